@@ -1,0 +1,64 @@
+//! The command line: one module per subcommand, each with its `Args` and its `run`.
+//!
+//! Results go to stdout through [`print`], progress and problems to stderr through [`eprint`].
+
+mod completions;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Context;
+use clap::{Parser, Subcommand};
+
+/// Runs the command. Exits 0 if all is well, 1 on bad input or drift, and 2 on wrong usage.
+pub fn run() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Completions(args) => completions::run(&args),
+    };
+    result.unwrap_or_else(|error| {
+        let message = format!("{error:#}");
+        // A diagnostic that shows source lines brings its own heading.
+        let has_heading = message.starts_with("error");
+        let heading = if has_heading { "" } else { "error: " };
+        eprint(format_args!("{heading}{}\n", message.trim_end()));
+        ExitCode::FAILURE
+    })
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  kubesmith vendor                     Put the types into the operator in this folder
+  kubesmith vendor --crd crds/         Add types for other projects' CRDs
+  kubesmith schema PodSpec -o yaml     Print a type's CRD schema
+  kubesmith check crds/                Find what an API server would refuse
+  kubesmith diff 1.31 1.34 --used      See what an upgrade changes for this operator
+
+Exit status: 0 fine, 1 a problem in the input or drift, 2 wrong usage.";
+
+/// Rust types for Kubernetes that keep list types, map keys and nullability.
+#[derive(Parser)]
+#[command(name = "kubesmith", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(completions::Args),
+}
+
+/// Writes to stdout. A reader that has left, as `head` does, is no error.
+pub fn print(text: impl Display) -> anyhow::Result<()> {
+    let mut stdout = io::stdout().lock();
+    match write!(stdout, "{text}").and_then(|()| stdout.flush()) {
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to stdout"),
+    }
+}
+
+/// Writes to stderr. If that fails there is nowhere left to say so.
+pub fn eprint(text: impl Display) {
+    let _ = write!(io::stderr().lock(), "{text}");
+}
