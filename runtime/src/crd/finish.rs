@@ -1,0 +1,114 @@
+//! A derived CRD in; the same CRD out, with its markers applied, checked and small enough.
+
+use alloc::{format, string::String, vec};
+
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+
+use super::rules::CommonMistakes;
+use super::{Fault, FinishError, check_schemas, markers, node, quantities, size};
+
+/// Makes a `CustomResourceDefinition` ready to install.
+///
+/// It applies the `+listType`, `+listMapKey`, `+mapType` and `+structType` markers in
+/// descriptions, checks every schema against the API server's rules, and drops descriptions,
+/// deepest first, until `kubectl apply` takes the result. [`FinishOptions`] has the settings.
+///
+/// ```
+/// # use serde_json::json;
+/// # let tags = json!({"type": "array", "items": {"type": "string"}, "description": "+listType=set"});
+/// # let schema = json!({"openAPIV3Schema": {"type": "object", "properties": {"tags": tags}}});
+/// # let derived = json!({"spec": {"versions": [{"name": "v1", "schema": schema}]}});
+/// # use kubesmith_runtime::finish;
+/// let crd = finish(derived)?; // With kube: `finish(App::crd())?`
+/// # assert!(crd.to_string().contains(r#""x-kubernetes-list-type":"set""#));
+/// # Ok::<(), kubesmith_runtime::FinishError>(())
+/// ```
+///
+/// # Errors
+///
+/// The error lists every fault, each with its field and the fix.
+pub fn finish<C: Serialize + DeserializeOwned>(crd: C) -> Result<C, FinishError> {
+    FinishOptions::default().finish(crd)
+}
+
+/// [`finish`] with settings: `FinishOptions::default().fractional_quantities().finish(crd)`.
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct FinishOptions {
+    fractional_quantities: bool,
+    server_side_apply: bool,
+}
+
+impl FinishOptions {
+    /// Lets a `Quantity` be a JSON number with a fraction (`cpu: 0.5`), as in built-in kinds.
+    ///
+    /// Such a field has no type in the schema and CEL cannot see it, so quantities that a
+    /// validation rule may read are left as they are.
+    pub fn fractional_quantities(mut self) -> Self {
+        self.fractional_quantities = true;
+        self
+    }
+
+    /// Says that the CRD is never installed by client-side `kubectl apply`, so it need only fit
+    /// the server's storage.
+    pub fn server_side_apply(mut self) -> Self {
+        self.server_side_apply = true;
+        self
+    }
+
+    /// Does what [`finish`] does, with these settings.
+    pub fn finish<C: Serialize + DeserializeOwned>(self, crd: C) -> Result<C, FinishError> {
+        let mut json = serde_json::to_value(crd).map_err(not_json)?;
+        self.finish_json(&mut json)?;
+        serde_json::from_value(json).map_err(not_json)
+    }
+
+    fn finish_json(self, crd: &mut Value) -> Result<(), FinishError> {
+        if node::list(&crd["spec"], "versions").is_empty() {
+            let faults = vec![whole("it has no `spec.versions`".into(), PASS_A_CRD)];
+            return Err(FinishError { faults });
+        }
+        for root in node::roots_mut(crd) {
+            markers::apply_all(root);
+            if self.fractional_quantities {
+                quantities::widen(root);
+            }
+        }
+        let mut faults = check_schemas(crd, &CommonMistakes);
+        let (limit, hint) = if self.server_side_apply {
+            (size::STORAGE_LIMIT, "embed fewer large types")
+        } else {
+            let hint = "embed fewer large types, or use `FinishOptions::server_side_apply` and \
+                        install it with `kubectl apply --server-side`";
+            (size::APPLY_LIMIT, hint)
+        };
+        let size = size::shrink(crd, limit);
+        if size > limit {
+            let cause = format!("it is {size} bytes without descriptions; the limit is {limit}");
+            faults.push(whole(cause, hint));
+        }
+        if faults.is_empty() {
+            Ok(())
+        } else {
+            Err(FinishError { faults })
+        }
+    }
+}
+
+const PASS_A_CRD: &str = "pass an apiextensions.k8s.io/v1 CustomResourceDefinition";
+
+fn not_json(error: serde_json::Error) -> FinishError {
+    let faults = vec![whole(format!("{error}"), PASS_A_CRD)];
+    FinishError { faults }
+}
+
+/// A fault of the CRD as a whole.
+fn whole(cause: String, hint: &str) -> Fault {
+    Fault {
+        pointer: String::new(),
+        version: String::new(),
+        cause,
+        hint: hint.into(),
+    }
+}

@@ -1,0 +1,128 @@
+//! How large a CRD is to `kubectl apply`, and making it smaller.
+
+use alloc::format;
+
+use serde_json::Value;
+
+use super::node;
+
+/// The most that the annotations of one object may hold. Client-side `kubectl apply` copies the
+/// whole object into one of them.
+pub const APPLY_LIMIT: usize = 262_144;
+
+/// What a server with etcd's default settings is sure to store.
+pub const STORAGE_LIMIT: usize = 1_500_000;
+
+/// Room for the labels and annotations that deployment tools add afterwards.
+const HEADROOM: usize = 2048;
+
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
+/// The bytes of annotations that `crd` has after a client-side `kubectl apply`.
+pub fn applied_size(crd: &Value) -> usize {
+    // The copy ends in a line break.
+    let mut size = LAST_APPLIED.len() + go_json_size(crd) + 1;
+    match crd["metadata"].get("annotations") {
+        Some(Value::Object(annotations)) => {
+            for (key, value) in annotations {
+                if key == LAST_APPLIED {
+                    size -= member_size(key, value) + usize::from(annotations.len() > 1);
+                } else {
+                    size += key.len() + value.as_str().unwrap_or("").len();
+                }
+            }
+            size
+        }
+        // The copy always has the field.
+        Some(_) => size + "{}".len() - "null".len(),
+        None => size + r#""annotations":{},"#.len(),
+    }
+}
+
+/// Drops descriptions, deepest first, until `crd` fits `limit`. Returns the size reached.
+pub(super) fn shrink(crd: &mut Value, limit: usize) -> usize {
+    let mut excess = applied_size(crd).saturating_sub(limit - HEADROOM);
+    let mut roots = node::roots_mut(crd);
+    let mut levels = 0;
+    for root in &roots {
+        levels = levels.max(count_levels(root));
+    }
+    while excess > 0 && levels > 0 {
+        levels -= 1;
+        for root in &mut roots {
+            drop_descriptions(root, levels, &mut excess);
+        }
+    }
+    applied_size(crd)
+}
+
+fn count_levels(node: &Value) -> usize {
+    let mut below = 0;
+    for (_, inner) in node::subschemas(node) {
+        below = below.max(count_levels(inner));
+    }
+    below + 1
+}
+
+/// Drops descriptions that are exactly `depth` levels down, while there is an excess.
+fn drop_descriptions(node: &mut Value, depth: usize, excess: &mut usize) {
+    if depth > 0 {
+        for (_, inner) in node::subschemas_mut(node) {
+            drop_descriptions(inner, depth - 1, excess);
+        }
+    } else if *excess > 0
+        && let Value::Object(keywords) = node
+        && let Some(description) = keywords.remove("description")
+    {
+        let saved = member_size("description", &description) + usize::from(!keywords.is_empty());
+        *excess = excess.saturating_sub(saved);
+    }
+}
+
+/// The length of compact JSON as Go writes it.
+fn go_json_size(value: &Value) -> usize {
+    match value {
+        Value::Null | Value::Bool(true) => 4,
+        Value::Bool(false) => 5,
+        Value::Number(number) => match number.as_f64() {
+            // Go writes `1` for 1.0, and no exponent between 1e-6 and 1e21.
+            Some(float)
+                if number.is_f64() && (float == 0.0 || (1e-6..1e21).contains(&float.abs())) =>
+            {
+                format!("{float}").len()
+            }
+            _ => format!("{number}").len(),
+        },
+        Value::String(text) => string_size(text),
+        Value::Array(items) => {
+            let mut size = 1 + items.len().max(1);
+            for item in items {
+                size += go_json_size(item);
+            }
+            size
+        }
+        Value::Object(members) => {
+            let mut size = 1 + members.len().max(1);
+            for (key, value) in members {
+                size += member_size(key, value);
+            }
+            size
+        }
+    }
+}
+
+fn member_size(key: &str, value: &Value) -> usize {
+    string_size(key) + 1 + go_json_size(value)
+}
+
+fn string_size(text: &str) -> usize {
+    let mut size = 2;
+    for character in text.chars() {
+        size += match character {
+            '"' | '\\' | '\n' | '\r' | '\t' | '\u{8}' | '\u{c}' => 2,
+            '\0'..='\u{1f}' | '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => r"\u0000".len(),
+            _ => character.len_utf8(),
+        };
+    }
+    size
+}
