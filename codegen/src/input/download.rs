@@ -1,0 +1,158 @@
+//! Upstream's `swagger.json` of a release, over HTTP and through a cache.
+
+use std::{
+    env, fs,
+    io::{self, Write as _},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::Value;
+
+use super::{Document, pins};
+use crate::{diagnostic::Diagnostics, version::Release};
+
+/// The variable that replaces [`UPSTREAM`], for a mirror.
+pub const UPSTREAM_VARIABLE: &str = "KUBESMITH_UPSTREAM";
+/// The address under which each tag of Kubernetes has its source tree.
+pub const UPSTREAM: &str = "https://raw.githubusercontent.com/kubernetes/kubernetes";
+/// The variable that moves the [`cache_dir`].
+pub const CACHE_VARIABLE: &str = "KUBESMITH_CACHE";
+
+/// A spec as upstream serves it.
+pub struct Download {
+    /// Its address, without the user and password that a mirror may need.
+    pub url: String,
+    pub bytes: Vec<u8>,
+    pub document: Document,
+}
+
+/// The spec of a release from the cache, else downloaded into it.
+pub(super) fn cached(release: Release) -> Result<Document, Diagnostics> {
+    // One folder to a mirror: what one of them served must not pass for another's.
+    let mirror: String = pins::sha256(upstream().as_bytes())
+        .chars()
+        .take(12)
+        .collect();
+    let name = format!("v{}.json", release.or_first_patch());
+    let path = cache_dir().map(|cache| cache.join("specs").join(mirror).join(name));
+    if let Some(document) = path.as_deref().and_then(|path| super::read_one(path).ok()) {
+        return Ok(document);
+    }
+    let pinned: Vec<String> = pins::embedded()?
+        .iter()
+        .map(|pin| pin.release.to_string())
+        .collect();
+    let ways_out = format!(
+        "these need no download:\n\
+         --kubernetes V   with a release that is built in: {}\n\
+         --spec FILE      with api/openapi-spec/swagger.json of the Kubernetes repository\n\
+         --from-cluster   with a cluster of that release\n\
+         or set {UPSTREAM_VARIABLE} to a mirror",
+        pinned.join(", ")
+    );
+    let download = download(release, &ways_out)?;
+    if let Some(Err(error)) = path.map(|path| store(&path, &download.bytes)) {
+        eprintln!("warning: the download was not cached: {error}");
+    }
+    Ok(download.document)
+}
+
+/// Downloads the spec of a release, or of its first patch if it names none. `ways_out` is the hint
+/// for when that fails.
+pub fn download(release: Release, ways_out: &str) -> Result<Download, Diagnostics> {
+    let release = release.or_first_patch();
+    let request_url = format!("{}/v{release}/api/openapi-spec/swagger.json", upstream());
+    let url = without_login(&request_url);
+    let failed = |why: &str| {
+        let cause = format!("cannot download Kubernetes {release} from {url}: {why}");
+        Diagnostics::error(cause, ways_out)
+    };
+    eprintln!("Downloading the spec of Kubernetes {release}");
+    let bytes = get(&request_url).map_err(|error| match error {
+        ureq::Error::StatusCode(404) => failed("there is no such release (HTTP 404)"),
+        error => failed(&error.to_string()),
+    })?;
+    // A captive portal answers 200 too, and its page must not be cached as a spec.
+    let document = super::parse(&url, bytes.as_slice())
+        .and_then(|documents| super::only(&url, documents))
+        .ok()
+        .filter(|document| {
+            document
+                .value
+                .get("definitions")
+                .is_some_and(Value::is_object)
+        })
+        .ok_or_else(|| failed("the answer is not a Swagger document"))?;
+    Ok(Download {
+        url,
+        bytes,
+        document,
+    })
+}
+
+/// The folder for what is downloaded: `kubesmith` in the user's cache, unless it was moved.
+pub fn cache_dir() -> Option<PathBuf> {
+    let moved = env::var_os(CACHE_VARIABLE).filter(|path| !path.is_empty());
+    moved
+        .map(PathBuf::from)
+        .or_else(|| Some(dirs::cache_dir()?.join("kubesmith")))
+}
+
+fn upstream() -> String {
+    let mirror = env::var(UPSTREAM_VARIABLE)
+        .ok()
+        .filter(|url| !url.is_empty());
+    mirror
+        .as_deref()
+        .unwrap_or(UPSTREAM)
+        .trim_end_matches('/')
+        .to_owned()
+}
+
+fn without_login(url: &str) -> String {
+    let uri = url.parse::<ureq::http::Uri>().unwrap_or_default();
+    match uri
+        .authority()
+        .and_then(|authority| authority.as_str().rsplit_once('@'))
+    {
+        Some((login, _)) => url.replacen(&format!("{login}@"), "", 1),
+        None => url.to_owned(),
+    }
+}
+
+fn get(url: &str) -> Result<Vec<u8>, ureq::Error> {
+    let config = ureq::get(url)
+        .config()
+        .timeout_resolve(Some(Duration::from_secs(10)))
+        .timeout_connect(Some(Duration::from_secs(10)))
+        .timeout_recv_response(Some(Duration::from_secs(30)))
+        .timeout_recv_body(Some(Duration::from_secs(600)));
+    let body = config.build().call()?.into_body();
+    let progress = body
+        .content_length()
+        .map_or_else(ProgressBar::no_length, ProgressBar::new);
+    if let Ok(style) = ProgressStyle::with_template("{bar:30} {bytes} {bytes_per_sec}") {
+        progress.set_style(style);
+    }
+    let mut bytes = Vec::new();
+    let bounded = io::Read::take(progress.wrap_read(body.into_reader()), super::MAX_BYTES + 1);
+    io::copy(&mut { bounded }, &mut bytes)?;
+    progress.finish_and_clear();
+    if bytes.len() as u64 > super::MAX_BYTES {
+        return Err(ureq::Error::BodyExceedsLimit(super::MAX_BYTES));
+    }
+    Ok(bytes)
+}
+
+/// Writes a file whole or not at all.
+pub fn store(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    // Unlike a plain temporary file, this one gets the usual permissions.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    file.write_all(bytes)?;
+    file.persist(path)?;
+    Ok(())
+}

@@ -1,0 +1,206 @@
+//! Files, a cluster or a download come in; JSON values that remember their lines go out.
+//!
+//! Start at [`read`]. [`crds`] picks the CRDs out of what it reads, and [`Source`] finds the
+//! Kubernetes spec.
+
+pub mod cluster;
+mod crd;
+mod document;
+pub mod download;
+mod outline;
+pub mod pins;
+mod scalar;
+mod source;
+mod text;
+mod yaml;
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde_json::Value;
+use walkdir::WalkDir;
+
+use self::text::{Fault, Parsed, Text};
+pub use self::{
+    crd::{collect_crds, crds, is_crd},
+    document::Document,
+    source::{Source, SourceArgs, Spec},
+};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+
+/// The most bytes that one file, download or answer of a cluster may have.
+pub const MAX_BYTES: u64 = 128 << 20;
+/// The most objects and lists that may lie inside each other. It is what `serde_json` reads.
+pub const MAX_DEPTH: usize = 127;
+/// The most data, in bytes of memory, that the YAML anchors and aliases of one file may copy.
+pub const MAX_ALIAS_BYTES: usize = 64 << 20;
+
+/// Reads every document of a file, of the `.json`, `.yaml` and `.yml` files below a folder, or of
+/// standard input (`-`). Empty documents are left out, and a list gives its items.
+pub fn read(path: &Path) -> Result<Vec<Document>, Diagnostics> {
+    let mut diagnostics = Diagnostics::default();
+    let documents = collect(path, &mut diagnostics);
+    diagnostics.into_result(documents)
+}
+
+/// Reads a path that must hold exactly one document, such as a spec.
+pub fn read_one(path: &Path) -> Result<Document, Diagnostics> {
+    only(&name_of(path), read(path)?)
+}
+
+/// Reads JSON or YAML from memory or a stream. `name` stands for the file in messages.
+pub fn parse(name: &str, bytes: impl Read) -> Result<Vec<Document>, Diagnostics> {
+    let text = Arc::new(Text::new(name, decode(name, bytes)?));
+    let parsed = parse_text(text.as_str()).map_err(|fault| text.explain(fault))?;
+    let mut documents = Vec::new();
+    for Parsed { value, span } in parsed {
+        Document::parsed(&text, span, value).flatten_into(&mut documents);
+    }
+    Ok(documents)
+}
+
+/// As [`read`], but a file that cannot be read does not hide the documents of the others.
+fn collect(path: &Path, diagnostics: &mut Diagnostics) -> Vec<Document> {
+    let mut documents = Vec::new();
+    for file in files(path, diagnostics) {
+        match read_file(&file) {
+            Ok(found) => documents.extend(found),
+            Err(problems) => diagnostics.extend(problems),
+        }
+    }
+    documents
+}
+
+fn files(path: &Path, diagnostics: &mut Diagnostics) -> Vec<PathBuf> {
+    if is_stdin(path) || !path.is_dir() {
+        return vec![path.to_owned()];
+    }
+    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
+    let visible = walk.into_iter().filter_entry(|entry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    });
+    let mut files = Vec::new();
+    for entry in visible {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() && is_manifest(entry.path()) => {
+                files.push(entry.into_path());
+            }
+            Ok(_) => {}
+            Err(error) => diagnostics.push(unreadable(&name_of(path), &error)),
+        }
+    }
+    files
+}
+
+fn is_manifest(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    ["json", "yaml", "yml"].iter().any(|it| extension == *it)
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+fn name_of(path: &Path) -> String {
+    if is_stdin(path) {
+        "<stdin>".to_owned()
+    } else {
+        path.display().to_string()
+    }
+}
+
+fn read_file(path: &Path) -> Result<Vec<Document>, Diagnostics> {
+    let name = name_of(path);
+    if is_stdin(path) {
+        return parse(&name, io::stdin().lock());
+    }
+    parse(
+        &name,
+        File::open(path).map_err(|error| unreadable(&name, &error))?,
+    )
+}
+
+fn read_bounded(name: &str, reader: impl Read) -> Result<Vec<u8>, Diagnostics> {
+    let mut bytes = Vec::new();
+    let read = reader.take(MAX_BYTES + 1).read_to_end(&mut bytes);
+    if read.map_err(|error| unreadable(name, &error))? as u64 > MAX_BYTES {
+        let cause = format!("the input is over the limit of {} MiB", MAX_BYTES >> 20);
+        return Err(Diagnostic::error(cause, "split it into several files")
+            .in_file(name)
+            .into());
+    }
+    Ok(bytes)
+}
+
+/// Like `kubectl`, takes UTF-8, or the UTF-16 that a byte order mark announces.
+fn decode(name: &str, reader: impl Read) -> Result<String, Diagnostics> {
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    let decoded = decoder.utf8_passthru(true).strip_bom(true).build(reader);
+    String::from_utf8(read_bounded(name, decoded)?).map_err(|error| {
+        let at = error.utf8_error().valid_up_to();
+        let text = Text::new(name, String::from_utf8_lossy(error.as_bytes()).into_owned());
+        text.error(at..at, "the text is not UTF-8", "save the file as UTF-8")
+            .into()
+    })
+}
+
+/// Like `kubectl`, tries JSON if the text opens with a brace, and otherwise YAML.
+fn parse_text(text: &str) -> Result<Vec<Parsed>, Fault> {
+    if !text.trim_start().starts_with('{') {
+        return yaml::parse(text);
+    }
+    parse_json(text).or_else(|as_json| {
+        // The reading that got further is the one that the author meant.
+        yaml::parse(text).map_err(|as_yaml| {
+            if as_yaml.at > as_json.at {
+                as_yaml
+            } else {
+                as_json
+            }
+        })
+    })
+}
+
+fn parse_json(text: &str) -> Result<Vec<Parsed>, Fault> {
+    let mut stream = serde_json::Deserializer::from_str(text).into_iter::<Value>();
+    let (mut documents, mut start) = (Vec::new(), 0);
+    while let Some(value) = stream.next() {
+        let value = value.map_err(|error| json_fault(text, &error))?;
+        let span = start..stream.byte_offset();
+        start = span.end;
+        documents.push(Parsed { value, span });
+    }
+    Ok(documents)
+}
+
+fn json_fault(text: &str, error: &serde_json::Error) -> Fault {
+    let lines_before = text
+        .split_inclusive('\n')
+        .take(error.line().saturating_sub(1));
+    let at = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+    let message = error.to_string();
+    match message.split(" at line ").next().unwrap_or_default() {
+        "recursion limit exceeded" => Fault::too_deep(at),
+        cause => Fault::syntax(at, format!("invalid JSON: {cause}")),
+    }
+}
+
+fn only(name: &str, documents: Vec<Document>) -> Result<Document, Diagnostics> {
+    <[Document; 1]>::try_from(documents)
+        .map(|[document]| document)
+        .map_err(|documents| {
+            let cause = format!("expected one document, found {}", documents.len());
+            Diagnostic::error(cause, "give a file that holds one OpenAPI document")
+                .in_file(name)
+                .into()
+        })
+}
+
+fn unreadable(name: &str, error: &dyn std::error::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot read {name}: {error}"), "")
+}

@@ -1,0 +1,67 @@
+//! Where each value of a document stands in its text. JSON is read as the YAML that it also is.
+
+use std::{collections::HashMap, ops::Range};
+
+use granit_parser::Event;
+
+use super::{scalar, yaml};
+
+/// The bytes to point at for a value (its key, if it has one), and the same for its members.
+#[derive(Default)]
+pub(super) struct Outline {
+    span: Range<usize>,
+    members: HashMap<String, Outline>,
+}
+
+impl Outline {
+    /// Outlines the document that was parsed from these bytes, and so is within the limits.
+    pub(super) fn of(text: &str, span: Range<usize>) -> Self {
+        let parser = yaml::parser(text.get(span.clone()).unwrap_or_default());
+        let mut events = parser.map_while(Result::ok).map(|(event, at)| {
+            let bytes = at.byte_range().unwrap_or_default();
+            (event, span.start + bytes.start..span.start + bytes.end)
+        });
+        match events.find(|(event, _)| event.is_node()) {
+            Some((event, span)) => Self::node(&event, span, &mut events),
+            None => Self {
+                span,
+                members: HashMap::new(),
+            },
+        }
+    }
+
+    /// The bytes of the value at these steps, or of the nearest one above it that is written out.
+    pub(super) fn find(&self, steps: impl Iterator<Item = String>) -> Range<usize> {
+        let mut nearest = self;
+        for step in steps {
+            let Some(member) = nearest.members.get(&step) else {
+                break;
+            };
+            nearest = member;
+        }
+        nearest.span.clone()
+    }
+
+    fn node<'a>(
+        start: &Event<'a>,
+        span: Range<usize>,
+        events: &mut impl Iterator<Item = (Event<'a>, Range<usize>)>,
+    ) -> Self {
+        let mut members = HashMap::new();
+        if matches!(
+            start,
+            Event::SequenceStart { .. } | Event::MappingStart { .. }
+        ) {
+            while let Some((event, at)) = events.next().filter(|(event, _)| event.is_node()) {
+                if matches!(start, Event::SequenceStart { .. }) {
+                    members.insert(members.len().to_string(), Self::node(&event, at, events));
+                } else if let Some((value, _)) = events.next() {
+                    let member = Self::node(&value, at, events);
+                    let key = scalar::value(&event).ok().and_then(scalar::key);
+                    members.extend(key.map(|key| (key, member)));
+                }
+            }
+        }
+        Self { span, members }
+    }
+}

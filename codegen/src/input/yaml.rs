@@ -1,0 +1,224 @@
+//! YAML to JSON values, with the result that `kubectl` gets.
+//!
+//! The syntax is the parser's. What is decided here is where Kubernetes departs from YAML 1.2:
+//! the types of keys, the order of merges, and repeated keys.
+
+use std::collections::{HashMap, HashSet};
+
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StrInput};
+use serde_json::{Map, Value};
+
+use super::{
+    MAX_ALIAS_BYTES, MAX_DEPTH, scalar,
+    text::{Fault, Parsed},
+};
+
+/// Reads every document of a YAML stream.
+pub(super) fn parse(text: &str) -> Result<Vec<Parsed>, Fault> {
+    let mut reader = Reader {
+        events: parser(text),
+        anchors: HashMap::new(),
+        copied: 0,
+        at: 0,
+    };
+    let (mut documents, mut start) = (Vec::new(), 0);
+    loop {
+        match reader.next()? {
+            Event::StreamEnd { .. } => return Ok(documents),
+            event if event.is_node() => {
+                let value = reader.node(&event, 0)?;
+                reader.next()?;
+                reader.anchors.clear();
+                documents.push(Parsed {
+                    value,
+                    span: start..reader.at,
+                });
+                start = reader.at;
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A parser that behaves like libyaml, from which Kubernetes' own descends.
+pub(super) fn parser(text: &str) -> Parser<'_, StrInput<'_>> {
+    let options = granit_parser::options! {
+        emit_comments: false,
+        block_scalar_indent_at_least_one: true,
+    };
+    Parser::new_from_str_with_options(text, options)
+}
+
+struct Reader<'a> {
+    events: Parser<'a, StrInput<'a>>,
+    anchors: HashMap<usize, (Value, Extent)>,
+    /// The bytes that anchors and aliases have copied so far.
+    copied: usize,
+    /// The offset of the last event.
+    at: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn next(&mut self) -> Result<Event<'a>, Fault> {
+        match self.events.next_event() {
+            Some(Ok((event, span))) => {
+                self.at = span.start.byte_offset().unwrap_or(self.at);
+                Ok(event)
+            }
+            Some(Err(error)) => Err(self.syntax_fault(&error)),
+            None => Err(Fault::syntax(self.at, "invalid YAML: the text ends early")),
+        }
+    }
+
+    fn syntax_fault(&self, error: &ScanError) -> Fault {
+        let at = error.marker().byte_offset().unwrap_or(self.at);
+        match error.kind() {
+            ErrorKind::RecursionLimitExceeded { .. } => Fault::too_deep(at),
+            _ => Fault::syntax(at, format!("invalid YAML: {}", error.info())),
+        }
+    }
+
+    /// Reads the node that `event` opens, inside `depth` others.
+    fn node(&mut self, event: &Event<'a>, depth: usize) -> Result<Value, Fault> {
+        let value = match event {
+            Event::Alias { anchor_id, .. } => return self.alias(*anchor_id, depth),
+            Event::Scalar { .. } => scalar::value(event)
+                .map_err(|cause| Fault::new(self.at, cause, "put it in quotes if it is text"))?,
+            _ if depth >= MAX_DEPTH => return Err(Fault::too_deep(self.at)),
+            Event::SequenceStart { .. } => self.sequence(depth + 1)?,
+            _ => self.mapping(depth + 1)?,
+        };
+        if let Some(id) = event.anchor_id() {
+            let extent = Extent::of(&value);
+            self.charge(extent)?;
+            self.anchors.insert(id, (value.clone(), extent));
+        }
+        Ok(value)
+    }
+
+    fn alias(&mut self, id: usize, depth: usize) -> Result<Value, Fault> {
+        let Some((value, extent)) = self.anchors.get(&id) else {
+            let cause = "the alias stands inside its own anchor";
+            return Err(Fault::new(
+                self.at,
+                cause,
+                "JSON cannot hold a cycle; write it out",
+            ));
+        };
+        if depth + extent.depth > MAX_DEPTH {
+            return Err(Fault::too_deep(self.at));
+        }
+        let (value, extent) = (value.clone(), *extent);
+        self.charge(extent)?;
+        Ok(value)
+    }
+
+    fn charge(&mut self, extent: Extent) -> Result<(), Fault> {
+        self.copied += extent.bytes;
+        if self.copied > MAX_ALIAS_BYTES {
+            let cause = format!(
+                "aliases expand past the limit of {} MiB",
+                MAX_ALIAS_BYTES >> 20
+            );
+            return Err(Fault::new(
+                self.at,
+                cause,
+                "use fewer aliases, or split the file",
+            ));
+        }
+        Ok(())
+    }
+
+    fn sequence(&mut self, depth: usize) -> Result<Value, Fault> {
+        let mut items = Vec::new();
+        loop {
+            match self.next()? {
+                Event::SequenceEnd { .. } => return Ok(Value::Array(items)),
+                event => items.push(self.node(&event, depth)?),
+            }
+        }
+    }
+
+    fn mapping(&mut self, depth: usize) -> Result<Value, Fault> {
+        let (mut members, mut top_level_keys) = (Map::new(), HashSet::new());
+        loop {
+            let key_event = self.next()?;
+            let at = self.at;
+            if matches!(key_event, Event::MappingEnd { .. }) {
+                return Ok(Value::Object(members));
+            }
+            let key = scalar::key(self.node(&key_event, depth)?)
+                .ok_or_else(|| Fault::syntax(at, "a key must be a string, number or boolean"))?;
+            let value_event = self.next()?;
+            let value = self.node(&value_event, depth)?;
+            if matches!(key_event.scalar(), Some(("<<", ScalarStyle::Plain { .. }))) {
+                merge(&mut members, value, at)?;
+                continue;
+            }
+            // Further down the last one wins, as for `kubectl`. Here that would lose an object.
+            if depth == 1
+                && !top_level_keys.insert(key.clone())
+                && members.get(&key) != Some(&value)
+            {
+                let cause = format!("the document has the key {key:?} twice");
+                return Err(Fault::new(
+                    at,
+                    cause,
+                    "put a `---` line between two documents",
+                ));
+            }
+            members.insert(key, value);
+        }
+    }
+}
+
+/// For `kubectl` a merge overwrites the keys above it, and the first of several sources wins.
+fn merge(members: &mut Map<String, Value>, value: Value, at: usize) -> Result<(), Fault> {
+    let sources = match value {
+        Value::Array(sources) => sources,
+        source => vec![source],
+    };
+    for source in sources.into_iter().rev() {
+        let Value::Object(source) = source else {
+            let hint = "give it a mapping or a list of mappings, or write the key as \"<<\"";
+            return Err(Fault::new(at, "`<<` has nothing to merge", hint));
+        };
+        members.extend(source);
+    }
+    Ok(())
+}
+
+/// About how much memory a value takes, and how deep it nests.
+#[derive(Clone, Copy)]
+struct Extent {
+    bytes: usize,
+    depth: usize,
+}
+
+impl Extent {
+    fn of(value: &Value) -> Self {
+        let own = size_of::<Value>();
+        let add = |sum: Self, (key_bytes, member): (usize, &Value)| {
+            let member = Self::of(member);
+            Self {
+                bytes: sum.bytes + key_bytes + member.bytes,
+                depth: sum.depth.max(member.depth + 1),
+            }
+        };
+        let empty = Self {
+            bytes: own,
+            depth: 1,
+        };
+        match value {
+            Value::Array(items) => items.iter().map(|item| (0, item)).fold(empty, add),
+            Value::Object(members) => members
+                .iter()
+                .map(|(key, member)| (own + key.len(), member))
+                .fold(empty, add),
+            _ => Self {
+                bytes: own + value.as_str().map_or(0, str::len),
+                depth: 0,
+            },
+        }
+    }
+}
