@@ -1,23 +1,38 @@
+//! What kubesmith's generated types stand on. Programs reach it as `k8s_openapi::kubesmith`.
+//!
+//! Each type is described once, by a [`Descriptor`]. Its JSON codec, its CRD [`schema`] and the
+//! way it merges all follow from that, through one driver each.
+
 #![no_std]
 
 extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+#[doc(hidden)]
+pub mod codec;
 pub mod crd;
+pub mod descriptor;
 mod int_or_string;
+mod macros;
 mod merge;
+#[doc(hidden)]
+pub mod private;
 mod quantity;
+mod resource;
+pub mod schema;
+pub mod slot;
+mod wire;
 
 #[cfg(feature = "schemars")]
 pub use crd::markers;
 pub use crd::{FinishError, FinishOptions, finish};
+pub use descriptor::{Described, Descriptor};
 pub use int_or_string::{IntOrString, PercentageError, Rounding};
 pub use merge::{DeepMerge, strategies as merge_strategies};
 pub use quantity::{Quantity, QuantityError};
-
-pub mod schema {
-    /// The grammar of a quantity, as a schema's `pattern`.
-    pub const QUANTITY_PATTERN: &str =
-        r"^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$";
-}
+pub use resource::{
+    ClusterResourceScope, ListableResource, Metadata, NamespaceResourceScope, Resource,
+    ResourceScope, SubResourceScope, api_version, group, kind, version,
+};
+pub use wire::{ByteString, MicroTime, Number, Patch, Time};

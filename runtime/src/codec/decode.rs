@@ -1,0 +1,454 @@
+//! Fills a slot from any serde deserializer, in place. Start at [`decode`].
+//!
+//! One visitor serves every type, so a program holds one copy of this code per deserializer.
+
+use alloc::{borrow::Cow, string::String, vec::Vec};
+use core::fmt;
+
+use serde::de::{
+    Deserialize, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess,
+    Unexpected, Visitor,
+};
+use serde_json::Value;
+
+use super::Context;
+use super::path::Path;
+use super::scalar::{self, Scalar};
+use super::union::{Token, variant_for};
+use crate::descriptor::{Descriptor, Storage};
+use crate::slot::{Blank, Map, Slot, View, ViewMut};
+
+/// Reads one value into `slot`, which holds its default.
+///
+/// A `null` leaves the default in place, as it does in Go. A wrong type is an error that names the
+/// field's path.
+#[inline(never)]
+pub fn decode<'de, D: Deserializer<'de>>(
+    slot: &mut dyn Slot,
+    deserializer: D,
+) -> Result<(), D::Error> {
+    let (path, context) = (&Path::Root, Context::Top);
+    match slot.view_mut() {
+        ViewMut::Record(record) => {
+            // The names tell `#[serde(flatten)]` which members this takes from its siblings.
+            let descriptor = record.descriptor();
+            let target = ViewMut::Record(record);
+            let fill = Fill {
+                target,
+                path,
+                context,
+            };
+            match descriptor.extra {
+                None => deserializer.deserialize_struct(
+                    descriptor.rust_name(),
+                    descriptor.wire_names,
+                    fill,
+                ),
+                Some(_) => deserializer.deserialize_map(fill),
+            }
+        }
+        _ => decode_in(slot, deserializer, context),
+    }
+}
+
+pub(super) fn decode_in<'de, D: Deserializer<'de>>(
+    slot: &mut dyn Slot,
+    deserializer: D,
+    context: Context,
+) -> Result<(), D::Error> {
+    if let Read::Null = Place::new(slot, &Path::Root, context).deserialize(deserializer)? {
+        zero(slot);
+    }
+    Ok(())
+}
+
+/// Go's zero quantity is `0`, where the Rust default is empty text that Go refuses.
+fn zero(slot: &mut dyn Slot) {
+    if let View::Quantity(_) = slot.view() {
+        scalar::store(&mut slot.view_mut(), Scalar::Int(0), Context::BuiltIn);
+    }
+}
+
+/// A slot that is left alone if the wire says `null`.
+struct Place<'a> {
+    slot: &'a mut dyn Slot,
+    path: &'a Path<'a>,
+    context: Context,
+}
+
+enum Read {
+    Null,
+    Value,
+}
+
+impl<'a> Place<'a> {
+    #[inline]
+    fn new(slot: &'a mut dyn Slot, path: &'a Path<'a>, context: Context) -> Self {
+        Self {
+            slot,
+            path,
+            context,
+        }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Place<'_> {
+    type Value = Read;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Read, D::Error> {
+        deserializer.deserialize_option(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Place<'_> {
+    type Value = Read;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "a value{}", self.path)
+    }
+
+    fn visit_none<E: Error>(self) -> Result<Read, E> {
+        Ok(Read::Null)
+    }
+
+    fn visit_unit<E: Error>(self) -> Result<Read, E> {
+        Ok(Read::Null)
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<Read, D::Error> {
+        let mut fill = Fill {
+            target: self.slot.view_mut(),
+            path: self.path,
+            context: self.context,
+        };
+        match &mut fill.target {
+            ViewMut::String(slot) => **slot = deserializer.deserialize_string(Text(self.path))?,
+            // Asked for text, a YAML deserializer does not take `on` for a boolean.
+            ViewMut::Enum(_) | ViewMut::Time(_) | ViewMut::MicroTime(_) => {
+                deserializer.deserialize_string(fill)?;
+            }
+            ViewMut::Json(slot) => **slot = Value::deserialize(deserializer)?,
+            ViewMut::Union(union) => match union.chooser() {
+                Some(choose) => choose(*union, &Value::deserialize(deserializer)?)
+                    .map_err(|error| Error::custom(format_args!("{error}{}", self.path)))?,
+                None => deserializer.deserialize_any(fill)?,
+            },
+            _ => deserializer.deserialize_any(fill)?,
+        }
+        Ok(Read::Value)
+    }
+}
+
+/// The way for the commonest value.
+struct Text<'a>(&'a Path<'a>);
+
+impl Visitor<'_> for Text<'_> {
+    type Value = String;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "a string{}", self.0)
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<String, E> {
+        Ok(String::from(text))
+    }
+
+    fn visit_string<E: Error>(self, text: String) -> Result<String, E> {
+        Ok(text)
+    }
+}
+
+/// A slot that gets a value.
+struct Fill<'a> {
+    target: ViewMut<'a>,
+    path: &'a Path<'a>,
+    context: Context,
+}
+
+impl<'a> Fill<'a> {
+    fn store<E: Error>(mut self, value: Scalar<'_>) -> Result<(), E> {
+        if scalar::store(&mut self.target, value, self.context) {
+            return Ok(());
+        }
+        let found = match value {
+            Scalar::Bool(value) => Unexpected::Bool(value),
+            Scalar::Int(number) => Unexpected::Signed(number),
+            Scalar::BigInt(number) => Unexpected::Unsigned(number),
+            Scalar::Float(number) => Unexpected::Float(number),
+            // Text where bytes or a map belong may be a secret, and errors end up in logs.
+            Scalar::Str(_) if matches!(self.target, ViewMut::Bytes(_) | ViewMut::Map(_)) => {
+                Unexpected::Other("string")
+            }
+            Scalar::Str(text) => Unexpected::Str(text),
+        };
+        Err(E::invalid_type(found, &self))
+    }
+
+    /// Steps into the variant for this token, if the target is a union that has one.
+    fn resolve(self, token: Token) -> Option<Self> {
+        let ViewMut::Union(union) = self.target else {
+            return Some(self);
+        };
+        let index = variant_for(union.descriptor(), token)?;
+        let target = union.select(index)?.view_mut();
+        Self { target, ..self }.resolve(token)
+    }
+}
+
+impl<'de> Visitor<'de> for Fill<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", scalar::expectation(&self.target), self.path)
+    }
+
+    fn visit_bool<E: Error>(self, value: bool) -> Result<(), E> {
+        self.store(Scalar::Bool(value))
+    }
+
+    fn visit_i64<E: Error>(self, number: i64) -> Result<(), E> {
+        self.store(Scalar::Int(number))
+    }
+
+    fn visit_u64<E: Error>(self, number: u64) -> Result<(), E> {
+        self.store(i64::try_from(number).map_or(Scalar::BigInt(number), Scalar::Int))
+    }
+
+    fn visit_f64<E: Error>(self, number: f64) -> Result<(), E> {
+        self.store(Scalar::Float(number))
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<(), E> {
+        self.store(Scalar::Str(text))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        let (path, context) = (self.path, self.context);
+        let Some(fill) = self.resolve(Token::List) else {
+            return Err(Error::custom(format_args!("a list is not allowed{path}")));
+        };
+        match fill.target {
+            ViewMut::List(list) => {
+                list.reset();
+                let mut index = 0;
+                while let Some(()) = items.next_element_seed(Item {
+                    list,
+                    index,
+                    path,
+                    context,
+                })? {
+                    index += 1;
+                }
+                Ok(())
+            }
+            ViewMut::Bytes(bytes) => {
+                bytes.0 = Vec::new();
+                while let Some(byte) = items.next_element()? {
+                    bytes.0.push(byte);
+                }
+                Ok(())
+            }
+            _ => Err(Error::invalid_type(Unexpected::Seq, &fill)),
+        }
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
+        let (path, context) = (self.path, self.context);
+        let Some(fill) = self.resolve(Token::Object) else {
+            return Err(Error::custom(format_args!("a map is not allowed{path}")));
+        };
+        match fill.target {
+            ViewMut::Record(record) => {
+                let descriptor = record.descriptor();
+                let mut result = Ok(());
+                record.fields_mut(&mut |slots| {
+                    result = read_fields(&mut members, descriptor, slots, path, context);
+                });
+                result
+            }
+            ViewMut::Map(map) => {
+                while let Some(name) = members.next_key_seed(Name)? {
+                    read_member(&mut members, map, &name, path, context)?;
+                }
+                Ok(())
+            }
+            // With `arbitrary_precision`, serde_json hands a fraction over as a map.
+            ViewMut::Float(_) | ViewMut::Number(_) | ViewMut::Quantity(_) => {
+                let members = serde::de::value::MapAccessDeserializer::new(members);
+                let number = serde_json::Number::deserialize(members).ok();
+                match number.and_then(|number| number.as_f64()) {
+                    Some(number) => fill.store(Scalar::Float(number)),
+                    None => Err(Error::invalid_type(Unexpected::Map, &fill)),
+                }
+            }
+            _ => Err(Error::invalid_type(Unexpected::Map, &fill)),
+        }
+    }
+}
+
+/// An item that is added to its list only once the wire turns out to have one.
+struct Item<'a> {
+    list: &'a mut dyn crate::slot::List,
+    index: usize,
+    path: &'a Path<'a>,
+    context: Context,
+}
+
+impl<'de> DeserializeSeed<'de> for Item<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        let path = Path::Item(self.path, self.index);
+        let Some(slot) = self.list.item_mut(self.index) else {
+            return Err(Error::custom(format_args!("no room{path}")));
+        };
+        if let Read::Null = Place::new(slot, &path, self.context).deserialize(deserializer)? {
+            zero(slot);
+        }
+        Ok(())
+    }
+}
+
+fn read_fields<'de, A: MapAccess<'de>>(
+    members: &mut A,
+    descriptor: &'static Descriptor<'static>,
+    slots: &mut [&mut dyn Slot],
+    path: &Path<'_>,
+    context: Context,
+) -> Result<(), A::Error> {
+    let inside = context.inside(descriptor);
+    while let Some(member) = members.next_key_seed(Lookup(descriptor))? {
+        match member {
+            Member::Known(index) => match (descriptor.fields.get(index), slots.get_mut(index)) {
+                (Some(field), Some(slot)) => {
+                    let path = Path::Field(path, field.name);
+                    if let Read::Null = members.next_value_seed(Place::new(*slot, &path, inside))? {
+                        match field.storage {
+                            Storage::OptionalNullable => slot.clear(Blank::Null),
+                            _ => slot.clear(Blank::Absent),
+                        }
+                    }
+                }
+                _ => read_type_meta(members, descriptor, index, context)?,
+            },
+            Member::Extra(name) => match slots.last_mut().map(|extra| extra.view_mut()) {
+                Some(ViewMut::Map(extra)) => read_member(members, extra, &name, path, inside)?,
+                _ => drop(members.next_value::<IgnoredAny>()?),
+            },
+            Member::Unknown => drop(members.next_value::<IgnoredAny>()?),
+        }
+    }
+    Ok(())
+}
+
+/// Refuses an object of another kind. A nested resource's `apiVersion` and `kind` mean nothing
+/// to the server, so those may say anything.
+fn read_type_meta<'de, A: MapAccess<'de>>(
+    members: &mut A,
+    descriptor: &Descriptor<'_>,
+    index: usize,
+    context: Context,
+) -> Result<(), A::Error> {
+    let (name, expected) = match descriptor.type_meta {
+        Some(meta) if index == descriptor.fields.len() => ("apiVersion", meta.api_version),
+        Some(meta) => ("kind", meta.kind),
+        None => ("", ""),
+    };
+    let mut found = String::new();
+    let path = Path::Field(&Path::Root, name);
+    members.next_value_seed(Place::new(&mut found, &path, context))?;
+    if context != Context::Top || found.is_empty() || found == expected {
+        return Ok(());
+    }
+    Err(Error::custom(format_args!(
+        "invalid value: string {found:?}, expected {expected:?}{path}"
+    )))
+}
+
+fn read_member<'de, A: MapAccess<'de>>(
+    members: &mut A,
+    map: &mut dyn Map,
+    name: &str,
+    path: &Path<'_>,
+    context: Context,
+) -> Result<(), A::Error> {
+    let slot = map.member_mut(String::from(name));
+    let path = Path::Field(path, name);
+    if let Read::Null = members.next_value_seed(Place::new(slot, &path, context))? {
+        // Go keeps the member with its zero value. A custom resource loses it.
+        match slot.view() {
+            View::Absent | View::Json(_) => {}
+            _ if context == Context::Imported => map.delete(name),
+            _ => zero(slot),
+        }
+    }
+    Ok(())
+}
+
+/// The name of a map's member, borrowed from the input where it can be.
+struct Name;
+
+impl<'de> DeserializeSeed<'de> for Name {
+    type Value = Cow<'de, str>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        deserializer.deserialize_string(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Name {
+    type Value = Cow<'de, str>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a name")
+    }
+
+    fn visit_borrowed_str<E: Error>(self, name: &'de str) -> Result<Self::Value, E> {
+        Ok(Cow::Borrowed(name))
+    }
+
+    fn visit_str<E: Error>(self, name: &str) -> Result<Self::Value, E> {
+        Ok(Cow::Owned(String::from(name)))
+    }
+}
+
+/// Finds a member among a struct's fields without copying its name.
+struct Lookup(&'static Descriptor<'static>);
+
+enum Member {
+    /// An index into [`Descriptor::wire_names`].
+    Known(usize),
+    Extra(String),
+    Unknown,
+}
+
+impl<'de> DeserializeSeed<'de> for Lookup {
+    type Value = Member;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Member, D::Error> {
+        deserializer.deserialize_identifier(self)
+    }
+}
+
+impl Visitor<'_> for Lookup {
+    type Value = Member;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a field name")
+    }
+
+    #[inline]
+    fn visit_str<E: Error>(self, name: &str) -> Result<Member, E> {
+        let first = name.as_bytes().first();
+        for (index, known) in self.0.wire_names.iter().enumerate() {
+            // Length and first byte settle nearly every miss without a call to `memcmp`.
+            if known.len() == name.len() && known.as_bytes().first() == first && *known == name {
+                return Ok(Member::Known(index));
+            }
+        }
+        Ok(match self.0.extra {
+            Some(_) => Member::Extra(String::from(name)),
+            None => Member::Unknown,
+        })
+    }
+}

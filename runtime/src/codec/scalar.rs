@@ -1,0 +1,108 @@
+//! Stores one scalar from the wire in a slot. Nothing here depends on the deserializer, so it is
+//! compiled once.
+
+use alloc::string::{String, ToString};
+
+use super::Context;
+use super::union::{Token, variant_for};
+use crate::slot::ViewMut;
+use crate::wire::{bytes, time};
+use crate::{IntOrString, Number};
+
+#[derive(Clone, Copy)]
+pub(super) enum Scalar<'a> {
+    Bool(bool),
+    Int(i64),
+    /// Above `i64::MAX`.
+    BigInt(u64),
+    Float(f64),
+    Str(&'a str),
+}
+
+/// Whether the scalar suited the target.
+pub(super) fn store(target: &mut ViewMut<'_>, scalar: Scalar<'_>, context: Context) -> bool {
+    try_store(target, scalar, context).is_some()
+}
+
+fn try_store(target: &mut ViewMut<'_>, scalar: Scalar<'_>, context: Context) -> Option<()> {
+    match (target, scalar) {
+        (ViewMut::String(slot), Scalar::Str(text)) => **slot = String::from(text),
+        (ViewMut::Enum(slot), Scalar::Str(text)) => slot.set(text),
+        (ViewMut::Bool(slot), Scalar::Bool(value)) => **slot = value,
+        (ViewMut::Int32(slot), _) => **slot = integer(scalar, context)?.try_into().ok()?,
+        (ViewMut::Int64(slot), _) => **slot = integer(scalar, context)?,
+        (ViewMut::Float(slot), _) => **slot = float(scalar)?,
+        (ViewMut::Number(slot), Scalar::Int(number)) => **slot = Number::Int(number),
+        (ViewMut::Number(slot), _) => **slot = Number::Float(float(scalar)?),
+        (ViewMut::Bytes(slot), Scalar::Str(text)) => **slot = bytes::parse(text)?,
+        (ViewMut::Time(slot), Scalar::Str(text)) => slot.0 = time::parse(text)?,
+        (ViewMut::MicroTime(slot), Scalar::Str(text)) => slot.0 = time::parse(text)?,
+        (ViewMut::Quantity(slot), Scalar::Str(text)) => slot.0 = String::from(text),
+        (ViewMut::Quantity(slot), Scalar::Int(number)) => slot.0 = number.to_string(),
+        (ViewMut::Quantity(slot), Scalar::BigInt(number)) => slot.0 = number.to_string(),
+        (ViewMut::Quantity(slot), Scalar::Float(number)) => slot.0 = number.to_string(),
+        (ViewMut::IntOrString(slot), Scalar::Str(text)) => {
+            **slot = IntOrString::String(String::from(text));
+        }
+        (ViewMut::IntOrString(slot), _) => {
+            **slot = IntOrString::Int(integer(scalar, context)?.try_into().ok()?);
+        }
+        (ViewMut::Union(slot), _) => {
+            let token = match scalar {
+                Scalar::Bool(_) => Token::Bool,
+                Scalar::Int(_) => Token::Int,
+                Scalar::BigInt(_) | Scalar::Float(_) => Token::Float,
+                Scalar::Str(_) => Token::Str,
+            };
+            let index = variant_for(slot.descriptor(), token)?;
+            return try_store(&mut slot.select(index)?.view_mut(), scalar, context);
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+fn integer(scalar: Scalar<'_>, context: Context) -> Option<i64> {
+    match scalar {
+        Scalar::Int(number) => Some(number),
+        // Go refuses `1.0` for an integer. A schema's `integer` lets it in.
+        Scalar::Float(number) if context == Context::Imported => whole(number),
+        _ => None,
+    }
+}
+
+fn float(scalar: Scalar<'_>) -> Option<f64> {
+    match scalar {
+        Scalar::Int(number) => Some(number as f64),
+        Scalar::BigInt(number) => Some(number as f64),
+        Scalar::Float(number) => Some(number),
+        Scalar::Bool(_) | Scalar::Str(_) => None,
+    }
+}
+
+/// The integer that has exactly this value.
+pub(super) fn whole(number: f64) -> Option<i64> {
+    let integer = number as i64;
+    // The cast saturates, and `i64::MAX` rounds up to 2^63 on the way back.
+    (integer as f64 == number && integer != i64::MAX).then_some(integer)
+}
+
+/// What a target takes, to follow "expected".
+pub(super) fn expectation(target: &ViewMut<'_>) -> &'static str {
+    match target {
+        ViewMut::Bool(_) => "a boolean",
+        ViewMut::Int32(_) => "a 32-bit integer",
+        ViewMut::Int64(_) => "a 64-bit integer",
+        ViewMut::Float(_) | ViewMut::Number(_) => "a number",
+        ViewMut::String(_) | ViewMut::Enum(_) => "a string",
+        ViewMut::Bytes(_) => "padded base64 text",
+        ViewMut::Time(_) | ViewMut::MicroTime(_) => "an RFC 3339 time",
+        ViewMut::Quantity(_) => "a quantity",
+        ViewMut::IntOrString(_) => "a 32-bit integer or a string",
+        ViewMut::Json(_) => "any value",
+        ViewMut::List(_) => "a list",
+        ViewMut::Map(_) => "a map",
+        ViewMut::Record(record) => record.descriptor().rust_name(),
+        ViewMut::Union(union) => union.descriptor().rust_name(),
+    }
+}

@@ -1,0 +1,104 @@
+//! Finds the variant of a union that a value belongs to.
+
+use serde::de::Error as _;
+use serde_json::Value;
+
+use super::Context;
+use crate::descriptor::{Body, Descriptor, Shape};
+use crate::slot::Union;
+
+/// What a JSON value is, as seen from its start.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Token {
+    Bool,
+    Int,
+    Float,
+    Str,
+    List,
+    Object,
+}
+
+/// The first variant that can start with this token.
+pub(super) fn variant_for(union: &Descriptor<'_>, token: Token) -> Option<usize> {
+    let mut variants = union.fields.iter();
+    variants.position(|variant| admits(variant.node.shape, token))
+}
+
+fn admits(shape: Shape<'_>, token: Token) -> bool {
+    match shape {
+        Shape::Bool => token == Token::Bool,
+        Shape::Int32 | Shape::Int64 => token == Token::Int,
+        Shape::Number => matches!(token, Token::Int | Token::Float),
+        Shape::String | Shape::Bytes | Shape::Time | Shape::MicroTime => token == Token::Str,
+        Shape::Quantity => matches!(token, Token::Int | Token::Float | Token::Str),
+        Shape::IntOrString => matches!(token, Token::Int | Token::Str),
+        Shape::Object | Shape::Map(_) => token == Token::Object,
+        Shape::List(..) => token == Token::List,
+        Shape::Any => true,
+        Shape::Named(named) => match named.body {
+            Body::Struct => token == Token::Object,
+            Body::Enum => token == Token::Str,
+            Body::Union { .. } => variant_for(named, token).is_some(),
+            Body::Plain(shape) => admits(shape, token),
+        },
+    }
+}
+
+/// Stores `value` in the first variant that it fits. The generator ends a union of overlapping
+/// variants with one that holds any value, so nothing is lost when none does.
+#[inline]
+pub fn choose_variant(union: &mut dyn Union, value: &Value) -> serde_json::Result<()> {
+    let descriptor = union.descriptor();
+    let tag = match descriptor.body {
+        Body::Union { discriminator } => value.get(discriminator).and_then(Value::as_str),
+        _ => None,
+    };
+    let tagged = tag.and_then(|tag| descriptor.position(tag));
+    let mut variants = descriptor.fields.iter();
+    let index = tagged.or_else(|| variants.position(|variant| fits(variant.node.shape, value, 3)));
+    match index.and_then(|index| union.select(index)) {
+        Some(slot) => super::decode::decode_in(slot, value, Context::Imported),
+        None => Err(serde_json::Error::custom("no variant fits this value")),
+    }
+}
+
+/// Looks only `depth` levels down, as nested unions would otherwise cost exponential time.
+#[inline]
+fn fits(shape: Shape<'_>, value: &Value, depth: u8) -> bool {
+    let token = match value {
+        Value::Null => return true,
+        Value::Bool(_) => Token::Bool,
+        Value::Number(number) if number.is_i64() => Token::Int,
+        Value::Number(_) => Token::Float,
+        Value::String(_) => Token::Str,
+        Value::Array(_) => Token::List,
+        Value::Object(_) => Token::Object,
+    };
+    let Some(depth) = depth.checked_sub(1).filter(|_| admits(shape, token)) else {
+        return admits(shape, token);
+    };
+    match (shape, value) {
+        (Shape::Int32, _) => value.as_i64().is_some_and(|n| i32::try_from(n).is_ok()),
+        (Shape::Bytes, Value::String(text)) => crate::wire::bytes::parse(text).is_some(),
+        (Shape::Time, Value::String(text)) => crate::wire::time::parse(text).is_some(),
+        (Shape::List(item, _), Value::Array(items)) => {
+            items.iter().all(|value| fits(item.shape, value, depth))
+        }
+        (Shape::Map(member), Value::Object(members)) => {
+            (members.values()).all(|value| fits(member.shape, value, depth))
+        }
+        (Shape::Named(named), _) => match (named.body, value) {
+            (Body::Enum, Value::String(text)) => named.wire_names.contains(&text.as_str()),
+            (Body::Struct, Value::Object(members)) => {
+                let mut fields = named.fields.iter();
+                fields.all(|field| !field.required || members.contains_key(field.name))
+                    && members.iter().all(|(name, value)| match named.field(name) {
+                        Some(field) => fits(field.node.shape, value, depth),
+                        None => named.extra.is_some() || named.wire_names.contains(&name.as_str()),
+                    })
+            }
+            _ => true,
+        },
+        _ => true,
+    }
+}

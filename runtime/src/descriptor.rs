@@ -1,0 +1,384 @@
+//! What is known about a type, as data.
+//!
+//! Start at [`Descriptor`]. Generated code holds one as a `static` per type, and the codec, the
+//! schema and merging all read it, so they cannot disagree. The lifetime is `'static` there; the
+//! generator builds short-lived ones to print schemas with the same code.
+
+/// A type that has a [`Descriptor`].
+pub trait Described {
+    /// The description of this type.
+    const DESCRIPTOR: &'static Descriptor<'static>;
+}
+
+/// A named type.
+#[derive(Clone, Copy)]
+pub struct Descriptor<'a> {
+    /// The definition's name, such as `io.k8s.api.core.v1.PodSpec`.
+    pub name: &'a str,
+    /// The kind of document that it came from.
+    pub origin: Origin,
+    /// What its values look like.
+    pub body: Body<'a>,
+    /// The API description, or empty.
+    pub description: &'a str,
+    /// The fields of a struct, or the variants of a union.
+    pub fields: &'a [Field<'a>],
+    /// The names of `fields` and then, for a resource, `apiVersion` and `kind`. For an enum, its
+    /// values. Serde wants these as one slice.
+    pub wire_names: &'a [&'a str],
+    /// The name of the Rust type and then those of its fields or variants, between spaces.
+    pub rust_names: &'a str,
+    /// The `apiVersion` and `kind` that a resource has on the wire, and not as fields.
+    pub type_meta: Option<TypeMeta<'a>>,
+    /// What a struct holds under names that are none of its fields, if it keeps those.
+    pub extra: Option<&'a Node<'a>>,
+    /// `x-kubernetes-map-type`.
+    pub map_type: Option<MapType>,
+    /// The keys by which upstream's lists of this type merge, if it has a habit.
+    pub usual_keys: &'a [Key<'a>],
+    /// As [`Node::keywords`].
+    pub keywords: &'a str,
+}
+
+/// The kind of document that a type came from.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Origin {
+    /// Kubernetes' own spec. Values travel as Go reads and writes them.
+    Kubernetes,
+    /// A CRD. Values travel unchanged, and the schema is the CRD's, word for word.
+    Crd,
+    /// Any other OpenAPI document. Values travel unchanged.
+    OpenApi,
+}
+
+/// What the values of a named type look like.
+#[derive(Clone, Copy)]
+pub enum Body<'a> {
+    /// An object with [`Descriptor::fields`].
+    Struct,
+    /// A string, meant to be one of [`Descriptor::wire_names`].
+    Enum,
+    /// One of [`Descriptor::fields`], with no tag around it.
+    Union {
+        /// The property that holds the variant's name, or empty.
+        discriminator: &'a str,
+    },
+    /// A value without parts of its own.
+    Plain(Shape<'a>),
+}
+
+/// The `apiVersion` and `kind` of a resource.
+#[derive(Clone, Copy)]
+pub struct TypeMeta<'a> {
+    /// Such as `apps/v1`.
+    pub api_version: &'a str,
+    /// Such as `Deployment`.
+    pub kind: &'a str,
+}
+
+/// A field of a struct.
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    /// The name on the wire.
+    pub name: &'a str,
+    /// What it holds.
+    pub node: Node<'a>,
+    /// Whether the schema demands it.
+    pub required: bool,
+    /// How the Rust field says "not set".
+    pub storage: Storage,
+    /// Whether `Debug` hides its values.
+    pub confidential: bool,
+    /// `x-kubernetes-patch-strategy`, or empty. Only strategic merge patches follow it.
+    pub patch_strategy: &'a str,
+    /// `x-kubernetes-patch-merge-key`, or empty.
+    pub patch_merge_key: &'a str,
+}
+
+/// How a Rust field says "not set".
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Storage {
+    /// `T`. Absent and `null` read as its default.
+    Plain,
+    /// `Option<T>`. `None` is left out, and `null` reads as `None`.
+    Optional,
+    /// `Option<T>`. `None` is written as `null`.
+    Nullable,
+    /// `Option<Option<T>>`. `None` is left out, and `Some(None)` is `null`.
+    OptionalNullable,
+}
+
+/// A place that holds a value: a field, a list's item or a map's value.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    /// What it holds.
+    pub shape: Shape<'a>,
+    /// The API description, or empty. It wins over that of a named type.
+    pub description: &'a str,
+    /// Whether the schema lets `null` in.
+    pub nullable: bool,
+    /// `x-kubernetes-map-type`. It wins over that of a named type.
+    pub map_type: Option<MapType>,
+    /// The schema keywords that only a server acts on (bounds, patterns, defaults, CEL rules) as
+    /// a JSON object, or empty.
+    pub keywords: &'a str,
+}
+
+/// What a value looks like.
+#[derive(Clone, Copy)]
+pub enum Shape<'a> {
+    /// `true` or `false`.
+    Bool,
+    /// An integer of 32 bits.
+    Int32,
+    /// An integer of 64 bits.
+    Int64,
+    /// Any number.
+    Number,
+    /// Text.
+    String,
+    /// Base64 text.
+    Bytes,
+    /// RFC 3339 text, in seconds.
+    Time,
+    /// RFC 3339 text, in microseconds.
+    MicroTime,
+    /// An amount, such as `500m`.
+    Quantity,
+    /// An integer of 32 bits, or text.
+    IntOrString,
+    /// An object with any members.
+    Object,
+    /// Any JSON value.
+    Any,
+    /// A list, and how it merges.
+    List(&'a Node<'a>, ListType<'a>),
+    /// An object whose members are all alike.
+    Map(&'a Node<'a>),
+    /// A named type.
+    Named(&'a Descriptor<'a>),
+}
+
+/// `x-kubernetes-list-type`.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum ListType<'a> {
+    /// Not stated, which merges as [`Self::Atomic`].
+    Unmarked,
+    /// Replaced whole.
+    Atomic,
+    /// Each value is owned by itself.
+    Set,
+    /// Items with equal keys are the same item.
+    Map(&'a [Key<'a>]),
+}
+
+/// One of `x-kubernetes-list-map-keys`.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub struct Key<'a> {
+    /// The item's field.
+    pub name: &'a str,
+    /// What the key is when an item leaves it out.
+    pub default: Option<Literal<'a>>,
+}
+
+/// The default of a [`Key`].
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Literal<'a> {
+    /// `true` or `false`.
+    Bool(bool),
+    /// An integer.
+    Int(i64),
+    /// Text.
+    Str(&'a str),
+}
+
+/// `x-kubernetes-map-type`.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum MapType {
+    /// Replaced whole.
+    Atomic,
+    /// Merged member by member, which is also what an unmarked object does.
+    Granular,
+}
+
+impl<'a> Descriptor<'a> {
+    /// A built-in struct with nothing in it, to fill in with `..`.
+    pub const BLANK: Self = Self {
+        name: "",
+        origin: Origin::Kubernetes,
+        body: Body::Struct,
+        description: "",
+        fields: &[],
+        wire_names: &[],
+        rust_names: "",
+        type_meta: None,
+        extra: None,
+        map_type: None,
+        usual_keys: &[],
+        keywords: "",
+    };
+
+    /// The field with this name on the wire.
+    pub fn field(&self, name: &str) -> Option<&'a Field<'a>> {
+        self.fields.get(self.position(name)?)
+    }
+
+    /// The index in [`Self::fields`] of the field with this name on the wire.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.fields.iter().position(|field| field.name == name)
+    }
+
+    /// The name of the Rust type.
+    pub fn rust_name(&self) -> &'a str {
+        self.rust_names.split(' ').next().unwrap_or_default()
+    }
+}
+
+// Shallow, as descriptors may refer to themselves.
+impl core::fmt::Debug for Descriptor<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        write!(f, "Descriptor({})", self.name)
+    }
+}
+
+impl<'a> Field<'a> {
+    /// A field that the schema demands, held as `T`.
+    pub const fn required(name: &'a str, shape: Shape<'a>, description: &'a str) -> Self {
+        Self::new(name, Node::new(shape, description), true, Storage::Plain)
+    }
+
+    /// A field that may be absent or `null`, held as `Option<T>`.
+    pub const fn optional(name: &'a str, shape: Shape<'a>, description: &'a str) -> Self {
+        let node = Node::new(shape, description).or_null();
+        Self::new(name, node, false, Storage::Optional)
+    }
+
+    /// Any other field.
+    pub const fn new(name: &'a str, node: Node<'a>, required: bool, storage: Storage) -> Self {
+        Self {
+            name,
+            node,
+            required,
+            storage,
+            confidential: false,
+            patch_strategy: "",
+            patch_merge_key: "",
+        }
+    }
+
+    /// The same, with a patch strategy and its merge key.
+    pub const fn patched(mut self, strategy: &'a str, merge_key: &'a str) -> Self {
+        self.patch_strategy = strategy;
+        self.patch_merge_key = merge_key;
+        self
+    }
+
+    /// The same, with values that `Debug` hides.
+    pub const fn hidden(mut self) -> Self {
+        self.confidential = true;
+        self
+    }
+
+    /// How this field merges, if it is a list.
+    pub fn list_type(&self) -> Option<ListType<'a>> {
+        match self.node.shape {
+            Shape::List(_, list_type) => Some(list_type),
+            _ => None,
+        }
+    }
+
+    /// The keys of this field if it is a map list, and otherwise none.
+    pub fn keys(&self) -> &'a [Key<'a>] {
+        match self.node.shape {
+            Shape::List(_, ListType::Map(keys)) => keys,
+            _ => &[],
+        }
+    }
+
+    /// Whether the schema lets `null` in.
+    pub fn is_nullable(&self) -> bool {
+        self.node.nullable
+    }
+}
+
+impl<'a> Node<'a> {
+    /// A place that is not nullable and has no further rules.
+    pub const fn new(shape: Shape<'a>, description: &'a str) -> Self {
+        Self {
+            shape,
+            description,
+            nullable: false,
+            map_type: None,
+            keywords: "",
+        }
+    }
+
+    /// The same, but nullable.
+    pub const fn or_null(mut self) -> Self {
+        self.nullable = true;
+        self
+    }
+
+    /// The same, with a map type.
+    pub const fn merged(mut self, map_type: MapType) -> Self {
+        self.map_type = Some(map_type);
+        self
+    }
+
+    /// The same, with [`Self::keywords`].
+    pub const fn with(mut self, keywords: &'a str) -> Self {
+        self.keywords = keywords;
+        self
+    }
+
+    /// The named type that this place holds.
+    pub fn descriptor(&self) -> Option<&'a Descriptor<'a>> {
+        match self.shape {
+            Shape::Named(descriptor) => Some(descriptor),
+            _ => None,
+        }
+    }
+
+    /// The place of a list's items or a map's values.
+    pub fn element(&self) -> Option<&'a Node<'a>> {
+        match self.shape {
+            Shape::List(element, _) | Shape::Map(element) => Some(element),
+            _ => None,
+        }
+    }
+
+    /// Whether a map or struct here is replaced whole.
+    pub fn is_atomic_map(&self) -> bool {
+        let inherited = self.descriptor().and_then(|named| named.map_type);
+        self.map_type.or(inherited) == Some(MapType::Atomic)
+    }
+}
+
+impl<'a> Key<'a> {
+    /// A key that every item has.
+    pub const fn required(name: &'a str) -> Self {
+        Self {
+            name,
+            default: None,
+        }
+    }
+
+    /// A key that an item may leave out.
+    pub const fn defaulted(name: &'a str, default: Literal<'a>) -> Self {
+        Self {
+            name,
+            default: Some(default),
+        }
+    }
+}
+
+impl Literal<'_> {
+    /// The same value as JSON.
+    pub fn to_json(self) -> serde_json::Value {
+        match self {
+            Self::Bool(value) => value.into(),
+            Self::Int(value) => value.into(),
+            Self::Str(value) => value.into(),
+        }
+    }
+}

@@ -1,0 +1,382 @@
+//! Writes the schema of a descriptor. Start at [`Renderer::render`].
+
+use alloc::{format, string::String, vec::Vec};
+
+use serde_json::{Map, Value};
+
+use super::{Descriptions, QUANTITY_PATTERN};
+use crate::descriptor::{Body, Descriptor, Key, ListType, MapType, Node, Origin, Shape};
+
+pub(super) type Schema = Map<String, Value>;
+
+/// Two pod templates with this much each, a service and a claim fit client-side `kubectl apply`.
+const BRIEF_BYTES: usize = 20_000;
+
+/// `format: byte` would refuse `""`, which is how empty bytes are written.
+const BASE64_PATTERN: &str = "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$";
+
+/// `format: date-time` alone lets in any mark before the fraction, and offsets of 99 hours.
+const TIME_PATTERN: &str = r"[Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]([01]\d|2[0-3]):[0-5]\d)$";
+
+const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
+
+/// Holds keywords that must pass through `kube`'s rewriting untouched.
+pub(super) const VERBATIM: &str = "x-kubesmith-verbatim";
+
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(not(feature = "schemars"), allow(dead_code))]
+pub(super) enum Dialect {
+    /// Inlined, with `nullable`.
+    Crd,
+    /// The same, with some keywords under [`VERBATIM`].
+    Kube,
+    /// Plain JSON Schema, with a `$ref` for each named type.
+    Linked,
+}
+
+pub(super) struct Renderer<'a> {
+    dialect: Dialect,
+    /// The named types that the present place is inside.
+    enclosing: Vec<&'a Descriptor<'a>>,
+    /// How many levels keep their descriptions.
+    levels: usize,
+    /// The size of the descriptions at each level, kept or not.
+    level_bytes: Vec<usize>,
+    /// The start of a `$ref`, in the linked dialect.
+    pub(super) link_prefix: String,
+    /// The types that a `$ref` was written for.
+    pub(super) linked: Vec<&'a Descriptor<'a>>,
+}
+
+/// Where in the schema a place is.
+#[derive(Clone, Copy)]
+struct Position {
+    /// How many fields lie above it.
+    level: usize,
+    /// Whether to say only what the imported CRD said.
+    verbatim: bool,
+}
+
+impl<'a> Renderer<'a> {
+    pub(super) fn render(
+        descriptor: &'a Descriptor<'a>,
+        dialect: Dialect,
+        descriptions: Descriptions,
+    ) -> Schema {
+        let mut renderer = Self::new(dialect, descriptions);
+        if descriptions == Descriptions::Brief && descriptor.origin != Origin::Crd {
+            renderer.levels = 0;
+            renderer.definition(descriptor);
+            let mut total = 0;
+            for bytes in &renderer.level_bytes {
+                total += bytes;
+                if renderer.levels >= 2 && total > BRIEF_BYTES {
+                    break;
+                }
+                renderer.levels += 1;
+            }
+        }
+        renderer.definition(descriptor)
+    }
+
+    pub(super) fn new(dialect: Dialect, descriptions: Descriptions) -> Self {
+        Self {
+            dialect,
+            enclosing: Vec::new(),
+            levels: match descriptions {
+                Descriptions::None => 0,
+                Descriptions::Full | Descriptions::Brief => usize::MAX,
+            },
+            level_bytes: Vec::new(),
+            link_prefix: String::new(),
+            linked: Vec::new(),
+        }
+    }
+
+    /// The schema of a type that stands by itself.
+    pub(super) fn definition(&mut self, descriptor: &'a Descriptor<'a>) -> Schema {
+        let mut schema = self.named(descriptor, 0);
+        self.describe(&mut schema, descriptor.description, 0);
+        if let Body::Plain(Shape::Time | Shape::MicroTime | Shape::Any) = descriptor.body {
+            self.allow_null(&mut schema);
+        }
+        schema
+    }
+
+    fn node(&mut self, node: &'a Node<'a>, at: Position) -> Schema {
+        let mut schema = self.shape(node.shape, at);
+        let description = match node.descriptor() {
+            Some(named) if node.description.is_empty() && self.dialect != Dialect::Linked => {
+                named.description
+            }
+            _ => node.description,
+        };
+        set_map_type(&mut schema, node.map_type);
+        self.overlay(&mut schema, node.keywords);
+        if node.nullable {
+            self.allow_null(&mut schema);
+        }
+        self.describe(&mut schema, description, at.level);
+        schema
+    }
+
+    fn shape(&mut self, shape: Shape<'a>, at: Position) -> Schema {
+        let mut schema = Schema::new();
+        let json_type = match shape {
+            Shape::Named(named) if self.dialect == Dialect::Linked => {
+                self.linked.push(named);
+                let name = link_name(named);
+                set(&mut schema, "$ref", &format!("{}{name}", self.link_prefix));
+                return schema;
+            }
+            Shape::Named(named) => return self.named(named, at.level),
+            Shape::Bool => "boolean",
+            Shape::Int32 | Shape::Int64 => "integer",
+            Shape::Number => "number",
+            Shape::String | Shape::Bytes | Shape::Time | Shape::MicroTime => "string",
+            Shape::Object => "object",
+            Shape::Any => "",
+            Shape::Quantity | Shape::IntOrString => {
+                let flag = "x-kubernetes-int-or-string";
+                // kube would make it nullable if it is optional.
+                let shielded = at.verbatim && at.level > 0;
+                self.place(&mut schema, String::from(flag), Value::Bool(true), shielded);
+                ""
+            }
+            Shape::Map(member) => {
+                let member = Value::Object(self.node(member, at));
+                put(&mut schema, "additionalProperties", member);
+                "object"
+            }
+            Shape::List(item, list_type) => {
+                put(&mut schema, "items", Value::Object(self.node(item, at)));
+                match list_type {
+                    ListType::Unmarked => {}
+                    ListType::Atomic => set(&mut schema, "x-kubernetes-list-type", "atomic"),
+                    ListType::Set => set(&mut schema, "x-kubernetes-list-type", "set"),
+                    ListType::Map(keys) => set_keys(&mut schema, keys, !at.verbatim),
+                }
+                "array"
+            }
+        };
+        if !json_type.is_empty() {
+            set(&mut schema, "type", json_type);
+        }
+        if !at.verbatim {
+            constrain(&mut schema, shape);
+        }
+        schema
+    }
+
+    fn named(&mut self, descriptor: &'a Descriptor<'a>, level: usize) -> Schema {
+        let verbatim = descriptor.origin == Origin::Crd;
+        let at = Position { level, verbatim };
+        let mut enclosing = self.enclosing.iter();
+        if enclosing.any(|outer| outer.name == descriptor.name) {
+            return self.shape(Shape::Object, at);
+        }
+        self.enclosing.push(descriptor);
+        let mut schema = match descriptor.body {
+            Body::Struct => self.fields(descriptor, at),
+            Body::Enum => self.shape(Shape::String, at),
+            Body::Union { .. } => self.shape(Shape::Any, at),
+            Body::Plain(shape) => self.shape(shape, at),
+        };
+        self.enclosing.pop();
+        set_map_type(&mut schema, descriptor.map_type);
+        self.overlay(&mut schema, descriptor.keywords);
+        schema
+    }
+
+    fn fields(&mut self, descriptor: &'a Descriptor<'a>, at: Position) -> Schema {
+        let (mut properties, mut required) = (Schema::new(), Vec::new());
+        for field in descriptor.fields {
+            let is_metadata = field.name == "metadata";
+            // What a CRD says of its root's `metadata`, if anything, is among the keywords.
+            if is_metadata && at.verbatim && descriptor.type_meta.is_some() {
+                continue;
+            }
+            let level = at.level + 1;
+            let property = if is_metadata && !at.verbatim {
+                self.metadata(&field.node, level)
+            } else {
+                self.node(&field.node, Position { level, ..at })
+            };
+            put(&mut properties, field.name, Value::Object(property));
+            if field.required {
+                required.push(Value::from(field.name));
+            }
+        }
+        if let (Some(meta), false) = (descriptor.type_meta, at.verbatim) {
+            for (name, value) in [("apiVersion", meta.api_version), ("kind", meta.kind)] {
+                let mut property = self.shape(Shape::String, at);
+                // Decoding refuses another kind, except in a nested resource.
+                if at.level == 0 {
+                    let pattern = format!("^({})?$", value.replace('.', r"\."));
+                    set(&mut property, "pattern", &pattern);
+                }
+                self.allow_null(&mut property);
+                put(&mut properties, name, Value::Object(property));
+            }
+        }
+
+        let mut schema = Schema::new();
+        set(&mut schema, "type", "object");
+        if !properties.is_empty() {
+            put(&mut schema, "properties", Value::Object(properties));
+        }
+        if !required.is_empty() {
+            put(&mut schema, "required", Value::Array(required));
+        }
+        if descriptor.extra.is_some() && !at.verbatim {
+            put(&mut schema, PRESERVE, Value::Bool(true));
+        }
+        schema
+    }
+
+    /// The fields of `metadata` are the same everywhere and known to all, so a brief schema
+    /// treats them as far down, and spends its room on others.
+    fn metadata(&mut self, node: &'a Node<'a>, level: usize) -> Schema {
+        let at = Position {
+            level: level + 32,
+            verbatim: false,
+        };
+        let mut schema = self.node(node, at);
+        self.describe(&mut schema, node.description, level);
+        schema
+    }
+
+    fn describe(&mut self, schema: &mut Schema, description: &str, level: usize) {
+        while self.level_bytes.len() <= level {
+            self.level_bytes.push(0);
+        }
+        if let Some(bytes) = self.level_bytes.get_mut(level) {
+            *bytes += description.len();
+        }
+        if level < self.levels && !description.is_empty() {
+            set(schema, "description", description);
+        }
+    }
+
+    fn allow_null(&self, schema: &mut Schema) {
+        if self.dialect != Dialect::Linked {
+            return put(schema, "nullable", Value::Bool(true));
+        }
+        if let Some(json_type) = schema.get_mut("type") {
+            *json_type = Value::Array(Vec::from([json_type.take(), Value::from("null")]));
+        } else if let Some(link) = schema.remove("$ref") {
+            let (mut linked, mut null) = (Schema::new(), Schema::new());
+            put(&mut linked, "$ref", link);
+            set(&mut null, "type", "null");
+            let either = Vec::from([Value::Object(linked), Value::Object(null)]);
+            put(schema, "anyOf", Value::Array(either));
+        }
+    }
+
+    fn overlay(&self, schema: &mut Schema, keywords: &str) {
+        if keywords.is_empty() {
+            return;
+        }
+        let Ok(Value::Object(keywords)) = serde_json::from_str(keywords) else {
+            return;
+        };
+        for (keyword, value) in keywords {
+            match (schema.get_mut(&keyword), value) {
+                (Some(Value::Object(properties)), Value::Object(more))
+                    if keyword == "properties" =>
+                {
+                    for (name, property) in more {
+                        properties.insert(name, property);
+                    }
+                }
+                (_, value) => {
+                    let rewritten = ["allOf", "anyOf", "oneOf", "not", "additionalProperties"];
+                    let shielded = rewritten.contains(&keyword.as_str());
+                    self.place(schema, keyword, value, shielded);
+                }
+            }
+        }
+    }
+
+    fn place(&self, schema: &mut Schema, keyword: String, value: Value, shielded: bool) {
+        if !shielded || self.dialect != Dialect::Kube {
+            schema.insert(keyword, value);
+            return;
+        }
+        let mut verbatim = match schema.remove(VERBATIM) {
+            Some(Value::Object(verbatim)) => verbatim,
+            _ => Schema::new(),
+        };
+        verbatim.insert(keyword, value);
+        put(schema, VERBATIM, Value::Object(verbatim));
+    }
+}
+
+/// The name under which a type is defined in the linked dialect. It needs no escaping in a URI.
+pub(super) fn link_name(descriptor: &Descriptor<'_>) -> String {
+    let mut name = String::new();
+    for letter in descriptor.name.chars() {
+        match letter {
+            'a'..='z' | 'A'..='Z' | '0'..='9' | '.' | '-' | '_' => name.push(letter),
+            _ => name.push_str(&format!("_{:x}_", u32::from(letter))),
+        }
+    }
+    name
+}
+
+/// Makes the schema let in what the Rust type can read and write, and no more.
+fn constrain(schema: &mut Schema, shape: Shape<'_>) {
+    match shape {
+        Shape::Int32 => set(schema, "format", "int32"),
+        Shape::Int64 => set(schema, "format", "int64"),
+        Shape::Number => set(schema, "format", "double"),
+        Shape::Bytes => set(schema, "pattern", BASE64_PATTERN),
+        Shape::Quantity => set(schema, "pattern", QUANTITY_PATTERN),
+        Shape::Time | Shape::MicroTime => {
+            set(schema, "format", "date-time");
+            set(schema, "pattern", TIME_PATTERN);
+        }
+        Shape::Object | Shape::Any => put(schema, PRESERVE, Value::Bool(true)),
+        _ => {}
+    }
+    // The server does not hold a value to its `format: int32`.
+    if let Shape::Int32 | Shape::IntOrString = shape {
+        put(schema, "minimum", Value::from(i32::MIN));
+        put(schema, "maximum", Value::from(i32::MAX));
+    }
+}
+
+/// Makes an array a map list. With `adapt_items`, also mends its keys as the server demands: none
+/// is nullable, and an optional one has a default.
+pub(super) fn set_keys(array: &mut Schema, keys: &[Key<'_>], adapt_items: bool) {
+    let mut names = Vec::new();
+    for key in keys {
+        names.push(Value::from(key.name));
+        let items = array.get_mut("items").filter(|_| adapt_items);
+        let properties = items.and_then(|items| items.get_mut("properties"));
+        if let Some(Value::Object(property)) = properties.and_then(|all| all.get_mut(key.name)) {
+            property.remove("nullable");
+            if let Some(default) = key.default {
+                put(property, "default", default.to_json());
+            }
+        }
+    }
+    set(array, "x-kubernetes-list-type", "map");
+    put(array, "x-kubernetes-list-map-keys", Value::Array(names));
+}
+
+fn set_map_type(schema: &mut Schema, map_type: Option<MapType>) {
+    match map_type {
+        Some(MapType::Atomic) => set(schema, "x-kubernetes-map-type", "atomic"),
+        Some(MapType::Granular) => set(schema, "x-kubernetes-map-type", "granular"),
+        None => {}
+    }
+}
+
+fn set(schema: &mut Schema, keyword: &str, text: &str) {
+    put(schema, keyword, Value::from(text));
+}
+
+pub(super) fn put(schema: &mut Schema, keyword: &str, value: Value) {
+    schema.insert(String::from(keyword), value);
+}

@@ -1,0 +1,337 @@
+//! How a generated type lends its contents to the runtime.
+//!
+//! A struct implements [`Record`] and little else. Decoding, encoding, comparing, printing and
+//! merging are each written once, over [`View`] and [`ViewMut`], which is why there is so little
+//! to compile.
+
+use alloc::{boxed::Box, collections::BTreeMap, string::String, vec::Vec};
+
+use serde_json::Value;
+
+use crate::descriptor::{Described, Descriptor};
+use crate::{ByteString, IntOrString, MicroTime, Number, Quantity, Time};
+
+/// A Rust value that the runtime can read and write.
+pub trait Slot {
+    /// The value, to read.
+    fn view(&self) -> View<'_>;
+
+    /// The value, to write. A `None` first becomes `Some` of the default.
+    fn view_mut(&mut self) -> ViewMut<'_>;
+
+    /// Empties an `Option`. Other types have no empty state and stay as they are.
+    fn clear(&mut self, _to: Blank) {}
+}
+
+/// The two ways to have no value.
+#[derive(Clone, Copy)]
+pub enum Blank {
+    /// `None`.
+    Absent,
+    /// `Some(None)`, for an `Option<Option<T>>` only.
+    Null,
+}
+
+/// A value to read. Options, boxes and unions are seen through.
+#[derive(Clone, Copy)]
+pub enum View<'a> {
+    /// `None`.
+    Absent,
+    /// `Some(None)`.
+    Null,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    /// A string, or the value of an enum.
+    Str(&'a str),
+    Bytes(&'a ByteString),
+    Time(&'a Time),
+    MicroTime(&'a MicroTime),
+    Quantity(&'a Quantity),
+    IntOrString(&'a IntOrString),
+    Json(&'a Value),
+    List(&'a dyn List),
+    Map(&'a dyn Map),
+    Record(&'a dyn AnyRecord),
+}
+
+/// A value to write.
+pub enum ViewMut<'a> {
+    Bool(&'a mut bool),
+    Int32(&'a mut i32),
+    Int64(&'a mut i64),
+    Float(&'a mut f64),
+    Number(&'a mut Number),
+    String(&'a mut String),
+    Enum(&'a mut dyn Enum),
+    Bytes(&'a mut ByteString),
+    Time(&'a mut Time),
+    MicroTime(&'a mut MicroTime),
+    Quantity(&'a mut Quantity),
+    IntOrString(&'a mut IntOrString),
+    Json(&'a mut Value),
+    List(&'a mut dyn List),
+    Map(&'a mut dyn Map),
+    Record(&'a mut dyn AnyRecord),
+    Union(&'a mut dyn Union),
+}
+
+/// A generated struct.
+///
+/// Both methods call `visit` once, with a value for each of the descriptor's fields, in order,
+/// and then the map of unknown members if the descriptor has [`Descriptor::extra`].
+pub trait Record: Described {
+    /// Lends the fields to read.
+    fn lend<'a>(&'a self, visit: &mut dyn FnMut(&[View<'a>]));
+
+    /// Lends the fields to write.
+    fn lend_mut(&mut self, visit: &mut dyn FnMut(&mut [&mut dyn Slot]));
+}
+
+/// Any [`Record`], with its type erased.
+pub trait AnyRecord {
+    /// As [`Described::DESCRIPTOR`].
+    fn descriptor(&self) -> &'static Descriptor<'static>;
+
+    /// As [`Record::lend`].
+    fn fields<'a>(&'a self, visit: &mut dyn FnMut(&[View<'a>]));
+
+    /// As [`Record::lend_mut`].
+    fn fields_mut(&mut self, visit: &mut dyn FnMut(&mut [&mut dyn Slot]));
+}
+
+/// A `Vec` of slots.
+pub trait List {
+    /// The number of items.
+    fn count(&self) -> usize;
+
+    /// An item, or [`View::Absent`] past the end.
+    fn item(&self, index: usize) -> View<'_>;
+
+    /// An item to write. One past the end, a default item is appended first.
+    fn item_mut(&mut self, index: usize) -> Option<&mut dyn Slot>;
+
+    /// Removes every item.
+    fn reset(&mut self);
+}
+
+/// A `BTreeMap` from names to slots.
+pub trait Map {
+    /// The number of members.
+    fn count(&self) -> usize;
+
+    /// Calls `visit` with each member, in order of name.
+    fn members<'a>(&'a self, visit: &mut dyn FnMut(&'a str, View<'a>));
+
+    /// A member to write, added with its default if it is missing.
+    fn member_mut(&mut self, name: String) -> &mut dyn Slot;
+
+    /// Removes a member.
+    fn delete(&mut self, name: &str);
+}
+
+/// A generated enum of strings.
+pub trait Enum {
+    /// Becomes the variant for this value.
+    fn set(&mut self, value: &str);
+}
+
+/// A generated enum whose variants hold values of different shapes.
+pub trait Union {
+    /// As [`Described::DESCRIPTOR`].
+    fn descriptor(&self) -> &'static Descriptor<'static>;
+
+    /// Becomes the default of the descriptor's variant at `index`, and lends that.
+    fn select(&mut self, index: usize) -> Option<&mut dyn Slot>;
+
+    /// The index of the present variant, and its value.
+    fn selected(&mut self) -> (usize, &mut dyn Slot);
+
+    /// For a union whose variants can only be told apart by looking at the whole value: the
+    /// function that does so.
+    fn chooser(&self) -> Option<Chooser> {
+        None
+    }
+}
+
+/// Stores a value in the variant that suits it.
+pub type Chooser = fn(&mut dyn Union, &Value) -> serde_json::Result<()>;
+
+impl dyn AnyRecord + '_ {
+    /// The field with this name on the wire, or [`View::Absent`].
+    pub fn get(&self, name: &str) -> View<'_> {
+        let mut found = View::Absent;
+        if let Some(index) = self.descriptor().position(name) {
+            self.fields(&mut |views| found = views.get(index).copied().unwrap_or(View::Absent));
+        }
+        found
+    }
+}
+
+impl<T: Record> AnyRecord for T {
+    fn descriptor(&self) -> &'static Descriptor<'static> {
+        T::DESCRIPTOR
+    }
+
+    fn fields<'a>(&'a self, visit: &mut dyn FnMut(&[View<'a>])) {
+        self.lend(visit);
+    }
+
+    fn fields_mut(&mut self, visit: &mut dyn FnMut(&mut [&mut dyn Slot])) {
+        self.lend_mut(visit);
+    }
+}
+
+impl<T: Record> Slot for T {
+    fn view(&self) -> View<'_> {
+        View::Record(self)
+    }
+
+    fn view_mut(&mut self) -> ViewMut<'_> {
+        ViewMut::Record(self)
+    }
+}
+
+impl<T: Described> Described for Box<T> {
+    const DESCRIPTOR: &'static Descriptor<'static> = T::DESCRIPTOR;
+}
+
+impl<T: Record> Record for Box<T> {
+    fn lend<'a>(&'a self, visit: &mut dyn FnMut(&[View<'a>])) {
+        T::lend(self, visit);
+    }
+
+    fn lend_mut(&mut self, visit: &mut dyn FnMut(&mut [&mut dyn Slot])) {
+        T::lend_mut(self, visit);
+    }
+}
+
+impl<T: Slot + Default> Slot for Option<T> {
+    #[inline]
+    fn view(&self) -> View<'_> {
+        match self {
+            None => View::Absent,
+            Some(value) => match value.view() {
+                View::Absent => View::Null,
+                view => view,
+            },
+        }
+    }
+
+    fn view_mut(&mut self) -> ViewMut<'_> {
+        self.get_or_insert_with(T::default).view_mut()
+    }
+
+    fn clear(&mut self, to: Blank) {
+        *self = match to {
+            Blank::Absent => None,
+            Blank::Null => Some(T::default()),
+        };
+    }
+}
+
+impl<T: Slot + Default> Slot for Vec<T> {
+    fn view(&self) -> View<'_> {
+        View::List(self)
+    }
+
+    fn view_mut(&mut self) -> ViewMut<'_> {
+        ViewMut::List(self)
+    }
+}
+
+impl<T: Slot + Default> List for Vec<T> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn item(&self, index: usize) -> View<'_> {
+        match self.as_slice().get(index) {
+            Some(item) => item.view(),
+            None => View::Absent,
+        }
+    }
+
+    fn item_mut(&mut self, index: usize) -> Option<&mut dyn Slot> {
+        if index == self.len() {
+            // Most lists of objects hold one, and `push` would make room for four.
+            if index == 0 && size_of::<T>() > 64 {
+                self.reserve_exact(1);
+            }
+            self.push(T::default());
+        }
+        match self.as_mut_slice().get_mut(index) {
+            Some(item) => Some(item),
+            None => None,
+        }
+    }
+
+    fn reset(&mut self) {
+        Vec::clear(self);
+    }
+}
+
+impl<T: Slot + Default> Slot for BTreeMap<String, T> {
+    fn view(&self) -> View<'_> {
+        View::Map(self)
+    }
+
+    fn view_mut(&mut self) -> ViewMut<'_> {
+        ViewMut::Map(self)
+    }
+}
+
+impl<T: Slot + Default> Map for BTreeMap<String, T> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn members<'a>(&'a self, visit: &mut dyn FnMut(&'a str, View<'a>)) {
+        for (name, value) in self {
+            visit(name, value.view());
+        }
+    }
+
+    fn member_mut(&mut self, name: String) -> &mut dyn Slot {
+        self.entry(name).or_default()
+    }
+
+    fn delete(&mut self, name: &str) {
+        self.remove(name);
+    }
+}
+
+macro_rules! leaves {
+    ($($leaf:ty as $variant:ident: |$value:ident| $view:expr;)*) => {$(
+        impl Slot for $leaf {
+            #[inline]
+            fn view(&self) -> View<'_> {
+                let $value = self;
+                $view
+            }
+
+            #[inline]
+            fn view_mut(&mut self) -> ViewMut<'_> {
+                ViewMut::$variant(self)
+            }
+        }
+    )*};
+}
+
+leaves! {
+    bool as Bool: |value| View::Bool(*value);
+    i32 as Int32: |value| View::Int(i64::from(*value));
+    i64 as Int64: |value| View::Int(*value);
+    f64 as Float: |value| View::Float(*value);
+    Number as Number: |value| match *value {
+        Number::Int(number) => View::Int(number),
+        Number::Float(number) => View::Float(number),
+    };
+    String as String: |value| View::Str(value);
+    ByteString as Bytes: |value| View::Bytes(value);
+    Time as Time: |value| View::Time(value);
+    MicroTime as MicroTime: |value| View::MicroTime(value);
+    Quantity as Quantity: |value| View::Quantity(value);
+    IntOrString as IntOrString: |value| View::IntOrString(value);
+    Value as Json: |value| View::Json(value);
+}
