@@ -1,1 +1,29 @@
-fn main() {}
+//! `cargo xtask`: parses the command line and hands over to one module of the library.
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use kubesmith::diagnostic::Diagnostics;
+
+/// Commands for the maintainers of kubesmith
+#[derive(Parser)]
+#[command(name = "cargo xtask", bin_name = "cargo xtask")]
+enum Command {
+    Fetch(xtask::fetch::Args),
+    Unpin(xtask::fetch::UnpinArgs),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Fetch(args) => xtask::fetch::run(&args),
+        Command::Unpin(args) => xtask::fetch::unpin(&args),
+    };
+    let Err(error) = outcome else {
+        return ExitCode::SUCCESS;
+    };
+    match error.downcast_ref::<Diagnostics>() {
+        Some(diagnostics) => diagnostics.print(),
+        None => eprintln!("error: {error:#}"),
+    }
+    ExitCode::FAILURE
+}

@@ -1,0 +1,13 @@
+//! Maintainers' commands, and the real API server that tests run against.
+
+pub mod fetch;
+pub mod server;
+pub mod specs;
+
+use std::path::{Path, PathBuf};
+
+/// The root of the checkout.
+pub fn root() -> PathBuf {
+    let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
+    xtask.parent().unwrap_or(xtask).to_owned()
+}
