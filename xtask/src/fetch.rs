@@ -3,7 +3,7 @@
 use anyhow::Result;
 use kubesmith::{
     input::{
-        download::{UPSTREAM_VARIABLE, download},
+        download::{UPSTREAM_VARIABLE, download, upstream},
         pins::{self, Pin},
     },
     version::{KubernetesVersion, Release},
@@ -38,7 +38,7 @@ pub fn run(args: &Args) -> Result<()> {
     let (pin, bytes) = if args.from_server {
         capture(args.version)?
     } else {
-        from_upstream(args.version)?
+        from_upstream(&upstream(), args.version)?
     };
     let summary = format!(
         "Pinned Kubernetes {} as specs/{}",
@@ -61,7 +61,7 @@ pub fn unpin(args: &UnpinArgs) -> Result<()> {
 }
 
 /// A pin for these bytes, whose content is `spec`.
-pub fn describe(release: Release, origin: &str, bytes: &[u8], spec: &Value) -> Pin {
+fn describe(release: Release, origin: &str, bytes: &[u8], spec: &Value) -> Pin {
     Pin {
         release,
         origin: origin.to_owned(),
@@ -70,10 +70,11 @@ pub fn describe(release: Release, origin: &str, bytes: &[u8], spec: &Value) -> P
     }
 }
 
-fn from_upstream(release: Release) -> Result<(Pin, Vec<u8>)> {
+/// Downloads a release from upstream or a mirror, and gives its pin and its bytes.
+pub fn from_upstream(upstream: &str, release: Release) -> Result<(Pin, Vec<u8>)> {
     let ways_out = format!("capture it with --from-server, or set {UPSTREAM_VARIABLE} to a mirror");
     let release = release.or_first_patch();
-    let found = download(release, &ways_out)?;
+    let found = download(upstream, release, &ways_out)?;
     Ok((
         describe(release, &found.url, &found.bytes, &found.document.value),
         found.bytes,

@@ -52,7 +52,7 @@ pub(super) fn cached(release: Release) -> Result<Document, Diagnostics> {
          or set {UPSTREAM_VARIABLE} to a mirror",
         pinned.join(", ")
     );
-    let download = download(release, &ways_out)?;
+    let download = download(&upstream(), release, &ways_out)?;
     if let Some(Err(error)) = path.map(|path| store(&path, &download.bytes)) {
         eprintln!("warning: the download was not cached: {error}");
     }
@@ -61,9 +61,9 @@ pub(super) fn cached(release: Release) -> Result<Document, Diagnostics> {
 
 /// Downloads the spec of a release, or of its first patch if it names none. `ways_out` is the hint
 /// for when that fails.
-pub fn download(release: Release, ways_out: &str) -> Result<Download, Diagnostics> {
+pub fn download(upstream: &str, release: Release, ways_out: &str) -> Result<Download, Diagnostics> {
     let release = release.or_first_patch();
-    let request_url = format!("{}/v{release}/api/openapi-spec/swagger.json", upstream());
+    let request_url = format!("{upstream}/v{release}/api/openapi-spec/swagger.json");
     let url = without_login(&request_url);
     let failed = |why: &str| {
         let cause = format!("cannot download Kubernetes {release} from {url}: {why}");
@@ -100,7 +100,8 @@ pub fn cache_dir() -> Option<PathBuf> {
         .or_else(|| Some(dirs::cache_dir()?.join("kubesmith")))
 }
 
-fn upstream() -> String {
+/// [`UPSTREAM`], or the mirror that the environment names.
+pub fn upstream() -> String {
     let mirror = env::var(UPSTREAM_VARIABLE)
         .ok()
         .filter(|url| !url.is_empty());
@@ -137,8 +138,8 @@ fn get(url: &str) -> Result<Vec<u8>, ureq::Error> {
         progress.set_style(style);
     }
     let mut bytes = Vec::new();
-    let bounded = io::Read::take(progress.wrap_read(body.into_reader()), super::MAX_BYTES + 1);
-    io::copy(&mut { bounded }, &mut bytes)?;
+    let mut bounded = io::Read::take(progress.wrap_read(body.into_reader()), super::MAX_BYTES + 1);
+    io::copy(&mut bounded, &mut bytes)?;
     progress.finish_and_clear();
     if bytes.len() as u64 > super::MAX_BYTES {
         return Err(ureq::Error::BodyExceedsLimit(super::MAX_BYTES));

@@ -155,9 +155,10 @@ fn parse_text(text: &str) -> Result<Vec<Parsed>, Fault> {
         return yaml::parse(text);
     }
     parse_json(text).or_else(|as_json| {
-        // The reading that got further is the one that the author meant.
         yaml::parse(text).map_err(|as_yaml| {
-            if as_yaml.at > as_json.at {
+            // It was meant as YAML if that reading got some lines further.
+            let further = text.get(as_json.at..as_yaml.at).unwrap_or_default();
+            if further.contains('\n') {
                 as_yaml
             } else {
                 as_json
