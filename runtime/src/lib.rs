@@ -9,11 +9,19 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+#[cfg(feature = "std")]
+mod apply;
 #[doc(hidden)]
 pub mod codec;
+mod conditions;
 pub mod crd;
 pub mod descriptor;
+#[cfg(feature = "std")]
+mod guide;
+mod index;
 mod int_or_string;
+#[cfg(feature = "std")]
+mod lossless;
 mod macros;
 mod merge;
 #[doc(hidden)]
@@ -21,14 +29,22 @@ pub mod private;
 mod quantity;
 mod resource;
 pub mod schema;
+pub mod selector;
 pub mod slot;
 mod wire;
 
+#[cfg(feature = "std")]
+pub use apply::{
+    ExtractError, Partial, extract, extract_status, would_change, would_change_status,
+};
+pub use conditions::Conditions;
 #[cfg(feature = "schemars")]
 pub use crd::markers;
 pub use crd::{FinishError, FinishOptions, finish};
 pub use descriptor::{Described, Descriptor};
 pub use int_or_string::{IntOrString, PercentageError, Rounding};
+#[cfg(feature = "std")]
+pub use lossless::{Lossless, StrictError, decode_strict};
 pub use merge::{DeepMerge, strategies as merge_strategies};
 pub use quantity::{Quantity, QuantityError};
 pub use resource::{

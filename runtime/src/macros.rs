@@ -25,6 +25,13 @@ macro_rules! record {
             }
         }
 
+        impl $crate::DeepMerge for $name {
+            #[inline]
+            fn merge_from(&mut self, mut other: Self) {
+                $crate::private::merge(self, &mut other);
+            }
+        }
+
         impl ::core::cmp::PartialEq for $name {
             #[inline]
             fn eq(&self, other: &Self) -> bool {
@@ -59,6 +66,13 @@ macro_rules! opaque {
             #[inline]
             fn view_mut(&mut self) -> $crate::slot::ViewMut<'_> {
                 $crate::slot::ViewMut::Json(&mut self.0)
+            }
+        }
+
+        impl $crate::DeepMerge for $name {
+            #[inline]
+            fn merge_from(&mut self, other: Self) {
+                $crate::DeepMerge::merge_from(&mut self.0, other.0);
             }
         }
 
@@ -109,6 +123,13 @@ macro_rules! string_enum {
             }
         }
 
+        impl $crate::DeepMerge for $name {
+            #[inline]
+            fn merge_from(&mut self, other: Self) {
+                *self = other;
+            }
+        }
+
         impl $crate::slot::Enum for $name {
             #[inline]
             fn set(&mut self, value: &str) {
@@ -144,6 +165,13 @@ macro_rules! untagged {
             #[inline]
             fn default() -> Self {
                 Self::$default(::core::default::Default::default())
+            }
+        }
+
+        impl $crate::DeepMerge for $name {
+            #[inline]
+            fn merge_from(&mut self, other: Self) {
+                *self = other;
             }
         }
 

@@ -10,6 +10,7 @@ pub use serde_json::Value;
 
 use crate::Described;
 use crate::codec;
+pub use crate::merge::walk::merge_records as merge;
 use crate::slot::{AnyRecord, Slot, View};
 
 pub type Reader<'visit, 'a> = dyn FnMut(&[View<'a>]) + 'visit;

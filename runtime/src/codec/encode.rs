@@ -10,6 +10,12 @@ use crate::wire::{bytes, time};
 
 /// Writes one value. Fields that are `None` are left out.
 pub fn encode<S: Serializer>(view: View<'_>, serializer: S) -> Result<S::Ok, S::Error> {
+    #[cfg(feature = "std")]
+    if let View::Record(record) = view
+        && crate::guide::outline::is_outlining()
+    {
+        return crate::guide::outline::mark_record(record.descriptor(), serializer);
+    }
     Encoded(&view, Context::Top).serialize(serializer)
 }
 

@@ -1,6 +1,8 @@
 //! Merging one value into another, as server-side apply merges two managers' objects.
 
+mod keyed;
 pub mod strategies;
+pub(crate) mod walk;
 
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
@@ -8,9 +10,28 @@ use alloc::string::String;
 
 use serde_json::{Map, Value};
 
-use crate::{IntOrString, Quantity};
+use crate::{ByteString, IntOrString, MicroTime, Number, Quantity, Time};
 
 /// A value that can take in what another value of its type sets.
+///
+/// Generated types merge as under server-side apply. Map lists merge item by item, by all their
+/// keys, and sets unite; in both, the items of `other` end up in the order it gave them. Atomic
+/// lists, maps and structs are replaced. `None` sets nothing, and neither does a required struct
+/// that was left at its default.
+///
+/// ```
+/// use k8s_openapi::DeepMerge;
+/// use k8s_openapi::api::core::v1::ServiceSpec;
+/// use serde_json::{from_value, json};
+///
+/// let mut dns: ServiceSpec = from_value(json!({ "ports": [{ "port": 53 }] }))?;
+/// dns.merge_from(from_value(json!({ "ports": [
+///     { "port": 53, "protocol": "TCP", "name": "tcp" },
+///     { "port": 53, "protocol": "UDP", "name": "udp" },
+/// ] }))?);
+/// assert_eq!(dns.ports.map(|ports| ports.len()), Some(2));
+/// # Ok::<(), serde_json::Error>(())
+/// ```
 pub trait DeepMerge {
     /// Merges `other` into `self`. Where both set the same thing, `other` wins.
     fn merge_from(&mut self, other: Self);
@@ -27,16 +48,8 @@ macro_rules! merge_by_replacing {
     )*};
 }
 
-merge_by_replacing!(
-    bool,
-    i32,
-    i64,
-    f64,
-    String,
-    jiff::Timestamp,
-    IntOrString,
-    Quantity
-);
+merge_by_replacing!(bool, i32, i64, f64, String, jiff::Timestamp);
+merge_by_replacing!(ByteString, IntOrString, MicroTime, Number, Quantity, Time);
 
 impl<T: DeepMerge> DeepMerge for Box<T> {
     fn merge_from(&mut self, other: Self) {

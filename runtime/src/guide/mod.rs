@@ -1,0 +1,205 @@
+//! Any serializable object as JSON, with all that can be known of its schema.
+//!
+//! Start at [`Survey::of`]. Apply and `Lossless` walk the JSON with a [`Guide`] beside it, which
+//! draws on descriptors where there are some (`outline`) and on `managedFields` (`layout`). So one
+//! driver serves built-in, imported and hand-written types.
+
+mod layout;
+pub(crate) mod outline;
+
+use alloc::{format, string::String, string::ToString};
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+pub(crate) use self::layout::managed_fields;
+use self::outline::Outline;
+use crate::descriptor::{Body, Descriptor, ListType, Node, Origin, Shape};
+
+pub(crate) struct Survey {
+    pub json: Value,
+    outline: Outline,
+    layout: Value,
+}
+
+impl Survey {
+    pub fn of<T: Serialize + ?Sized>(object: &T) -> serde_json::Result<Self> {
+        Self::of_encoded(&|| serde_json::to_value(object))
+    }
+
+    fn of_encoded(encode: &dyn Fn() -> serde_json::Result<Value>) -> serde_json::Result<Self> {
+        let json = encode()?;
+        Ok(Self {
+            outline: Outline::of(encode)?,
+            layout: layout::of(&json),
+            json,
+        })
+    }
+
+    pub fn guide(&self) -> Guide<'_> {
+        let unknown = Guide {
+            descriptors: &self.outline.descriptors,
+            outline: &Value::Null,
+            layout: &Value::Null,
+            node: None,
+            shape: None,
+            origin: None,
+            lossless: false,
+        };
+        let mut guide = unknown.enter(&self.outline.json, &self.layout, None);
+        guide.origin = guide.record().map(|record| record.origin);
+        guide
+    }
+}
+
+/// What is known of one place in an object.
+#[derive(Clone, Copy)]
+pub(crate) struct Guide<'a> {
+    descriptors: &'a [&'static Descriptor<'static>],
+    outline: &'a Value,
+    layout: &'a Value,
+    /// The field, item or map value that this is, inside a generated struct.
+    pub node: Option<&'static Node<'static>>,
+    /// `None` in a hand-written type, and in a field that the type lacks.
+    pub shape: Option<Shape<'static>>,
+    /// Where the whole object's type came from, or `None` if it is hand-written. A hand-written
+    /// type may embed a generated one under other rules than its descriptor's.
+    pub origin: Option<Origin>,
+    /// Whether the JSON here is certain to hold all that the server sent.
+    pub lossless: bool,
+}
+
+impl<'a> Guide<'a> {
+    pub fn member(&self, name: &str) -> Self {
+        let node = match (self.shape, self.record()) {
+            (Some(Shape::Map(member)), _) => Some(member),
+            (_, Some(record)) => record.field(name).map(|field| &field.node).or(record.extra),
+            _ => None,
+        };
+        self.enter(
+            &self.outline[name],
+            &self.layout[format!("f:{name}").as_str()],
+            node,
+        )
+    }
+
+    pub fn item(&self, position: usize) -> Self {
+        let node = match self.shape {
+            Some(Shape::List(item, _)) => Some(item),
+            _ => None,
+        };
+        self.enter(&self.outline[position], &self.layout[layout::ITEMS], node)
+    }
+
+    fn enter(
+        &self,
+        outline: &'a Value,
+        layout: &'a Value,
+        node: Option<&'static Node<'static>>,
+    ) -> Self {
+        if let Some(inner) = outline.get(outline::LOSSLESS) {
+            return Self {
+                lossless: true,
+                ..self.enter(inner, layout, node)
+            };
+        }
+        let marked = outline[outline::RECORD]
+            .as_u64()
+            .and_then(|mark| self.descriptors.get(mark as usize));
+        let shape = match (marked, node.map(|node| node.shape)) {
+            (Some(descriptor), _) => Some(Shape::Named(descriptor)),
+            (
+                _,
+                Some(Shape::Named(Descriptor {
+                    body: Body::Plain(shape),
+                    ..
+                })),
+            ) => Some(*shape),
+            (_, shape) => shape,
+        };
+        Self {
+            outline,
+            layout,
+            node,
+            shape,
+            ..*self
+        }
+    }
+
+    /// The generated struct here.
+    pub fn record(&self) -> Option<&'static Descriptor<'static>> {
+        match self.shape {
+            Some(Shape::Named(descriptor)) if matches!(descriptor.body, Body::Struct) => {
+                Some(descriptor)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether Go's types store this object, and so fill in defaults and leave out zero values.
+    pub fn is_built_in(&self) -> bool {
+        self.origin == Some(Origin::Kubernetes)
+    }
+
+    /// Whether some manager owns a part of the value here, which proves that it is not atomic.
+    pub fn is_split(&self) -> bool {
+        matches!(self.layout, Value::Object(parts) if !parts.is_empty())
+    }
+
+    /// Whether the descriptor says that the value here is replaced whole.
+    pub fn is_atomic(&self) -> bool {
+        match (self.shape, self.node) {
+            (Some(Shape::List(_, list_type)), _) => {
+                matches!(list_type, ListType::Atomic | ListType::Unmarked)
+            }
+            (_, Some(node)) => node.is_atomic_map(),
+            (Some(shape), None) => Node::new(shape, "").is_atomic_map(),
+            (None, None) => false,
+        }
+    }
+
+    /// The keys of the list here, each with its default or `null`. Empty if none are known.
+    pub fn keys(&self) -> Map<String, Value> {
+        let mut keys = self.layout[layout::KEYS]
+            .as_object()
+            .cloned()
+            .unwrap_or_default();
+        if let Some(Shape::List(_, ListType::Map(described))) = self.shape {
+            for key in described {
+                keys.insert(
+                    key.name.into(),
+                    key.default.map_or(Value::Null, |default| default.to_json()),
+                );
+            }
+        }
+        keys
+    }
+}
+
+/// A text that two list items share if they have the same `keys` or, with none, are equal.
+pub(crate) fn identity(item: &Value, keys: &Map<String, Value>) -> String {
+    if keys.is_empty() {
+        let mut item = item.clone();
+        // Users may turn on serde_json's `preserve_order`.
+        item.sort_all_objects();
+        return item.to_string();
+    }
+    let mut text = String::new();
+    for (name, default) in keys {
+        let value = &item[name.as_str()];
+        text += &format!("{},", if value.is_null() { default } else { value });
+    }
+    text
+}
+
+/// Whether this is what a Rust or Go field holds when nobody has set it.
+pub(crate) fn is_zero(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::Bool(value) => !value,
+        Value::Number(number) => number.as_f64() == Some(0.0),
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(members) => members.is_empty(),
+    }
+}

@@ -1,0 +1,83 @@
+//! Finds the generated structs inside any serializable value.
+//!
+//! Stable Rust cannot ask whether a `T: Serialize` has a descriptor, nor look into a type that a
+//! user derived. So [`Outline::of`] serializes the value once with a switch on, under which each
+//! generated struct writes a mark in place of its fields.
+
+use alloc::vec::Vec;
+use core::cell::Cell;
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde_json::Value;
+
+use crate::descriptor::Descriptor;
+
+/// Holds a position in [`Outline::descriptors`].
+pub(super) const RECORD: &str = "\0record";
+/// Holds the outline of a value that has lost no field in decoding.
+pub(crate) const LOSSLESS: &str = "\0lossless";
+
+type Descriptors = Vec<&'static Descriptor<'static>>;
+
+std::thread_local! {
+    /// The switch. It has no destructor, so reading it costs ordinary encoding next to nothing.
+    static OUTLINING: Cell<bool> = const { Cell::new(false) };
+    static MARKED: Cell<Descriptors> = const { Cell::new(Vec::new()) };
+}
+
+/// A value's JSON with marks for its generated structs.
+pub(crate) struct Outline {
+    pub(super) json: Value,
+    pub(super) descriptors: Descriptors,
+}
+
+impl Outline {
+    /// `encode` is `serde_json::to_value` of the value.
+    pub fn of(encode: &dyn Fn() -> serde_json::Result<Value>) -> serde_json::Result<Self> {
+        let _restore = Restore(OUTLINING.replace(true), MARKED.take());
+        Ok(Self {
+            json: encode()?,
+            descriptors: MARKED.take(),
+        })
+    }
+}
+
+/// Puts the switch back, even if a user's `Serialize` panics.
+struct Restore(bool, Descriptors);
+
+impl Drop for Restore {
+    fn drop(&mut self) {
+        OUTLINING.set(self.0);
+        MARKED.set(core::mem::take(&mut self.1));
+    }
+}
+
+pub(crate) fn is_outlining() -> bool {
+    OUTLINING.get()
+}
+
+/// Writes the mark of a generated struct.
+pub(crate) fn mark_record<S: Serializer>(
+    descriptor: &'static Descriptor<'static>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    mark(RECORD, &remember(descriptor), serializer)
+}
+
+pub(crate) fn mark<S: Serializer>(
+    name: &str,
+    value: &impl Serialize,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let mut members = serializer.serialize_map(Some(1))?;
+    members.serialize_entry(name, value)?;
+    members.end()
+}
+
+fn remember(descriptor: &'static Descriptor<'static>) -> usize {
+    let mut marked = MARKED.take();
+    let position = marked.len();
+    marked.push(descriptor);
+    MARKED.set(marked);
+    position
+}
