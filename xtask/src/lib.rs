@@ -3,6 +3,7 @@
 pub mod fetch;
 pub mod server;
 pub mod specs;
+pub mod with_server;
 
 use std::path::{Path, PathBuf};
 

@@ -11,12 +11,14 @@ use kubesmith::diagnostic::Diagnostics;
 enum Command {
     Fetch(xtask::fetch::Args),
     Unpin(xtask::fetch::UnpinArgs),
+    WithServer(xtask::with_server::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Fetch(args) => xtask::fetch::run(&args),
         Command::Unpin(args) => xtask::fetch::unpin(&args),
+        Command::WithServer(args) => xtask::with_server::run(&args),
     };
     let Err(error) = outcome else {
         return ExitCode::SUCCESS;

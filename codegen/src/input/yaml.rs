@@ -73,7 +73,7 @@ impl<'a> Reader<'a> {
     fn syntax_fault(&self, error: &ScanError) -> Fault {
         let at = error.marker().byte_offset().unwrap_or(self.at);
         match error.kind() {
-            ErrorKind::RecursionLimitExceeded { .. } => Fault::too_deep(at),
+            ErrorKind::RecursionLimitExceeded => Fault::too_deep(at),
             _ => Fault::syntax(at, format!("invalid YAML: {}", error.info())),
         }
     }
