@@ -155,6 +155,13 @@ fn parse_text(text: &str) -> Result<Vec<Parsed>, Fault> {
         return yaml::parse(text);
     }
     parse_json(text).or_else(|as_json| {
+        // YAML would take a comment for a part of the next key.
+        if text
+            .get(as_json.at..)
+            .is_some_and(|rest| rest.starts_with('/'))
+        {
+            return Err(as_json);
+        }
         yaml::parse(text).map_err(|as_yaml| {
             // It was meant as YAML if that reading got some lines further.
             let further = text.get(as_json.at..as_yaml.at).unwrap_or_default();

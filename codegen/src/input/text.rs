@@ -50,10 +50,25 @@ impl Text {
 
     /// Reports a fault, or the template action that lies behind it.
     pub(super) fn explain(&self, fault: Fault) -> Diagnostic {
-        match self.template_action_near(fault.at) {
-            Some(at) if fault.is_syntax => self.error(at..at + 2, HELM_CAUSE, HELM_HINT),
-            _ => self.error(fault.at..fault.at, &fault.cause, fault.hint),
+        if fault.is_syntax
+            && let Some(at) = self.template_action_near(fault.at)
+        {
+            return self.error(at..at + 2, HELM_CAUSE, HELM_HINT);
         }
+        let hint = self.slip_before(fault.at).filter(|_| fault.is_syntax);
+        self.error(fault.at..fault.at, &fault.cause, hint.unwrap_or(fault.hint))
+    }
+
+    /// What copying from a web page leaves behind, of which the parser sees only a consequence.
+    fn slip_before(&self, offset: usize) -> Option<&'static str> {
+        let (_, line) = self.line_at(offset);
+        let mut last_lines = self.content.get(..line.end)?.lines().rev().take(3);
+        last_lines.find_map(|line| match line.trim_start() {
+            text if text.starts_with("```") => Some("remove the Markdown fence"),
+            text if text.starts_with("//") => Some("neither JSON nor YAML has `//` comments"),
+            _ if line.contains('\u{a0}') => Some("replace the no-break space (U+00A0) by a space"),
+            _ => None,
+        })
     }
 
     pub(super) fn error(&self, span: Range<usize>, cause: &str, hint: &str) -> Diagnostic {

@@ -94,6 +94,19 @@ fn broken_text_is_refused_with_its_line_and_cause() {
 }
 
 #[test]
+fn what_was_pasted_in_with_the_text_is_named() {
+    let cases = [
+        ("```yaml\na: 1\n```\n", "Markdown fence"),
+        ("a:\u{a0}1\nb: 2\n", "no-break space"),
+        ("{\n  // note\n  \"a\": 1\n}", "`//` comments"),
+    ];
+    for (text, hint) in cases {
+        let error = input::parse("in", text.as_bytes()).unwrap_err().to_string();
+        assert!(error.contains(hint), "{error}");
+    }
+}
+
+#[test]
 fn nesting_is_read_up_to_the_limit_and_refused_past_it() {
     let forms: [fn(usize) -> String; 4] = [
         |depth| "{\"a\":".repeat(depth) + "1" + &"}".repeat(depth),
