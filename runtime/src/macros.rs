@@ -151,12 +151,12 @@ macro_rules! string_enum {
     };
 }
 
-/// Implements everything but the derives for a union, given its chooser if its variants overlap,
+/// Implements everything but the derives for a union, given how its variants are told apart,
 /// its default variant, and each variant with its index.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! untagged {
-    ($name:ident, $descriptor:path, $chooser:expr, $default:ident $(, $variant:ident = $index:literal)*) => {
+    ($name:ident, $descriptor:path, $told_apart:ident, $default:ident $(, $variant:ident = $index:literal)*) => {
         $crate::described_impl!($name, $descriptor);
         $crate::serde_impls!($name);
         $crate::json_schema_impl!($name);
@@ -199,7 +199,7 @@ macro_rules! untagged {
 
             #[inline]
             fn chooser(&self) -> ::core::option::Option<$crate::slot::Chooser> {
-                $chooser
+                $crate::private::$told_apart()
             }
         }
 

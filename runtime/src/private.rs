@@ -1,8 +1,6 @@
 //! What generated code names. Work that every type would repeat is a generic function here, so
 //! that the compiler checks it once.
 
-pub use alloc::{boxed::Box, collections::BTreeMap, string::String, vec::Vec};
-
 #[cfg(feature = "schemars")]
 pub use schemars::{JsonSchema, Schema, SchemaGenerator};
 pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -11,7 +9,7 @@ pub use serde_json::Value;
 use crate::Described;
 use crate::codec;
 pub use crate::merge::walk::merge_records as merge;
-use crate::slot::{AnyRecord, Slot, View};
+use crate::slot::{AnyRecord, Chooser, Slot, View};
 
 pub type Reader<'visit, 'a> = dyn FnMut(&[View<'a>]) + 'visit;
 pub type Writer<'visit> = dyn FnMut(&mut [&mut dyn Slot]) + 'visit;
@@ -33,4 +31,16 @@ pub fn same(left: &dyn AnyRecord, right: &dyn AnyRecord) -> bool {
 
 pub fn schema_name<T: Described>() -> SchemaName {
     SchemaName::Borrowed(T::DESCRIPTOR.name)
+}
+
+/// For a union whose variants start with different tokens.
+#[inline]
+pub fn by_start() -> Option<Chooser> {
+    None
+}
+
+/// For a union whose variants overlap.
+#[inline]
+pub fn by_value() -> Option<Chooser> {
+    Some(codec::choose_variant)
 }

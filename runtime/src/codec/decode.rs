@@ -378,7 +378,7 @@ fn read_member<'de, A: MapAccess<'de>>(
         // Go keeps the member with its zero value. A custom resource loses it.
         match slot.view() {
             View::Absent | View::Json(_) => {}
-            _ if context == Context::Imported => map.delete(name),
+            _ if context.is_exact() => map.delete(name),
             _ => zero(slot),
         }
     }

@@ -3,7 +3,7 @@
 use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
 
 use super::{Context, scalar};
-use crate::IntOrString;
+use crate::{IntOrString, Time};
 use crate::descriptor::{Descriptor, Field, Origin, Storage, TypeMeta};
 use crate::slot::{Map, View};
 use crate::wire::{bytes, time};
@@ -35,7 +35,11 @@ impl Serialize for Encoded<'_> {
             },
             View::Str(text) => serializer.serialize_str(text),
             View::Bytes(value) => serializer.serialize_str(&bytes::print(value)),
-            View::Time(value) if context == Context::Imported => {
+            // A built-in type's zero time stands for null, wherever that type is.
+            View::Time(value) if context == Context::Reused && *value == Time::default() => {
+                serializer.serialize_none()
+            }
+            View::Time(value) if context.is_exact() => {
                 time::write_whole(value.0, serializer)
             }
             View::Time(value) => time::write_as_go(value.0, 0, serializer),
@@ -125,10 +129,10 @@ fn written_type_meta<'a>(descriptor: &Descriptor<'a>, context: Context) -> Optio
 #[inline]
 fn is_written(field: &Field<'_>, view: &View<'_>, context: Context) -> bool {
     match view {
-        View::Absent => context == Context::Imported && field.storage == Storage::Nullable,
+        View::Absent => field.storage == Storage::Nullable,
         // A reference's `name` is optional but held as a `String`. Writing it when empty would
         // add a member to an imported object.
-        View::Str("") if context == Context::Imported => {
+        View::Str("") if context == Context::Reused => {
             field.required || field.storage != Storage::Plain
         }
         _ => true,

@@ -22,18 +22,25 @@ enum Context {
     Top,
     /// Inside a built-in type, where Go's habits hold.
     BuiltIn,
-    /// Anywhere inside an imported type, where a value must come back as it was.
+    /// Inside an imported type, where a value must come back as it was.
     Imported,
+    /// Inside a built-in type that an imported one holds, where it must too.
+    Reused,
 }
 
 impl Context {
     /// The context of the parts of a value of this type.
     #[inline]
     fn inside(self, descriptor: &Descriptor<'_>) -> Self {
-        if self == Self::Imported || descriptor.origin != Origin::Kubernetes {
-            Self::Imported
-        } else {
-            Self::BuiltIn
+        match (descriptor.origin, self) {
+            (Origin::Kubernetes, Self::Top | Self::BuiltIn) => Self::BuiltIn,
+            (Origin::Kubernetes, Self::Imported | Self::Reused) => Self::Reused,
+            (Origin::Crd | Origin::OpenApi, _) => Self::Imported,
         }
+    }
+
+    #[inline]
+    fn is_exact(self) -> bool {
+        matches!(self, Self::Imported | Self::Reused)
     }
 }

@@ -66,7 +66,7 @@ fn integer(scalar: Scalar<'_>, context: Context) -> Option<i64> {
     match scalar {
         Scalar::Int(number) => Some(number),
         // Go refuses `1.0` for an integer. A schema's `integer` lets it in.
-        Scalar::Float(number) if context == Context::Imported => whole(number),
+        Scalar::Float(number) if context.is_exact() => whole(number),
         _ => None,
     }
 }

@@ -105,10 +105,9 @@ impl<'a> Renderer<'a> {
 
     fn node(&mut self, node: &'a Node<'a>, at: Position) -> Schema {
         let mut schema = self.shape(node.shape, at);
+        let inherits = !at.verbatim && self.dialect != Dialect::Linked;
         let description = match node.descriptor() {
-            Some(named) if node.description.is_empty() && self.dialect != Dialect::Linked => {
-                named.description
-            }
+            Some(named) if inherits && node.description.is_empty() => named.description,
             _ => node.description,
         };
         set_map_type(&mut schema, node.map_type);

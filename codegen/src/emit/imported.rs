@@ -1,0 +1,135 @@
+//! Writes the crates `crds` and `openapi`, which stand on the vendored Kubernetes types.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::layout::{Layout, ROOT_MODULES};
+use super::modules::Emitter;
+use super::scope::spelt_out;
+use super::words::{self, Case, Claim, ident};
+use super::{Error, add_plain_files, lint_allowances, render, toml_string};
+use crate::model::{Model, TypeId};
+use crate::tree::Tree;
+
+/// How to write a crate of imported types.
+#[derive(Clone, Debug, Default)]
+pub struct ImportOptions {
+    /// The version requirement for `kube-core`, if the project uses `kube`. The kinds then
+    /// implement `CustomResourceExt`, `HasSpec` and `HasStatus`.
+    pub kube_core: Option<String>,
+}
+
+/// The crate `crds`, for a model of CRDs that was lowered against `built_in`.
+///
+/// # Errors
+/// If `built_in` lacks a type that `model` uses.
+pub fn crds_crate(model: &Model, built_in: &Model, options: &ImportOptions) -> Result<Tree, Error> {
+    let built_in = Layout::new(built_in, Vec::new());
+    let mut emitter = Emitter::new(model, Vec::new(), Some(&built_in));
+    emitter.has_kube = options.kube_core.is_some();
+    let functions = snake_names(model.crds.iter().map(|crd| crd.name.as_str()), &["rebuild"]);
+    for (crd, function) in model.crds.iter().zip(&functions) {
+        emitter.crd_of.extend(crd.versions.iter().map(|id| (id, (crd, function.clone()))));
+    }
+
+    let mut tree = Tree::default();
+    let modules = emitter.write("src", &mut tree)?;
+    let definition = spelt_out(&emitter.built_in_path(&TypeId::from(TypeId::CRD))?);
+    let file = "src/definitions.rs";
+    tree.insert(file, render(file, definitions(&emitter, &functions, &definition)?)?);
+    let all = quote! {
+        #[doc = " The CRD of every kind in this crate."]
+        pub fn all() -> ::alloc::vec::Vec<#definition> {
+            ::alloc::vec::Vec::from([#(definitions::#functions()),*])
+        }
+    };
+    let about = " The kinds of imported CRDs, as `<group>::<version>::<Kind>`.";
+    let groups = crate_start(about).into_iter().chain([quote!(mod definitions;)]).chain(modules);
+    tree.insert("src/lib.rs", render("src/lib.rs", groups.chain([all]))?);
+    add_plain_files(&mut tree, &manifest("crds", options.kube_core.as_deref()));
+    Ok(tree)
+}
+
+/// The crate `openapi`, with a module for each pair of a file's stem and its model.
+///
+/// # Errors
+/// If `built_in` lacks a type that a model uses.
+pub fn openapi_crate(documents: &[(&str, &Model)], built_in: &Model) -> Result<Tree, Error> {
+    let built_in = Layout::new(built_in, Vec::new());
+    let names = snake_names(documents.iter().map(|(stem, _)| *stem), ROOT_MODULES);
+    let mut tree = Tree::default();
+    for ((_, model), name) in documents.iter().zip(&names) {
+        let emitter = Emitter::new(model, vec![name.to_string()], Some(&built_in));
+        let groups = emitter.write(&format!("src/{name}"), &mut tree)?;
+        let file = format!("src/{name}/mod.rs");
+        let text = render(&file, [quote!(#![doc = " The types of one document."])].into_iter().chain(groups))?;
+        tree.insert(file, text);
+    }
+    let start = crate_start(" The types of imported OpenAPI documents, a module for each.");
+    let groups = start.into_iter().chain([quote!(#(pub mod #names;)*)]);
+    tree.insert("src/lib.rs", render("src/lib.rs", groups)?);
+    add_plain_files(&mut tree, &manifest("openapi", None));
+    Ok(tree)
+}
+
+fn snake_names<'a>(words: impl Iterator<Item = &'a str>, reserved: &[&str]) -> Vec<Ident> {
+    let claims: Vec<Claim> = words.map(|word| Claim::new(word, words::snake(word))).collect();
+    words::unique(&claims, Case::Snake, reserved).iter().map(|name| ident(name)).collect()
+}
+
+fn crate_start(about: &str) -> [TokenStream; 3] {
+    let allowances = lint_allowances();
+    [
+        quote!(#![doc = #about]),
+        quote!(#![no_std] #![recursion_limit = "1024"] #allowances),
+        quote! {
+            extern crate alloc;
+            #[allow(unused_imports)]
+            use k8s_openapi::{kubesmith, serde_json};
+        },
+    ]
+}
+
+/// A function for each CRD, which puts it together from the descriptors of its versions.
+fn definitions(emitter: &Emitter<'_>, functions: &[Ident], definition: &TokenStream) -> Result<Vec<TokenStream>, Error> {
+    let mut groups = vec![
+        quote!(#![doc = " Each CRD, put together from the descriptors of its versions."]),
+        quote!(use #definition; use crate::kubesmith::{Descriptor, schema};),
+        quote! {
+            fn rebuild(frame: &str, versions: &[&Descriptor<'_>]) -> CustomResourceDefinition {
+                schema::imported_crd(frame, versions).expect("kubesmith checked this CRD on import")
+            }
+        },
+    ];
+    for (crd, function) in emitter.model.crds.iter().zip(functions) {
+        let frame = crd.frame.to_string();
+        let versions = crd.versions.iter().map(|id| Ok(spelt_out(&emitter.descriptor_path(id)?)));
+        let versions = versions.collect::<Result<Vec<_>, Error>>()?;
+        groups.push(quote! {
+            pub fn #function() -> CustomResourceDefinition { rebuild(#frame, &[#(&#versions),*]) }
+        });
+    }
+    Ok(groups)
+}
+
+fn manifest(name: &str, kube_core: Option<&str>) -> String {
+    let kube_core = kube_core.map_or_else(String::new, |version| {
+        format!("kube-core = {{ version = {}, default-features = false }}\n", toml_string(version))
+    });
+    format!(
+        r#"[package]
+name = "{name}"
+version = "0.0.0"
+description = "Types that `kubesmith vendor` imported"
+edition = "2024"
+publish = false
+
+[lib]
+test = false
+doctest = false
+
+[dependencies]
+k8s-openapi = {{ version = "0.29", default-features = false }}
+{kube_core}"#
+    )
+}

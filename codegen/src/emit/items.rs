@@ -1,0 +1,236 @@
+//! Writes the Rust type of one definition. Start at [`Emitter::item`].
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::quote;
+
+use super::Error;
+use super::docs::docs;
+use super::modules::Emitter;
+use super::scope::{Scope, known, spelt_out};
+use super::words::{self, Case, Claim, ident};
+use crate::model::{
+    Body, Field, Holder, Node, Origin, Presence, Scalar, Shape, Struct, TypeDef, TypeId, Union,
+};
+
+/// What every kind of item starts from.
+struct Item {
+    name: Ident,
+    docs: TokenStream,
+    /// The path of the runtime.
+    runtime: TokenStream,
+    descriptor: TokenStream,
+}
+
+impl Emitter<'_> {
+    pub fn item(&self, id: &TypeId, definition: &TypeDef, scope: &mut Scope) -> Result<TokenStream, Error> {
+        let name = ident(self.type_name(id));
+        let docs = docs(&definition.description);
+        let export = |path: &[String]| {
+            let target = spelt_out(path);
+            let rename = (path.last() != Some(&name.to_string())).then(|| quote!(as #name));
+            Ok(quote!(#[doc(inline)] pub use #target #rename;))
+        };
+        match (&definition.holder, &definition.body) {
+            (Holder::BuiltIn(held), _) => {
+                let held = scope.name(&self.built_in_path(held)?);
+                return Ok(quote!(#docs pub type #name = #held;));
+            }
+            (Holder::WatchEvent, _) => return export(&known("crate::watch_event::WatchEvent")),
+            (Holder::Patch, _) => return export(&known("crate::kubesmith::Patch")),
+            (_, Body::Wire(scalar)) => return export(&known(&format!("crate::kubesmith::{scalar:?}"))),
+            (_, Body::Alias(node)) => {
+                // The generic list and watch event have no name that could have another.
+                let is_generic = |id: &TypeId| {
+                    let holder = self.model.types.get(id).map(|target| &target.holder);
+                    matches!(holder, Some(Holder::ListOf(_) | Holder::WatchEvent))
+                };
+                if node.innermost().named().is_some_and(is_generic) {
+                    return Ok(TokenStream::new());
+                }
+                let target = self.rust_type(node, scope)?;
+                return Ok(quote!(#docs pub type #name = #target;));
+            }
+            _ => {}
+        }
+
+        let mut path = self.descriptor_path(id)?;
+        let descriptor = path.pop().map(|name| ident(&name));
+        let module = scope.name(&path);
+        let item = Item {
+            name,
+            docs,
+            runtime: scope.known("crate::kubesmith"),
+            descriptor: quote!(#module::#descriptor),
+        };
+        match &definition.body {
+            Body::Struct(structure) => self.structure(id, item, structure, scope),
+            Body::Enum(values) => Ok(string_enum(item, values, definition, scope)),
+            Body::Union(union) => self.union(item, union, scope),
+            _ => Ok(opaque(item, scope)),
+        }
+    }
+
+    pub fn type_name(&self, id: &TypeId) -> &str {
+        let path = self.layout.types.get(id);
+        path.and_then(|path| path.last()).map_or("", String::as_str)
+    }
+
+    /// The names of a struct's fields or a union's variants, in order.
+    pub fn member_names(&self, body: &Body) -> Vec<String> {
+        match body {
+            Body::Struct(structure) => self.field_names(structure),
+            Body::Union(union) => variant_names(union.variants.iter().map(|v| v.name.as_str()), words::type_name, &[]),
+            _ => Vec::new(),
+        }
+    }
+
+    fn field_names(&self, structure: &Struct) -> Vec<String> {
+        let claim = |word: &str| Claim::new(word, words::field(word, self.model.origin));
+        let fields = structure.fields.iter().map(|field| claim(&field.name));
+        let claims: Vec<Claim> = fields.chain(structure.extra.iter().map(|_| claim("unknown_fields").yielding())).collect();
+        words::unique(&claims, Case::Snake, &[])
+    }
+
+    fn structure(&self, id: &TypeId, item: Item, structure: &Struct, scope: &mut Scope) -> Result<TokenStream, Error> {
+        let Item { name, docs: about, runtime, descriptor } = item;
+        let names: Vec<Ident> = self.field_names(structure).iter().map(|name| ident(name)).collect();
+        let mut fields = Vec::new();
+        for (field, name) in structure.fields.iter().zip(&names) {
+            let (about, held) = (docs(&field.node.description), self.field_type(id, field, scope)?);
+            fields.push(quote!(#about pub #name: #held,));
+        }
+        if let (Some(extra), Some(name)) = (&structure.extra, names.last()) {
+            let held = self.map_type(extra, scope)?;
+            fields.push(quote!(#[doc = " The members that are none of the fields above."] pub #name: #held,));
+        }
+        let kind = self.kind_impls(id, structure, &names, scope)?;
+        Ok(quote! {
+            #about
+            #[derive(Clone, Default)]
+            pub struct #name { #(#fields)* }
+            #runtime::record!(#name, #descriptor #(, #names)*);
+            #kind
+        })
+    }
+
+    fn union(&self, item: Item, union: &Union, scope: &mut Scope) -> Result<TokenStream, Error> {
+        let Item { name, docs: about, runtime, descriptor } = item;
+        let names = variant_names(union.variants.iter().map(|v| v.name.as_str()), words::type_name, &[]);
+        let names: Vec<Ident> = names.iter().map(|name| ident(name)).collect();
+        let mut variants = Vec::new();
+        for (variant, name) in union.variants.iter().zip(&names) {
+            let mut held = self.rust_type(&variant.node, scope)?;
+            if variant.node.named().is_some_and(|id| self.model.structure(id).is_some()) {
+                let boxed = scope.known("alloc::boxed::Box");
+                held = quote!(#boxed<#held>);
+            }
+            let about = docs(&variant.node.description);
+            variants.push(quote!(#about #name(#held),));
+        }
+        let told_apart = ident(if union.overlapping { "by_value" } else { "by_start" });
+        let zero = names.get(union.zero);
+        let indices = (0..names.len()).map(Literal::usize_unsuffixed);
+        Ok(quote! {
+            #about
+            #[derive(Clone, Debug, PartialEq)]
+            pub enum #name { #(#variants)* }
+            #runtime::untagged!(#name, #descriptor, #told_apart, #zero #(, #names = #indices)*);
+        })
+    }
+
+    fn field_type(&self, owner: &TypeId, field: &Field, scope: &mut Scope) -> Result<TokenStream, Error> {
+        let mut held = self.rust_type(&field.node, scope)?;
+        if field.node.named().is_some_and(|id| self.boxed.contains(&(owner, id))) {
+            let boxed = scope.known("alloc::boxed::Box");
+            held = quote!(#boxed<#held>);
+        }
+        let option = scope.known("core::option::Option");
+        Ok(match field.presence {
+            Presence::Always => held,
+            Presence::Optional | Presence::Nullable => quote!(#option<#held>),
+            Presence::OptionalNullable => quote!(#option<#option<#held>>),
+        })
+    }
+
+    /// The type of a node's values, `null` aside.
+    pub fn rust_type(&self, node: &Node, scope: &mut Scope) -> Result<TokenStream, Error> {
+        Ok(match &node.shape {
+            Shape::Scalar(Scalar::Bool) => quote!(bool),
+            Shape::Scalar(Scalar::Int32) => quote!(i32),
+            Shape::Scalar(Scalar::Int64) => quote!(i64),
+            Shape::Scalar(Scalar::Number) if self.model.origin == Origin::Kubernetes => quote!(f64),
+            Shape::Scalar(Scalar::String) => scope.known("alloc::string::String"),
+            Shape::Scalar(Scalar::Bytes) => scope.known("crate::kubesmith::ByteString"),
+            Shape::Scalar(scalar) => scope.known(&format!("crate::kubesmith::{scalar:?}")),
+            Shape::FreeValue => scope.known("crate::serde_json::Value"),
+            Shape::FreeObject => self.map_type(&Node::new(Shape::FreeValue), scope)?,
+            Shape::List(item, _) => {
+                let (vec, item) = (scope.known("alloc::vec::Vec"), self.element_type(item, scope)?);
+                quote!(#vec<#item>)
+            }
+            Shape::Map(value) => self.map_type(value, scope)?,
+            Shape::Named(id) => scope.name(&self.type_path(id)?),
+            Shape::BuiltIn(id) => scope.name(&self.built_in_path(id)?),
+        })
+    }
+
+    fn map_type(&self, value: &Node, scope: &mut Scope) -> Result<TokenStream, Error> {
+        let (map, key) = (scope.known("alloc::collections::BTreeMap"), scope.known("alloc::string::String"));
+        let value = self.element_type(value, scope)?;
+        Ok(quote!(#map<#key, #value>))
+    }
+
+    fn element_type(&self, element: &Node, scope: &mut Scope) -> Result<TokenStream, Error> {
+        let held = self.rust_type(element, scope)?;
+        if !element.nullable || element.shape == Shape::FreeValue {
+            return Ok(held);
+        }
+        let option = scope.known("core::option::Option");
+        Ok(quote!(#option<#held>))
+    }
+}
+
+fn variant_names<'a>(
+    words: impl Iterator<Item = &'a str>,
+    wanted: fn(&str) -> String,
+    reserved: &[&str],
+) -> Vec<String> {
+    let claim = |word: &str| Claim::new(word, wanted(word));
+    words::unique(&words.map(claim).collect::<Vec<_>>(), Case::Camel, reserved)
+}
+
+fn string_enum(item: Item, values: &[String], definition: &TypeDef, scope: &mut Scope) -> TokenStream {
+    const OTHER: &str = "Unrecognized";
+    let Item { name, docs: about, runtime, descriptor } = item;
+    let names = variant_names(values.iter().map(String::as_str), words::camel, &[OTHER]);
+    let names: Vec<Ident> = names.iter().map(|name| ident(name)).collect();
+    let default = definition.keywords.get("default");
+    let default = values.iter().position(|value| default.is_some_and(|default| default == value));
+    let variants = names.iter().zip(values).enumerate().map(|(index, (name, value))| {
+        let about = docs(&format!("`{value:?}`"));
+        let mark = (index == default.unwrap_or(0)).then(|| quote!(#[default]));
+        quote!(#about #mark #name,)
+    });
+    let (other, text) = (ident(OTHER), scope.known("alloc::string::String"));
+    quote! {
+        #about
+        #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
+        pub enum #name {
+            #(#variants)*
+            #[doc = " A value that the schema does not list."]
+            #other(#text),
+        }
+        #runtime::string_enum!(#name, #descriptor, #other #(, #names = #values)*);
+    }
+}
+
+fn opaque(item: Item, scope: &mut Scope) -> TokenStream {
+    let Item { name, docs, runtime, descriptor } = item;
+    let value = scope.known("crate::serde_json::Value");
+    quote! {
+        #docs
+        #[derive(Clone, Debug, Default, PartialEq)]
+        pub struct #name(pub #value);
+        #runtime::opaque!(#name, #descriptor);
+    }
+}

@@ -1,0 +1,119 @@
+//! Writes what a struct needs to be a kind that clients can work with.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::Error;
+use super::modules::Emitter;
+use super::scope::Scope;
+use super::words::ident;
+use crate::model::{self, Field, Presence, Resource, Struct, TypeId};
+
+impl Emitter<'_> {
+    /// The impls of a struct that is a kind, whose fields are called `names`.
+    pub fn kind_impls(
+        &self,
+        id: &TypeId,
+        structure: &Struct,
+        names: &[Ident],
+        scope: &mut Scope,
+    ) -> Result<TokenStream, Error> {
+        let Some(resource) = &structure.resource else {
+            return Ok(TokenStream::new());
+        };
+        let name = ident(self.type_name(id));
+        let runtime = scope.known("crate::kubesmith");
+        let field = |wanted: &str, presence: Presence| -> Option<(&Field, &Ident)> {
+            let mut fields = structure.fields.iter().zip(names);
+            fields.find(|(field, _)| field.name == wanted && field.presence == presence)
+        };
+
+        let mut impls = resource_impls(&name, &runtime, resource);
+        if let Some((metadata, field)) = field("metadata", Presence::Always) {
+            let held = self.rust_type(&metadata.node, scope)?;
+            impls.extend(quote! {
+                impl #runtime::Metadata for #name {
+                    type Ty = #held;
+                    #[inline]
+                    fn metadata(&self) -> &Self::Ty { &self.#field }
+                    #[inline]
+                    fn metadata_mut(&mut self) -> &mut Self::Ty { &mut self.#field }
+                }
+            });
+        }
+        let Some((crd, function)) = self.crd_of.get(id) else {
+            return Ok(impls);
+        };
+
+        let definition = scope.name(&self.built_in_path(&TypeId::from(TypeId::CRD))?);
+        impls.extend(quote! {
+            impl #name {
+                #[doc = " The CRD of this kind, with all its versions."]
+                pub fn crd() -> #definition { crate::definitions::#function() }
+            }
+        });
+        if !self.has_kube {
+            return Ok(impls);
+        }
+        let crd_name = &crd.name;
+        let short_names = crd.frame.pointer("/spec/names/shortNames").and_then(|names| names.as_array());
+        let short_names = short_names.into_iter().flatten().filter_map(|name| name.as_str());
+        impls.extend(quote! {
+            impl ::kube_core::CustomResourceExt for #name {
+                fn crd() -> #definition { Self::crd() }
+                fn crd_name() -> &'static str { #crd_name }
+                fn api_resource() -> ::kube_core::ApiResource { ::kube_core::ApiResource::erase::<Self>(&()) }
+                fn shortnames() -> &'static [&'static str] { &[#(#short_names),*] }
+            }
+        });
+        if let Some((spec, field)) = field("spec", Presence::Always) {
+            let held = self.rust_type(&spec.node, scope)?;
+            impls.extend(quote! {
+                impl ::kube_core::object::HasSpec for #name {
+                    type Spec = #held;
+                    fn spec(&self) -> &Self::Spec { &self.#field }
+                    fn spec_mut(&mut self) -> &mut Self::Spec { &mut self.#field }
+                }
+            });
+        }
+        if let Some((status, field)) = field("status", Presence::Optional) {
+            let (held, option) = (self.rust_type(&status.node, scope)?, scope.known("core::option::Option"));
+            impls.extend(quote! {
+                impl ::kube_core::object::HasStatus for #name {
+                    type Status = #held;
+                    fn status(&self) -> #option<&Self::Status> { self.#field.as_ref() }
+                    fn status_mut(&mut self) -> &mut #option<Self::Status> { &mut self.#field }
+                }
+            });
+        }
+        Ok(impls)
+    }
+}
+
+fn resource_impls(name: &Ident, runtime: &TokenStream, resource: &Resource) -> TokenStream {
+    let model::TypeMeta { group, version, kind } = &resource.type_meta;
+    let (api_version, plural) = (resource.type_meta.api_version(), &resource.plural);
+    let scope = ident(match resource.scope {
+        model::Scope::Namespace => "NamespaceResourceScope",
+        model::Scope::Cluster => "ClusterResourceScope",
+        model::Scope::Subresource => "SubResourceScope",
+    });
+    let listable = resource.list_kind.as_ref().map(|list_kind| {
+        quote! {
+            impl #runtime::ListableResource for #name {
+                const LIST_KIND: &'static str = #list_kind;
+            }
+        }
+    });
+    quote! {
+        impl #runtime::Resource for #name {
+            const API_VERSION: &'static str = #api_version;
+            const GROUP: &'static str = #group;
+            const KIND: &'static str = #kind;
+            const VERSION: &'static str = #version;
+            const URL_PATH_SEGMENT: &'static str = #plural;
+            type Scope = #runtime::#scope;
+        }
+        #listable
+    }
+}

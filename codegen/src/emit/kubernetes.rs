@@ -1,0 +1,206 @@
+//! Writes the package `k8s-openapi`. Start at [`kubernetes_crate`].
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::modules::Emitter;
+use super::scope::{in_crate, spelt_out};
+use super::versions::Features;
+use super::{Error, add_plain_files, lint_allowances, pruned_docs, render, toml_string};
+use crate::model::{Body, Holder, Model, TypeId};
+use crate::quirks;
+use crate::tree::{self, Tree};
+use crate::version::KubernetesVersion;
+
+/// The types of one Kubernetes release.
+#[derive(Clone, Copy, Debug)]
+pub struct Release<'a> {
+    pub version: KubernetesVersion,
+    pub model: &'a Model,
+}
+
+/// How to write the package.
+#[derive(Clone, Debug)]
+pub struct CrateOptions {
+    /// The runtime's folder, from the package's.
+    pub runtime_path: String,
+    /// The package's version. Cargo uses a patch only if this is the one in the lock file.
+    pub package_version: String,
+    /// The version features that select the newest release although they name another.
+    pub stands_in_for: Vec<KubernetesVersion>,
+    /// Whether the models hold only the types that a project names.
+    pub pruned: bool,
+}
+
+impl Default for CrateOptions {
+    fn default() -> Self {
+        Self {
+            runtime_path: "runtime".to_owned(),
+            package_version: "0.29.0".to_owned(),
+            stands_in_for: Vec::new(),
+            pruned: false,
+        }
+    }
+}
+
+/// The package, with a copy of the types for each release, of which its features select one.
+///
+/// # Errors
+/// If a model lacks a type that another of its types holds.
+pub fn kubernetes_crate(releases: &[Release<'_>], options: &CrateOptions) -> Result<Tree, Error> {
+    let versions = releases.iter().map(|release| release.version);
+    let features = Features::new(versions.collect(), &options.stands_in_for);
+    let mut tree = Tree::default();
+    let written: Vec<Result<Tree, Error>> = std::thread::scope(|threads| {
+        let features = &features;
+        let spawn = |release| threads.spawn(move || release_files(release, features, options));
+        let handles: Vec<_> = releases.iter().map(spawn).collect();
+        let join = |handle: std::thread::ScopedJoinHandle<'_, _>| {
+            handle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        };
+        handles.into_iter().map(join).collect()
+    });
+    for files in written {
+        for (path, text) in files?.iter() {
+            tree.insert(path, text.to_owned());
+        }
+    }
+
+    let all_have = |test: &dyn Fn(&Model) -> bool| releases.iter().all(|release| test(release.model));
+    let has_list = all_have(&|model| {
+        [TypeId::LIST_META, TypeId::OBJECT_META].iter().all(|id| model.structure(&TypeId::from(*id)).is_some())
+    });
+    let has_watch = all_have(&|model| model.types.values().any(|found| found.holder == Holder::WatchEvent));
+    let mut shared = quote!(mod k8s_match;);
+    let mut copy = |file: &str, text: &str| tree.insert(file, format!("{}\n{text}", tree::header(file)));
+    copy("src/k8s_match.rs", include_str!("templates/k8s_match.rs"));
+    if has_list {
+        copy("src/list.rs", include_str!("templates/list.rs"));
+        shared.extend(quote!(mod list; pub use list::List;));
+    }
+    if has_watch {
+        copy("src/watch_event.rs", include_str!("templates/watch_event.rs"));
+        shared.extend(quote!(mod watch_event;));
+    }
+    let groups = crate_start(options).into_iter().chain([shared]).chain(features.selection());
+    tree.insert("src/lib.rs", render("src/lib.rs", groups)?);
+    add_plain_files(&mut tree, &manifest(&features, options));
+    Ok(tree)
+}
+
+fn release_files(release: &Release<'_>, features: &Features, options: &CrateOptions) -> Result<Tree, Error> {
+    let Release { version, model } = *release;
+    let folder = format!("src/{}", version.feature());
+    let mut tree = Tree::default();
+    let mut emitter = Emitter::new(model, Vec::new(), None);
+    emitter.pruned = options.pruned;
+    let modules = emitter.write(&folder, &mut tree)?;
+
+    let about = format!(" The types of Kubernetes {version}.");
+    let mut files = vec![("macros", features.macros(version))];
+    let mut own = quote!(mod macros;);
+    if !options.pruned {
+        files.push(("index", vec![index(&emitter)]));
+        own.extend(quote!(mod index;));
+        let file = format!("quirks/{}.md", version.feature());
+        let report = quirks::report(&format!("Quirks of Kubernetes {version}"), &model.mended);
+        tree.insert(&file, format!("{}\n{report}", tree::header(&file)));
+    }
+    files.push(("mod", [quote!(#![doc = #about]), own].into_iter().chain(modules).collect()));
+    for (name, groups) in files {
+        let file = format!("{folder}/{name}.rs");
+        tree.insert(&file, render(&file, groups)?);
+    }
+    Ok(tree)
+}
+
+/// A macro that lists every type, for checks that go through them all.
+fn index(emitter: &Emitter<'_>) -> TokenStream {
+    let path = |id: &TypeId| {
+        let path = spelt_out(&in_crate(emitter.layout.types.get(id)?));
+        Some(quote!($#path))
+    };
+    let entries = emitter.model.types.iter().filter_map(|(id, definition)| {
+        let (sort, rust) = match (&definition.holder, &definition.body) {
+            (_, Body::Alias(_)) => return None,
+            (Holder::ListOf(item), _) => path(item).map(|item| (quote!(list), quote!($crate::List<#item>)))?,
+            (Holder::WatchEvent, _) => {
+                let (event, object) = (path(id)?, path(&TypeId::from(TypeId::RAW_EXTENSION))?);
+                (quote!(event), quote!(#event<#object>))
+            }
+            (Holder::Patch, _) => (quote!(patch), path(id)?),
+            (_, Body::Struct(structure)) if structure.resource.is_some() => (quote!(kind), path(id)?),
+            _ => (quote!(value), path(id)?),
+        };
+        let name = &id.0;
+        Some(quote!($visit!(#sort, #name, #rust);))
+    });
+    quote! {
+        #[doc = " Calls `$visit!(sort, \"definition name\", Type)` for every definition. The sort is `kind`,"]
+        #[doc = " `list`, `event`, `patch` or `value`."]
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! for_each_definition { ($visit:ident) => { #(#entries)* }; }
+    }
+}
+
+fn crate_start(options: &CrateOptions) -> [TokenStream; 4] {
+    let (pruned, allowances) = (options.pruned.then(pruned_docs), lint_allowances());
+    [
+        quote! {
+            #![doc = " Kubernetes' types, as kubesmith writes them."]
+            #![doc = ""]
+            #![doc = " This is not the `k8s-openapi` of crates.io. It is an independent implementation with the"]
+            #![doc = " same paths and names, whose types also know their list types, map keys and nullability."]
+            #![doc = " What it adds is in [`kubesmith`]. The descriptions are those of the Kubernetes API,"]
+            #![doc = " copyright The Kubernetes Authors, under the Apache License 2.0."]
+            #pruned
+        },
+        quote!(#![no_std] #allowances),
+        quote!(extern crate alloc;),
+        quote! {
+            #[cfg(feature = "schemars")]
+            pub use schemars;
+            pub use {jiff, serde, serde_json};
+            pub use kubesmith_runtime as kubesmith;
+            pub use kubesmith_runtime::{
+                ByteString, ClusterResourceScope, DeepMerge, ListableResource, Metadata,
+                NamespaceResourceScope, Resource, ResourceScope, SubResourceScope, api_version,
+                group, kind, merge_strategies, version,
+            };
+        },
+    ]
+}
+
+fn manifest(features: &Features, options: &CrateOptions) -> String {
+    let (version, runtime) = (toml_string(&options.package_version), toml_string(&options.runtime_path));
+    let versions: String = features.named().map(|named| format!("{} = []\n", named.feature())).collect();
+    format!(
+        r#"[package]
+name = "k8s-openapi"
+version = {version}
+description = "Kubernetes types by kubesmith: source-compatible with the k8s-openapi crate, but not that crate"
+edition = "2024"
+license = "Apache-2.0"
+publish = false
+
+[lib]
+test = false
+doctest = false
+
+[features]
+default = ["std"]
+std = ["kubesmith-runtime/std"]
+schemars = ["dep:schemars", "kubesmith-runtime/schemars"]
+earliest = []
+latest = []
+{versions}
+[dependencies]
+jiff = {{ version = "0.2", default-features = false, features = ["alloc", "serde"] }}
+kubesmith-runtime = {{ path = {runtime}, default-features = false }}
+schemars = {{ version = "1", default-features = false, optional = true }}
+serde = {{ version = "1", default-features = false }}
+serde_json = {{ version = "1", default-features = false, features = ["alloc"] }}
+"#
+    )
+}

@@ -1,0 +1,118 @@
+//! Decides the module and name of every type and descriptor. Start at [`Layout::new`].
+//!
+//! A type without a name of its own is named after its field and lives in a module named after the
+//! fields above it, as `widget::spec::Source` does. Such a name is short, and no other field can
+//! change it.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::words::{self, Case, Claim};
+use crate::model::{Body, Holder, Model, Name, TypeDef, TypeId};
+
+/// The module, in each file, that holds its descriptors.
+pub(super) const DESCRIPTORS: &str = "descriptors";
+
+/// What the root of a generated crate has besides the model's own.
+pub(super) const ROOT_MODULES: &[&str] = &[
+    DESCRIPTORS, "alloc", "definitions", "index", "jiff", "k8s_match", "k8s_openapi", "kubesmith", "lib", "list", "macros",
+    "merge_strategies", "schemars", "serde", "serde_json", "watch_event",
+];
+
+/// Identifiers from the crate's root down.
+pub(super) type Path = Vec<String>;
+
+pub(super) struct Layout<'a> {
+    pub root: Module<'a>,
+    pub types: HashMap<&'a TypeId, Path>,
+    pub descriptors: HashMap<&'a TypeId, Path>,
+}
+
+#[derive(Default)]
+pub(super) struct Module<'a> {
+    pub path: Path,
+    /// By the document's word for them.
+    pub children: BTreeMap<&'a str, Module<'a>>,
+    /// The types that have a name here.
+    pub types: Vec<(&'a TypeId, &'a TypeDef)>,
+    /// The types of this namespace that have a descriptor. Those of inner modules are among them.
+    pub described: Vec<(&'a TypeId, &'a TypeDef)>,
+    /// Whether it is a namespace with types in it, and so has a file.
+    pub has_file: bool,
+}
+
+impl<'a> Layout<'a> {
+    /// Lays `model` out below the module at `base`.
+    pub fn new(model: &'a Model, base: Path) -> Self {
+        let mut root = Module::default();
+        for (id, definition) in &model.types {
+            let Name { namespace, stem, steps } = &definition.name;
+            if matches!(definition.holder, Holder::ListOf(_)) {
+                continue;
+            }
+            let home = root.descend(namespace);
+            home.has_file = true;
+            let has_own = !matches!(definition.body, Body::Alias(_) | Body::Wire(_));
+            if has_own && definition.holder != Holder::Patch {
+                home.described.push((id, definition));
+            }
+            match steps.as_slice() {
+                _ if definition.holder == Holder::Inner => {}
+                [] | [_] => home.types.push((id, definition)),
+                [above @ .., _] => {
+                    let owner = home.descend(std::slice::from_ref(stem));
+                    owner.descend(above).types.push((id, definition));
+                }
+            }
+        }
+        let mut layout = Self {
+            root: Module::default(),
+            types: HashMap::new(),
+            descriptors: HashMap::new(),
+        };
+        layout.name(&mut root, base, ROOT_MODULES);
+        layout.root = root;
+        layout
+    }
+
+    fn name(&mut self, module: &mut Module<'a>, path: Path, reserved: &[&str]) {
+        let below = |name: String| [path.as_slice(), &[name]].concat();
+
+        module.types.sort_by_key(|(id, _)| *id);
+        let claims: Vec<Claim> = module.types.iter().map(|(_, found)| type_claim(&found.name)).collect();
+        for ((id, _), name) in module.types.iter().zip(words::unique(&claims, Case::Camel, &[])) {
+            self.types.insert(id, below(name));
+        }
+
+        module.described.sort_by_key(|(id, _)| *id);
+        let claims: Vec<Claim> = module.described.iter().map(|(_, found)| static_claim(&found.name)).collect();
+        for ((id, _), name) in module.described.iter().zip(words::unique(&claims, Case::Shouting, &[])) {
+            self.descriptors.insert(id, [below(DESCRIPTORS.to_owned()), vec![name]].concat());
+        }
+
+        let claim = |word: &&str| Claim::new(word, words::snake(word));
+        let claims: Vec<Claim> = module.children.keys().map(claim).collect();
+        for (child, name) in module.children.values_mut().zip(words::unique(&claims, Case::Snake, reserved)) {
+            self.name(child, below(name), &[DESCRIPTORS]);
+        }
+        module.path = path;
+    }
+}
+
+impl<'a> Module<'a> {
+    fn descend(&mut self, words: &'a [String]) -> &mut Self {
+        words.iter().fold(self, |module, word| module.children.entry(word).or_default())
+    }
+}
+
+fn type_claim(name: &Name) -> Claim {
+    match name.steps.as_slice() {
+        [] => Claim::new(&name.stem, words::type_name(&name.stem)),
+        [step] => Claim::new(step, words::joined(&name.stem, step)).yielding(),
+        [.., step] => Claim::new(step, words::camel(step)).yielding(),
+    }
+}
+
+fn static_claim(name: &Name) -> Claim {
+    let word = [std::slice::from_ref(&name.stem), &name.steps].concat().join(" ");
+    Claim::new(&word, words::shouting(&word))
+}

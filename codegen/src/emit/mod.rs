@@ -1,0 +1,91 @@
+//! Models in, the files of a crate out.
+//!
+//! Start at [`kubernetes_crate`], [`crds_crate`] or [`openapi_crate`]. Small functions return
+//! tokens, and [`render`] parses and prints them; a document's text only ever becomes a string
+//! literal, an escaped doc comment or an identifier made by `words`.
+
+mod boxes;
+mod descriptors;
+mod docs;
+mod imported;
+mod items;
+mod kinds;
+mod kubernetes;
+mod layout;
+mod modules;
+mod scope;
+mod versions;
+mod words;
+
+use std::collections::BTreeMap;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+pub use self::imported::{ImportOptions, crds_crate, openapi_crate};
+pub use self::kubernetes::{CrateOptions, Release, kubernetes_crate};
+use crate::model::{Model, TypeId};
+use crate::tree;
+
+/// A fault in the model or in the emitter. No document that lowers leads to one.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the type `{0}` is needed, and the Kubernetes types lack it")]
+    Missing(TypeId),
+    #[error("the code for {file} does not parse: {cause}")]
+    Syntax { file: String, cause: String },
+}
+
+/// The Rust path of each type below its crate's root, such as `api::core::v1::Pod`. Lists, which
+/// `List<T>` holds, have none.
+pub fn paths(model: &Model) -> BTreeMap<TypeId, String> {
+    let types = layout::Layout::new(model, Vec::new()).types.into_iter();
+    types.map(|(id, path)| (id.clone(), path.join("::"))).collect()
+}
+
+/// The text of a Rust file, with a blank line between the groups of items.
+fn render(file: &str, groups: impl IntoIterator<Item = TokenStream>) -> Result<String, Error> {
+    let mut text = tree::header(file);
+    for group in groups.into_iter().filter(|group| !group.is_empty()) {
+        let parsed = syn::parse2(group).map_err(|cause| Error::Syntax {
+            file: file.to_owned(),
+            cause: cause.to_string(),
+        })?;
+        text.push('\n');
+        text.push_str(&prettyplease::unparse(&parsed));
+    }
+    Ok(text)
+}
+
+/// The lints that a document's own names and shapes can set off.
+fn lint_allowances() -> TokenStream {
+    quote! {
+        #![allow(
+            clippy::enum_variant_names,
+            clippy::large_enum_variant,
+            clippy::module_inception,
+            clippy::type_complexity,
+            clippy::upper_case_acronyms
+        )]
+    }
+}
+
+fn pruned_docs() -> TokenStream {
+    quote! {
+        #![doc = ""]
+        #![doc = " Only the types that this project and its dependencies name are here. After naming"]
+        #![doc = " another, run `kubesmith vendor` again."]
+    }
+}
+
+/// Adds the files that every generated crate has. `manifest` is its `Cargo.toml`.
+fn add_plain_files(tree: &mut tree::Tree, manifest: &str) {
+    for (file, text) in [("Cargo.toml", manifest), ("rustfmt.toml", "disable_all_formatting = true\n")] {
+        tree.insert(file, format!("{}\n{text}", tree::header(file)));
+    }
+}
+
+/// Text as a TOML string.
+fn toml_string(text: &str) -> toml_edit::Value {
+    toml_edit::Value::from(text)
+}

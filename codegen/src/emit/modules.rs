@@ -1,0 +1,112 @@
+//! Writes the modules of one model: a file for each namespace that has types. Start at [`Emitter`].
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::layout::{DESCRIPTORS, Layout, Module, Path};
+use super::scope::{Absolute, Scope, in_crate};
+use super::words::ident;
+use super::{Error, boxes, render};
+use crate::model::{Crd, Holder, Model, TypeId};
+use crate::tree::Tree;
+
+/// A model, and all that is decided about it before any code is written.
+pub(super) struct Emitter<'a> {
+    pub model: &'a Model,
+    pub layout: Layout<'a>,
+    /// Where the types of the built-in model are, for an imported one.
+    pub built_in: Option<&'a Layout<'a>>,
+    pub boxed: HashSet<(&'a TypeId, &'a TypeId)>,
+    /// Whether the crate holds only the types that a project names.
+    pub pruned: bool,
+    /// Whether the crate depends on `kube-core`.
+    pub has_kube: bool,
+    /// For the root type of a CRD's version: that CRD, and the function that gives it.
+    pub crd_of: HashMap<&'a TypeId, (&'a Crd, Ident)>,
+}
+
+impl<'a> Emitter<'a> {
+    pub fn new(model: &'a Model, base: Path, built_in: Option<&'a Layout<'a>>) -> Self {
+        Self {
+            model,
+            layout: Layout::new(model, base),
+            built_in,
+            boxed: boxes::boxed_edges(model),
+            pruned: false,
+            has_kube: false,
+            crd_of: HashMap::new(),
+        }
+    }
+
+    /// Adds the files of all modules below the root to `tree`, under `folder`. Returns the root's
+    /// items, in groups that a blank line goes between.
+    pub fn write(&self, folder: &str, tree: &mut Tree) -> Result<Vec<TokenStream>, Error> {
+        self.module(&self.layout.root, folder, tree)
+    }
+
+    fn module(&self, module: &Module<'a>, folder: &str, tree: &mut Tree) -> Result<Vec<TokenStream>, Error> {
+        let types = module.types.iter().filter_map(|(id, _)| self.layout.types.get(id));
+        let paths = types.chain(module.children.values().map(|child| &child.path));
+        let mut local: BTreeSet<String> = paths.filter_map(|path| path.last().cloned()).collect();
+        if !module.described.is_empty() {
+            local.insert(DESCRIPTORS.to_owned());
+        }
+        let mut scope = Scope::new(in_crate(&module.path), local);
+
+        let mut groups = Vec::new();
+        for (id, definition) in &module.types {
+            groups.push(self.item(id, definition, &mut scope)?);
+        }
+        for (word, child) in &module.children {
+            let name = child.path.last().map_or("", String::as_str);
+            let inner = self.module(child, &format!("{folder}/{name}"), tree)?;
+            let (file, name) = (format!("{folder}/{name}.rs"), ident(name));
+            if child.has_file {
+                let text = render(&file, [self.file_docs(child)].into_iter().chain(inner))?;
+                tree.insert(file, text);
+                groups.push(quote!(pub mod #name;));
+            } else {
+                let is_owner = !child.types.is_empty() || module.has_file;
+                let about = is_owner.then(|| super::docs::docs(&format!("The types inside `{word}`.")));
+                groups.push(quote!(#about pub mod #name { #(#inner)* }));
+            }
+        }
+        if !module.described.is_empty() {
+            groups.push(self.descriptors(module)?);
+        }
+        groups.insert(0, scope.imports());
+        Ok(groups)
+    }
+
+    fn file_docs(&self, module: &Module<'a>) -> TokenStream {
+        let mut kinds = module.types.iter().filter_map(|(id, _)| self.model.structure(id)?.resource.as_ref());
+        let served = kinds.next().map(|resource| resource.type_meta.api_version());
+        let about = match served.filter(|text| text.chars().all(|c| c.is_ascii_graphic() && c != '`')) {
+            Some(api_version) => format!(" The types of `{api_version}`."),
+            None => format!(" The types of `{}`.", module.path.join("::")),
+        };
+        let pruned = self.pruned.then(super::pruned_docs);
+        quote! { #![doc = #about] #pruned }
+    }
+
+    /// Where the Rust type that holds `id` is.
+    pub fn type_path(&self, id: &TypeId) -> Result<Absolute, Error> {
+        match self.model.types.get(id).map(|definition| &definition.holder) {
+            Some(Holder::BuiltIn(held)) => self.built_in_path(held),
+            _ => self.layout.types.get(id).map(|path| in_crate(path)).ok_or_else(|| Error::Missing(id.clone())),
+        }
+    }
+
+    pub fn built_in_path(&self, id: &TypeId) -> Result<Absolute, Error> {
+        let path = self.built_in.and_then(|layout| layout.types.get(id));
+        let path = path.ok_or_else(|| Error::Missing(id.clone()))?;
+        Ok([&["k8s_openapi".to_owned()], path.as_slice()].concat())
+    }
+
+    pub fn descriptor_path(&self, id: &TypeId) -> Result<Absolute, Error> {
+        let path = self.layout.descriptors.get(id);
+        path.map(|path| in_crate(path)).ok_or_else(|| Error::Missing(id.clone()))
+    }
+}

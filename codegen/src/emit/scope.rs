@@ -1,0 +1,79 @@
+//! The names that one module sees, so that code reads `Option<ObjectMeta>` and still compiles beside
+//! a kind called `Option`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::words::ident;
+
+/// An absolute path. It starts with `crate` or with the name of a crate.
+pub(super) type Absolute = Vec<String>;
+
+pub(super) struct Scope {
+    here: Absolute,
+    /// What the module itself defines.
+    local: BTreeSet<String>,
+    imports: BTreeMap<String, Absolute>,
+}
+
+/// A path below the root of the crate being written.
+pub(super) fn in_crate(path: &[String]) -> Absolute {
+    [&["crate".to_owned()], path].concat()
+}
+
+/// A path of ours, written with `::`.
+pub(super) fn known(path: &str) -> Absolute {
+    path.split("::").map(str::to_owned).collect()
+}
+
+/// The path in full.
+pub(super) fn spelt_out(path: &[String]) -> TokenStream {
+    let root = path.first().filter(|first| *first != "crate").map(|_| quote!(::));
+    let segments = path.iter().map(|segment| ident(segment));
+    quote!(#root #(#segments)::*)
+}
+
+impl Scope {
+    pub fn new(here: Absolute, local: BTreeSet<String>) -> Self {
+        // The prelude's, which no import may hide.
+        let imports = BTreeMap::from([("Option".to_owned(), known("core::option::Option"))]);
+        Self { here, local, imports }
+    }
+
+    /// The shortest way to write `path` here, importing it if its name is free.
+    pub fn name(&mut self, path: &[String]) -> TokenStream {
+        if let Some(below) = path.strip_prefix(self.here.as_slice()).filter(|below| !below.is_empty()) {
+            let segments = below.iter().map(|segment| ident(segment));
+            return quote!(#(#segments)::*);
+        }
+        if let Some(name) = path.last().filter(|name| !self.local.contains(*name))
+            && self.imports.entry(name.clone()).or_insert_with(|| path.to_vec()) == path
+        {
+            let name = ident(name);
+            return quote!(#name);
+        }
+        spelt_out(path)
+    }
+
+    /// As [`Self::name`], for a path of ours.
+    pub fn known(&mut self, path: &str) -> TokenStream {
+        self.name(&known(path))
+    }
+
+    /// The `use` lines for what was named.
+    pub fn imports(&self) -> TokenStream {
+        let mut by_module: BTreeMap<&[String], Vec<&String>> = BTreeMap::new();
+        for path in self.imports.values().filter(|path| **path != known("core::option::Option")) {
+            if let Some((name, module)) = path.split_last() {
+                by_module.entry(module).or_default().push(name);
+            }
+        }
+        let lines = by_module.into_iter().map(|(module, names)| {
+            let (module, names) = (spelt_out(module), names.into_iter().map(|name| ident(name)));
+            quote!(use #module::{#(#names),*};)
+        });
+        lines.collect()
+    }
+}

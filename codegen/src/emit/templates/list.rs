@@ -1,0 +1,152 @@
+//! The list of any kind.
+
+use alloc::{collections::BTreeMap, string::String, vec::Vec};
+use core::{fmt, iter, marker::PhantomData};
+
+use serde::de::{self, Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use crate::apimachinery::pkg::apis::meta::v1::{ListMeta, ObjectMeta};
+use crate::kubesmith::descriptor::{
+    Described, Descriptor, Field, ListType, Node, Shape, TypeMeta,
+};
+use crate::{DeepMerge, ListableResource, Metadata, Resource};
+
+/// The objects of one kind, as a server lists them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct List<T: ListableResource> {
+    /// The objects.
+    pub items: Vec<T>,
+    /// Where to go on listing, and to start watching.
+    pub metadata: ListMeta,
+}
+
+const NAMES: &[&str] = &["items", "metadata", "apiVersion", "kind"];
+
+impl<T: ListableResource> Resource for List<T> {
+    const API_VERSION: &'static str = T::API_VERSION;
+    const GROUP: &'static str = T::GROUP;
+    const KIND: &'static str = T::LIST_KIND;
+    const VERSION: &'static str = T::VERSION;
+    const URL_PATH_SEGMENT: &'static str = "";
+    type Scope = T::Scope;
+}
+
+impl<T: ListableResource> Metadata for List<T> {
+    type Ty = ListMeta;
+
+    fn metadata(&self) -> &ListMeta {
+        &self.metadata
+    }
+
+    fn metadata_mut(&mut self) -> &mut ListMeta {
+        &mut self.metadata
+    }
+}
+
+impl<T: ListableResource + Described> Described for List<T> {
+    const DESCRIPTOR: &'static Descriptor<'static> = &Descriptor {
+        name: T::LIST_KIND,
+        rust_names: "List items metadata",
+        type_meta: Some(TypeMeta {
+            api_version: T::API_VERSION,
+            kind: T::LIST_KIND,
+        }),
+        wire_names: NAMES,
+        fields: &[
+            Field::required(
+                "items",
+                Shape::List(&Node::new(Shape::Named(T::DESCRIPTOR), ""), ListType::Unmarked),
+                "",
+            ),
+            Field::optional("metadata", Shape::Named(ListMeta::DESCRIPTOR), ""),
+        ],
+        ..Descriptor::BLANK
+    };
+}
+
+#[cfg(feature = "schemars")]
+impl<T: ListableResource + Described> schemars::JsonSchema for List<T> {
+    fn schema_name() -> alloc::borrow::Cow<'static, str> {
+        alloc::format!("{}List", T::DESCRIPTOR.name).into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        crate::kubesmith::schema::json_schema(Self::DESCRIPTOR, generator)
+    }
+}
+
+/// Items with one namespace and name are the same item.
+impl<T: DeepMerge + Metadata<Ty = ObjectMeta> + ListableResource> DeepMerge for List<T> {
+    fn merge_from(&mut self, other: Self) {
+        let identity = |item: &T| (item.metadata().namespace.clone(), item.metadata().name.clone());
+        let mut places = BTreeMap::new();
+        for (index, item) in self.items.iter().enumerate() {
+            places.entry(identity(item)).or_insert(index);
+        }
+        for item in other.items {
+            let index = *places.entry(identity(&item)).or_insert(self.items.len());
+            match self.items.get_mut(index) {
+                Some(known) => known.merge_from(item),
+                None => self.items.push(item),
+            }
+        }
+        self.metadata.merge_from(other.metadata);
+    }
+}
+
+impl<T: ListableResource + Serialize> Serialize for List<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut list = serializer.serialize_struct(T::LIST_KIND, NAMES.len())?;
+        list.serialize_field("apiVersion", T::API_VERSION)?;
+        list.serialize_field("kind", T::LIST_KIND)?;
+        list.serialize_field("items", &self.items)?;
+        list.serialize_field("metadata", &self.metadata)?;
+        list.end()
+    }
+}
+
+impl<'de, T: ListableResource + Deserialize<'de>> Deserialize<'de> for List<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_struct(T::LIST_KIND, NAMES, ListVisitor(PhantomData))
+    }
+}
+
+struct ListVisitor<T>(PhantomData<T>);
+
+impl<'de, T: ListableResource + Deserialize<'de>> Visitor<'de> for ListVisitor<T> {
+    type Value = List<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(T::LIST_KIND)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<List<T>, A::Error> {
+        let (mut items, mut metadata) = (None, None);
+        while let Some(name) = members.next_key::<String>()? {
+            match name.as_str() {
+                "items" => items = members.next_value::<Option<Vec<Option<T>>>>()?,
+                "metadata" => metadata = members.next_value()?,
+                "apiVersion" => expect(members.next_value()?, T::API_VERSION)?,
+                "kind" => expect(members.next_value()?, T::LIST_KIND)?,
+                _ => drop(members.next_value::<IgnoredAny>()?),
+            }
+        }
+        // Go reads a null item as an empty object.
+        let empty = || T::deserialize(de::value::MapDeserializer::new(iter::empty::<((), ())>()));
+        let items = items.unwrap_or_default().into_iter().map(|item| item.map_or_else(empty, Ok));
+        Ok(List {
+            items: items.collect::<Result<_, A::Error>>()?,
+            metadata: metadata.unwrap_or_default(),
+        })
+    }
+}
+
+fn expect<E: de::Error>(found: Option<String>, expected: &'static str) -> Result<(), E> {
+    match found.as_deref() {
+        Some(found) if !found.is_empty() && found != expected => {
+            Err(E::invalid_value(de::Unexpected::Str(found), &expected))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,139 @@
+//! One line of a watch.
+
+use alloc::{collections::BTreeMap, string::String};
+use core::{fmt, marker::PhantomData};
+
+use serde::de::{Deserialize, Deserializer, Error, IgnoredAny, MapAccess, Visitor};
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde_json::Value;
+
+use crate::apimachinery::pkg::apis::meta::v1::{ObjectMeta, Status, descriptors};
+use crate::apimachinery::pkg::runtime::RawExtension;
+use crate::kubesmith::{Described, Descriptor};
+
+/// What a watch reports.
+#[derive(Clone, Debug, PartialEq)]
+pub enum WatchEvent<T> {
+    /// The object is new.
+    Added(T),
+    /// The object is gone. This is how it last was.
+    Deleted(T),
+    /// The object has changed to this.
+    Modified(T),
+    /// Nothing has changed up to this version.
+    Bookmark {
+        /// What else the server says, such as that the initial events have ended.
+        annotations: BTreeMap<String, String>,
+        /// Where to resume the watch.
+        resource_version: String,
+    },
+    /// The watch has failed, for this reason.
+    ErrorStatus(Status),
+    /// The watch has failed, and the reason is no `Status`.
+    ErrorOther(RawExtension),
+}
+
+impl<T> Described for WatchEvent<T> {
+    const DESCRIPTOR: &'static Descriptor<'static> = &descriptors::WATCH_EVENT;
+}
+
+#[cfg(feature = "schemars")]
+impl<T> schemars::JsonSchema for WatchEvent<T> {
+    fn schema_name() -> alloc::borrow::Cow<'static, str> {
+        Self::DESCRIPTOR.name.into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        crate::kubesmith::schema::json_schema(Self::DESCRIPTOR, generator)
+    }
+}
+
+impl<T: Serialize> Serialize for WatchEvent<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Added(object) => write(serializer, "ADDED", object),
+            Self::Deleted(object) => write(serializer, "DELETED", object),
+            Self::Modified(object) => write(serializer, "MODIFIED", object),
+            Self::Bookmark { annotations, resource_version } => {
+                let metadata = ObjectMeta {
+                    annotations: Some(annotations.clone()).filter(|all| !all.is_empty()),
+                    resource_version: Some(resource_version.clone()),
+                    ..ObjectMeta::default()
+                };
+                write(serializer, "BOOKMARK", &BTreeMap::from([("metadata", metadata)]))
+            }
+            Self::ErrorStatus(status) => write(serializer, "ERROR", status),
+            Self::ErrorOther(other) => write(serializer, "ERROR", other),
+        }
+    }
+}
+
+fn write<S: Serializer>(serializer: S, sort: &str, object: &impl Serialize) -> Result<S::Ok, S::Error> {
+    let mut event = serializer.serialize_struct("WatchEvent", 2)?;
+    event.serialize_field("type", sort)?;
+    event.serialize_field("object", object)?;
+    event.end()
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for WatchEvent<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_struct("WatchEvent", &["type", "object"], EventVisitor(PhantomData))
+    }
+}
+
+struct EventVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for EventVisitor<T> {
+    type Value = WatchEvent<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a watch event")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<WatchEvent<T>, A::Error> {
+        let (mut sort, mut event, mut held_back) = (None::<String>, None, None::<Value>);
+        while let Some(name) = members.next_key::<String>()? {
+            match (name.as_str(), sort.as_deref().and_then(change)) {
+                ("type", _) => sort = Some(members.next_value()?),
+                // A server writes the type first, so the object is nearly always read at once.
+                ("object", Some(variant)) => event = Some(variant(members.next_value()?)),
+                ("object", None) => held_back = Some(members.next_value()?),
+                _ => drop(members.next_value::<IgnoredAny>()?),
+            }
+        }
+        match (event, sort, held_back) {
+            (Some(event), ..) => Ok(event),
+            (None, Some(sort), Some(object)) => from_value(&sort, object).map_err(Error::custom),
+            (None, None, _) => Err(Error::missing_field("type")),
+            (None, Some(_), None) => Err(Error::missing_field("object")),
+        }
+    }
+}
+
+fn change<T>(sort: &str) -> Option<fn(T) -> WatchEvent<T>> {
+    match sort {
+        "ADDED" => Some(WatchEvent::Added),
+        "DELETED" => Some(WatchEvent::Deleted),
+        "MODIFIED" => Some(WatchEvent::Modified),
+        _ => None,
+    }
+}
+
+fn from_value<'de, T: Deserialize<'de>>(sort: &str, mut object: Value) -> serde_json::Result<WatchEvent<T>> {
+    match (sort, change(sort)) {
+        (_, Some(variant)) => T::deserialize(object).map(variant),
+        ("BOOKMARK", _) => {
+            let metadata = object.get_mut("metadata").map(Value::take);
+            let metadata = ObjectMeta::deserialize(metadata.ok_or_else(|| Error::missing_field("metadata"))?)?;
+            Ok(WatchEvent::Bookmark {
+                annotations: metadata.annotations.unwrap_or_default(),
+                resource_version: metadata.resource_version.unwrap_or_default(),
+            })
+        }
+        ("ERROR", _) if object.get("kind").is_some_and(|kind| kind == "Status") => {
+            Status::deserialize(object).map(WatchEvent::ErrorStatus)
+        }
+        ("ERROR", _) => Ok(WatchEvent::ErrorOther(RawExtension(object))),
+        _ => Err(Error::unknown_variant(sort, &["ADDED", "DELETED", "MODIFIED", "BOOKMARK", "ERROR"])),
+    }
+}

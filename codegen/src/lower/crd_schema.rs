@@ -1,0 +1,270 @@
+//! Lowers the schema of a CRD's version. Start at [`SchemaLowerer::root`].
+//!
+//! Whatever the shape does not give back exactly is carried as keywords, so the schema can be put
+//! together again word for word.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use serde_json::{Map, Value};
+
+use super::node::{list_kind, presence};
+use super::reuse::Reuse;
+use crate::model::{
+    Body, Field, Holder, Keywords, ListKind, MapType, Model, Name, Node, Presence, Resource,
+    Scalar, Shape, Struct, TypeDef, TypeId,
+};
+use crate::problem::Problem;
+use crate::spec::{JsonType, Schema};
+
+pub(super) struct SchemaLowerer<'a> {
+    built_in: &'a Model,
+    types: IndexMap<TypeId, TypeDef>,
+    /// The first type of each shape. Groups share none, so that one's update leaves the others be.
+    shapes: HashMap<Likeness, TypeId>,
+}
+
+#[derive(Eq, Hash, PartialEq)]
+struct Likeness {
+    group: Option<String>,
+    body: Body,
+    map_type: Option<MapType>,
+    keywords: Keywords,
+    holder: Holder,
+}
+
+/// A place in a schema.
+#[derive(Clone)]
+struct Site {
+    id: TypeId,
+    name: Name,
+    /// Whether a built-in type holds something around it.
+    is_inner: bool,
+    /// Whether a server keeps unknown members here, though the schema at this place does not say so.
+    keeps_unknown: bool,
+}
+
+struct Walk<'a, 'b> {
+    lowerer: &'b mut SchemaLowerer<'a>,
+    reuse: &'b Reuse<'b>,
+    problems: &'b mut Vec<Problem>,
+}
+
+impl<'a> SchemaLowerer<'a> {
+    pub fn new(built_in: &'a Model) -> Self {
+        Self {
+            built_in,
+            types: IndexMap::new(),
+            shapes: HashMap::new(),
+        }
+    }
+
+    pub fn into_types(self) -> IndexMap<TypeId, TypeDef> {
+        self.types
+    }
+
+    /// Adds the type of a whole object, whose `schema` was read from `source`.
+    pub fn root(
+        &mut self,
+        mut schema: Schema,
+        source: &Value,
+        resource: Resource,
+        problems: &mut Vec<Problem>,
+    ) -> TypeId {
+        let meta = &resource.type_meta;
+        let site = Site {
+            id: TypeId(meta.group.clone()).child(&meta.version).child(&meta.kind),
+            name: Name {
+                namespace: vec![meta.group.clone(), meta.version.clone()],
+                stem: meta.kind.clone(),
+                steps: Vec::new(),
+            },
+            is_inner: false,
+            keeps_unknown: schema.json_type.is_none(),
+        };
+        if !schema.is(JsonType::Object) {
+            let hint = "set `type: object`, as a server demands";
+            problems.push(Problem::new(&schema.at, "the root of a schema is no object", hint));
+        }
+        // Every object has these three, whatever its schema says of them.
+        let mut said = Map::new();
+        for name in ["apiVersion", "kind", "metadata"] {
+            if schema.properties.remove(name).is_some() {
+                said.insert(name.to_owned(), source["properties"][name].clone());
+            }
+        }
+        let mut keywords = own_keywords(&schema);
+        if !said.is_empty() {
+            keywords.insert("properties".to_owned(), Value::Object(said));
+        }
+
+        let reuse = Reuse::new(self.built_in, None);
+        let mut walk = Walk {
+            lowerer: self,
+            reuse: &reuse,
+            problems,
+        };
+        let mut structure = walk.structure(&schema, &site);
+        structure.resource = Some(resource);
+        let metadata = Field {
+            name: "metadata".to_owned(),
+            node: Node::new(Shape::BuiltIn(TypeId::from(TypeId::OBJECT_META))),
+            required: false,
+            presence: Presence::Always,
+            patch: None,
+            confidential: false,
+        };
+        structure.fields.insert(0, metadata);
+        let definition = TypeDef {
+            description: schema.description,
+            map_type: schema.map_type,
+            keywords,
+            ..TypeDef::new(site.name, Body::Struct(structure))
+        };
+        self.types.insert(site.id.clone(), definition);
+        site.id
+    }
+
+    /// Adds a type, or only a name for it if an identical one is there.
+    fn add(&mut self, site: &Site, definition: TypeDef) -> TypeId {
+        let likeness = Likeness {
+            group: site.name.namespace.first().cloned(),
+            body: definition.body.clone(),
+            map_type: definition.map_type,
+            keywords: definition.keywords.clone(),
+            holder: definition.holder.clone(),
+        };
+        let first = self.shapes.entry(likeness).or_insert_with(|| site.id.clone());
+        if *first == site.id {
+            self.types.insert(site.id.clone(), definition);
+        } else if !site.is_inner {
+            let alias = Body::Alias(Node::new(Shape::Named(first.clone())));
+            self.types.insert(site.id.clone(), TypeDef::new(site.name.clone(), alias));
+        }
+        first.clone()
+    }
+}
+
+impl<'b> Walk<'_, 'b> {
+    fn node(&mut self, schema: &'b Schema, site: &Site) -> Node {
+        let mut node = Node {
+            shape: Shape::FreeValue,
+            description: schema.description.clone(),
+            nullable: schema.nullable,
+            map_type: None,
+            keywords: own_keywords(schema),
+        };
+        let is_struct = schema.is(JsonType::Object) && !schema.properties.is_empty();
+        let values = schema.string_values();
+        if schema.int_or_string || !(is_struct || values.is_some()) {
+            node.map_type = schema.map_type;
+            node.shape = self.shape(schema, site, &mut node.keywords);
+            return node;
+        }
+
+        let step = site.name.steps.last().map_or("", String::as_str);
+        let may_reuse = is_struct && !site.is_inner && !site.keeps_unknown;
+        let holder = match may_reuse.then(|| self.reuse.find(schema, step)).flatten() {
+            Some(id) => Holder::BuiltIn(id),
+            None if site.is_inner => Holder::Inner,
+            None => Holder::Own,
+        };
+        let inside = Site {
+            is_inner: holder != Holder::Own,
+            ..site.clone()
+        };
+        let body = match values {
+            Some(values) => Body::Enum(values),
+            None => Body::Struct(self.structure(schema, &inside)),
+        };
+        // A default belongs to the place, and the other keywords go wherever the type goes.
+        let mut keywords = std::mem::take(&mut node.keywords);
+        node.keywords.extend(keywords.remove_entry("default"));
+        let definition = TypeDef {
+            description: schema.description.clone(),
+            map_type: schema.map_type,
+            keywords,
+            holder,
+            ..TypeDef::new(site.name.clone(), body)
+        };
+        node.shape = Shape::Named(self.lowerer.add(site, definition));
+        node
+    }
+
+    fn structure(&mut self, schema: &'b Schema, site: &Site) -> Struct {
+        if let Some(values) = &schema.values {
+            let cause = "`additionalProperties` has a schema beside `properties`, or at the root";
+            self.problems.push(Problem::new(&values.at, cause, "a server allows only `true` there"));
+        }
+        let mut fields = Vec::new();
+        for (name, property) in &schema.properties {
+            let site = Site {
+                id: site.id.child(name),
+                name: site.name.child(name),
+                is_inner: site.is_inner,
+                keeps_unknown: name == "metadata" && schema.is_embedded_resource(),
+            };
+            fields.push(Field {
+                name: name.clone(),
+                node: self.node(property, &site),
+                required: schema.requires(name),
+                presence: presence(schema, name, property, property.nullable),
+                patch: None,
+                confidential: false,
+            });
+        }
+        let keeps_unknown = site.keeps_unknown || schema.keeps_any_member();
+        Struct {
+            fields,
+            extra: keeps_unknown.then(|| Node::new(Shape::FreeValue)),
+            resource: None,
+        }
+    }
+
+    fn shape(&mut self, schema: &'b Schema, site: &Site, keywords: &mut Keywords) -> Shape {
+        match (schema.scalar(), schema.json_type, &schema.items, &schema.values) {
+            (Some(Scalar::IntOrString), ..) if schema.admits_wide_integers() => {
+                keywords.insert("x-kubernetes-int-or-string".to_owned(), true.into());
+                Shape::FreeValue
+            }
+            (Some(scalar), ..) => Shape::Scalar(scalar),
+            (_, Some(JsonType::Array), Some(items), _) => {
+                let kind = list_kind(schema, items).unwrap_or_else(|problem| {
+                    self.problems.push(problem);
+                    ListKind::Atomic
+                });
+                // A server that does not prune an array does not prune its items.
+                let site = Site {
+                    keeps_unknown: site.keeps_unknown || schema.preserves_unknown(),
+                    ..site.clone()
+                };
+                Shape::List(Box::new(self.node(items, &site)), kind)
+            }
+            (_, Some(JsonType::Array), None, _) => {
+                let hint = "give the items a schema, as a server demands";
+                self.problems.push(Problem::new(&schema.at, "an array has no `items`", hint));
+                Shape::FreeValue
+            }
+            (_, Some(_), _, Some(values)) => {
+                let site = Site {
+                    keeps_unknown: false,
+                    ..site.clone()
+                };
+                Shape::Map(Box::new(self.node(values, &site)))
+            }
+            (_, Some(_), ..) => Shape::FreeObject,
+            (_, None, ..) => Shape::FreeValue,
+        }
+    }
+}
+
+/// The keywords that a descriptor's shape would not give back as they are.
+fn own_keywords(schema: &Schema) -> Keywords {
+    let mut keywords = schema.keywords.clone();
+    let is_struct = schema.is(JsonType::Object) && !schema.int_or_string;
+    let derived = schema.properties.keys().filter(|name| is_struct && schema.requires(name));
+    if !schema.required.iter().eq(derived) {
+        keywords.insert("required".to_owned(), schema.required.clone().into());
+    }
+    keywords
+}

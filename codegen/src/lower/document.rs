@@ -1,0 +1,287 @@
+//! Lowers the definitions of a mended spec. Start at [`definitions`].
+
+use std::collections::BTreeMap;
+
+use super::node::{list_kind, presence};
+use super::reuse::Reuse;
+use super::unions;
+use crate::model::{
+    Body, Field, Holder, Keys, Keywords, ListKind, Model, Node, Origin, PatchRule, Presence,
+    Resource, Scalar, Scope, Shape, Struct, TypeDef, TypeId,
+};
+use crate::problem::Problem;
+use crate::spec::{self, JsonType, Schema, Spec, Special};
+
+pub(super) fn definitions(spec: &Spec, built_in: &Model, problems: &mut Vec<Problem>) -> Model {
+    let lists = spec.definitions.values().filter_map(|list| {
+        Some((spec.listed_by(list)?, list.type_metas.first()?.kind.as_str()))
+    });
+    let mut lowerer = Lowerer {
+        spec,
+        built_in,
+        list_kinds: lists.collect(),
+        problems,
+    };
+    let reuse = Reuse::new(built_in, Some(spec));
+    let mut model = Model {
+        origin: spec.origin,
+        ..Model::default()
+    };
+    for (name, schema) in &spec.definitions {
+        let id = TypeId(name.clone());
+        let mut definition = lowerer.definition(name, schema);
+        if !matches!(definition.body, Body::Alias(_) | Body::Wire(_)) && reuse.fits(schema, &id) {
+            definition.holder = Holder::BuiltIn(id.clone());
+        }
+        model.types.insert(id, definition);
+    }
+    unions::check(spec, &mut model, problems);
+    note_usual_keys(&mut model);
+    model
+}
+
+struct Lowerer<'a> {
+    spec: &'a Spec,
+    built_in: &'a Model,
+    /// From the name of a kind's definition to the kind of its list.
+    list_kinds: BTreeMap<&'a str, &'a str>,
+    problems: &'a mut Vec<Problem>,
+}
+
+impl Lowerer<'_> {
+    fn definition(&mut self, name: &str, schema: &Schema) -> TypeDef {
+        let body = match &schema.notes.special {
+            Some(Special::Scalar(Scalar::Bytes)) => Body::Alias(self.node(schema)),
+            Some(Special::Scalar(scalar)) => Body::Wire(*scalar),
+            Some(Special::FreeObject | Special::Patch) => Body::FreeObject,
+            Some(Special::FreeValue) => Body::FreeValue,
+            _ if !self.is_type(schema) => Body::Alias(self.node(schema)),
+            _ if !schema.properties.is_empty() => Body::Struct(self.structure(name, schema)),
+            _ => match schema.string_values() {
+                Some(values) => Body::Enum(values),
+                None => {
+                    // A list or map of itself needs a type to stand on: a union of one.
+                    let own = std::slice::from_ref(schema);
+                    let variants = if schema.variants.is_empty() { own } else { &schema.variants };
+                    let nodes = variants.iter().map(|variant| self.node(variant)).collect();
+                    Body::Union(unions::union(schema, variants, nodes))
+                }
+            },
+        };
+        if matches!(&body, Body::Alias(node) if node.shape == Shape::FreeValue)
+            && self.spec.origin == Origin::Kubernetes
+            && spec::is_built_in(name)
+        {
+            self.refuse_untyped(schema);
+        }
+        let has_keywords = matches!(body, Body::Struct(_) | Body::Enum(_));
+        TypeDef {
+            description: schema.description.clone(),
+            map_type: schema.map_type.filter(|_| schema.is(JsonType::Object)),
+            keywords: if has_keywords { carried(schema) } else { Keywords::new() },
+            holder: match &schema.notes.special {
+                Some(Special::ListOf(item)) => Holder::ListOf(TypeId(item.clone())),
+                Some(Special::WatchEvent) => Holder::WatchEvent,
+                Some(Special::Patch) if self.spec.origin == Origin::Kubernetes => Holder::Patch,
+                _ => Holder::Own,
+            },
+            ..TypeDef::new(self.spec.names.get(name).cloned().unwrap_or_default(), body)
+        }
+    }
+
+    /// Whether a definition is a type of its own, and no mere name for a scalar, list or map.
+    fn is_type(&self, schema: &Schema) -> bool {
+        let is_special = !matches!(schema.notes.special, None | Some(Special::Scalar(_)));
+        let has_parts = !schema.properties.is_empty() || !schema.variants.is_empty();
+        let is_enum = self.spec.origin != Origin::Kubernetes && schema.string_values().is_some();
+        let is_scalar = matches!(schema.notes.special, Some(Special::Scalar(_)));
+        schema.reference.is_none()
+            && !is_scalar
+            && (is_special || has_parts || is_enum || self.spec.is_endless(schema))
+    }
+
+    fn structure(&mut self, name: &str, schema: &Schema) -> Struct {
+        let resource = self.resource(name, schema);
+        let mut fields = Vec::new();
+        for (field, property) in &schema.properties {
+            if resource.is_none() || !matches!(field.as_str(), "apiVersion" | "kind") {
+                let lowered = self.field(schema, field, property);
+                let is_untyped = lowered.node.innermost().shape == Shape::FreeValue;
+                if is_untyped && self.spec.origin == Origin::Kubernetes && spec::is_built_in(name) {
+                    self.refuse_untyped(property);
+                }
+                fields.push(lowered);
+            }
+        }
+        let any = schema.keeps_any_member().then(|| Node::new(Shape::FreeValue));
+        Struct {
+            fields,
+            extra: schema.values.as_deref().map(|values| self.node(values)).or(any),
+            resource,
+        }
+    }
+
+    fn resource(&self, name: &str, schema: &Schema) -> Option<Resource> {
+        let type_meta = self.spec.kind_of(schema)?;
+        let route = self.spec.routes.get(type_meta);
+        Some(Resource {
+            type_meta: type_meta.clone(),
+            plural: route.map(|route| route.plural.clone()).unwrap_or_default(),
+            scope: route.map_or(Scope::Cluster, |route| route.scope),
+            list_kind: self.list_kinds.get(name).map(|kind| (*kind).to_owned()),
+            subresources: route.map(|route| route.subresources.clone()).unwrap_or_default(),
+        })
+    }
+
+    fn field(&mut self, owner: &Schema, name: &str, schema: &Schema) -> Field {
+        let mut node = self.node(schema);
+        let required = owner.requires(name);
+        let presence = match presence(owner, name, schema, node.nullable) {
+            _ if schema.notes.always_held => Presence::Always,
+            presence => presence,
+        };
+        let is_time = matches!(node.shape, Shape::Scalar(Scalar::Time | Scalar::MicroTime));
+        node.nullable |= !required || is_time;
+        Field {
+            name: name.to_owned(),
+            node,
+            required,
+            presence,
+            patch: schema.patch_strategy.clone().map(|strategy| PatchRule {
+                strategy,
+                merge_key: schema.patch_merge_key.clone(),
+            }),
+            confidential: schema.notes.confidential,
+        }
+    }
+
+    fn node(&mut self, schema: &Schema) -> Node {
+        let mut node = match &schema.reference {
+            Some(name) => self.reference(name, schema),
+            None => Node::new(self.shape(schema)),
+        };
+        if !schema.description.is_empty() {
+            node.description.clone_from(&schema.description);
+        }
+        node.nullable |= schema.nullable;
+        if self.spec.resolve(schema).is_some_and(|target| target.is(JsonType::Object)) {
+            node.map_type = schema.map_type.or(node.map_type);
+        }
+        node.keywords.extend(carried(schema));
+        node
+    }
+
+    fn reference(&mut self, name: &str, schema: &Schema) -> Node {
+        let id = TypeId::from(name);
+        let Some(target) = self.spec.definitions.get(name) else {
+            return Node::new(match self.built_in.types.get(&id).map(|found| &found.body) {
+                Some(Body::Wire(scalar)) => Shape::Scalar(*scalar),
+                Some(_) if Reuse::is_holder(self.built_in, &id) => Shape::BuiltIn(id),
+                _ => self.refuse(schema, format!("`{name}` is not defined"), "mend the `$ref`"),
+            });
+        };
+        let leads_on = |next: &String| self.spec.definitions.contains_key(next);
+        match &target.notes.special {
+            Some(Special::Scalar(scalar)) => Node::new(Shape::Scalar(*scalar)),
+            Some(Special::ListOf(_) | Special::WatchEvent | Special::Patch)
+                if self.spec.origin == Origin::Kubernetes
+                    && !schema.at.steps().any(|step| step == "properties") =>
+            {
+                Node::new(Shape::Named(id))
+            }
+            Some(Special::ListOf(_) | Special::WatchEvent | Special::Patch)
+                if self.spec.origin == Origin::Kubernetes =>
+            {
+                let cause = format!("a field that holds `{name}` is not supported");
+                Node::new(self.refuse(schema, cause, "import the document with `--openapi`"))
+            }
+            _ if self.is_type(target) => Node {
+                nullable: target.nullable,
+                ..Node::new(Shape::Named(id))
+            },
+            _ if self.spec.resolve(target).is_none() && target.reference.iter().all(leads_on) => {
+                let cause = format!("the references from `{name}` never reach a schema");
+                Node::new(self.refuse(schema, cause, "break the circle"))
+            }
+            _ => self.node(target),
+        }
+    }
+
+    fn shape(&mut self, schema: &Schema) -> Shape {
+        if let Some(scalar) = schema.scalar() {
+            return Shape::Scalar(scalar);
+        }
+        match (schema.json_type, schema.items.as_deref(), schema.values.as_deref()) {
+            (Some(JsonType::Array), Some(items), _) => {
+                let item = self.node(items);
+                let kind = match self.spec.resolve(items) {
+                    Some(target) => list_kind(schema, target),
+                    None => Ok(ListKind::Atomic),
+                };
+                let kind = kind.unwrap_or_else(|problem| {
+                    self.problems.push(problem);
+                    ListKind::Atomic
+                });
+                Shape::List(Box::new(item), kind)
+            }
+            (Some(JsonType::Array), None, _) => {
+                self.refuse(schema, "an array has no `items`", "write `items: {}` for any values")
+            }
+            (Some(_), _, Some(values)) => Shape::Map(Box::new(self.node(values))),
+            (Some(_), _, None) => Shape::FreeObject,
+            (None, ..) => Shape::FreeValue,
+        }
+    }
+
+    fn refuse_untyped(&mut self, schema: &Schema) {
+        if !schema.preserves_unknown() {
+            let hint = "give it a type, or a quirk that says what it holds";
+            self.refuse(schema, "a built-in schema has no type", hint);
+        }
+    }
+
+    fn refuse(&mut self, schema: &Schema, cause: impl Into<String>, hint: &str) -> Shape {
+        self.problems.push(Problem::new(&schema.at, cause, hint));
+        Shape::FreeObject
+    }
+}
+
+/// The keywords that the shape does not imply, and that a CRD may have.
+fn carried(schema: &Schema) -> Keywords {
+    let mut keywords = schema.keywords.clone();
+    keywords.retain(|keyword, value| match keyword.as_str() {
+        "additionalProperties" | "readOnly" | "writeOnly" => false,
+        "x-kubernetes-preserve-unknown-fields" => *value == true,
+        "format" => schema.scalar() == Some(Scalar::String),
+        // Go's regular expressions lack look-around, as Rust's do.
+        "pattern" => value.as_str().is_some_and(|text| regex_syntax::parse(text).is_ok()),
+        _ => true,
+    });
+    keywords
+}
+
+/// A type has usual keys if its map lists agree on them, and are at least half of its lists.
+fn note_usual_keys(model: &mut Model) {
+    let mut lists: BTreeMap<TypeId, Vec<Option<Keys>>> = BTreeMap::new();
+    for node in model.types.values().flat_map(|definition| definition.body.nodes()) {
+        if let Shape::List(item, kind) = &node.shape
+            && let Some(id) = item.named()
+        {
+            let keys = match kind {
+                ListKind::Map(keys) => Some(keys.clone()),
+                ListKind::Unmarked => continue,
+                _ => None,
+            };
+            lists.entry(id.clone()).or_default().push(keys);
+        }
+    }
+    for (id, uses) in lists {
+        let keyed: Vec<&Keys> = uses.iter().flatten().collect();
+        if let (Some(&first), Some(definition)) = (keyed.first(), model.types.get_mut(&id))
+            && keyed.iter().all(|keys| *keys == first)
+            && keyed.len() * 2 >= uses.len()
+        {
+            definition.usual_keys = Some(first.clone());
+        }
+    }
+}

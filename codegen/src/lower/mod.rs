@@ -1,0 +1,57 @@
+//! Documents in, [`Model`] out. One run reports every problem, each with a JSON pointer.
+
+mod crd;
+mod crd_schema;
+mod cycles;
+mod document;
+mod node;
+mod reuse;
+mod unions;
+
+use serde_json::Value;
+
+pub use self::crd::crds;
+use crate::model::{Model, Origin};
+use crate::problem::Problem;
+use crate::quirks;
+use crate::spec::{self, Spec};
+
+/// The types of Kubernetes' own `swagger.json`.
+///
+/// # Errors
+/// Every problem in the document.
+pub fn kubernetes(document: &Value) -> Result<Model, Vec<Problem>> {
+    lower(document, Origin::Kubernetes, &Model::default())
+}
+
+/// The types of any Swagger 2.0 or OpenAPI 3.0 document. Those that `built_in` has too, under the
+/// same name and with the same shape, are held by the built-in type.
+///
+/// # Errors
+/// Every problem in the document.
+pub fn openapi(document: &Value, built_in: &Model) -> Result<Model, Vec<Problem>> {
+    lower(document, Origin::OpenApi, built_in)
+}
+
+/// Whether a document is Kubernetes' own `swagger.json`, and no other that copies a few of its types.
+pub fn is_kubernetes(document: &Value) -> bool {
+    let definitions = document.get("definitions").and_then(Value::as_object);
+    let is_titled = document.pointer("/info/title").is_some_and(|title| title == "Kubernetes");
+    definitions.is_some_and(|all| is_titled || all.keys().all(|name| spec::is_built_in(name)))
+}
+
+fn lower(document: &Value, origin: Origin, built_in: &Model) -> Result<Model, Vec<Problem>> {
+    let mut problems = Vec::new();
+    let mut spec = Spec::read(document, origin, &mut problems);
+    let mended = quirks::apply(&mut spec);
+    let mut model = document::definitions(&spec, built_in, &mut problems);
+    if !problems.is_empty() {
+        // A fault in a named array or a part is met once for each use.
+        problems.sort_by(|left, right| left.at.cmp(&right.at));
+        problems.dedup();
+        return Err(problems);
+    }
+    cycles::ground(&mut model);
+    model.mended = mended;
+    Ok(model)
+}

@@ -1,0 +1,56 @@
+//! The rules for lists and fields that hold for documents and CRDs alike.
+
+use crate::model::{Key, Keys, ListKind, Literal, Presence};
+use crate::problem::Problem;
+use crate::spec::{ListType, Schema};
+
+/// How `list` merges, given the schema of its items with references followed.
+pub(super) fn list_kind(list: &Schema, item: &Schema) -> Result<ListKind, Problem> {
+    let refuse = |cause: String, hint: &str| Problem::new(&list.at, cause, hint);
+    match list.list_type {
+        Some(ListType::Map) => {}
+        _ if !list.list_keys.is_empty() => {
+            let hint = "set `x-kubernetes-list-type: map`, or remove the keys";
+            return Err(refuse("only a map list has keys".into(), hint));
+        }
+        None => return Ok(ListKind::Unmarked),
+        Some(ListType::Atomic) => return Ok(ListKind::Atomic),
+        Some(ListType::Set) if item.scalar().is_some() => return Ok(ListKind::Set),
+        Some(ListType::Set) => return Ok(ListKind::SetOfAtoms),
+    }
+    let mut keys: Vec<Key> = Vec::new();
+    for name in &list.list_keys {
+        let Some(field) = item.properties.get(name) else {
+            let cause = format!("the key `{name}` is no property of the items");
+            return Err(refuse(cause, "name one that is"));
+        };
+        if keys.iter().any(|key| key.name == *name) {
+            return Err(refuse(format!("the key `{name}` is given twice"), "remove one"));
+        }
+        let default = list.notes.key_defaults.get(name).or(field.default_value());
+        keys.push(Key {
+            name: name.clone(),
+            default: default.and_then(Literal::from_json),
+        });
+    }
+    let keyless = || refuse("a map list has no keys".into(), "set `x-kubernetes-list-map-keys`");
+    Keys::new(keys).map(ListKind::Map).ok_or_else(keyless)
+}
+
+/// The states of an imported field that mean different things.
+pub(super) fn presence(owner: &Schema, name: &str, field: &Schema, nullable: bool) -> Presence {
+    let has_default = field.default_value().is_some();
+    // An author may leave out what the server fills in, and each side what only the other writes.
+    let is_one_way = field.flag("readOnly") || field.flag("writeOnly");
+    let is_always_there = owner.requires(name) && !has_default && !is_one_way;
+    // These count a member that is null as one that is there.
+    let counts_members = ["allOf", "anyOf", "oneOf", "not", "minProperties"]
+        .iter()
+        .any(|keyword| owner.keywords.contains_key(*keyword));
+    match (is_always_there, nullable) {
+        (true, true) => Presence::Nullable,
+        (true, false) => Presence::Always,
+        (false, true) if has_default || counts_members => Presence::OptionalNullable,
+        (false, _) => Presence::Optional,
+    }
+}

@@ -1,0 +1,274 @@
+//! What is known about a set of types: plain ordered data, with no OpenAPI and no Rust in it.
+//!
+//! [`lower`](crate::lower) makes a [`Model`]; everything after it reads one.
+
+mod kinds;
+mod node;
+
+use std::fmt;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+pub use self::kinds::{Crd, Resource, Scope, TypeMeta};
+pub use self::node::{Key, Keys, Keywords, ListKind, Literal, MapType, Node, Scalar, Shape};
+use crate::quirks::Mended;
+
+/// The types of one Kubernetes release, one OpenAPI document or one set of CRDs.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Model {
+    pub origin: Origin,
+    pub types: IndexMap<TypeId, TypeDef>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub crds: Vec<Crd>,
+    /// Which quirks applied where.
+    #[serde(skip)]
+    pub mended: Vec<Mended>,
+}
+
+/// The kind of document that a model came from.
+#[derive(Clone, Copy, Debug, Default, Eq, PartialEq, Serialize)]
+pub enum Origin {
+    #[default]
+    Kubernetes,
+    Crd,
+    OpenApi,
+}
+
+/// A definition's name, such as `io.k8s.api.core.v1.Pod`. A type without a name of its own has
+/// its owner's, and then the fields that lead to it: `example.com.v1.Widget.spec.source`.
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd, Serialize)]
+pub struct TypeId(pub String);
+
+/// Where a type stands among the others, in the document's own words.
+#[derive(Clone, Debug, Default, Eq, Hash, PartialEq, Serialize)]
+pub struct Name {
+    /// Such as `api`, `core`, `v1`.
+    pub namespace: Vec<String>,
+    /// The last part of a definition's name, or a CRD's kind.
+    pub stem: String,
+    /// The fields from that definition down to a type without a name of its own.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<String>,
+}
+
+/// A named type.
+#[derive(Clone, Debug, Serialize)]
+pub struct TypeDef {
+    pub name: Name,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub description: String,
+    pub body: Body,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub map_type: Option<MapType>,
+    #[serde(skip_serializing_if = "Keywords::is_empty")]
+    pub keywords: Keywords,
+    pub holder: Holder,
+    /// The keys by which the document's lists of this type mostly merge.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub usual_keys: Option<Keys>,
+}
+
+/// Which type holds the values of a definition.
+#[derive(Clone, Debug, Eq, Hash, PartialEq, Serialize)]
+pub enum Holder {
+    /// One made for it.
+    Own,
+    /// This built-in type, which has the same shape.
+    BuiltIn(TypeId),
+    /// Some part of a built-in type that holds a definition around this one.
+    Inner,
+    /// The generic list of this kind.
+    ListOf(TypeId),
+    /// The generic watch event.
+    WatchEvent,
+    /// The body of a PATCH request.
+    Patch,
+}
+
+/// What the values of a named type look like.
+#[derive(Clone, Debug, Eq, Hash, PartialEq, Serialize)]
+pub enum Body {
+    Struct(Struct),
+    /// Text that is meant to be one of these values.
+    Enum(Vec<String>),
+    Union(Union),
+    /// A scalar that has a form of its own on the wire, such as `Time`.
+    Wire(Scalar),
+    /// An object with any members.
+    FreeObject,
+    /// Any JSON value.
+    FreeValue,
+    /// Another name for something. No [`Shape::Named`] points at one.
+    Alias(Node),
+}
+
+/// An object with known fields.
+#[derive(Clone, Debug, Default, Eq, Hash, PartialEq, Serialize)]
+pub struct Struct {
+    /// In order of name, and without the `apiVersion` and `kind` of `type_meta`.
+    pub fields: Vec<Field>,
+    /// What it holds under any other name, if it keeps those.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub extra: Option<Node>,
+    /// Set for a kind.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resource: Option<Resource>,
+}
+
+/// A field of a struct.
+#[derive(Clone, Debug, Eq, Hash, PartialEq, Serialize)]
+pub struct Field {
+    pub name: String,
+    pub node: Node,
+    /// Whether the schema demands it.
+    pub required: bool,
+    pub presence: Presence,
+    /// How strategic merge patches treat it. Server-side apply follows the list type instead.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub patch: Option<PatchRule>,
+    /// Whether its values must stay out of logs.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub confidential: bool,
+}
+
+/// The states that a field's holder tells apart.
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq, Serialize)]
+pub enum Presence {
+    /// Only a value. Absent and `null` read as the zero value.
+    Always,
+    /// A value, or absent. `null` reads as absent.
+    Optional,
+    /// A value, or `null`.
+    Nullable,
+    /// A value, absent or `null`.
+    OptionalNullable,
+}
+
+/// `x-kubernetes-patch-strategy` and its merge key.
+#[derive(Clone, Debug, Eq, Hash, PartialEq, Serialize)]
+pub struct PatchRule {
+    pub strategy: String,
+    pub merge_key: Option<String>,
+}
+
+/// A value of one of several shapes, with no tag around it.
+#[derive(Clone, Debug, Eq, Hash, PartialEq, Serialize)]
+pub struct Union {
+    pub variants: Vec<Variant>,
+    /// The property that holds the variant's name.
+    pub discriminator: Option<String>,
+    /// Whether two variants can be the same kind of JSON value. The last then holds any value.
+    pub overlapping: bool,
+    /// The variant whose zero value is the union's. It does not contain the union.
+    pub zero: usize,
+}
+
+/// One shape of a union.
+#[derive(Clone, Debug, Eq, Hash, PartialEq, Serialize)]
+pub struct Variant {
+    pub name: String,
+    pub node: Node,
+}
+
+impl Model {
+    /// The struct with this id, if it is one.
+    pub fn structure(&self, id: &TypeId) -> Option<&Struct> {
+        match &self.types.get(id)?.body {
+            Body::Struct(structure) => Some(structure),
+            _ => None,
+        }
+    }
+
+    /// The built-in types that this imported model uses, with repeats.
+    pub fn built_in_types(&self) -> Vec<TypeId> {
+        let mut used = Vec::new();
+        for definition in self.types.values() {
+            if let Holder::BuiltIn(id) = &definition.holder {
+                used.push(id.clone());
+            }
+            for node in definition.body.nodes() {
+                if let Shape::BuiltIn(id) = &node.innermost().shape {
+                    used.push(id.clone());
+                }
+            }
+        }
+        if !self.crds.is_empty() {
+            used.push(TypeId::from(TypeId::CRD));
+        }
+        used
+    }
+}
+
+impl TypeDef {
+    /// A type with a holder of its own and no further rules.
+    pub fn new(name: Name, body: Body) -> Self {
+        Self {
+            name,
+            description: String::new(),
+            body,
+            map_type: None,
+            keywords: Keywords::default(),
+            holder: Holder::Own,
+            usual_keys: None,
+        }
+    }
+}
+
+impl Body {
+    /// The places directly inside it.
+    pub fn nodes(&self) -> Vec<&Node> {
+        match self {
+            Self::Struct(structure) => {
+                let fields = structure.fields.iter().map(|field| &field.node);
+                fields.chain(&structure.extra).collect()
+            }
+            Self::Union(union) => union.variants.iter().map(|variant| &variant.node).collect(),
+            Self::Alias(node) => vec![node],
+            Self::Enum(_) | Self::Wire(_) | Self::FreeObject | Self::FreeValue => Vec::new(),
+        }
+    }
+}
+
+impl Struct {
+    /// The field with this name on the wire.
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+}
+
+impl Name {
+    /// The name of the unnamed type in this one's field.
+    pub fn child(&self, step: &str) -> Self {
+        let mut child = self.clone();
+        child.steps.push(step.to_owned());
+        child
+    }
+}
+
+impl TypeId {
+    pub const CRD: &str =
+        "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinition";
+    pub const LIST_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ListMeta";
+    pub const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
+    pub const RAW_EXTENSION: &str = "io.k8s.apimachinery.pkg.runtime.RawExtension";
+    pub const STATUS: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.Status";
+
+    /// The id of the unnamed type in this one's field. Distinct fields give distinct ids.
+    pub fn child(&self, step: &str) -> Self {
+        let step = step.replace('~', "~0").replace('.', "~2");
+        Self(format!("{}.{step}", self.0))
+    }
+}
+
+impl From<&str> for TypeId {
+    fn from(name: &str) -> Self {
+        Self(name.to_owned())
+    }
+}
+
+impl fmt::Display for TypeId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

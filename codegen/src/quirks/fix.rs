@@ -1,0 +1,201 @@
+//! What a row can do to a spec. Start at [`Fix::change`].
+
+use serde_json::Value;
+
+use super::lists;
+use crate::model::{Origin, Scalar, Scope, TypeId};
+use crate::spec::{self, JsonType, Route, Schema, Spec, Special};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Fix {
+    Scalar(Scalar),
+    Bytes,
+    FreeObject,
+    FreeObjectIfEmpty,
+    FreeValue,
+    /// The `JSONSchemaProps` beside it, or something else.
+    SchemaOr(Alternative),
+    Patch,
+    WatchEvent,
+    DropEnum,
+    CoreKindOnly,
+    Subresource(&'static str),
+    GenericList,
+    /// Held as if required, though the schema does not demand it.
+    Hold,
+    HoldMetadata,
+    Optional,
+    Confidential,
+    DropMisplacedListType,
+    ListTypeFromPatchStrategy,
+    SetOfObjectsByKey(&'static str),
+    SetOfObjectsByOwnKey,
+    AtomicIfSetOfObjects,
+    KeyDefault(&'static str, &'static str),
+    Atomic,
+    AtomicIfKeysUnfit,
+    DropZeroDefault,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Alternative {
+    Schemas,
+    Bool,
+    Strings,
+}
+
+impl Fix {
+    /// Applies the fix to a definition or one of its fields, and says whether anything changed.
+    pub fn change(self, spec: &mut Spec, definition: &str, field: Option<&str>) -> bool {
+        let changed = match field {
+            None => self.change_definition(spec, definition),
+            Some(field) => self.change_field(spec, definition, field),
+        };
+        changed.is_some() || self.change_place(spec, definition, field).is_some()
+    }
+
+    /// Whether a row that looks everywhere has to look at this field.
+    pub fn may_change(self, field: &Schema) -> bool {
+        match self {
+            Self::FreeObjectIfEmpty | Self::GenericList | Self::HoldMetadata => false,
+            _ => {
+                let is_list = field.list_type.is_some() || field.items.is_some();
+                is_list || field.values.is_some() || !field.keywords.is_empty()
+            }
+        }
+    }
+
+    fn change_definition(self, spec: &mut Spec, name: &str) -> Option<()> {
+        let schema = spec.definitions.get(name)?;
+        let special = match self {
+            Self::Scalar(scalar) => Special::Scalar(scalar),
+            Self::FreeObject => Special::FreeObject,
+            Self::FreeValue => Special::FreeValue,
+            Self::Patch => Special::Patch,
+            Self::WatchEvent => watch_event(spec)?,
+            Self::GenericList => list_of(spec, name, schema)?,
+            Self::FreeObjectIfEmpty => {
+                let is_empty = schema.properties.is_empty() && schema.values.is_none();
+                let is_plain = schema.notes.special.is_none() && schema.variants.is_empty();
+                let applies = spec::is_built_in(name) && schema.is(JsonType::Object);
+                (applies && is_empty && is_plain).then_some(Special::FreeObject)?
+            }
+            Self::SchemaOr(alternative) => return schema_or(spec, name, alternative),
+            Self::CoreKindOnly => {
+                let kinds = &mut spec.definitions.get_mut(name)?.type_metas;
+                return (kinds.len() > 1).then(|| kinds.retain(|kind| kind.group.is_empty()));
+            }
+            Self::Subresource(segment) => {
+                let route = Route {
+                    plural: segment.to_owned(),
+                    scope: Scope::Subresource,
+                    subresources: Vec::new(),
+                };
+                spec.routes.insert(schema.type_metas.first()?.clone(), route);
+                return Some(());
+            }
+            Self::HoldMetadata => {
+                let is_list = matches!(schema.notes.special, Some(Special::ListOf(_)));
+                spec.kind_of(schema).filter(|_| !is_list)?;
+                return Self::Hold.change_field(spec, name, "metadata");
+            }
+            _ => return None,
+        };
+        spec.definitions.get_mut(name)?.notes.special = Some(special);
+        Some(())
+    }
+
+    fn change_field(self, spec: &mut Spec, name: &str, field: &str) -> Option<()> {
+        let owner = spec.definitions.get_mut(name)?;
+        let is_required = owner.requires(field);
+        let notes = &mut owner.properties.get_mut(field)?.notes;
+        match self {
+            Self::Hold if !is_required => notes.always_held = true,
+            Self::Confidential => notes.confidential = true,
+            Self::Optional if is_required => owner.required.retain(|required| required != field),
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// Changes what a field or a named array or scalar holds, at any depth of lists and maps.
+    fn change_place(self, spec: &mut Spec, name: &str, field: Option<&str>) -> Option<()> {
+        let definition = spec.definitions.get(name)?;
+        let mut place = match field {
+            Some(field) => definition.properties.get(field)?.clone(),
+            None if definition.properties.is_empty() => definition.clone(),
+            None => return None,
+        };
+        let mut changed = false;
+        place.visit_mut(&mut |schema| changed |= self.change_schema(spec, name, schema).is_some());
+        let definition = spec.definitions.get_mut(name).filter(|_| changed)?;
+        match field {
+            Some(field) => *definition.properties.get_mut(field)? = place,
+            None => *definition = place,
+        }
+        Some(())
+    }
+
+    fn change_schema(self, spec: &Spec, owner: &str, schema: &mut Schema) -> Option<()> {
+        match self {
+            Self::Bytes if schema.scalar() == Some(Scalar::Bytes) => {
+                schema.notes.special = Some(Special::Scalar(Scalar::Bytes));
+                schema.keywords.remove("format").map(drop)
+            }
+            Self::DropEnum if spec.origin == Origin::Kubernetes && spec::is_built_in(owner) => {
+                schema.keywords.remove("enum").map(drop)
+            }
+            Self::DropZeroDefault => {
+                let is_zero = match schema.default_value()? {
+                    Value::Object(members) => members.is_empty(),
+                    // Any other document means what it says.
+                    _ if spec.routes.is_empty() && !spec::is_built_in(owner) => false,
+                    other => other == "" || other == 0 || other == false,
+                };
+                is_zero.then(|| drop(schema.keywords.remove("default")))
+            }
+            _ => lists::change(self, spec, schema),
+        }
+    }
+}
+
+/// Only Kubernetes' own spec has the generic type, which needs these to stand on.
+fn watch_event(spec: &Spec) -> Option<Special> {
+    let mut needed = [TypeId::STATUS, TypeId::RAW_EXTENSION].into_iter();
+    let has_all = needed.all(|name| spec.definitions.contains_key(name));
+    (has_all && spec.origin == Origin::Kubernetes).then_some(Special::WatchEvent)
+}
+
+fn list_of(spec: &Spec, name: &str, list: &Schema) -> Option<Special> {
+    let item = spec.listed_by(list).filter(|_| spec.origin == Origin::Kubernetes)?;
+    let metadata = list.properties.get("metadata")?.reference.as_deref()?;
+    let has_meta = metadata == TypeId::LIST_META && spec.definitions.contains_key(TypeId::OBJECT_META);
+    let is_plain = list.properties.len() == 4 && name.strip_suffix("List") == Some(item);
+    (has_meta && is_plain).then(|| Special::ListOf(item.to_owned()))
+}
+
+fn schema_or(spec: &mut Spec, name: &str, alternative: Alternative) -> Option<()> {
+    let props = format!("{}.JSONSchemaProps", name.rsplit_once('.')?.0);
+    spec.definitions.get(&props)?;
+    let union = spec.definitions.get_mut(name)?;
+    let typed = |json_type: JsonType, items: Option<Schema>| Schema {
+        at: union.at.clone(),
+        json_type: Some(json_type),
+        items: items.map(Box::new),
+        ..Schema::default()
+    };
+    let schema = Schema::reference_to(&props, &union.at);
+    let other = match alternative {
+        Alternative::Bool => typed(JsonType::Boolean, None),
+        Alternative::Schemas => typed(JsonType::Array, Some(schema.clone())),
+        Alternative::Strings => typed(JsonType::Array, Some(typed(JsonType::String, None))),
+    };
+    let named = |name: String, mut variant: Schema| {
+        variant.notes.variant_name = Some(name);
+        variant
+    };
+    union.json_type = None;
+    union.properties.clear();
+    union.variants = vec![named("Schema".into(), schema), named(format!("{alternative:?}"), other)];
+    Some(())
+}

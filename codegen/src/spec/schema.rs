@@ -1,0 +1,192 @@
+//! One schema, in the form that Swagger 2.0, OpenAPI 3.0 and CRDs are all read into.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use crate::model::{Keywords, MapType, Scalar, TypeMeta};
+use crate::problem::Pointer;
+
+/// A schema. The keywords that shape a type have fields; the others stay in `keywords`.
+#[derive(Clone, Debug, Default)]
+pub struct Schema {
+    pub at: Pointer,
+    /// The name of the definition that `$ref` points at.
+    pub reference: Option<String>,
+    pub json_type: Option<JsonType>,
+    pub description: String,
+    pub nullable: bool,
+    pub properties: BTreeMap<String, Schema>,
+    pub required: Vec<String>,
+    pub items: Option<Box<Schema>>,
+    /// `additionalProperties`, where that is a schema.
+    pub values: Option<Box<Schema>>,
+    pub all_of: Vec<Schema>,
+    /// `oneOf` or `anyOf`.
+    pub variants: Vec<Schema>,
+    pub discriminator: Option<Discriminator>,
+    pub list_type: Option<ListType>,
+    pub list_keys: Vec<String>,
+    pub map_type: Option<MapType>,
+    pub patch_strategy: Option<String>,
+    pub patch_merge_key: Option<String>,
+    pub int_or_string: bool,
+    pub type_metas: Vec<TypeMeta>,
+    pub keywords: Keywords,
+    /// What quirks know and no document can say.
+    pub notes: Notes,
+}
+
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum JsonType {
+    Array,
+    Boolean,
+    Integer,
+    Number,
+    Object,
+    String,
+}
+
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum ListType {
+    Atomic,
+    Set,
+    Map,
+}
+
+/// The property that names a value's variant.
+#[derive(Clone, Debug)]
+pub struct Discriminator {
+    pub property: String,
+    /// From its values to names of definitions.
+    pub mapping: BTreeMap<String, String>,
+}
+
+/// What quirks add to a schema.
+#[derive(Clone, Debug, Default)]
+pub struct Notes {
+    /// Overrules all else that the schema says about its values.
+    pub special: Option<Special>,
+    /// A field that is held as if it were required.
+    pub always_held: bool,
+    pub confidential: bool,
+    /// For a map list, what its optional keys are when absent.
+    pub key_defaults: BTreeMap<String, Value>,
+    /// For a variant of a union.
+    pub variant_name: Option<String>,
+}
+
+/// A definition that is not what its schema says.
+#[derive(Clone, Debug, Eq, PartialEq)]
+pub enum Special {
+    Scalar(Scalar),
+    FreeObject,
+    FreeValue,
+    Patch,
+    WatchEvent,
+    /// The list of the kind with this definition's name.
+    ListOf(String),
+}
+
+impl Schema {
+    /// A `$ref` that stands where `at` is.
+    pub fn reference_to(name: &str, at: &Pointer) -> Self {
+        Self {
+            at: at.clone(),
+            reference: Some(name.to_owned()),
+            ..Self::default()
+        }
+    }
+
+    pub fn is(&self, json_type: JsonType) -> bool {
+        self.json_type == Some(json_type)
+    }
+
+    pub fn requires(&self, name: &str) -> bool {
+        self.required.iter().any(|required| required == name)
+    }
+
+    pub fn format(&self) -> Option<&str> {
+        self.keywords.get("format")?.as_str()
+    }
+
+    pub fn default_value(&self) -> Option<&Value> {
+        self.keywords.get("default").filter(|value| !value.is_null())
+    }
+
+    /// Whether a boolean keyword is `true`.
+    pub fn flag(&self, keyword: &str) -> bool {
+        self.keywords.get(keyword) == Some(&Value::Bool(true))
+    }
+
+    pub fn preserves_unknown(&self) -> bool {
+        self.flag("x-kubernetes-preserve-unknown-fields")
+    }
+
+    pub fn is_embedded_resource(&self) -> bool {
+        self.flag("x-kubernetes-embedded-resource")
+    }
+
+    /// Whether members that are none of its properties stay, whatever they hold.
+    pub fn keeps_any_member(&self) -> bool {
+        self.preserves_unknown() || self.is_embedded_resource() || self.flag("additionalProperties")
+    }
+
+    /// The distinct strings of its `enum`, if it is a string that has some.
+    pub fn string_values(&self) -> Option<Vec<String>> {
+        let listed = self.keywords.get("enum")?.as_array()?;
+        let values: indexmap::IndexSet<&str> = listed.iter().filter_map(Value::as_str).collect();
+        let is_enum = self.is(JsonType::String) && !self.int_or_string && !values.is_empty();
+        is_enum.then(|| values.into_iter().map(str::to_owned).collect())
+    }
+
+    /// The scalar that it is, if it is one.
+    pub fn scalar(&self) -> Option<Scalar> {
+        if let Some(special) = &self.notes.special {
+            return match special {
+                Special::Scalar(scalar) => Some(*scalar),
+                _ => None,
+            };
+        }
+        if self.int_or_string {
+            // Every generator's pattern for quantities spells the binary suffixes like this.
+            let pattern = self.keywords.get("pattern").and_then(Value::as_str);
+            let is_quantity = pattern.is_some_and(|pattern| pattern.contains("[KMGTPE]i"));
+            return Some(if is_quantity { Scalar::Quantity } else { Scalar::IntOrString });
+        }
+        Some(match (self.json_type?, self.format()) {
+            (JsonType::Boolean, _) => Scalar::Bool,
+            (JsonType::Integer, Some("int32")) if !self.admits_wide_integers() => Scalar::Int32,
+            (JsonType::Integer, _) => Scalar::Int64,
+            (JsonType::Number, _) => Scalar::Number,
+            (JsonType::String, Some("byte")) => Scalar::Bytes,
+            (JsonType::String, Some("date-time")) => Scalar::Time,
+            (JsonType::String, _) => Scalar::String,
+            (JsonType::Array | JsonType::Object, _) => return None,
+        })
+    }
+
+    /// Whether its bounds reach past 32 bits, as those of a `uint32` marked `int32` do.
+    pub fn admits_wide_integers(&self) -> bool {
+        let bound = |keyword: &str| self.keywords.get(keyword).and_then(Value::as_f64);
+        bound("maximum").is_some_and(|maximum| maximum > f64::from(i32::MAX))
+            || bound("minimum").is_some_and(|minimum| minimum < f64::from(i32::MIN))
+    }
+
+    /// The schemas directly inside it, each with the property that leads there, if any.
+    pub fn children_mut(&mut self) -> impl Iterator<Item = (Option<&str>, &mut Schema)> {
+        let properties = self.properties.iter_mut();
+        let elements = self.items.iter_mut().chain(&mut self.values).map(|boxed| &mut **boxed);
+        let others = elements.chain(&mut self.all_of).chain(&mut self.variants);
+        let named = properties.map(|(name, schema)| (Some(name.as_str()), schema));
+        named.chain(others.map(|schema| (None, schema)))
+    }
+
+    /// Calls `visit` on this schema and on all inside it, outermost first.
+    pub fn visit_mut(&mut self, visit: &mut dyn FnMut(&mut Schema)) {
+        visit(self);
+        for (_, child) in self.children_mut() {
+            child.visit_mut(visit);
+        }
+    }
+}
