@@ -1,13 +1,13 @@
 pub mod diagnostic;
-pub mod input;
-pub mod problem;
-pub mod tree;
-pub mod version;
 pub mod emit;
+pub mod input;
+pub mod lookup;
 pub mod lower;
 pub mod model;
+pub mod problem;
 pub mod quirks;
 pub mod reflect;
 pub mod select;
 mod spec;
-pub mod lookup;
+pub mod tree;
+pub mod version;

@@ -18,11 +18,17 @@ pub fn find(model: &Model, name: &str) -> Result<TypeId, Diagnostics> {
         return Ok(id);
     }
     let paths = emit::paths(model);
-    let wanted = name.trim_start_matches("::").trim_start_matches("k8s_openapi::");
+    let wanted = name
+        .trim_start_matches("::")
+        .trim_start_matches("k8s_openapi::");
     let (as_path, as_name) = (format!("::{wanted}"), format!(".{wanted}"));
     let fits = |id: &&TypeId| {
         let path = paths.get(*id).map(|path| format!("::{path}"));
-        id.0.ends_with(&as_name) || path.is_some_and(|path| path.ends_with(&as_path) || as_path.ends_with(&path) && wanted.starts_with("openapi::"))
+        id.0.ends_with(&as_name)
+            || path.is_some_and(|path| {
+                path.ends_with(&as_path)
+                    || as_path.ends_with(&path) && wanted.starts_with("openapi::")
+            })
     };
     let mut found: Vec<&TypeId> = model.types.keys().filter(fits).collect();
     // Old specs have every type under a second name too.
@@ -32,13 +38,23 @@ pub fn find(model: &Model, name: &str) -> Result<TypeId, Diagnostics> {
     }
     match found.as_slice() {
         [only] => Ok((*only).clone()),
-        [] => Err(Diagnostics::error(format!("there is no type `{name}`"), listed("the nearest are", nearest(model, wanted)))),
-        _ => Err(Diagnostics::error(format!("`{name}` is ambiguous"), listed("name one of", found))),
+        [] => Err(Diagnostics::error(
+            format!("there is no type `{name}`"),
+            listed("the nearest are", nearest(model, wanted)),
+        )),
+        _ => Err(Diagnostics::error(
+            format!("`{name}` is ambiguous"),
+            listed("name one of", found),
+        )),
     }
 }
 
 fn nearest<'a>(model: &'a Model, wanted: &str) -> Vec<&'a TypeId> {
-    let stem = wanted.rsplit([':', '.']).next().unwrap_or(wanted).to_lowercase();
+    let stem = wanted
+        .rsplit([':', '.'])
+        .next()
+        .unwrap_or(wanted)
+        .to_lowercase();
     let mut ids: Vec<&TypeId> = model.types.keys().collect();
     ids.sort_by_cached_key(|id| {
         let own = id.0.rsplit('.').next().unwrap_or_default().to_lowercase();
@@ -49,5 +65,7 @@ fn nearest<'a>(model: &'a Model, wanted: &str) -> Vec<&'a TypeId> {
 }
 
 fn listed(lead: &str, ids: Vec<&TypeId>) -> String {
-    ids.iter().take(SHOWN).fold(format!("{lead}:"), |text, id| format!("{text}\n{id}"))
+    ids.iter()
+        .take(SHOWN)
+        .fold(format!("{lead}:"), |text, id| format!("{text}\n{id}"))
 }

@@ -58,7 +58,11 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn descriptor(&mut self, model: &'a Model, id: &TypeId) -> Result<&'a compiled::Descriptor<'a>, Error> {
+    fn descriptor(
+        &mut self,
+        model: &'a Model,
+        id: &TypeId,
+    ) -> Result<&'a compiled::Descriptor<'a>, Error> {
         let found = model.types.get_key_value(id);
         let (id, definition) = found.ok_or_else(|| Error::Undefined(id.clone()))?;
         let mut descriptor = compiled::Descriptor {
@@ -80,16 +84,26 @@ impl<'a> Builder<'a> {
         self.enclosing.push(id);
         match &definition.body {
             Body::Struct(structure) => {
-                let fields = structure.fields.iter().map(|field| self.field(model, field));
+                let fields = structure
+                    .fields
+                    .iter()
+                    .map(|field| self.field(model, field));
                 let fields = fields.collect::<Result<Vec<_>, _>>()?;
                 descriptor.fields = self.arena.alloc_slice_copy(&fields);
                 if structure.extra.is_some() {
-                    descriptor.extra = Some(self.arena.alloc(compiled::Node::new(compiled::Shape::Any, "")));
+                    descriptor.extra = Some(
+                        self.arena
+                            .alloc(compiled::Node::new(compiled::Shape::Any, "")),
+                    );
                 }
-                descriptor.type_meta = structure.resource.as_ref().map(|resource| compiled::TypeMeta {
-                    api_version: self.arena.alloc_str(&resource.type_meta.api_version()),
-                    kind: &resource.type_meta.kind,
-                });
+                descriptor.type_meta =
+                    structure
+                        .resource
+                        .as_ref()
+                        .map(|resource| compiled::TypeMeta {
+                            api_version: self.arena.alloc_str(&resource.type_meta.api_version()),
+                            kind: &resource.type_meta.kind,
+                        });
             }
             Body::Enum(_) => descriptor.body = compiled::Body::Enum,
             Body::Union(_) => descriptor.body = compiled::Body::Union { discriminator: "" },
@@ -97,7 +111,10 @@ impl<'a> Builder<'a> {
             Body::FreeObject => descriptor.body = compiled::Body::Plain(compiled::Shape::Object),
             Body::FreeValue => descriptor.body = compiled::Body::Plain(compiled::Shape::Any),
             Body::Alias(node) => match self.node(model, node)? {
-                compiled::Node { shape: compiled::Shape::Named(named), .. } => descriptor = *named,
+                compiled::Node {
+                    shape: compiled::Shape::Named(named),
+                    ..
+                } => descriptor = *named,
                 node => {
                     descriptor.body = compiled::Body::Plain(node.shape);
                     descriptor.keywords = node.keywords;
@@ -111,7 +128,12 @@ impl<'a> Builder<'a> {
     fn field(&mut self, model: &'a Model, field: &'a Field) -> Result<compiled::Field<'a>, Error> {
         let node = self.node(model, &field.node)?;
         // No schema depends on how a field is held.
-        Ok(compiled::Field::new(&field.name, node, field.required, compiled::Storage::Plain))
+        Ok(compiled::Field::new(
+            &field.name,
+            node,
+            field.required,
+            compiled::Storage::Plain,
+        ))
     }
 
     fn node(&mut self, model: &'a Model, node: &'a Node) -> Result<compiled::Node<'a>, Error> {
@@ -123,9 +145,10 @@ impl<'a> Builder<'a> {
             Shape::Scalar(held) => scalar(*held),
             Shape::FreeObject => compiled::Shape::Object,
             Shape::FreeValue => compiled::Shape::Any,
-            Shape::List(item, kind) => {
-                compiled::Shape::List(self.arena.alloc(self.node(model, item)?), self.list_type(kind))
-            }
+            Shape::List(item, kind) => compiled::Shape::List(
+                self.arena.alloc(self.node(model, item)?),
+                self.list_type(kind),
+            ),
             Shape::Map(value) => compiled::Shape::Map(self.arena.alloc(self.node(model, value)?)),
             Shape::Named(id) => compiled::Shape::Named(self.descriptor(model, id)?),
             Shape::BuiltIn(id) => compiled::Shape::Named(self.descriptor(self.built_in, id)?),

@@ -28,7 +28,9 @@ pub fn reachable(model: &Model, roots: impl IntoIterator<Item = TypeId>) -> Mode
     let types = model.types.iter().filter(|(id, _)| kept.contains(*id));
     Model {
         origin: model.origin,
-        types: types.map(|(id, definition)| (id.clone(), definition.clone())).collect(),
+        types: types
+            .map(|(id, definition)| (id.clone(), definition.clone()))
+            .collect(),
         crds: model.crds.clone(),
         mended: model.mended.clone(),
     }

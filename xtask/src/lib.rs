@@ -1,6 +1,7 @@
 //! Maintainers' commands, and the real API server that tests run against.
 
 pub mod fetch;
+pub mod regen;
 pub mod server;
 pub mod specs;
 pub mod with_server;

@@ -9,6 +9,7 @@ use kubesmith::diagnostic::Diagnostics;
 #[derive(Parser)]
 #[command(name = "cargo xtask", bin_name = "cargo xtask")]
 enum Command {
+    Regen(xtask::regen::Args),
     Fetch(xtask::fetch::Args),
     Unpin(xtask::fetch::UnpinArgs),
     WithServer(xtask::with_server::Args),
@@ -16,6 +17,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::Regen(args) => xtask::regen::run(&args),
         Command::Fetch(args) => xtask::fetch::run(&args),
         Command::Unpin(args) => xtask::fetch::unpin(&args),
         Command::WithServer(args) => xtask::with_server::run(&args),

@@ -19,7 +19,10 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let models = pinned_models()?;
-    let releases = models.iter().map(|(version, model)| Release { version: *version, model });
+    let releases = models.iter().map(|(version, model)| Release {
+        version: *version,
+        model,
+    });
     let options = CrateOptions {
         runtime_path: "../runtime".to_owned(),
         ..CrateOptions::default()
@@ -33,9 +36,17 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         bail!("generated/ is out of date: run `cargo xtask regen`");
     }
     for (version, model) in &models {
-        println!("{version}: {} definitions, {} places mended", model.types.len(), model.mended.len());
+        println!(
+            "{version}: {} definitions, {} places mended",
+            model.types.len(),
+            model.mended.len()
+        );
     }
-    println!("generated/: {} files, {} changed", files.iter().count(), changes.len());
+    println!(
+        "generated/: {} files, {} changed",
+        files.iter().count(),
+        changes.len()
+    );
     Ok(())
 }
 
@@ -45,7 +56,8 @@ pub fn pinned_models() -> anyhow::Result<Vec<(KubernetesVersion, Model)>> {
     let mut models = Vec::new();
     for pin in specs.pins()? {
         let document = specs.load(&pin)?.document;
-        let model = lower::kubernetes(&document.value).map_err(|problems| document.errors(problems))?;
+        let model =
+            lower::kubernetes(&document.value).map_err(|problems| document.errors(problems))?;
         models.push((pin.version(), model));
     }
     Ok(models)

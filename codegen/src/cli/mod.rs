@@ -3,6 +3,7 @@
 //! Results go to stdout through [`print`], progress and problems to stderr through [`eprint`].
 
 mod completions;
+mod schema;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -14,6 +15,7 @@ use clap::{Parser, Subcommand};
 /// Runs the command. Exits 0 if all is well, 1 on bad input or drift, and 2 on wrong usage.
 pub fn run() -> ExitCode {
     let result = match Cli::parse().command {
+        Command::Schema(args) => schema::run(&args),
         Command::Completions(args) => completions::run(&args),
     };
     result.unwrap_or_else(|error| {
@@ -46,6 +48,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Schema(schema::Args),
     Completions(completions::Args),
 }
 

@@ -74,13 +74,23 @@ fn models(spec: &Spec) -> Result<(Model, Model), Diagnostics> {
     }
     let built_in = kubernetes(&Source::newest()?.load()?)?;
     let model = lower::openapi(&spec.document.value, &built_in);
-    Ok((model.map_err(|problems| spec.document.errors(problems))?, built_in))
+    Ok((
+        model.map_err(|problems| spec.document.errors(problems))?,
+        built_in,
+    ))
 }
 
 /// A warning for each list in the schema that merges upstream and cannot in a CRD.
 fn fallbacks(model: &Model, id: &TypeId) -> Diagnostics {
     let used = select::reachable(model, [id.clone()]);
-    let fallbacks = model.mended.iter().filter(|mended| mended.quirk.is_fallback());
+    let fallbacks = model
+        .mended
+        .iter()
+        .filter(|mended| mended.quirk.is_fallback());
     let warnings = fallbacks.filter(|mended| used.types.contains_key(&mended.definition));
-    warnings.map(|mended| Diagnostic::warning(format!("{mended} is an atomic list here"), mended.quirk.why)).collect()
+    warnings
+        .map(|mended| {
+            Diagnostic::warning(format!("{mended} is an atomic list here"), mended.quirk.why)
+        })
+        .collect()
 }

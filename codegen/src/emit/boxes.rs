@@ -12,7 +12,10 @@ use crate::model::{Model, TypeId};
 pub(super) fn boxed_edges(model: &Model) -> HashSet<(&TypeId, &TypeId)> {
     let mut graph: DiGraphMap<&TypeId, ()> = DiGraphMap::new();
     for id in model.types.keys() {
-        let fields = model.structure(id).into_iter().flat_map(|structure| &structure.fields);
+        let fields = model
+            .structure(id)
+            .into_iter()
+            .flat_map(|structure| &structure.fields);
         for held in fields.filter_map(|field| field.node.named()) {
             graph.add_edge(id, held, ());
         }
@@ -22,5 +25,7 @@ pub(super) fn boxed_edges(model: &Model) -> HashSet<(&TypeId, &TypeId)> {
         cycle_of.extend(cycle.into_iter().map(|id| (id, index)));
     }
     let edges = graph.all_edges().map(|(holder, held, ())| (holder, held));
-    edges.filter(|(holder, held)| cycle_of.get(holder) == cycle_of.get(held)).collect()
+    edges
+        .filter(|(holder, held)| cycle_of.get(holder) == cycle_of.get(held))
+        .collect()
 }

@@ -9,21 +9,29 @@ use super::modules::Emitter;
 use super::scope::{Scope, in_crate, spelt_out};
 use super::words::ident;
 use crate::model::{
-    Body, Field, Holder, Keys, ListKind, Literal, MapType, Node, Origin, Presence, Shape, Struct, TypeDef,
-    TypeId, Union,
+    Body, Field, Holder, Keys, ListKind, Literal, MapType, Node, Origin, Presence, Shape, Struct,
+    TypeDef, TypeId, Union,
 };
 use crate::reflect::keywords_text;
 
 impl Emitter<'_> {
     pub fn descriptors(&self, module: &Module<'_>) -> Result<TokenStream, Error> {
         let here = in_crate(&[module.path.as_slice(), &[DESCRIPTORS.to_owned()]].concat());
-        let paths = module.described.iter().filter_map(|(id, _)| self.layout.descriptors.get(id));
-        let mut scope = Scope::new(here, paths.filter_map(|path| path.last().cloned()).collect());
+        let paths = module
+            .described
+            .iter()
+            .filter_map(|(id, _)| self.layout.descriptors.get(id));
+        let mut scope = Scope::new(
+            here,
+            paths.filter_map(|path| path.last().cloned()).collect(),
+        );
         let mut statics = Vec::new();
         for (id, definition) in &module.described {
             let name = scope.name(&self.descriptor_path(id)?);
             let parts = self.descriptor(id, definition, &mut scope)?;
-            statics.push(quote!(pub static #name: Descriptor = Descriptor { #parts ..Descriptor::BLANK };));
+            statics.push(
+                quote!(pub static #name: Descriptor = Descriptor { #parts ..Descriptor::BLANK };),
+            );
         }
         let (name, imports) = (ident(DESCRIPTORS), scope.imports());
         Ok(quote! {
@@ -37,7 +45,12 @@ impl Emitter<'_> {
     }
 
     /// The fields of a descriptor that differ from a blank one's.
-    fn descriptor(&self, id: &TypeId, definition: &TypeDef, scope: &mut Scope) -> Result<TokenStream, Error> {
+    fn descriptor(
+        &self,
+        id: &TypeId,
+        definition: &TypeDef,
+        scope: &mut Scope,
+    ) -> Result<TokenStream, Error> {
         let name = &id.0;
         let mut parts = quote!(name: #name,);
         if self.model.origin != Origin::Kubernetes {
@@ -68,24 +81,35 @@ impl Emitter<'_> {
             Body::Enum(values) => quote!(body: Body::Enum, wire_names: &[#(#values),*],),
             Body::Union(union) => self.union_parts(union, scope)?,
             Body::FreeObject => quote!(body: Body::Plain(Shape::Object),),
-            Body::FreeValue | Body::Wire(_) | Body::Alias(_) => quote!(body: Body::Plain(Shape::Any),),
+            Body::FreeValue | Body::Wire(_) | Body::Alias(_) => {
+                quote!(body: Body::Plain(Shape::Any),)
+            }
         });
         Ok(parts)
     }
 
     fn struct_parts(&self, structure: &Struct, scope: &mut Scope) -> Result<TokenStream, Error> {
         let mut parts = TokenStream::new();
-        let mut names: Vec<&str> = structure.fields.iter().map(|field| field.name.as_str()).collect();
+        let mut names: Vec<&str> = structure
+            .fields
+            .iter()
+            .map(|field| field.name.as_str())
+            .collect();
         if let Some(resource) = &structure.resource {
             let (api_version, kind) = (resource.type_meta.api_version(), &resource.type_meta.kind);
-            parts.extend(quote!(type_meta: Some(TypeMeta { api_version: #api_version, kind: #kind }),));
+            parts.extend(
+                quote!(type_meta: Some(TypeMeta { api_version: #api_version, kind: #kind }),),
+            );
             names.extend(["apiVersion", "kind"]);
         }
         if let Some(extra) = &structure.extra {
             let extra = self.node(extra, scope)?;
             parts.extend(quote!(extra: Some(&#extra),));
         }
-        let fields = structure.fields.iter().map(|field| self.field(field, scope));
+        let fields = structure
+            .fields
+            .iter()
+            .map(|field| self.field(field, scope));
         let fields = fields.collect::<Result<Vec<_>, _>>()?;
         Ok(quote!(#parts wire_names: &[#(#names),*], fields: &[#(#fields),*],))
     }
@@ -101,7 +125,12 @@ impl Emitter<'_> {
     }
 
     fn field(&self, field: &Field, scope: &mut Scope) -> Result<TokenStream, Error> {
-        let Field { name, node, required, .. } = field;
+        let Field {
+            name,
+            node,
+            required,
+            ..
+        } = field;
         let is_plain = node.map_type.is_none() && node.keywords.is_empty();
         let short = match (required, field.presence, node.nullable) {
             (true, Presence::Always, false) if is_plain => Some(quote!(required)),
@@ -125,7 +154,10 @@ impl Emitter<'_> {
             }
         };
         if let Some(patch) = &field.patch {
-            let (strategy, key) = (&patch.strategy, patch.merge_key.as_deref().unwrap_or_default());
+            let (strategy, key) = (
+                &patch.strategy,
+                patch.merge_key.as_deref().unwrap_or_default(),
+            );
             tokens.extend(quote!(.patched(#strategy, #key)));
         }
         tokens.extend(field.confidential.then(|| quote!(.hidden())));
@@ -135,7 +167,10 @@ impl Emitter<'_> {
     fn node(&self, node: &Node, scope: &mut Scope) -> Result<TokenStream, Error> {
         let (shape, description) = (self.shape(&node.shape, scope)?, &node.description);
         let nullable = node.nullable.then(|| quote!(.or_null()));
-        let merged = node.map_type.map(map_type).map(|map_type| quote!(.merged(#map_type)));
+        let merged = node
+            .map_type
+            .map(map_type)
+            .map(|map_type| quote!(.merged(#map_type)));
         let keywords = Some(keywords_text(&node.keywords)).filter(|text| !text.is_empty());
         let keywords = keywords.map(|text| quote!(.with(#text)));
         Ok(quote!(Node::new(#shape, #description) #nullable #merged #keywords))

@@ -6,7 +6,13 @@ use quote::quote;
 /// The `#[doc]` attributes for a description.
 pub(super) fn docs(description: &str) -> TokenStream {
     // Without the space, a line that starts with `/` would make the comment a plain one.
-    let pad = |line: String| if line.is_empty() { line } else { format!(" {line}") };
+    let pad = |line: String| {
+        if line.is_empty() {
+            line
+        } else {
+            format!(" {line}")
+        }
+    };
     let lines = markdown(description).into_iter().map(pad);
     quote! { #(#[doc = #lines])* }
 }
@@ -19,13 +25,18 @@ enum Block {
 }
 
 fn markdown(description: &str) -> Vec<String> {
-    let text = description.replace("\r\n", "\n").replace('\r', "\n").replace('\t', "    ");
+    let text = description
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
+        .replace('\t', "    ");
     let mut lines: Vec<String> = Vec::new();
     let mut block = Block::Prose;
     for line in text.trim().lines().map(visible) {
         let trimmed = line.trim();
         let fence = trimmed.strip_prefix("```");
-        let bullet = ["- ", "* "].iter().find_map(|mark| trimmed.strip_prefix(mark));
+        let bullet = ["- ", "* "]
+            .iter()
+            .find_map(|mark| trimmed.strip_prefix(mark));
         match (block, fence, bullet) {
             (Block::Fence, Some(rest), _) => {
                 lines.push("```".to_owned());
@@ -64,7 +75,11 @@ fn visible(line: &str) -> String {
     let mut shown = String::with_capacity(line.len());
     for letter in line.chars() {
         match letter {
-            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' => {
+            '\u{ad}'
+            | '\u{200b}'..='\u{200f}'
+            | '\u{2028}'..='\u{202e}'
+            | '\u{2060}'..='\u{2069}'
+            | '\u{feff}' => {
                 shown.extend(letter.escape_unicode());
             }
             _ if letter.is_control() => shown.extend(letter.escape_unicode()),
@@ -82,12 +97,33 @@ fn escape(line: &str) -> String {
     let (number, mut rest) = line.split_at(digits);
     escaped.push_str(number);
     let openers = if digits == 0 { "#+-=:" } else { ".)" };
-    if rest.starts_with(|letter| openers.contains(letter)) && (digits == 0 || !rest[1..].starts_with(|c| c != ' ')) {
+    if rest.starts_with(|letter| openers.contains(letter))
+        && (digits == 0 || !rest[1..].starts_with(|c| c != ' '))
+    {
         escaped.push('\\');
     }
     loop {
         // Most text is plain, and is copied in runs.
-        let plain = rest.bytes().position(|byte| matches!(byte, b'\\' | b'`' | b'*' | b'_' | b'[' | b']' | b'<' | b'>' | b'|' | b'~' | b'&' | b'h')).unwrap_or(rest.len());
+        let plain = rest
+            .bytes()
+            .position(|byte| {
+                matches!(
+                    byte,
+                    b'\\'
+                        | b'`'
+                        | b'*'
+                        | b'_'
+                        | b'['
+                        | b']'
+                        | b'<'
+                        | b'>'
+                        | b'|'
+                        | b'~'
+                        | b'&'
+                        | b'h'
+                )
+            })
+            .unwrap_or(rest.len());
         escaped.push_str(&rest[..plain]);
         rest = &rest[plain..];
         let Some(letter) = rest.chars().next() else {
@@ -104,10 +140,14 @@ fn escape(line: &str) -> String {
             continue;
         }
         match letter {
-            '_' if escaped.ends_with(char::is_alphanumeric) && rest[1..].starts_with(char::is_alphanumeric) => {
+            '_' if escaped.ends_with(char::is_alphanumeric)
+                && rest[1..].starts_with(char::is_alphanumeric) =>
+            {
                 escaped.push(letter);
             }
-            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '~' | '&' => escaped.extend(['\\', letter]),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '~' | '&' => {
+                escaped.extend(['\\', letter])
+            }
             _ => escaped.push(letter),
         }
         rest = &rest[letter.len_utf8()..];
@@ -115,13 +155,17 @@ fn escape(line: &str) -> String {
 }
 
 fn code_span(text: &str) -> Option<&str> {
-    let length = text.strip_prefix('`')?.find('`').filter(|length| *length > 0)?;
+    let length = text
+        .strip_prefix('`')?
+        .find('`')
+        .filter(|length| *length > 0)?;
     let (span, after) = text.split_at(length + 2);
     (!after.starts_with('`')).then_some(span)
 }
 
 fn url(text: &str) -> Option<&str> {
-    text.strip_prefix("http://").or_else(|| text.strip_prefix("https://"))?;
+    text.strip_prefix("http://")
+        .or_else(|| text.strip_prefix("https://"))?;
     let ends = |letter: char| letter.is_whitespace() || "<>\"`[]".contains(letter);
     let url = text.split(ends).next()?;
     Some(url.trim_end_matches(['.', ',', ';', ':', ')', '\'']))
@@ -134,18 +178,35 @@ mod tests {
     #[test]
     fn markup_is_escaped_and_code_spans_and_urls_stay() {
         let lines = markdown("A <tag>, [link] and `a[0]`: see https://example.com/a_b.");
-        assert_eq!(lines, [r"A \<tag\>, \[link\] and `a[0]`: see <https://example.com/a_b>."]);
+        assert_eq!(
+            lines,
+            [r"A \<tag\>, \[link\] and `a[0]`: see <https://example.com/a_b>."]
+        );
     }
 
     #[test]
     fn nothing_becomes_a_doctest() {
         let lines = markdown("Like so:\n\n    indented\n~~~\n```rust\nleft open");
-        assert_eq!(lines, ["Like so:", "", "indented", r"\~\~\~", "```text", "left open", "```"]);
+        assert_eq!(
+            lines,
+            [
+                "Like so:",
+                "",
+                "indented",
+                r"\~\~\~",
+                "```text",
+                "left open",
+                "```"
+            ]
+        );
     }
 
     #[test]
     fn list_items_keep_their_continuations() {
         let lines = markdown("* one\nmore\n1. two\n\n# three\u{202e}");
-        assert_eq!(lines, ["- one", "  more", r"  1\. two", "", r"\# three\\u{202e}"]);
+        assert_eq!(
+            lines,
+            ["- one", "  more", r"  1\. two", "", r"\# three\\u{202e}"]
+        );
     }
 }

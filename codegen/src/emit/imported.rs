@@ -29,14 +29,19 @@ pub fn crds_crate(model: &Model, built_in: &Model, options: &ImportOptions) -> R
     emitter.has_kube = options.kube_core.is_some();
     let functions = snake_names(model.crds.iter().map(|crd| crd.name.as_str()), &["rebuild"]);
     for (crd, function) in model.crds.iter().zip(&functions) {
-        emitter.crd_of.extend(crd.versions.iter().map(|id| (id, (crd, function.clone()))));
+        emitter
+            .crd_of
+            .extend(crd.versions.iter().map(|id| (id, (crd, function.clone()))));
     }
 
     let mut tree = Tree::default();
     let modules = emitter.write("src", &mut tree)?;
     let definition = spelt_out(&emitter.built_in_path(&TypeId::from(TypeId::CRD))?);
     let file = "src/definitions.rs";
-    tree.insert(file, render(file, definitions(&emitter, &functions, &definition)?)?);
+    tree.insert(
+        file,
+        render(file, definitions(&emitter, &functions, &definition)?)?,
+    );
     let all = quote! {
         #[doc = " The CRD of every kind in this crate."]
         pub fn all() -> ::alloc::vec::Vec<#definition> {
@@ -44,7 +49,12 @@ pub fn crds_crate(model: &Model, built_in: &Model, options: &ImportOptions) -> R
         }
     };
     let about = " The kinds of imported CRDs, as `<group>::<version>::<Kind>`.";
-    let groups = crate_start(about).into_iter().chain([quote!(mod definitions;)]).chain(modules);
+    let groups = crate_start(about)
+        .into_iter()
+        .chain([quote!(
+            mod definitions;
+        )])
+        .chain(modules);
     tree.insert("src/lib.rs", render("src/lib.rs", groups.chain([all]))?);
     add_plain_files(&mut tree, &manifest("crds", options.kube_core.as_deref()));
     Ok(tree)
@@ -62,7 +72,12 @@ pub fn openapi_crate(documents: &[(&str, &Model)], built_in: &Model) -> Result<T
         let emitter = Emitter::new(model, vec![name.to_string()], Some(&built_in));
         let groups = emitter.write(&format!("src/{name}"), &mut tree)?;
         let file = format!("src/{name}/mod.rs");
-        let text = render(&file, [quote!(#![doc = " The types of one document."])].into_iter().chain(groups))?;
+        let text = render(
+            &file,
+            [quote!(#![doc = " The types of one document."])]
+                .into_iter()
+                .chain(groups),
+        )?;
         tree.insert(file, text);
     }
     let start = crate_start(" The types of imported OpenAPI documents, a module for each.");
@@ -73,8 +88,13 @@ pub fn openapi_crate(documents: &[(&str, &Model)], built_in: &Model) -> Result<T
 }
 
 fn snake_names<'a>(words: impl Iterator<Item = &'a str>, reserved: &[&str]) -> Vec<Ident> {
-    let claims: Vec<Claim> = words.map(|word| Claim::new(word, words::snake(word))).collect();
-    words::unique(&claims, Case::Snake, reserved).iter().map(|name| ident(name)).collect()
+    let claims: Vec<Claim> = words
+        .map(|word| Claim::new(word, words::snake(word)))
+        .collect();
+    words::unique(&claims, Case::Snake, reserved)
+        .iter()
+        .map(|name| ident(name))
+        .collect()
 }
 
 fn crate_start(about: &str) -> [TokenStream; 3] {
@@ -91,7 +111,11 @@ fn crate_start(about: &str) -> [TokenStream; 3] {
 }
 
 /// A function for each CRD, which puts it together from the descriptors of its versions.
-fn definitions(emitter: &Emitter<'_>, functions: &[Ident], definition: &TokenStream) -> Result<Vec<TokenStream>, Error> {
+fn definitions(
+    emitter: &Emitter<'_>,
+    functions: &[Ident],
+    definition: &TokenStream,
+) -> Result<Vec<TokenStream>, Error> {
     let mut groups = vec![
         quote!(#![doc = " Each CRD, put together from the descriptors of its versions."]),
         quote!(use #definition; use crate::kubesmith::{Descriptor, schema};),
@@ -103,7 +127,10 @@ fn definitions(emitter: &Emitter<'_>, functions: &[Ident], definition: &TokenStr
     ];
     for (crd, function) in emitter.model.crds.iter().zip(functions) {
         let frame = crd.frame.to_string();
-        let versions = crd.versions.iter().map(|id| Ok(spelt_out(&emitter.descriptor_path(id)?)));
+        let versions = crd
+            .versions
+            .iter()
+            .map(|id| Ok(spelt_out(&emitter.descriptor_path(id)?)));
         let versions = versions.collect::<Result<Vec<_>, Error>>()?;
         groups.push(quote! {
             pub fn #function() -> CustomResourceDefinition { rebuild(#frame, &[#(&#versions),*]) }
@@ -114,7 +141,10 @@ fn definitions(emitter: &Emitter<'_>, functions: &[Ident], definition: &TokenStr
 
 fn manifest(name: &str, kube_core: Option<&str>) -> String {
     let kube_core = kube_core.map_or_else(String::new, |version| {
-        format!("kube-core = {{ version = {}, default-features = false }}\n", toml_string(version))
+        format!(
+            "kube-core = {{ version = {}, default-features = false }}\n",
+            toml_string(version)
+        )
     });
     format!(
         r#"[package]

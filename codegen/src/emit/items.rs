@@ -22,7 +22,12 @@ struct Item {
 }
 
 impl Emitter<'_> {
-    pub fn item(&self, id: &TypeId, definition: &TypeDef, scope: &mut Scope) -> Result<TokenStream, Error> {
+    pub fn item(
+        &self,
+        id: &TypeId,
+        definition: &TypeDef,
+        scope: &mut Scope,
+    ) -> Result<TokenStream, Error> {
         let name = ident(self.type_name(id));
         let docs = docs(&definition.description);
         let export = |path: &[String]| {
@@ -37,7 +42,9 @@ impl Emitter<'_> {
             }
             (Holder::WatchEvent, _) => return export(&known("crate::watch_event::WatchEvent")),
             (Holder::Patch, _) => return export(&known("crate::kubesmith::Patch")),
-            (_, Body::Wire(scalar)) => return export(&known(&format!("crate::kubesmith::{scalar:?}"))),
+            (_, Body::Wire(scalar)) => {
+                return export(&known(&format!("crate::kubesmith::{scalar:?}")));
+            }
             (_, Body::Alias(node)) => {
                 // The generic list and watch event have no name that could have another.
                 let is_generic = |id: &TypeId| {
@@ -79,7 +86,11 @@ impl Emitter<'_> {
     pub fn member_names(&self, body: &Body) -> Vec<String> {
         match body {
             Body::Struct(structure) => self.field_names(structure),
-            Body::Union(union) => variant_names(union.variants.iter().map(|v| v.name.as_str()), words::type_name, &[]),
+            Body::Union(union) => variant_names(
+                union.variants.iter().map(|v| v.name.as_str()),
+                words::type_name,
+                &[],
+            ),
             _ => Vec::new(),
         }
     }
@@ -87,16 +98,41 @@ impl Emitter<'_> {
     fn field_names(&self, structure: &Struct) -> Vec<String> {
         let claim = |word: &str| Claim::new(word, words::field(word, self.model.origin));
         let fields = structure.fields.iter().map(|field| claim(&field.name));
-        let claims: Vec<Claim> = fields.chain(structure.extra.iter().map(|_| claim("unknown_fields").yielding())).collect();
+        let claims: Vec<Claim> = fields
+            .chain(
+                structure
+                    .extra
+                    .iter()
+                    .map(|_| claim("unknown_fields").yielding()),
+            )
+            .collect();
         words::unique(&claims, Case::Snake, &[])
     }
 
-    fn structure(&self, id: &TypeId, item: Item, structure: &Struct, scope: &mut Scope) -> Result<TokenStream, Error> {
-        let Item { name, docs: about, runtime, descriptor } = item;
-        let names: Vec<Ident> = self.field_names(structure).iter().map(|name| ident(name)).collect();
+    fn structure(
+        &self,
+        id: &TypeId,
+        item: Item,
+        structure: &Struct,
+        scope: &mut Scope,
+    ) -> Result<TokenStream, Error> {
+        let Item {
+            name,
+            docs: about,
+            runtime,
+            descriptor,
+        } = item;
+        let names: Vec<Ident> = self
+            .field_names(structure)
+            .iter()
+            .map(|name| ident(name))
+            .collect();
         let mut fields = Vec::new();
         for (field, name) in structure.fields.iter().zip(&names) {
-            let (about, held) = (docs(&field.node.description), self.field_type(id, field, scope)?);
+            let (about, held) = (
+                docs(&field.node.description),
+                self.field_type(id, field, scope)?,
+            );
             fields.push(quote!(#about pub #name: #held,));
         }
         if let (Some(extra), Some(name)) = (&structure.extra, names.last()) {
@@ -114,20 +150,37 @@ impl Emitter<'_> {
     }
 
     fn union(&self, item: Item, union: &Union, scope: &mut Scope) -> Result<TokenStream, Error> {
-        let Item { name, docs: about, runtime, descriptor } = item;
-        let names = variant_names(union.variants.iter().map(|v| v.name.as_str()), words::type_name, &[]);
+        let Item {
+            name,
+            docs: about,
+            runtime,
+            descriptor,
+        } = item;
+        let names = variant_names(
+            union.variants.iter().map(|v| v.name.as_str()),
+            words::type_name,
+            &[],
+        );
         let names: Vec<Ident> = names.iter().map(|name| ident(name)).collect();
         let mut variants = Vec::new();
         for (variant, name) in union.variants.iter().zip(&names) {
             let mut held = self.rust_type(&variant.node, scope)?;
-            if variant.node.named().is_some_and(|id| self.model.structure(id).is_some()) {
+            if variant
+                .node
+                .named()
+                .is_some_and(|id| self.model.structure(id).is_some())
+            {
                 let boxed = scope.known("alloc::boxed::Box");
                 held = quote!(#boxed<#held>);
             }
             let about = docs(&variant.node.description);
             variants.push(quote!(#about #name(#held),));
         }
-        let told_apart = ident(if union.overlapping { "by_value" } else { "by_start" });
+        let told_apart = ident(if union.overlapping {
+            "by_value"
+        } else {
+            "by_start"
+        });
         let zero = names.get(union.zero);
         let indices = (0..names.len()).map(Literal::usize_unsuffixed);
         Ok(quote! {
@@ -138,9 +191,18 @@ impl Emitter<'_> {
         })
     }
 
-    fn field_type(&self, owner: &TypeId, field: &Field, scope: &mut Scope) -> Result<TokenStream, Error> {
+    fn field_type(
+        &self,
+        owner: &TypeId,
+        field: &Field,
+        scope: &mut Scope,
+    ) -> Result<TokenStream, Error> {
         let mut held = self.rust_type(&field.node, scope)?;
-        if field.node.named().is_some_and(|id| self.boxed.contains(&(owner, id))) {
+        if field
+            .node
+            .named()
+            .is_some_and(|id| self.boxed.contains(&(owner, id)))
+        {
             let boxed = scope.known("alloc::boxed::Box");
             held = quote!(#boxed<#held>);
         }
@@ -165,7 +227,10 @@ impl Emitter<'_> {
             Shape::FreeValue => scope.known("crate::serde_json::Value"),
             Shape::FreeObject => self.map_type(&Node::new(Shape::FreeValue), scope)?,
             Shape::List(item, _) => {
-                let (vec, item) = (scope.known("alloc::vec::Vec"), self.element_type(item, scope)?);
+                let (vec, item) = (
+                    scope.known("alloc::vec::Vec"),
+                    self.element_type(item, scope)?,
+                );
                 quote!(#vec<#item>)
             }
             Shape::Map(value) => self.map_type(value, scope)?,
@@ -175,7 +240,10 @@ impl Emitter<'_> {
     }
 
     fn map_type(&self, value: &Node, scope: &mut Scope) -> Result<TokenStream, Error> {
-        let (map, key) = (scope.known("alloc::collections::BTreeMap"), scope.known("alloc::string::String"));
+        let (map, key) = (
+            scope.known("alloc::collections::BTreeMap"),
+            scope.known("alloc::string::String"),
+        );
         let value = self.element_type(value, scope)?;
         Ok(quote!(#map<#key, #value>))
     }
@@ -199,18 +267,34 @@ fn variant_names<'a>(
     words::unique(&words.map(claim).collect::<Vec<_>>(), Case::Camel, reserved)
 }
 
-fn string_enum(item: Item, values: &[String], definition: &TypeDef, scope: &mut Scope) -> TokenStream {
+fn string_enum(
+    item: Item,
+    values: &[String],
+    definition: &TypeDef,
+    scope: &mut Scope,
+) -> TokenStream {
     const OTHER: &str = "Unrecognized";
-    let Item { name, docs: about, runtime, descriptor } = item;
+    let Item {
+        name,
+        docs: about,
+        runtime,
+        descriptor,
+    } = item;
     let names = variant_names(values.iter().map(String::as_str), words::camel, &[OTHER]);
     let names: Vec<Ident> = names.iter().map(|name| ident(name)).collect();
     let default = definition.keywords.get("default");
-    let default = values.iter().position(|value| default.is_some_and(|default| default == value));
-    let variants = names.iter().zip(values).enumerate().map(|(index, (name, value))| {
-        let about = docs(&format!("`{value:?}`"));
-        let mark = (index == default.unwrap_or(0)).then(|| quote!(#[default]));
-        quote!(#about #mark #name,)
-    });
+    let default = values
+        .iter()
+        .position(|value| default.is_some_and(|default| default == value));
+    let variants = names
+        .iter()
+        .zip(values)
+        .enumerate()
+        .map(|(index, (name, value))| {
+            let about = docs(&format!("`{value:?}`"));
+            let mark = (index == default.unwrap_or(0)).then(|| quote!(#[default]));
+            quote!(#about #mark #name,)
+        });
     let (other, text) = (ident(OTHER), scope.known("alloc::string::String"));
     quote! {
         #about
@@ -225,7 +309,12 @@ fn string_enum(item: Item, values: &[String], definition: &TypeDef, scope: &mut 
 }
 
 fn opaque(item: Item, scope: &mut Scope) -> TokenStream {
-    let Item { name, docs, runtime, descriptor } = item;
+    let Item {
+        name,
+        docs,
+        runtime,
+        descriptor,
+    } = item;
     let value = scope.known("crate::serde_json::Value");
     quote! {
         #docs

@@ -56,8 +56,14 @@ impl Emitter<'_> {
             return Ok(impls);
         }
         let crd_name = &crd.name;
-        let short_names = crd.frame.pointer("/spec/names/shortNames").and_then(|names| names.as_array());
-        let short_names = short_names.into_iter().flatten().filter_map(|name| name.as_str());
+        let short_names = crd
+            .frame
+            .pointer("/spec/names/shortNames")
+            .and_then(|names| names.as_array());
+        let short_names = short_names
+            .into_iter()
+            .flatten()
+            .filter_map(|name| name.as_str());
         impls.extend(quote! {
             impl ::kube_core::CustomResourceExt for #name {
                 fn crd() -> #definition { Self::crd() }
@@ -77,7 +83,10 @@ impl Emitter<'_> {
             });
         }
         if let Some((status, field)) = field("status", Presence::Optional) {
-            let (held, option) = (self.rust_type(&status.node, scope)?, scope.known("core::option::Option"));
+            let (held, option) = (
+                self.rust_type(&status.node, scope)?,
+                scope.known("core::option::Option"),
+            );
             impls.extend(quote! {
                 impl ::kube_core::object::HasStatus for #name {
                     type Status = #held;
@@ -91,7 +100,11 @@ impl Emitter<'_> {
 }
 
 fn resource_impls(name: &Ident, runtime: &TokenStream, resource: &Resource) -> TokenStream {
-    let model::TypeMeta { group, version, kind } = &resource.type_meta;
+    let model::TypeMeta {
+        group,
+        version,
+        kind,
+    } = &resource.type_meta;
     let (api_version, plural) = (resource.type_meta.api_version(), &resource.plural);
     let scope = ident(match resource.scope {
         model::Scope::Namespace => "NamespaceResourceScope",

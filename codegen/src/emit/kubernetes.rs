@@ -56,7 +56,9 @@ pub fn kubernetes_crate(releases: &[Release<'_>], options: &CrateOptions) -> Res
         let spawn = |release| threads.spawn(move || release_files(release, features, options));
         let handles: Vec<_> = releases.iter().map(spawn).collect();
         let join = |handle: std::thread::ScopedJoinHandle<'_, _>| {
-            handle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            handle
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         };
         handles.into_iter().map(join).collect()
     });
@@ -66,29 +68,55 @@ pub fn kubernetes_crate(releases: &[Release<'_>], options: &CrateOptions) -> Res
         }
     }
 
-    let all_have = |test: &dyn Fn(&Model) -> bool| releases.iter().all(|release| test(release.model));
+    let all_have =
+        |test: &dyn Fn(&Model) -> bool| releases.iter().all(|release| test(release.model));
     let has_list = all_have(&|model| {
-        [TypeId::LIST_META, TypeId::OBJECT_META].iter().all(|id| model.structure(&TypeId::from(*id)).is_some())
+        [TypeId::LIST_META, TypeId::OBJECT_META]
+            .iter()
+            .all(|id| model.structure(&TypeId::from(*id)).is_some())
     });
-    let has_watch = all_have(&|model| model.types.values().any(|found| found.holder == Holder::WatchEvent));
-    let mut shared = quote!(mod k8s_match;);
-    let mut copy = |file: &str, text: &str| tree.insert(file, format!("{}\n{text}", tree::header(file)));
+    let has_watch = all_have(&|model| {
+        model
+            .types
+            .values()
+            .any(|found| found.holder == Holder::WatchEvent)
+    });
+    let mut shared = quote!(
+        mod k8s_match;
+    );
+    let mut copy =
+        |file: &str, text: &str| tree.insert(file, format!("{}\n{text}", tree::header(file)));
     copy("src/k8s_match.rs", include_str!("templates/k8s_match.rs"));
     if has_list {
         copy("src/list.rs", include_str!("templates/list.rs"));
-        shared.extend(quote!(mod list; pub use list::List;));
+        shared.extend(quote!(
+            mod list;
+            pub use list::List;
+        ));
     }
     if has_watch {
-        copy("src/watch_event.rs", include_str!("templates/watch_event.rs"));
-        shared.extend(quote!(mod watch_event;));
+        copy(
+            "src/watch_event.rs",
+            include_str!("templates/watch_event.rs"),
+        );
+        shared.extend(quote!(
+            mod watch_event;
+        ));
     }
-    let groups = crate_start(options).into_iter().chain([shared]).chain(features.selection());
+    let groups = crate_start(options)
+        .into_iter()
+        .chain([shared])
+        .chain(features.selection());
     tree.insert("src/lib.rs", render("src/lib.rs", groups)?);
     add_plain_files(&mut tree, &manifest(&features, options));
     Ok(tree)
 }
 
-fn release_files(release: &Release<'_>, features: &Features, options: &CrateOptions) -> Result<Tree, Error> {
+fn release_files(
+    release: &Release<'_>,
+    features: &Features,
+    options: &CrateOptions,
+) -> Result<Tree, Error> {
     let Release { version, model } = *release;
     let folder = format!("src/{}", version.feature());
     let mut tree = Tree::default();
@@ -98,15 +126,25 @@ fn release_files(release: &Release<'_>, features: &Features, options: &CrateOpti
 
     let about = format!(" The types of Kubernetes {version}.");
     let mut files = vec![("macros", features.macros(version))];
-    let mut own = quote!(mod macros;);
+    let mut own = quote!(
+        mod macros;
+    );
     if !options.pruned {
         files.push(("index", vec![index(&emitter)]));
-        own.extend(quote!(mod index;));
+        own.extend(quote!(
+            mod index;
+        ));
         let file = format!("quirks/{}.md", version.feature());
         let report = quirks::report(&format!("Quirks of Kubernetes {version}"), &model.mended);
         tree.insert(&file, format!("{}\n{report}", tree::header(&file)));
     }
-    files.push(("mod", [quote!(#![doc = #about]), own].into_iter().chain(modules).collect()));
+    files.push((
+        "mod",
+        [quote!(#![doc = #about]), own]
+            .into_iter()
+            .chain(modules)
+            .collect(),
+    ));
     for (name, groups) in files {
         let file = format!("{folder}/{name}.rs");
         tree.insert(&file, render(&file, groups)?);
@@ -123,13 +161,17 @@ fn index(emitter: &Emitter<'_>) -> TokenStream {
     let entries = emitter.model.types.iter().filter_map(|(id, definition)| {
         let (sort, rust) = match (&definition.holder, &definition.body) {
             (_, Body::Alias(_)) => return None,
-            (Holder::ListOf(item), _) => path(item).map(|item| (quote!(list), quote!($crate::List<#item>)))?,
+            (Holder::ListOf(item), _) => {
+                path(item).map(|item| (quote!(list), quote!($crate::List<#item>)))?
+            }
             (Holder::WatchEvent, _) => {
                 let (event, object) = (path(id)?, path(&TypeId::from(TypeId::RAW_EXTENSION))?);
                 (quote!(event), quote!(#event<#object>))
             }
             (Holder::Patch, _) => (quote!(patch), path(id)?),
-            (_, Body::Struct(structure)) if structure.resource.is_some() => (quote!(kind), path(id)?),
+            (_, Body::Struct(structure)) if structure.resource.is_some() => {
+                (quote!(kind), path(id)?)
+            }
             _ => (quote!(value), path(id)?),
         };
         let name = &id.0;
@@ -157,7 +199,9 @@ fn crate_start(options: &CrateOptions) -> [TokenStream; 4] {
             #pruned
         },
         quote!(#![no_std] #allowances),
-        quote!(extern crate alloc;),
+        quote!(
+            extern crate alloc;
+        ),
         quote! {
             #[cfg(feature = "schemars")]
             pub use schemars;
@@ -173,8 +217,14 @@ fn crate_start(options: &CrateOptions) -> [TokenStream; 4] {
 }
 
 fn manifest(features: &Features, options: &CrateOptions) -> String {
-    let (version, runtime) = (toml_string(&options.package_version), toml_string(&options.runtime_path));
-    let versions: String = features.named().map(|named| format!("{} = []\n", named.feature())).collect();
+    let (version, runtime) = (
+        toml_string(&options.package_version),
+        toml_string(&options.runtime_path),
+    );
+    let versions: String = features
+        .named()
+        .map(|named| format!("{} = []\n", named.feature()))
+        .collect();
     format!(
         r#"[package]
 name = "k8s-openapi"

@@ -14,8 +14,23 @@ pub(super) const DESCRIPTORS: &str = "descriptors";
 
 /// What the root of a generated crate has besides the model's own.
 pub(super) const ROOT_MODULES: &[&str] = &[
-    DESCRIPTORS, "alloc", "definitions", "index", "jiff", "k8s_match", "k8s_openapi", "kubesmith", "lib", "list", "macros",
-    "merge_strategies", "schemars", "serde", "serde_json", "watch_event",
+    DESCRIPTORS,
+    "alloc",
+    "definitions",
+    "index",
+    "jiff",
+    "k8s_match",
+    "k8s_openapi",
+    "kubesmith",
+    "lib",
+    "list",
+    "macros",
+    "merge_strategies",
+    "release",
+    "schemars",
+    "serde",
+    "serde_json",
+    "watch_event",
 ];
 
 /// Identifiers from the crate's root down.
@@ -45,7 +60,11 @@ impl<'a> Layout<'a> {
     pub fn new(model: &'a Model, base: Path) -> Self {
         let mut root = Module::default();
         for (id, definition) in &model.types {
-            let Name { namespace, stem, steps } = &definition.name;
+            let Name {
+                namespace,
+                stem,
+                steps,
+            } = &definition.name;
             if matches!(definition.holder, Holder::ListOf(_)) {
                 continue;
             }
@@ -78,20 +97,43 @@ impl<'a> Layout<'a> {
         let below = |name: String| [path.as_slice(), &[name]].concat();
 
         module.types.sort_by_key(|(id, _)| *id);
-        let claims: Vec<Claim> = module.types.iter().map(|(_, found)| type_claim(&found.name)).collect();
-        for ((id, _), name) in module.types.iter().zip(words::unique(&claims, Case::Camel, &[])) {
+        let claims: Vec<Claim> = module
+            .types
+            .iter()
+            .map(|(_, found)| type_claim(&found.name))
+            .collect();
+        for ((id, _), name) in module
+            .types
+            .iter()
+            .zip(words::unique(&claims, Case::Camel, &[]))
+        {
             self.types.insert(id, below(name));
         }
 
         module.described.sort_by_key(|(id, _)| *id);
-        let claims: Vec<Claim> = module.described.iter().map(|(_, found)| static_claim(&found.name)).collect();
-        for ((id, _), name) in module.described.iter().zip(words::unique(&claims, Case::Shouting, &[])) {
-            self.descriptors.insert(id, [below(DESCRIPTORS.to_owned()), vec![name]].concat());
+        let claims: Vec<Claim> = module
+            .described
+            .iter()
+            .map(|(_, found)| static_claim(&found.name))
+            .collect();
+        for ((id, _), name) in
+            module
+                .described
+                .iter()
+                .zip(words::unique(&claims, Case::Shouting, &[]))
+        {
+            self.descriptors
+                .insert(id, [below(DESCRIPTORS.to_owned()), vec![name]].concat());
         }
 
         let claim = |word: &&str| Claim::new(word, words::snake(word));
         let claims: Vec<Claim> = module.children.keys().map(claim).collect();
-        for (child, name) in module.children.values_mut().zip(words::unique(&claims, Case::Snake, reserved)) {
+        for (child, name) in
+            module
+                .children
+                .values_mut()
+                .zip(words::unique(&claims, Case::Snake, reserved))
+        {
             self.name(child, below(name), &[DESCRIPTORS]);
         }
         module.path = path;
@@ -100,7 +142,9 @@ impl<'a> Layout<'a> {
 
 impl<'a> Module<'a> {
     fn descend(&mut self, words: &'a [String]) -> &mut Self {
-        words.iter().fold(self, |module, word| module.children.entry(word).or_default())
+        words.iter().fold(self, |module, word| {
+            module.children.entry(word).or_default()
+        })
     }
 }
 
@@ -113,6 +157,8 @@ fn type_claim(name: &Name) -> Claim {
 }
 
 fn static_claim(name: &Name) -> Claim {
-    let word = [std::slice::from_ref(&name.stem), &name.steps].concat().join(" ");
+    let word = [std::slice::from_ref(&name.stem), &name.steps]
+        .concat()
+        .join(" ");
     Claim::new(&word, words::shouting(&word))
 }

@@ -40,7 +40,9 @@ pub enum Error {
 /// `List<T>` holds, have none.
 pub fn paths(model: &Model) -> BTreeMap<TypeId, String> {
     let types = layout::Layout::new(model, Vec::new()).types.into_iter();
-    types.map(|(id, path)| (id.clone(), path.join("::"))).collect()
+    types
+        .map(|(id, path)| (id.clone(), path.join("::")))
+        .collect()
 }
 
 /// The text of a Rust file, with a blank line between the groups of items.
@@ -80,7 +82,10 @@ fn pruned_docs() -> TokenStream {
 
 /// Adds the files that every generated crate has. `manifest` is its `Cargo.toml`.
 fn add_plain_files(tree: &mut tree::Tree, manifest: &str) {
-    for (file, text) in [("Cargo.toml", manifest), ("rustfmt.toml", "disable_all_formatting = true\n")] {
+    for (file, text) in [
+        ("Cargo.toml", manifest),
+        ("rustfmt.toml", "disable_all_formatting = true\n"),
+    ] {
         tree.insert(file, format!("{}\n{text}", tree::header(file)));
     }
 }

@@ -46,8 +46,16 @@ impl<'a> Emitter<'a> {
         self.module(&self.layout.root, folder, tree)
     }
 
-    fn module(&self, module: &Module<'a>, folder: &str, tree: &mut Tree) -> Result<Vec<TokenStream>, Error> {
-        let types = module.types.iter().filter_map(|(id, _)| self.layout.types.get(id));
+    fn module(
+        &self,
+        module: &Module<'a>,
+        folder: &str,
+        tree: &mut Tree,
+    ) -> Result<Vec<TokenStream>, Error> {
+        let types = module
+            .types
+            .iter()
+            .filter_map(|(id, _)| self.layout.types.get(id));
         let paths = types.chain(module.children.values().map(|child| &child.path));
         let mut local: BTreeSet<String> = paths.filter_map(|path| path.last().cloned()).collect();
         if !module.described.is_empty() {
@@ -69,7 +77,8 @@ impl<'a> Emitter<'a> {
                 groups.push(quote!(pub mod #name;));
             } else {
                 let is_owner = !child.types.is_empty() || module.has_file;
-                let about = is_owner.then(|| super::docs::docs(&format!("The types inside `{word}`.")));
+                let about =
+                    is_owner.then(|| super::docs::docs(&format!("The types inside `{word}`.")));
                 groups.push(quote!(#about pub mod #name { #(#inner)* }));
             }
         }
@@ -81,21 +90,37 @@ impl<'a> Emitter<'a> {
     }
 
     fn file_docs(&self, module: &Module<'a>) -> TokenStream {
-        let mut kinds = module.types.iter().filter_map(|(id, _)| self.model.structure(id)?.resource.as_ref());
-        let served = kinds.next().map(|resource| resource.type_meta.api_version());
-        let about = match served.filter(|text| text.chars().all(|c| c.is_ascii_graphic() && c != '`')) {
-            Some(api_version) => format!(" The types of `{api_version}`."),
-            None => format!(" The types of `{}`.", module.path.join("::")),
-        };
+        let mut kinds = module
+            .types
+            .iter()
+            .filter_map(|(id, _)| self.model.structure(id)?.resource.as_ref());
+        let served = kinds
+            .next()
+            .map(|resource| resource.type_meta.api_version());
+        let about =
+            match served.filter(|text| text.chars().all(|c| c.is_ascii_graphic() && c != '`')) {
+                Some(api_version) => format!(" The types of `{api_version}`."),
+                None => format!(" The types of `{}`.", module.path.join("::")),
+            };
         let pruned = self.pruned.then(super::pruned_docs);
         quote! { #![doc = #about] #pruned }
     }
 
     /// Where the Rust type that holds `id` is.
     pub fn type_path(&self, id: &TypeId) -> Result<Absolute, Error> {
-        match self.model.types.get(id).map(|definition| &definition.holder) {
+        match self
+            .model
+            .types
+            .get(id)
+            .map(|definition| &definition.holder)
+        {
             Some(Holder::BuiltIn(held)) => self.built_in_path(held),
-            _ => self.layout.types.get(id).map(|path| in_crate(path)).ok_or_else(|| Error::Missing(id.clone())),
+            _ => self
+                .layout
+                .types
+                .get(id)
+                .map(|path| in_crate(path))
+                .ok_or_else(|| Error::Missing(id.clone())),
         }
     }
 
@@ -107,6 +132,7 @@ impl<'a> Emitter<'a> {
 
     pub fn descriptor_path(&self, id: &TypeId) -> Result<Absolute, Error> {
         let path = self.layout.descriptors.get(id);
-        path.map(|path| in_crate(path)).ok_or_else(|| Error::Missing(id.clone()))
+        path.map(|path| in_crate(path))
+            .ok_or_else(|| Error::Missing(id.clone()))
     }
 }

@@ -30,7 +30,10 @@ pub(super) fn known(path: &str) -> Absolute {
 
 /// The path in full.
 pub(super) fn spelt_out(path: &[String]) -> TokenStream {
-    let root = path.first().filter(|first| *first != "crate").map(|_| quote!(::));
+    let root = path
+        .first()
+        .filter(|first| *first != "crate")
+        .map(|_| quote!(::));
     let segments = path.iter().map(|segment| ident(segment));
     quote!(#root #(#segments)::*)
 }
@@ -39,17 +42,28 @@ impl Scope {
     pub fn new(here: Absolute, local: BTreeSet<String>) -> Self {
         // The prelude's, which no import may hide.
         let imports = BTreeMap::from([("Option".to_owned(), known("core::option::Option"))]);
-        Self { here, local, imports }
+        Self {
+            here,
+            local,
+            imports,
+        }
     }
 
     /// The shortest way to write `path` here, importing it if its name is free.
     pub fn name(&mut self, path: &[String]) -> TokenStream {
-        if let Some(below) = path.strip_prefix(self.here.as_slice()).filter(|below| !below.is_empty()) {
+        if let Some(below) = path
+            .strip_prefix(self.here.as_slice())
+            .filter(|below| !below.is_empty())
+        {
             let segments = below.iter().map(|segment| ident(segment));
             return quote!(#(#segments)::*);
         }
         if let Some(name) = path.last().filter(|name| !self.local.contains(*name))
-            && self.imports.entry(name.clone()).or_insert_with(|| path.to_vec()) == path
+            && self
+                .imports
+                .entry(name.clone())
+                .or_insert_with(|| path.to_vec())
+                == path
         {
             let name = ident(name);
             return quote!(#name);
@@ -65,7 +79,11 @@ impl Scope {
     /// The `use` lines for what was named.
     pub fn imports(&self) -> TokenStream {
         let mut by_module: BTreeMap<&[String], Vec<&String>> = BTreeMap::new();
-        for path in self.imports.values().filter(|path| **path != known("core::option::Option")) {
+        for path in self
+            .imports
+            .values()
+            .filter(|path| **path != known("core::option::Option"))
+        {
             if let Some((name, module)) = path.split_last() {
                 by_module.entry(module).or_default().push(name);
             }

@@ -10,7 +10,8 @@ use crate::version::KubernetesVersion;
 
 /// Features and macros reach at least from the oldest release that kubesmith has supported to the
 /// newest that `k8s-openapi` 0.29 knows, since dependencies name them.
-const ALWAYS_NAMED: [KubernetesVersion; 2] = [KubernetesVersion::new(29), KubernetesVersion::new(37)];
+const ALWAYS_NAMED: [KubernetesVersion; 2] =
+    [KubernetesVersion::new(29), KubernetesVersion::new(37)];
 
 pub(super) struct Features {
     /// The releases whose types are in the package.
@@ -26,7 +27,13 @@ impl Features {
 
     /// Every version that has a feature and macros, oldest first.
     pub fn named(&self) -> impl Iterator<Item = KubernetesVersion> + use<> {
-        let minors = || self.present.iter().chain(&self.stand_ins).chain(&ALWAYS_NAMED).map(|v| v.minor());
+        let minors = || {
+            self.present
+                .iter()
+                .chain(&self.stand_ins)
+                .chain(&ALWAYS_NAMED)
+                .map(|v| v.minor())
+        };
         (minors().min().unwrap_or(0)..=minors().max().unwrap_or(0)).map(KubernetesVersion::new)
     }
 
@@ -50,10 +57,16 @@ impl Features {
                 condition = quote!(any(#condition, #earliest));
             }
             let gate = (self.present.len() > 1).then(|| quote!(#[cfg(#condition)]));
-            let module = ident(&version.feature());
-            groups.push(quote!(#gate mod #module; #gate pub use #module::*;));
+            let file = format!("{}/mod.rs", version.feature());
+            groups.push(quote!(#gate #[path = #file] mod release;));
             others.push(condition);
         }
+        groups.insert(
+            0,
+            quote!(
+                pub use release::*;
+            ),
+        );
 
         let present: Vec<String> = self.present.iter().map(ToString::to_string).collect();
         for version in self.named() {
@@ -74,7 +87,11 @@ impl Features {
     /// Holds when `version` is the newest that a feature names.
     fn wins(&self, version: KubernetesVersion) -> TokenStream {
         let feature = version.feature();
-        let newer: Vec<String> = self.named().filter(|named| *named > version).map(|named| named.feature()).collect();
+        let newer: Vec<String> = self
+            .named()
+            .filter(|named| *named > version)
+            .map(|named| named.feature())
+            .collect();
         match newer.as_slice() {
             [] => quote!(feature = #feature),
             [only] => quote!(all(feature = #feature, not(feature = #only))),
@@ -95,7 +112,9 @@ impl Features {
             ];
             for (infix, range, holds) in tests {
                 let name = ident(&format!("k8s_if{infix}_1_{}", version.minor()));
-                let about = format!(" Keeps its contents if the types are those of Kubernetes {version}{range}.");
+                let about = format!(
+                    " Keeps its contents if the types are those of Kubernetes {version}{range}."
+                );
                 let (picked, kept) = match holds {
                     true => (quote!($($then)*), quote!($($contents)*)),
                     false => (quote!($($otherwise)*), quote!()),

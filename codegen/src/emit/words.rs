@@ -49,7 +49,11 @@ pub(super) struct Claim {
 impl Claim {
     pub fn new(word: &str, wanted: String) -> Self {
         let word = word.to_owned();
-        Self { word, wanted, rank: 0 }
+        Self {
+            word,
+            wanted,
+            rank: 0,
+        }
     }
 
     /// The same, but yielding to all others.
@@ -65,7 +69,8 @@ pub(super) fn ident(name: &str) -> Ident {
 
 /// The name of a field. For Kubernetes' own it is the one that `k8s-openapi` has.
 pub(super) fn field(word: &str, origin: Origin) -> String {
-    let is_plain = word.starts_with(char::is_alphabetic) && word.chars().all(|c| c.is_ascii_alphanumeric());
+    let is_plain =
+        word.starts_with(char::is_alphabetic) && word.chars().all(|c| c.is_ascii_alphanumeric());
     match word {
         "$ref" if origin == Origin::Kubernetes => "ref_path".to_owned(),
         _ if origin == Origin::Kubernetes && is_plain && !WHOLE_PLURALS.contains(&word) => {
@@ -87,13 +92,24 @@ pub(super) fn camel(word: &str) -> String {
 pub(super) fn type_name(word: &str) -> String {
     let is_camel = word.starts_with(|c: char| c.is_ascii_uppercase())
         && word.chars().all(|c| c.is_ascii_alphanumeric());
-    if is_camel { legal(word.to_owned(), Case::Camel) } else { camel(word) }
+    if is_camel {
+        legal(word.to_owned(), Case::Camel)
+    } else {
+        camel(word)
+    }
 }
 
 /// The name of the type in the field `step` of the type `stem`.
 pub(super) fn joined(stem: &str, step: &str) -> String {
     let stem = type_name(stem);
-    legal(format!("{}{}", stem.trim_end_matches('_'), plain(step).to_upper_camel_case()), Case::Camel)
+    legal(
+        format!(
+            "{}{}",
+            stem.trim_end_matches('_'),
+            plain(step).to_upper_camel_case()
+        ),
+        Case::Camel,
+    )
 }
 
 pub(super) fn shouting(word: &str) -> String {
@@ -127,7 +143,10 @@ pub(super) fn unique(claims: &[Claim], case: Case, reserved: &[&str]) -> Vec<Str
             if taken.insert(name.clone()) {
                 names.insert(*index, name);
             }
-            suffix = digest.iter().take(3).fold("x".to_owned(), |text, byte| format!("{text}{byte:02x}"));
+            suffix = digest
+                .iter()
+                .take(3)
+                .fold("x".to_owned(), |text, byte| format!("{text}{byte:02x}"));
             digest = Sha256::digest(digest);
         }
     }
@@ -156,7 +175,8 @@ fn split_at_capitals(word: &str) -> String {
     let mut name = String::new();
     for (index, letter) in letters.iter().enumerate() {
         let before = index.checked_sub(1).and_then(is_capital);
-        let is_boundary = before == Some(false) || (before.is_some() && is_capital(index + 1) == Some(false));
+        let is_boundary =
+            before == Some(false) || (before.is_some() && is_capital(index + 1) == Some(false));
         if letter.is_ascii_uppercase() && is_boundary {
             name.push('_');
         }
@@ -170,13 +190,26 @@ fn plain(word: &str) -> String {
     if !word.contains(|letter: char| letter.is_ascii_alphanumeric()) {
         return word.chars().map(symbol).collect::<Vec<_>>().join(" ");
     }
-    let mut letters: Vec<char> = word.chars().map(|c| if c.is_ascii() { c } else { ' ' }).collect();
+    let mut letters: Vec<char> = word
+        .chars()
+        .map(|c| if c.is_ascii() { c } else { ' ' })
+        .collect();
     for end in 2..letters.len() {
-        let ends_word = letters.get(end + 1).is_none_or(|next| !next.is_ascii_lowercase());
+        let ends_word = letters
+            .get(end + 1)
+            .is_none_or(|next| !next.is_ascii_lowercase());
         let (before, rest) = letters.split_at_mut(end);
-        let run = before.iter().rev().take_while(|letter| letter.is_ascii_uppercase()).count();
+        let run = before
+            .iter()
+            .rev()
+            .take_while(|letter| letter.is_ascii_uppercase())
+            .count();
         if rest.first() == Some(&'s') && ends_word && run >= 2 {
-            before.iter_mut().rev().take(run - 1).for_each(char::make_ascii_lowercase);
+            before
+                .iter_mut()
+                .rev()
+                .take(run - 1)
+                .for_each(char::make_ascii_lowercase);
         }
     }
     letters.into_iter().collect()
@@ -245,7 +278,10 @@ mod tests {
         let claim = |word: &str| Claim::new(word, camel(word));
         let claims = ["keep", "KEEP", "Keep", "", "=~"].map(claim);
         let names = unique(&claims, Case::Camel, &[]);
-        assert_eq!(names, ["KeepLower", "KeepUpper", "Keep", "Empty", "EqualTilde"]);
+        assert_eq!(
+            names,
+            ["KeepLower", "KeepUpper", "Keep", "Empty", "EqualTilde"]
+        );
     }
 
     proptest! {

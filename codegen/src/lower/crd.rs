@@ -56,7 +56,11 @@ pub fn crds(documents: &[&Value], built_in: &Model) -> Result<Model, Vec<(usize,
     })
 }
 
-fn crd(document: &Value, lowerer: &mut SchemaLowerer<'_>, problems: &mut Vec<Problem>) -> Option<Crd> {
+fn crd(
+    document: &Value,
+    lowerer: &mut SchemaLowerer<'_>,
+    problems: &mut Vec<Problem>,
+) -> Option<Crd> {
     let spec_at = Pointer::root().child("spec");
     let mut text = |pointer: &str| required_text(document, &Pointer::root(), pointer, problems);
     let (name, group) = (text("/metadata/name"), text("/spec/group"));
@@ -66,16 +70,26 @@ fn crd(document: &Value, lowerer: &mut SchemaLowerer<'_>, problems: &mut Vec<Pro
         "Cluster" => Scope::Cluster,
         other => {
             let cause = format!("`{other}` is no scope");
-            problems.push(Problem::new(&spec_at.child("scope"), cause, "use Namespaced or Cluster"));
+            problems.push(Problem::new(
+                &spec_at.child("scope"),
+                cause,
+                "use Namespaced or Cluster",
+            ));
             return None;
         }
     };
     let (name, group, kind, plural) = (name?, group?, kind?, plural?);
-    let list_kind = document.pointer("/spec/names/listKind").and_then(Value::as_str);
+    let list_kind = document
+        .pointer("/spec/names/listKind")
+        .and_then(Value::as_str);
     let list_kind = list_kind.map_or_else(|| format!("{kind}List"), str::to_owned);
     let listed = document.pointer("/spec/versions").and_then(Value::as_array);
     let Some(listed) = listed.filter(|listed| !listed.is_empty()) else {
-        problems.push(Problem::new(&spec_at, "the CRD has no versions", "list them in `versions`"));
+        problems.push(Problem::new(
+            &spec_at,
+            "the CRD has no versions",
+            "list them in `versions`",
+        ));
         return None;
     };
 
@@ -100,12 +114,24 @@ fn crd(document: &Value, lowerer: &mut SchemaLowerer<'_>, problems: &mut Vec<Pro
             plural: plural.clone(),
             scope,
             list_kind: Some(list_kind.clone()),
-            subresources: subresources.into_iter().flat_map(Map::keys).cloned().collect(),
+            subresources: subresources
+                .into_iter()
+                .flat_map(Map::keys)
+                .cloned()
+                .collect(),
         };
-        let parsed = spec::crd_schema(schema, at.child("schema").child("openAPIV3Schema"), problems);
+        let parsed = spec::crd_schema(
+            schema,
+            at.child("schema").child("openAPIV3Schema"),
+            problems,
+        );
         let id = lowerer.root(parsed, schema, resource, problems);
         if versions.contains(&id) {
-            problems.push(Problem::new(&at, "the version is given twice", "remove one"));
+            problems.push(Problem::new(
+                &at,
+                "the version is given twice",
+                "remove one",
+            ));
         }
         versions.push(id);
     }
@@ -116,11 +142,23 @@ fn crd(document: &Value, lowerer: &mut SchemaLowerer<'_>, problems: &mut Vec<Pro
     })
 }
 
-fn required_text(value: &Value, at: &Pointer, pointer: &str, problems: &mut Vec<Problem>) -> Option<String> {
-    let text = value.pointer(pointer).and_then(Value::as_str).filter(|text| !text.is_empty());
+fn required_text(
+    value: &Value,
+    at: &Pointer,
+    pointer: &str,
+    problems: &mut Vec<Problem>,
+) -> Option<String> {
+    let text = value
+        .pointer(pointer)
+        .and_then(Value::as_str)
+        .filter(|text| !text.is_empty());
     if text.is_none() {
         let path = pointer.trim_start_matches('/').replace('/', ".");
-        problems.push(Problem::new(at, format!("`{path}` is missing"), "every CRD needs it"));
+        problems.push(Problem::new(
+            at,
+            format!("`{path}` is missing"),
+            "every CRD needs it",
+        ));
     }
     text.map(str::to_owned)
 }
@@ -143,23 +181,40 @@ fn frame(document: &Value) -> Value {
     let without = |object: &Value, left_out: &str| -> Map<String, Value> {
         let members = object.as_object().into_iter().flatten();
         let kept = members.filter(|(key, _)| *key != left_out);
-        kept.map(|(key, value)| (key.clone(), value.clone())).collect()
+        kept.map(|(key, value)| (key.clone(), value.clone()))
+            .collect()
     };
-    let versions = document["spec"]["versions"].as_array().into_iter().flatten();
+    let versions = document["spec"]["versions"]
+        .as_array()
+        .into_iter()
+        .flatten();
     let mut spec = without(&document["spec"], "versions");
-    spec.insert("versions".to_owned(), versions.map(|version| without(version, "schema")).collect());
+    spec.insert(
+        "versions".to_owned(),
+        versions.map(|version| without(version, "schema")).collect(),
+    );
     serde_json::json!({ "metadata": metadata, "spec": spec })
 }
 
 /// Refuses what the built-in CRD type could not read, as generated code rebuilds the CRD in it.
-fn check_types(value: &Value, node: &Node, built_in: &Model, at: &Pointer, problems: &mut Vec<Problem>) {
+fn check_types(
+    value: &Value,
+    node: &Node,
+    built_in: &Model,
+    at: &Pointer,
+    problems: &mut Vec<Problem>,
+) {
     let mut check = |value: &Value, node: &Node, step: &dyn std::fmt::Display| {
         check_types(value, node, built_in, &at.child(step), problems);
     };
     let expected = match (&node.shape, value) {
         (_, Value::Null) | (Shape::Scalar(Scalar::Bool), Value::Bool(_)) => return,
         (Shape::Scalar(Scalar::Bool), _) => "true or false",
-        (Shape::Scalar(Scalar::Int32), _) if value.as_i64().is_some_and(|n| i32::try_from(n).is_ok()) => return,
+        (Shape::Scalar(Scalar::Int32), _)
+            if value.as_i64().is_some_and(|n| i32::try_from(n).is_ok()) =>
+        {
+            return;
+        }
         (Shape::Scalar(Scalar::Int64), _) if value.is_i64() => return,
         (Shape::Scalar(Scalar::Int32 | Scalar::Int64), _) => "an integer",
         (Shape::Scalar(Scalar::Number), Value::Number(_)) => return,
@@ -173,23 +228,35 @@ fn check_types(value: &Value, node: &Node, built_in: &Model, at: &Pointer, probl
         (Shape::Scalar(_), Value::String(_)) => return,
         (Shape::Scalar(_), _) => "a string (YAML may need quotes around it)",
         (Shape::List(item, _), Value::Array(items)) => {
-            return items.iter().enumerate().for_each(|(index, value)| check(value, item, &index));
+            return items
+                .iter()
+                .enumerate()
+                .for_each(|(index, value)| check(value, item, &index));
         }
         (Shape::List(..), _) => "a list",
         (Shape::Map(member), Value::Object(members)) => {
-            return members.iter().for_each(|(name, value)| check(value, member, name));
+            return members
+                .iter()
+                .for_each(|(name, value)| check(value, member, name));
         }
         (Shape::Named(id), _) => match (built_in.types.get(id).map(|found| &found.body), value) {
             (Some(Body::Struct(structure)), Value::Object(members)) => {
                 // A status is not imported, and generators write ones that no server would.
-                let fields = structure.fields.iter().filter(|field| field.name != "status");
+                let fields = structure
+                    .fields
+                    .iter()
+                    .filter(|field| field.name != "status");
                 return fields.for_each(|field| {
-                    members.get(&field.name).into_iter().for_each(|v| check(v, &field.node, &field.name));
+                    members
+                        .get(&field.name)
+                        .into_iter()
+                        .for_each(|v| check(v, &field.node, &field.name));
                 });
             }
             (Some(Body::Union(union)), Value::Object(_)) => {
                 let schema = union.variants.iter().take(1);
-                return schema.for_each(|schema| check_types(value, &schema.node, built_in, at, problems));
+                return schema
+                    .for_each(|schema| check_types(value, &schema.node, built_in, at, problems));
             }
             (Some(Body::Union(_)), Value::Bool(_) | Value::Array(_)) => return,
             (Some(Body::Struct(_) | Body::Union(_)), _) => "an object",
@@ -202,5 +269,9 @@ fn check_types(value: &Value, node: &Node, built_in: &Model, at: &Pointer, probl
         (Shape::Map(_), _) => "an object",
         (Shape::FreeObject | Shape::FreeValue | Shape::BuiltIn(_), _) => return,
     };
-    problems.push(Problem::new(at, "a server would not read this value", format!("give {expected}")));
+    problems.push(Problem::new(
+        at,
+        "a server would not read this value",
+        format!("give {expected}"),
+    ));
 }

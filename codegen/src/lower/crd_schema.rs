@@ -73,7 +73,9 @@ impl<'a> SchemaLowerer<'a> {
     ) -> TypeId {
         let meta = &resource.type_meta;
         let site = Site {
-            id: TypeId(meta.group.clone()).child(&meta.version).child(&meta.kind),
+            id: TypeId(meta.group.clone())
+                .child(&meta.version)
+                .child(&meta.kind),
             name: Name {
                 namespace: vec![meta.group.clone(), meta.version.clone()],
                 stem: meta.kind.clone(),
@@ -84,7 +86,11 @@ impl<'a> SchemaLowerer<'a> {
         };
         if !schema.is(JsonType::Object) {
             let hint = "set `type: object`, as a server demands";
-            problems.push(Problem::new(&schema.at, "the root of a schema is no object", hint));
+            problems.push(Problem::new(
+                &schema.at,
+                "the root of a schema is no object",
+                hint,
+            ));
         }
         // Every object has these three, whatever its schema says of them.
         let mut said = Map::new();
@@ -134,12 +140,16 @@ impl<'a> SchemaLowerer<'a> {
             keywords: definition.keywords.clone(),
             holder: definition.holder.clone(),
         };
-        let first = self.shapes.entry(likeness).or_insert_with(|| site.id.clone());
+        let first = self
+            .shapes
+            .entry(likeness)
+            .or_insert_with(|| site.id.clone());
         if *first == site.id {
             self.types.insert(site.id.clone(), definition);
         } else if !site.is_inner {
             let alias = Body::Alias(Node::new(Shape::Named(first.clone())));
-            self.types.insert(site.id.clone(), TypeDef::new(site.name.clone(), alias));
+            self.types
+                .insert(site.id.clone(), TypeDef::new(site.name.clone(), alias));
         }
         first.clone()
     }
@@ -194,7 +204,11 @@ impl<'b> Walk<'_, 'b> {
     fn structure(&mut self, schema: &'b Schema, site: &Site) -> Struct {
         if let Some(values) = &schema.values {
             let cause = "`additionalProperties` has a schema beside `properties`, or at the root";
-            self.problems.push(Problem::new(&values.at, cause, "a server allows only `true` there"));
+            self.problems.push(Problem::new(
+                &values.at,
+                cause,
+                "a server allows only `true` there",
+            ));
         }
         let mut fields = Vec::new();
         for (name, property) in &schema.properties {
@@ -222,7 +236,12 @@ impl<'b> Walk<'_, 'b> {
     }
 
     fn shape(&mut self, schema: &'b Schema, site: &Site, keywords: &mut Keywords) -> Shape {
-        match (schema.scalar(), schema.json_type, &schema.items, &schema.values) {
+        match (
+            schema.scalar(),
+            schema.json_type,
+            &schema.items,
+            &schema.values,
+        ) {
             (Some(Scalar::IntOrString), ..) if schema.admits_wide_integers() => {
                 keywords.insert("x-kubernetes-int-or-string".to_owned(), true.into());
                 Shape::FreeValue
@@ -242,7 +261,8 @@ impl<'b> Walk<'_, 'b> {
             }
             (_, Some(JsonType::Array), None, _) => {
                 let hint = "give the items a schema, as a server demands";
-                self.problems.push(Problem::new(&schema.at, "an array has no `items`", hint));
+                self.problems
+                    .push(Problem::new(&schema.at, "an array has no `items`", hint));
                 Shape::FreeValue
             }
             (_, Some(_), _, Some(values)) => {
@@ -262,7 +282,10 @@ impl<'b> Walk<'_, 'b> {
 fn own_keywords(schema: &Schema) -> Keywords {
     let mut keywords = schema.keywords.clone();
     let is_struct = schema.is(JsonType::Object) && !schema.int_or_string;
-    let derived = schema.properties.keys().filter(|name| is_struct && schema.requires(name));
+    let derived = schema
+        .properties
+        .keys()
+        .filter(|name| is_struct && schema.requires(name));
     if !schema.required.iter().eq(derived) {
         keywords.insert("required".to_owned(), schema.required.clone().into());
     }

@@ -39,12 +39,19 @@ fn settle(model: &mut Model) -> HashSet<TypeId> {
         model.types.keys().cloned().partition(is_union);
     while let Some(id) = others.pop().or_else(|| unions.pop()) {
         let is_finite = |node: &Node| node.named().is_none_or(|held| grounded.contains(held));
-        let found = match model.types.get_mut(&id).map(|definition| &mut definition.body) {
+        let found = match model
+            .types
+            .get_mut(&id)
+            .map(|definition| &mut definition.body)
+        {
             _ if grounded.contains(&id) => false,
             Some(Body::Struct(structure)) => (structure.fields.iter())
                 .all(|field| field.presence != Presence::Always || is_finite(&field.node)),
             Some(Body::Union(union)) => {
-                let zero = union.variants.iter().position(|variant| is_finite(&variant.node));
+                let zero = union
+                    .variants
+                    .iter()
+                    .position(|variant| is_finite(&variant.node));
                 zero.map(|zero| union.zero = zero).is_some()
             }
             _ => true,

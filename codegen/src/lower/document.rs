@@ -14,7 +14,10 @@ use crate::spec::{self, JsonType, Schema, Spec, Special};
 
 pub(super) fn definitions(spec: &Spec, built_in: &Model, problems: &mut Vec<Problem>) -> Model {
     let lists = spec.definitions.values().filter_map(|list| {
-        Some((spec.listed_by(list)?, list.type_metas.first()?.kind.as_str()))
+        Some((
+            spec.listed_by(list)?,
+            list.type_metas.first()?.kind.as_str(),
+        ))
     });
     let mut lowerer = Lowerer {
         spec,
@@ -62,7 +65,11 @@ impl Lowerer<'_> {
                 None => {
                     // A list or map of itself needs a type to stand on: a union of one.
                     let own = std::slice::from_ref(schema);
-                    let variants = if schema.variants.is_empty() { own } else { &schema.variants };
+                    let variants = if schema.variants.is_empty() {
+                        own
+                    } else {
+                        &schema.variants
+                    };
                     let nodes = variants.iter().map(|variant| self.node(variant)).collect();
                     Body::Union(unions::union(schema, variants, nodes))
                 }
@@ -78,7 +85,11 @@ impl Lowerer<'_> {
         TypeDef {
             description: schema.description.clone(),
             map_type: schema.map_type.filter(|_| schema.is(JsonType::Object)),
-            keywords: if has_keywords { carried(schema) } else { Keywords::new() },
+            keywords: if has_keywords {
+                carried(schema)
+            } else {
+                Keywords::new()
+            },
             holder: match &schema.notes.special {
                 Some(Special::ListOf(item)) => Holder::ListOf(TypeId(item.clone())),
                 Some(Special::WatchEvent) => Holder::WatchEvent,
@@ -113,10 +124,16 @@ impl Lowerer<'_> {
                 fields.push(lowered);
             }
         }
-        let any = schema.keeps_any_member().then(|| Node::new(Shape::FreeValue));
+        let any = schema
+            .keeps_any_member()
+            .then(|| Node::new(Shape::FreeValue));
         Struct {
             fields,
-            extra: schema.values.as_deref().map(|values| self.node(values)).or(any),
+            extra: schema
+                .values
+                .as_deref()
+                .map(|values| self.node(values))
+                .or(any),
             resource,
         }
     }
@@ -129,7 +146,9 @@ impl Lowerer<'_> {
             plural: route.map(|route| route.plural.clone()).unwrap_or_default(),
             scope: route.map_or(Scope::Cluster, |route| route.scope),
             list_kind: self.list_kinds.get(name).map(|kind| (*kind).to_owned()),
-            subresources: route.map(|route| route.subresources.clone()).unwrap_or_default(),
+            subresources: route
+                .map(|route| route.subresources.clone())
+                .unwrap_or_default(),
         })
     }
 
@@ -164,7 +183,11 @@ impl Lowerer<'_> {
             node.description.clone_from(&schema.description);
         }
         node.nullable |= schema.nullable;
-        if self.spec.resolve(schema).is_some_and(|target| target.is(JsonType::Object)) {
+        if self
+            .spec
+            .resolve(schema)
+            .is_some_and(|target| target.is(JsonType::Object))
+        {
             node.map_type = schema.map_type.or(node.map_type);
         }
         node.keywords.extend(carried(schema));
@@ -174,11 +197,17 @@ impl Lowerer<'_> {
     fn reference(&mut self, name: &str, schema: &Schema) -> Node {
         let id = TypeId::from(name);
         let Some(target) = self.spec.definitions.get(name) else {
-            return Node::new(match self.built_in.types.get(&id).map(|found| &found.body) {
-                Some(Body::Wire(scalar)) => Shape::Scalar(*scalar),
-                Some(_) if Reuse::is_holder(self.built_in, &id) => Shape::BuiltIn(id),
-                _ => self.refuse(schema, format!("`{name}` is not defined"), "mend the `$ref`"),
-            });
+            return Node::new(
+                match self.built_in.types.get(&id).map(|found| &found.body) {
+                    Some(Body::Wire(scalar)) => Shape::Scalar(*scalar),
+                    Some(_) if Reuse::is_holder(self.built_in, &id) => Shape::BuiltIn(id),
+                    _ => self.refuse(
+                        schema,
+                        format!("`{name}` is not defined"),
+                        "mend the `$ref`",
+                    ),
+                },
+            );
         };
         let leads_on = |next: &String| self.spec.definitions.contains_key(next);
         match &target.notes.special {
@@ -211,7 +240,11 @@ impl Lowerer<'_> {
         if let Some(scalar) = schema.scalar() {
             return Shape::Scalar(scalar);
         }
-        match (schema.json_type, schema.items.as_deref(), schema.values.as_deref()) {
+        match (
+            schema.json_type,
+            schema.items.as_deref(),
+            schema.values.as_deref(),
+        ) {
             (Some(JsonType::Array), Some(items), _) => {
                 let item = self.node(items);
                 let kind = match self.spec.resolve(items) {
@@ -224,9 +257,11 @@ impl Lowerer<'_> {
                 });
                 Shape::List(Box::new(item), kind)
             }
-            (Some(JsonType::Array), None, _) => {
-                self.refuse(schema, "an array has no `items`", "write `items: {}` for any values")
-            }
+            (Some(JsonType::Array), None, _) => self.refuse(
+                schema,
+                "an array has no `items`",
+                "write `items: {}` for any values",
+            ),
             (Some(_), _, Some(values)) => Shape::Map(Box::new(self.node(values))),
             (Some(_), _, None) => Shape::FreeObject,
             (None, ..) => Shape::FreeValue,
@@ -254,7 +289,9 @@ fn carried(schema: &Schema) -> Keywords {
         "x-kubernetes-preserve-unknown-fields" => *value == true,
         "format" => schema.scalar() == Some(Scalar::String),
         // Go's regular expressions lack look-around, as Rust's do.
-        "pattern" => value.as_str().is_some_and(|text| regex_syntax::parse(text).is_ok()),
+        "pattern" => value
+            .as_str()
+            .is_some_and(|text| regex_syntax::parse(text).is_ok()),
         _ => true,
     });
     keywords
@@ -263,7 +300,11 @@ fn carried(schema: &Schema) -> Keywords {
 /// A type has usual keys if its map lists agree on them, and are at least half of its lists.
 fn note_usual_keys(model: &mut Model) {
     let mut lists: BTreeMap<TypeId, Vec<Option<Keys>>> = BTreeMap::new();
-    for node in model.types.values().flat_map(|definition| definition.body.nodes()) {
+    for node in model
+        .types
+        .values()
+        .flat_map(|definition| definition.body.nodes())
+    {
         if let Shape::List(item, kind) = &node.shape
             && let Some(id) = item.named()
         {

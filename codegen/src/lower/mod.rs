@@ -36,7 +36,9 @@ pub fn openapi(document: &Value, built_in: &Model) -> Result<Model, Vec<Problem>
 /// Whether a document is Kubernetes' own `swagger.json`, and no other that copies a few of its types.
 pub fn is_kubernetes(document: &Value) -> bool {
     let definitions = document.get("definitions").and_then(Value::as_object);
-    let is_titled = document.pointer("/info/title").is_some_and(|title| title == "Kubernetes");
+    let is_titled = document
+        .pointer("/info/title")
+        .is_some_and(|title| title == "Kubernetes");
     definitions.is_some_and(|all| is_titled || all.keys().all(|name| spec::is_built_in(name)))
 }
 

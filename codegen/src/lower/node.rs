@@ -25,7 +25,10 @@ pub(super) fn list_kind(list: &Schema, item: &Schema) -> Result<ListKind, Proble
             return Err(refuse(cause, "name one that is"));
         };
         if keys.iter().any(|key| key.name == *name) {
-            return Err(refuse(format!("the key `{name}` is given twice"), "remove one"));
+            return Err(refuse(
+                format!("the key `{name}` is given twice"),
+                "remove one",
+            ));
         }
         let default = list.notes.key_defaults.get(name).or(field.default_value());
         keys.push(Key {
@@ -33,7 +36,12 @@ pub(super) fn list_kind(list: &Schema, item: &Schema) -> Result<ListKind, Proble
             default: default.and_then(Literal::from_json),
         });
     }
-    let keyless = || refuse("a map list has no keys".into(), "set `x-kubernetes-list-map-keys`");
+    let keyless = || {
+        refuse(
+            "a map list has no keys".into(),
+            "set `x-kubernetes-list-map-keys`",
+        )
+    };
     Keys::new(keys).map(ListKind::Map).ok_or_else(keyless)
 }
 

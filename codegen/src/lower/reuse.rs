@@ -47,9 +47,15 @@ const EMBEDDED: &[(&str, &[&str])] = &[
             "VolumeMount",
         ],
     ),
-    ("io.k8s.api.apps.v1", &["DeploymentSpec", "DeploymentStrategy"]),
+    (
+        "io.k8s.api.apps.v1",
+        &["DeploymentSpec", "DeploymentStrategy"],
+    ),
     ("io.k8s.api.batch.v1", &["JobSpec", "JobTemplateSpec"]),
-    ("io.k8s.api.autoscaling.v2", &["HorizontalPodAutoscalerBehavior", "MetricSpec"]),
+    (
+        "io.k8s.api.autoscaling.v2",
+        &["HorizontalPodAutoscalerBehavior", "MetricSpec"],
+    ),
 ];
 
 pub(super) struct Reuse<'a> {
@@ -70,8 +76,11 @@ struct Trial<'a> {
 
 impl<'a> Reuse<'a> {
     pub fn new(built_in: &'a Model, spec: Option<&'a Spec>) -> Self {
-        let ids = (EMBEDDED.iter())
-            .flat_map(|(home, names)| names.iter().map(move |name| TypeId(format!("{home}.{name}"))));
+        let ids = (EMBEDDED.iter()).flat_map(|(home, names)| {
+            names
+                .iter()
+                .map(move |name| TypeId(format!("{home}.{name}")))
+        });
         let candidate = |id: TypeId| {
             let structure = built_in.structure(&id)?;
             Some((id, structure, size(built_in, structure, 16)))
@@ -93,11 +102,16 @@ impl<'a> Reuse<'a> {
             let mut trial = Trial::default();
             let count = schema.properties.len();
             let is_near = count >= 2 && count * 3 >= structure.fields.len() * 2;
-            if !is_near || !self.structure(schema, structure, &mut trial) || trial.fields * 2 < *size {
+            if !is_near
+                || !self.structure(schema, structure, &mut trial)
+                || trial.fields * 2 < *size
+            {
                 continue;
             }
             // Only between types of one shape, such as the two pod affinities, does the name count.
-            let is_namesake = id.0.to_lowercase().ends_with(&format!(".{}", step.to_lowercase()));
+            let is_namesake =
+                id.0.to_lowercase()
+                    .ends_with(&format!(".{}", step.to_lowercase()));
             let score = trial.fields * 1000 / size.max(&1) * 2 + usize::from(is_namesake);
             if best.is_none_or(|(_, known)| score > known) {
                 best = Some((id, score));
@@ -124,12 +138,17 @@ impl<'a> Reuse<'a> {
             return place.reference.as_deref() == node.named().map(|id| id.0.as_str());
         };
         let element = |found: &'a Option<Box<Schema>>, element: &'a Node, trial: &mut Trial<'a>| {
-            (found.as_deref()).is_some_and(|found| !found.nullable && self.node(found, element, trial))
+            (found.as_deref())
+                .is_some_and(|found| !found.nullable && self.node(found, element, trial))
         };
         match &node.shape {
             Shape::Scalar(held) => self.scalar(schema, *held),
-            Shape::List(item, _) => !schema.preserves_unknown() && element(&schema.items, item, trial),
-            Shape::Map(value) => schema.properties.is_empty() && element(&schema.values, value, trial),
+            Shape::List(item, _) => {
+                !schema.preserves_unknown() && element(&schema.items, item, trial)
+            }
+            Shape::Map(value) => {
+                schema.properties.is_empty() && element(&schema.values, value, trial)
+            }
             Shape::Named(id) => match &place.reference {
                 Some(name) if !trial.assumed.insert((name, id)) => true,
                 _ => self.named(schema, id, trial),
@@ -140,7 +159,12 @@ impl<'a> Reuse<'a> {
     }
 
     fn named(&self, schema: &'a Schema, id: &'a TypeId, trial: &mut Trial<'a>) -> bool {
-        match self.built_in.types.get(id).map(|definition| &definition.body) {
+        match self
+            .built_in
+            .types
+            .get(id)
+            .map(|definition| &definition.body)
+        {
             _ if !Self::is_holder(self.built_in, id) => false,
             Some(Body::Struct(structure)) => {
                 // Generators cut metadata down to a few fields or none, so it counts as one.
@@ -152,7 +176,9 @@ impl<'a> Reuse<'a> {
                 fits
             }
             Some(Body::FreeObject | Body::FreeValue) => true,
-            Some(Body::Union(union)) => self.spec.is_some() && schema.variants.len() == union.variants.len(),
+            Some(Body::Union(union)) => {
+                self.spec.is_some() && schema.variants.len() == union.variants.len()
+            }
             _ => false,
         }
     }
@@ -162,7 +188,11 @@ impl<'a> Reuse<'a> {
         if !schema.is(JsonType::Object)
             || schema.keeps_any_member()
             || schema.values.is_some()
-            || kind != structure.resource.as_ref().map(|resource| &resource.type_meta)
+            || kind
+                != structure
+                    .resource
+                    .as_ref()
+                    .map(|resource| &resource.type_meta)
         {
             return false;
         }
@@ -179,7 +209,8 @@ impl<'a> Reuse<'a> {
             let Some(field) = structure.field(name) else {
                 return kind.is_some() && matches!(name.as_str(), "apiVersion" | "kind");
             };
-            let keeps_null = match super::node::presence(schema, name, property, property.nullable) {
+            let keeps_null = match super::node::presence(schema, name, property, property.nullable)
+            {
                 Presence::Always | Presence::Optional => true,
                 Presence::Nullable => field.required && field.node.nullable,
                 Presence::OptionalNullable => false,
@@ -194,7 +225,9 @@ impl<'a> Reuse<'a> {
             (Some(found), _) if found == held => true,
             (Some(Scalar::Int32), Scalar::Int64) | (Some(Scalar::Time), Scalar::MicroTime) => true,
             // A document that copies a definition by name may drop the formats.
-            (Some(Scalar::Int64), Scalar::Int32) => self.spec.is_some() && schema.format().is_none(),
+            (Some(Scalar::Int64), Scalar::Int32) => {
+                self.spec.is_some() && schema.format().is_none()
+            }
             _ => false,
         }
     }
@@ -203,8 +236,15 @@ impl<'a> Reuse<'a> {
 /// How many fields a struct has at all depths, counted as [`Trial::fields`] is.
 fn size(model: &Model, structure: &Struct, depth: usize) -> usize {
     let inner = |node: &Node| {
-        let id = node.innermost().named().filter(|id| id.0 != TypeId::OBJECT_META)?;
+        let id = node
+            .innermost()
+            .named()
+            .filter(|id| id.0 != TypeId::OBJECT_META)?;
         Some(size(model, model.structure(id)?, depth.checked_sub(1)?))
     };
-    structure.fields.iter().map(|field| 1 + inner(&field.node).unwrap_or(0)).sum()
+    structure
+        .fields
+        .iter()
+        .map(|field| 1 + inner(&field.node).unwrap_or(0))
+        .sum()
 }

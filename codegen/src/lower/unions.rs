@@ -13,7 +13,9 @@ const MAX_NESTING: usize = 8;
 pub(super) fn union(schema: &Schema, variants: &[Schema], nodes: Vec<Node>) -> Union {
     let tag_of = |name: &String| {
         let mut mapping = schema.discriminator.iter().flat_map(|found| &found.mapping);
-        mapping.find(|(_, target)| *target == name).map(|(tag, _)| tag.clone())
+        mapping
+            .find(|(_, target)| *target == name)
+            .map(|(tag, _)| tag.clone())
     };
     let mut taken = BTreeSet::new();
     let variant = |(schema, node): (&Schema, Node)| {
@@ -30,7 +32,10 @@ pub(super) fn union(schema: &Schema, variants: &[Schema], nodes: Vec<Node>) -> U
     };
     Union {
         variants: variants.iter().zip(nodes).map(variant).collect(),
-        discriminator: schema.discriminator.as_ref().map(|found| found.property.clone()),
+        discriminator: schema
+            .discriminator
+            .as_ref()
+            .map(|found| found.property.clone()),
         overlapping: false,
         zero: 0,
     }
@@ -96,7 +101,8 @@ fn collect_starts(model: &Model, node: &Node, depth: usize, starts: &mut Vec<Jso
             Some(Body::Union(union)) => {
                 let mut variants = union.variants.iter();
                 return depth < MAX_NESTING
-                    && variants.all(|variant| collect_starts(model, &variant.node, depth + 1, starts));
+                    && variants
+                        .all(|variant| collect_starts(model, &variant.node, depth + 1, starts));
             }
             Some(Body::Enum(_)) => &[String],
             Some(Body::FreeValue) => &[Array, Boolean, Integer, Number, Object, String],

@@ -91,7 +91,8 @@ impl Fix {
                     scope: Scope::Subresource,
                     subresources: Vec::new(),
                 };
-                spec.routes.insert(schema.type_metas.first()?.clone(), route);
+                spec.routes
+                    .insert(schema.type_metas.first()?.clone(), route);
                 return Some(());
             }
             Self::HoldMetadata => {
@@ -167,9 +168,12 @@ fn watch_event(spec: &Spec) -> Option<Special> {
 }
 
 fn list_of(spec: &Spec, name: &str, list: &Schema) -> Option<Special> {
-    let item = spec.listed_by(list).filter(|_| spec.origin == Origin::Kubernetes)?;
+    let item = spec
+        .listed_by(list)
+        .filter(|_| spec.origin == Origin::Kubernetes)?;
     let metadata = list.properties.get("metadata")?.reference.as_deref()?;
-    let has_meta = metadata == TypeId::LIST_META && spec.definitions.contains_key(TypeId::OBJECT_META);
+    let has_meta =
+        metadata == TypeId::LIST_META && spec.definitions.contains_key(TypeId::OBJECT_META);
     let is_plain = list.properties.len() == 4 && name.strip_suffix("List") == Some(item);
     (has_meta && is_plain).then(|| Special::ListOf(item.to_owned()))
 }
@@ -196,6 +200,9 @@ fn schema_or(spec: &mut Spec, name: &str, alternative: Alternative) -> Option<()
     };
     union.json_type = None;
     union.properties.clear();
-    union.variants = vec![named("Schema".into(), schema), named(format!("{alternative:?}"), other)];
+    union.variants = vec![
+        named("Schema".into(), schema),
+        named(format!("{alternative:?}"), other),
+    ];
     Some(())
 }

@@ -11,7 +11,10 @@ pub(super) fn change(fix: Fix, spec: &Spec, list: &mut Schema) -> Option<()> {
             list.list_keys.clear();
         }
         (Fix::ListTypeFromPatchStrategy, None) if list.is(JsonType::Array) => {
-            list.patch_strategy.as_ref()?.split(',').find(|part| part.trim() == "merge")?;
+            list.patch_strategy
+                .as_ref()?
+                .split(',')
+                .find(|part| part.trim() == "merge")?;
             match list.patch_merge_key.clone() {
                 Some(key) if !holds_scalars(spec, list) => key_by(list, key),
                 _ => list.list_type = Some(ListType::Set),
@@ -30,7 +33,9 @@ pub(super) fn change(fix: Fix, spec: &Spec, list: &mut Schema) -> Option<()> {
         (Fix::KeyDefault(key, default), Some(ListType::Map)) => {
             list.list_keys.iter().find(|listed| *listed == key)?;
             item(spec, list).filter(|item| !item.requires(key))?;
-            list.notes.key_defaults.insert(key.to_owned(), default.into());
+            list.notes
+                .key_defaults
+                .insert(key.to_owned(), default.into());
         }
         (Fix::Atomic, Some(ListType::Map | ListType::Set)) => make_atomic(list),
         (Fix::AtomicIfKeysUnfit, Some(ListType::Map)) => {
@@ -47,7 +52,8 @@ pub(super) fn change(fix: Fix, spec: &Spec, list: &mut Schema) -> Option<()> {
 }
 
 fn is_fit(spec: &Spec, list: &Schema, key: &str) -> bool {
-    let Some((item, field)) = item(spec, list).and_then(|item| Some((item, item.properties.get(key)?)))
+    let Some((item, field)) =
+        item(spec, list).and_then(|item| Some((item, item.properties.get(key)?)))
     else {
         return false;
     };

@@ -41,14 +41,19 @@ pub struct Mended {
 impl fmt::Display for Mended {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.definition)?;
-        self.field.iter().try_for_each(|field| write!(f, ".{field}"))
+        self.field
+            .iter()
+            .try_for_each(|field| write!(f, ".{field}"))
     }
 }
 
 impl Quirk {
     /// Whether the row makes a list atomic that upstream merges.
     pub fn is_fallback(&self) -> bool {
-        matches!(self.fix, Fix::Atomic | Fix::AtomicIfSetOfObjects | Fix::AtomicIfKeysUnfit)
+        matches!(
+            self.fix,
+            Fix::Atomic | Fix::AtomicIfSetOfObjects | Fix::AtomicIfKeysUnfit
+        )
     }
 }
 
@@ -59,7 +64,11 @@ pub(crate) fn apply(spec: &mut Spec) -> Vec<Mended> {
         for (definition, field) in places(quirk, spec) {
             if quirk.fix.change(spec, &definition, field.as_deref()) {
                 let definition = TypeId(definition);
-                mended.push(Mended { quirk, definition, field });
+                mended.push(Mended {
+                    quirk,
+                    definition,
+                    field,
+                });
             }
         }
     }
@@ -71,7 +80,10 @@ fn places(quirk: &Quirk, spec: &Spec) -> Vec<(String, Option<String>)> {
     for (name, schema) in &spec.definitions {
         if quirk.targets.is_empty() {
             places.push((name.clone(), None));
-            let fields = schema.properties.iter().filter(|(_, field)| quirk.fix.may_change(field));
+            let fields = schema
+                .properties
+                .iter()
+                .filter(|(_, field)| quirk.fix.may_change(field));
             places.extend(fields.map(|(field, _)| (name.clone(), Some(field.clone()))));
         }
         let Some(short) = name.strip_prefix("io.k8s.") else {
@@ -103,15 +115,31 @@ pub fn report(title: &str, mended: &[Mended]) -> String {
             continue;
         };
         // Every list that loses its merging is named.
-        let shown = if quirk.is_fallback() { group.len() } else { SHOWN };
+        let shown = if quirk.is_fallback() {
+            group.len()
+        } else {
+            SHOWN
+        };
         let mut places: Vec<String> = (group.iter().take(shown))
-            .map(|mended| mended.to_string().escape_debug().to_string().replace(['`', '|'], "_"))
+            .map(|mended| {
+                mended
+                    .to_string()
+                    .escape_debug()
+                    .to_string()
+                    .replace(['`', '|'], "_")
+            })
             .map(|place| format!("`{}`", place.trim_start_matches("io.k8s.")))
             .collect();
         if group.len() > shown {
             places.push(format!("and {} more", group.len() - shown));
         }
-        let _ = writeln!(report, "| {} | {} | {} |", quirk.name, quirk.why, places.join(", "));
+        let _ = writeln!(
+            report,
+            "| {} | {} | {} |",
+            quirk.name,
+            quirk.why,
+            places.join(", ")
+        );
     }
     report
 }

@@ -259,7 +259,10 @@ pub static TABLE: &[Quirk] = &[
         name: "ip-key",
         minors: Some(11..=30),
         why: "A key needs a default. Go's zero value serves; later specs require the field.",
-        targets: &["api.core.v1.PodSpec#hostAliases", "api.core.v1.PodStatus#podIPs"],
+        targets: &[
+            "api.core.v1.PodSpec#hostAliases",
+            "api.core.v1.PodStatus#podIPs",
+        ],
         fix: Fix::KeyDefault("ip", ""),
     },
     Quirk {

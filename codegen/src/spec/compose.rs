@@ -72,10 +72,17 @@ impl Composer<'_> {
         for variant in std::mem::take(&mut schema.variants) {
             // A base that lists its own heirs cannot wait for them, and keeps their members.
             let is_heir = variant.reference.is_some() && schema.discriminator.is_some();
-            let written = if is_heir { None } else { self.written_out(variant) };
+            let written = if is_heir {
+                None
+            } else {
+                self.written_out(variant)
+            };
             let mut is_whole = written.is_some();
             for (name, property) in written.into_iter().flat_map(|variant| variant.properties) {
-                let kept = schema.properties.entry(name).or_insert_with(|| property.clone());
+                let kept = schema
+                    .properties
+                    .entry(name)
+                    .or_insert_with(|| property.clone());
                 if (kept.json_type, &kept.reference) != (property.json_type, &property.reference) {
                     *kept = Schema {
                         at: property.at,
@@ -88,7 +95,9 @@ impl Composer<'_> {
                 }
             }
             if !is_whole {
-                schema.keywords.insert("additionalProperties".to_owned(), true.into());
+                schema
+                    .keywords
+                    .insert("additionalProperties".to_owned(), true.into());
             }
         }
     }
@@ -119,13 +128,17 @@ impl Composer<'_> {
                     format!("`{name}` is composed of itself"),
                     "give the inner schema a definition of its own",
                 ),
-                None => (format!("`{name}` is not defined"), "define it, or mend the `$ref`"),
+                None => (
+                    format!("`{name}` is not defined"),
+                    "define it, or mend the `$ref`",
+                ),
             };
             self.problems.push(Problem::new(&at, cause, hint));
             return None;
         }
         let cause = format!("more than {MAX_REFERENCE_CHAIN} references lead from one to the next");
-        self.problems.push(Problem::new(&at, cause, "shorten the chain"));
+        self.problems
+            .push(Problem::new(&at, cause, "shorten the chain"));
         None
     }
 }

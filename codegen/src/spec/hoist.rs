@@ -7,7 +7,8 @@ use super::{JsonType, MAX_REFERENCE_CHAIN, Schema, Spec};
 use crate::model::{Name, Origin, TypeId};
 
 pub(super) fn hoist(spec: &mut Spec) {
-    let mut pending: Vec<(String, Schema)> = std::mem::take(&mut spec.definitions).into_iter().collect();
+    let mut pending: Vec<(String, Schema)> =
+        std::mem::take(&mut spec.definitions).into_iter().collect();
     while let Some((id, mut schema)) = pending.pop() {
         let name = spec.names.get(&id).cloned().unwrap_or_default();
         let mut hoister = Hoister {
@@ -58,7 +59,9 @@ impl Hoister<'_> {
         schema.description.clone_from(&hoisted.description);
         schema.nullable = std::mem::take(&mut hoisted.nullable);
         for keyword in ["default", "readOnly", "writeOnly"] {
-            schema.keywords.extend(hoisted.keywords.remove_entry(keyword));
+            schema
+                .keywords
+                .extend(hoisted.keywords.remove_entry(keyword));
         }
         self.spec.names.insert(id.clone(), self.owner.1.child(step));
         self.pending.push((id, hoisted));
@@ -68,7 +71,9 @@ impl Hoister<'_> {
 fn write_out_arrays(spec: &mut Spec) {
     let mut arrays: BTreeMap<String, Schema> = BTreeMap::new();
     for (name, schema) in &spec.definitions {
-        let array = spec.resolve(schema).filter(|target| target.is(JsonType::Array));
+        let array = spec
+            .resolve(schema)
+            .filter(|target| target.is(JsonType::Array));
         if let Some(array) = array.filter(|array| !spec.is_endless(array)) {
             arrays.insert(name.clone(), array.clone());
         }
@@ -96,7 +101,10 @@ fn write_out_arrays(spec: &mut Spec) {
                 schema.patch_merge_key.clone_from(&array.patch_merge_key);
             }
             for (keyword, value) in &array.keywords {
-                schema.keywords.entry(keyword.clone()).or_insert_with(|| value.clone());
+                schema
+                    .keywords
+                    .entry(keyword.clone())
+                    .or_insert_with(|| value.clone());
             }
         });
     }

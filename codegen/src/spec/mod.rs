@@ -78,7 +78,9 @@ impl Spec {
         let [kind] = definition.type_metas.as_slice() else {
             return None;
         };
-        let says_so = ["apiVersion", "kind"].iter().all(|name| definition.properties.contains_key(*name));
+        let says_so = ["apiVersion", "kind"]
+            .iter()
+            .all(|name| definition.properties.contains_key(*name));
         // Other documents tag types that no API server serves, and nest them in their own.
         let is_served = self.origin == Origin::Kubernetes || self.routes.contains_key(kind);
         (says_so && is_served).then_some(kind)
@@ -89,7 +91,13 @@ impl Spec {
         let [list_kind] = list.type_metas.as_slice() else {
             return None;
         };
-        let item = list.properties.get("items")?.items.as_ref()?.reference.as_deref()?;
+        let item = list
+            .properties
+            .get("items")?
+            .items
+            .as_ref()?
+            .reference
+            .as_deref()?;
         let kind = self.kind_of(self.definitions.get(item)?)?;
         (kind.api_version() == list_kind.api_version()).then_some(item)
     }
@@ -103,8 +111,13 @@ pub fn crd_schema(value: &Value, at: Pointer, problems: &mut Vec<Problem>) -> Sc
 
 /// Whether Kubernetes itself defines a type of this name.
 pub fn is_built_in(name: &str) -> bool {
-    const HOMES: [&str; 5] =
-        ["api.", "apimachinery.", "apiextensions-apiserver.", "kube-aggregator.", "kubernetes."];
+    const HOMES: [&str; 5] = [
+        "api.",
+        "apimachinery.",
+        "apiextensions-apiserver.",
+        "kube-aggregator.",
+        "kubernetes.",
+    ];
     let rest = name.strip_prefix("io.k8s.");
     rest.is_some_and(|rest| HOMES.iter().any(|home| rest.starts_with(home)))
 }
@@ -121,9 +134,10 @@ fn definitions(document: &Value) -> Result<(&'static str, Pointer), Problem> {
         (Some(version), _) if version == "2.0" || version == "2" => {
             ("#/definitions/", root.child("definitions"))
         }
-        (_, Some(version)) if version == "3" || version.starts_with("3.0") => {
-            ("#/components/schemas/", root.child("components").child("schemas"))
-        }
+        (_, Some(version)) if version == "3" || version.starts_with("3.0") => (
+            "#/components/schemas/",
+            root.child("components").child("schemas"),
+        ),
         (_, Some(version)) => {
             let cause = format!("OpenAPI {version} is not supported");
             let hint = "convert the document to OpenAPI 3.0";

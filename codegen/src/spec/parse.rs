@@ -62,7 +62,11 @@ impl Parser<'_> {
             ..Schema::default()
         };
         let Some(members) = value.as_object() else {
-            self.refuse(&schema.at, "a schema must be an object", "write `{}` for any value");
+            self.refuse(
+                &schema.at,
+                "a schema must be an object",
+                "write `{}` for any value",
+            );
             return schema;
         };
         // Go reads a null keyword as an absent one.
@@ -126,7 +130,9 @@ impl Parser<'_> {
             "x-kubernetes-patch-strategy" => schema.patch_strategy = Some(value.as_str()?.into()),
             "x-kubernetes-patch-merge-key" => schema.patch_merge_key = Some(value.as_str()?.into()),
             "x-kubernetes-group-version-kind" => {
-                let listed = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+                let listed = value
+                    .as_array()
+                    .map_or(std::slice::from_ref(value), Vec::as_slice);
                 schema.type_metas = listed.iter().map(type_meta).collect::<Option<_>>()?;
             }
             _ if CARRIED.contains(&keyword) => carry = true,
@@ -145,7 +151,11 @@ impl Parser<'_> {
 
     fn schemas(&mut self, value: &Value, at: &Pointer) -> Option<Vec<Schema>> {
         let listed = value.as_array()?.iter().enumerate();
-        Some(listed.map(|(index, value)| self.schema(value, at.child(index))).collect())
+        Some(
+            listed
+                .map(|(index, value)| self.schema(value, at.child(index)))
+                .collect(),
+        )
     }
 
     fn reference(&mut self, target: &str, at: &Pointer) -> Option<String> {
@@ -161,7 +171,9 @@ impl Parser<'_> {
             Dialect::Document(prefix) => match definition_name(target, prefix) {
                 Some(name) => return Some(name),
                 None => (
-                    format!("a `$ref` that points at no whole definition is not supported: {target}"),
+                    format!(
+                        "a `$ref` that points at no whole definition is not supported: {target}"
+                    ),
                     format!("move its target to {prefix}<name>"),
                 ),
             },
@@ -171,9 +183,16 @@ impl Parser<'_> {
     }
 
     fn discriminator(&self, value: &Value) -> Option<Discriminator> {
-        let property = value.as_str().or_else(|| value.get("propertyName")?.as_str())?;
+        let property = value
+            .as_str()
+            .or_else(|| value.get("propertyName")?.as_str())?;
         let mut mapping = std::collections::BTreeMap::new();
-        for (tag, target) in value.get("mapping").and_then(Value::as_object).into_iter().flatten() {
+        for (tag, target) in value
+            .get("mapping")
+            .and_then(Value::as_object)
+            .into_iter()
+            .flatten()
+        {
             let target = target.as_str()?;
             let name = match self.dialect {
                 Dialect::Document(prefix) => definition_name(target, prefix),
@@ -202,7 +221,10 @@ fn carry_strays(schema: &mut Schema, members: &Map<String, Value>) {
         ("x-kubernetes-list-type", is_array),
         ("x-kubernetes-list-map-keys", is_array),
     ];
-    for (keyword, _) in has_meaning.into_iter().filter(|(_, has_meaning)| !has_meaning) {
+    for (keyword, _) in has_meaning
+        .into_iter()
+        .filter(|(_, has_meaning)| !has_meaning)
+    {
         if let Some(value) = members.get(keyword).filter(|value| !value.is_null()) {
             schema.keywords.insert(keyword.to_owned(), value.clone());
         }
@@ -257,8 +279,12 @@ fn simplify(schema: &mut Schema, members: &Map<String, Value>) {
 }
 
 fn definition_name(target: &str, prefix: &str) -> Option<String> {
-    let name = target.strip_prefix(prefix).filter(|name| !name.contains('/'))?;
-    let name = percent_encoding::percent_decode_str(name).decode_utf8().ok()?;
+    let name = target
+        .strip_prefix(prefix)
+        .filter(|name| !name.contains('/'))?;
+    let name = percent_encoding::percent_decode_str(name)
+        .decode_utf8()
+        .ok()?;
     Some(name.replace("~1", "/").replace("~0", "~"))
 }
 

@@ -54,7 +54,9 @@ pub(super) fn routes(document: &Value) -> BTreeMap<TypeMeta, Route> {
         }
     }
     let route = |(kind, (scope, plural, owner)): (TypeMeta, (Scope, String, String))| {
-        let own = subresources.get(&owner).filter(|_| scope != Scope::Subresource);
+        let own = subresources
+            .get(&owner)
+            .filter(|_| scope != Scope::Subresource);
         let subresources = own.into_iter().flatten().cloned().collect();
         let route = Route {
             plural,

@@ -111,7 +111,9 @@ impl Schema {
     }
 
     pub fn default_value(&self) -> Option<&Value> {
-        self.keywords.get("default").filter(|value| !value.is_null())
+        self.keywords
+            .get("default")
+            .filter(|value| !value.is_null())
     }
 
     /// Whether a boolean keyword is `true`.
@@ -152,7 +154,11 @@ impl Schema {
             // Every generator's pattern for quantities spells the binary suffixes like this.
             let pattern = self.keywords.get("pattern").and_then(Value::as_str);
             let is_quantity = pattern.is_some_and(|pattern| pattern.contains("[KMGTPE]i"));
-            return Some(if is_quantity { Scalar::Quantity } else { Scalar::IntOrString });
+            return Some(if is_quantity {
+                Scalar::Quantity
+            } else {
+                Scalar::IntOrString
+            });
         }
         Some(match (self.json_type?, self.format()) {
             (JsonType::Boolean, _) => Scalar::Bool,
@@ -176,7 +182,11 @@ impl Schema {
     /// The schemas directly inside it, each with the property that leads there, if any.
     pub fn children_mut(&mut self) -> impl Iterator<Item = (Option<&str>, &mut Schema)> {
         let properties = self.properties.iter_mut();
-        let elements = self.items.iter_mut().chain(&mut self.values).map(|boxed| &mut **boxed);
+        let elements = self
+            .items
+            .iter_mut()
+            .chain(&mut self.values)
+            .map(|boxed| &mut **boxed);
         let others = elements.chain(&mut self.all_of).chain(&mut self.variants);
         let named = properties.map(|(name, schema)| (Some(name.as_str()), schema));
         named.chain(others.map(|schema| (None, schema)))

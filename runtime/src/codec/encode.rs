@@ -3,10 +3,10 @@
 use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
 
 use super::{Context, scalar};
-use crate::{IntOrString, Time};
 use crate::descriptor::{Descriptor, Field, Origin, Storage, TypeMeta};
 use crate::slot::{Map, View};
 use crate::wire::{bytes, time};
+use crate::{IntOrString, Time};
 
 /// Writes one value. Fields that are `None` are left out.
 pub fn encode<S: Serializer>(view: View<'_>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -39,9 +39,7 @@ impl Serialize for Encoded<'_> {
             View::Time(value) if context == Context::Reused && *value == Time::default() => {
                 serializer.serialize_none()
             }
-            View::Time(value) if context.is_exact() => {
-                time::write_whole(value.0, serializer)
-            }
+            View::Time(value) if context.is_exact() => time::write_whole(value.0, serializer),
             View::Time(value) => time::write_as_go(value.0, 0, serializer),
             View::MicroTime(value) => time::write_as_go(value.0, 6, serializer),
             View::Quantity(quantity) => serializer.serialize_str(&quantity.0),
