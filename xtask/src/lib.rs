@@ -2,6 +2,7 @@
 
 pub mod fetch;
 pub mod regen;
+pub mod sample;
 pub mod server;
 pub mod specs;
 pub mod with_server;
