@@ -3,17 +3,18 @@
 use alloc::{format, string::String, vec::Vec};
 
 use serde::ser::{Error, Serialize, Serializer};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use crate::descriptor::{Descriptor, Shape, Storage};
+use crate::descriptor::{Body, Descriptor, Shape, Storage};
 use crate::guide::{Guide, Survey, is_zero};
 
 /// An object to apply, which claims only the fields that were set.
 ///
 /// A "required" field is no `Option` in Rust, so `..Default::default()` gives it a value, and
 /// applying the plain object would claim that value. `Partial` leaves out each such field that
-/// is still empty, zero or `false`, and each `None` that a hand-written type writes as `null`.
-/// To send one on purpose, [`keep`](Self::keep) it. Atomic values and conditions go whole.
+/// still has its default (empty, zero, `false`, an enum's default variant), and each `None` that a
+/// hand-written type writes as `null`. To send one on purpose, [`keep`](Self::keep) it. List keys
+/// always go, and atomic values and conditions go whole.
 ///
 /// ```
 /// use k8s_openapi::api::apps::v1::{Deployment, DeploymentSpec};
@@ -71,25 +72,31 @@ fn trimmed(survey: serde_json::Result<Survey>, kept: &[String]) -> serde_json::R
             )));
         }
     }
-    trim(&mut json, &survey.guide(), "", kept);
+    trim(&mut json, &survey.guide(), &Map::new(), "", kept);
     Ok(json)
 }
 
-fn trim(value: &mut Value, guide: &Guide<'_>, pointer: &str, kept: &[String]) {
-    let is_free_json = matches!(guide.shape, Some(Shape::Any | Shape::Object));
-    if is_free_json
-        || is_kept(pointer, kept)
+/// `keys` are those of the list that `value` is an item of. They say which item it is, so they stay.
+fn trim(
+    value: &mut Value,
+    guide: &Guide<'_>,
+    keys: &Map<String, Value>,
+    pointer: &str,
+    kept: &[String],
+) {
+    let goes_whole = matches!(guide.shape, Some(Shape::Any | Shape::Object))
         || guide.is_atomic()
         || guide.record().is_some_and(is_condition)
-    {
-        return;
-    }
+        || kept.iter().any(|kept| kept == pointer);
     match value {
+        _ if goes_whole => {}
         Value::Array(items) => {
+            let keys = guide.keys();
             for (position, item) in items.iter_mut().enumerate() {
                 trim(
                     item,
                     &guide.item(position),
+                    &keys,
                     &format!("{pointer}/{position}"),
                     kept,
                 );
@@ -97,15 +104,13 @@ fn trim(value: &mut Value, guide: &Guide<'_>, pointer: &str, kept: &[String]) {
         }
         Value::Object(members) => members.retain(|name, value| {
             let pointer = format!("{pointer}/{}", name.replace('~', "~0").replace('/', "~1"));
-            trim(value, &guide.member(name), &pointer, kept);
-            kept.iter().any(|kept| is_within(kept, &pointer)) || !is_unset(guide, name, value)
+            trim(value, &guide.member(name), &Map::new(), &pointer, kept);
+            (keys.contains_key(name) && !value.is_null())
+                || kept.iter().any(|kept| is_within(kept, &pointer))
+                || !is_unset(guide, name, value)
         }),
         _ => {}
     }
-}
-
-fn is_kept(pointer: &str, kept: &[String]) -> bool {
-    kept.iter().any(|kept| kept == pointer)
 }
 
 fn is_within(pointer: &str, ancestor: &str) -> bool {
@@ -120,15 +125,25 @@ fn is_unset(parent: &Guide<'_>, name: &str, value: &Value) -> bool {
     if !matches!(field.storage, Storage::Plain | Storage::Nullable) {
         return false;
     }
-    match value {
-        Value::Object(members) => {
-            let guide = parent.member(name);
-            members
-                .iter()
-                .all(|(name, value)| is_unset(&guide, name, value))
+    let guide = parent.member(name);
+    match (value, guide.shape) {
+        (Value::Object(members), _) => members
+            .iter()
+            .all(|(name, value)| is_unset(&guide, name, value)),
+        (Value::String(text), Some(Shape::Named(named))) if matches!(named.body, Body::Enum) => {
+            is_default_variant(named, text)
         }
         _ => is_zero(value),
     }
+}
+
+/// An enum's `Default` is the schema's default, or else its first value.
+fn is_default_variant(descriptor: &Descriptor<'_>, text: &str) -> bool {
+    let keywords = descriptor.keywords.parse::<Value>().unwrap_or_default();
+    keywords["default"]
+        .as_str()
+        .or(descriptor.wire_names.first().copied())
+        == Some(text)
 }
 
 /// A CRD demands a condition's `message` even when it is empty.
