@@ -1,6 +1,7 @@
 //! Maintainers' commands, and the real API server that tests run against.
 
 pub mod fetch;
+pub mod matrix;
 pub mod regen;
 pub mod sample;
 pub mod server;

@@ -12,6 +12,7 @@ enum Command {
     Regen(xtask::regen::Args),
     Fetch(xtask::fetch::Args),
     Unpin(xtask::fetch::UnpinArgs),
+    Matrix(xtask::matrix::Args),
     WithServer(xtask::with_server::Args),
 }
 
@@ -20,6 +21,7 @@ fn main() -> ExitCode {
         Command::Regen(args) => xtask::regen::run(&args),
         Command::Fetch(args) => xtask::fetch::run(&args),
         Command::Unpin(args) => xtask::fetch::unpin(&args),
+        Command::Matrix(args) => xtask::matrix::run(&args),
         Command::WithServer(args) => xtask::with_server::run(&args),
     };
     let Err(error) = outcome else {

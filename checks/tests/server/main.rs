@@ -1,0 +1,15 @@
+//! Tests against a real API server: `cargo test -p kubesmith-checks -- --ignored`.
+//!
+//! They are one program, so that the types are linked once and the server is started once.
+
+mod cluster;
+
+use std::sync::LazyLock;
+
+use xtask::server::Server;
+
+/// The server of the newest pinned release. It is shared, so each test uses names of its own.
+fn server() -> &'static Server {
+    static SERVER: LazyLock<Server> = LazyLock::new(|| Server::start_newest().unwrap());
+    &SERVER
+}
