@@ -3,6 +3,9 @@
 //! Files are taken as they are. Hashes are checked on use, because a damaged spec must not stop
 //! the build of the very command that fetches it again.
 
+#[path = "build/runtime.rs"]
+mod runtime;
+
 use std::{env, error::Error, fmt::Write as _, fs, io::Write as _, path::PathBuf};
 
 use flate2::{Compression, write::GzEncoder};
@@ -30,5 +33,5 @@ fn main() -> Result<(), Box<dyn Error>> {
         write!(table, "({name:?}, include_bytes!({packed:?})),")?;
     }
     fs::write(out.join("specs.rs"), table + "]")?;
-    Ok(())
+    runtime::embed(&out)
 }

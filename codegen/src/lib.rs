@@ -10,4 +10,5 @@ pub mod reflect;
 pub mod select;
 mod spec;
 pub mod tree;
+pub mod vendor;
 pub mod version;

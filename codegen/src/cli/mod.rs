@@ -4,6 +4,7 @@
 
 mod completions;
 mod schema;
+mod vendor;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -11,19 +12,20 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::{Parser, Subcommand};
+use kubesmith::diagnostic::Diagnostics;
 
 /// Runs the command. Exits 0 if all is well, 1 on bad input or drift, and 2 on wrong usage.
 pub fn run() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Schema(args) => schema::run(&args),
+        Command::Vendor(args) => vendor::run(&args),
         Command::Completions(args) => completions::run(&args),
     };
     result.unwrap_or_else(|error| {
-        let message = format!("{error:#}");
-        // A diagnostic that shows source lines brings its own heading.
-        let has_heading = message.starts_with("error");
-        let heading = if has_heading { "" } else { "error: " };
-        eprint(format_args!("{heading}{}\n", message.trim_end()));
+        match error.downcast_ref::<Diagnostics>() {
+            Some(diagnostics) => diagnostics.print(),
+            None => Diagnostics::error(format!("{error:#}"), "").print(),
+        }
         ExitCode::FAILURE
     })
 }
@@ -48,6 +50,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Vendor(vendor::Args),
     Schema(schema::Args),
     Completions(completions::Args),
 }

@@ -10,6 +10,8 @@ use similar::TextDiff;
 
 use super::Error;
 
+pub(super) const STAGING_EXTENSION: &str = "kubesmith-new";
+
 /// Makes the changes, or after an error none of them.
 ///
 /// Every new text is first written beside its file. Whatever is slow or likely to fail, such as
@@ -75,7 +77,7 @@ impl Change {
     /// A fixed name, so that the next run replaces what a killed one left.
     fn staging_path(&self) -> PathBuf {
         let mut name = self.path.clone().into_os_string();
-        name.push(".kubesmith-new");
+        name.push(format!(".{STAGING_EXTENSION}"));
         name.into()
     }
 
@@ -99,6 +101,8 @@ impl Change {
     fn commit(&self) -> io::Result<()> {
         match self.after {
             Some(_) => fs::rename(self.staging_path(), &self.path),
+            // A leftover of a killed run is gone already if this run staged the same file.
+            None if !self.path.exists() => Ok(()),
             None => fs::remove_file(&self.path),
         }
     }

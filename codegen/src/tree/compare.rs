@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::change::STAGING_EXTENSION;
 use super::{Change, Error, MARKER, Tree};
 
 /// The kinds of file we write. A marked `lib.rs.orig` is somebody's copy, not a leftover.
@@ -106,7 +107,9 @@ fn candidates(root: &Path) -> Result<Vec<PathBuf>, Error> {
         let entry = entry.map_err(|cause| Error::at(root)(cause.into()))?;
         let name = entry.file_name().to_string_lossy();
         let extension = name.rsplit('.').next().unwrap_or_default();
-        if entry.file_type().is_file() && EXTENSIONS.contains(&extension) {
+        if entry.file_type().is_file()
+            && (EXTENSIONS.contains(&extension) || extension == STAGING_EXTENSION)
+        {
             files.push(entry.into_path());
         }
     }

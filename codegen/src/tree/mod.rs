@@ -79,7 +79,7 @@ pub enum Error {
     #[error("the first line of {0:?} lacks `{MARKER}`")]
     Unmarked(String),
     #[error(
-        "{} is in the way, and kubesmith did not write it\n  hint: move it, or generate into another folder",
+        "{} is in the way, and kubesmith did not write it",
         .0.display()
     )]
     Foreign(PathBuf),
