@@ -6,6 +6,7 @@ pub mod regen;
 pub mod sample;
 pub mod server;
 pub mod specs;
+pub mod vendoring;
 pub mod with_server;
 
 use std::path::{Path, PathBuf};

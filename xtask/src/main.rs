@@ -14,6 +14,7 @@ enum Command {
     Unpin(xtask::fetch::UnpinArgs),
     Matrix(xtask::matrix::Args),
     WithServer(xtask::with_server::Args),
+    Vendoring(xtask::vendoring::Args),
 }
 
 fn main() -> ExitCode {
@@ -23,6 +24,7 @@ fn main() -> ExitCode {
         Command::Unpin(args) => xtask::fetch::unpin(&args),
         Command::Matrix(args) => xtask::matrix::run(&args),
         Command::WithServer(args) => xtask::with_server::run(&args),
+        Command::Vendoring(args) => xtask::vendoring::run(&args),
     };
     let Err(error) = outcome else {
         return ExitCode::SUCCESS;
