@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::lists;
 use crate::model::{Origin, Scalar, Scope, TypeId};
+use crate::problem::Pointer;
 use crate::spec::{self, JsonType, Route, Schema, Spec, Special};
 
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +27,8 @@ pub(super) enum Fix {
     HoldMetadata,
     Optional,
     Confidential,
+    /// An optional list of any objects, where there is no such field.
+    Placeholder,
     DropMisplacedListType,
     ListTypeFromPatchStrategy,
     SetOfObjectsByKey(&'static str),
@@ -108,6 +111,12 @@ impl Fix {
 
     fn change_field(self, spec: &mut Spec, name: &str, field: &str) -> Option<()> {
         let owner = spec.definitions.get_mut(name)?;
+        if matches!(self, Self::Placeholder) && !owner.properties.contains_key(field) {
+            owner
+                .properties
+                .insert(field.to_owned(), placeholder(&owner.at));
+            return Some(());
+        }
         let is_required = owner.requires(field);
         let notes = &mut owner.properties.get_mut(field)?.notes;
         match self {
@@ -205,4 +214,20 @@ fn schema_or(spec: &mut Spec, name: &str, alternative: Alternative) -> Option<()
         named(format!("{alternative:?}"), other),
     ];
     Some(())
+}
+
+fn placeholder(at: &Pointer) -> Schema {
+    let of_type = |json_type: JsonType| Schema {
+        at: at.clone(),
+        json_type: Some(json_type),
+        ..Schema::default()
+    };
+    let mut item = of_type(JsonType::Object);
+    item.notes.special = Some(Special::FreeObject);
+    Schema {
+        description: "This release has no such field. It is here for `kube`, which names it."
+            .to_owned(),
+        items: Some(Box::new(item)),
+        ..of_type(JsonType::Array)
+    }
 }

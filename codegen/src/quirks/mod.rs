@@ -48,6 +48,11 @@ impl fmt::Display for Mended {
 }
 
 impl Quirk {
+    /// Whether the row adds a field that the API does not have.
+    pub fn is_placeholder(&self) -> bool {
+        matches!(self.fix, Fix::Placeholder)
+    }
+
     /// Whether the row makes a list atomic that upstream merges.
     pub fn is_fallback(&self) -> bool {
         matches!(

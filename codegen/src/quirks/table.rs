@@ -149,6 +149,13 @@ pub static TABLE: &[Quirk] = &[
         targets: &[],
         fix: Fix::GenericList,
     },
+    Quirk {
+        name: "selectable-fields",
+        minors: Some(16..=29),
+        why: "`#[derive(CustomResource)]` names this field of 1.30, and compiles only if it is there.",
+        targets: &["apiextensions-apiserver.*.v1.CustomResourceDefinitionVersion#selectableFields"],
+        fix: Fix::Placeholder,
+    },
     // What is required.
     Quirk {
         name: "resource-metadata",
