@@ -1,9 +1,12 @@
 //! Maintainers' commands, and the real API server that tests run against.
 
+pub mod compat;
+pub mod conformance;
 pub mod fetch;
 pub mod matrix;
 pub mod regen;
 pub mod sample;
+mod scratch;
 pub mod server;
 pub mod specs;
 pub mod vendoring;

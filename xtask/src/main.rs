@@ -10,6 +10,8 @@ use kubesmith::diagnostic::Diagnostics;
 #[command(name = "cargo xtask", bin_name = "cargo xtask")]
 enum Command {
     Regen(xtask::regen::Args),
+    Compat(xtask::compat::Args),
+    Conformance(xtask::conformance::Args),
     Fetch(xtask::fetch::Args),
     Unpin(xtask::fetch::UnpinArgs),
     Matrix(xtask::matrix::Args),
@@ -20,6 +22,8 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Regen(args) => xtask::regen::run(&args),
+        Command::Compat(args) => xtask::compat::run(&args),
+        Command::Conformance(args) => xtask::conformance::run(&args),
         Command::Fetch(args) => xtask::fetch::run(&args),
         Command::Unpin(args) => xtask::fetch::unpin(&args),
         Command::Matrix(args) => xtask::matrix::run(&args),

@@ -5,7 +5,7 @@ use std::process::{Child, Command};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use super::scratch::output;
+use crate::scratch::output;
 use crate::server::{Client, Server, wait_for};
 
 const APPS: &str = "/apis/example.com/v1/namespaces/default/apps";

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::Metadata;
 
 use super::passed;
-use super::scratch::{Scratch, lock_like_workspace, output, write};
+use crate::scratch::{Scratch, lock_like_workspace, output, write};
 
 const MANIFEST: &str = r#"
 [package]

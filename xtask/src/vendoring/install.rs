@@ -6,7 +6,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 
 use super::passed;
-use super::scratch::{Scratch, files, output};
+use crate::scratch::{Scratch, files, output};
 
 pub fn check(scratch: &Scratch) -> Result<()> {
     // Cargo names its own clone after this, and the random part lets us find that again.

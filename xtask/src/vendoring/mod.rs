@@ -7,14 +7,13 @@ mod cluster;
 mod ecosystem;
 mod install;
 mod operator;
-mod scratch;
 
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 
-use self::scratch::Scratch;
+use crate::scratch::Scratch;
 
 /// Checks `kubesmith vendor` on real projects, a real API server, and as installed
 #[derive(clap::Args)]

@@ -7,8 +7,8 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::scratch::{Scratch, files, output};
 use super::{cluster, passed};
+use crate::scratch::{Scratch, files, output};
 use crate::server::{Server, binaries};
 
 pub fn check(scratch: &Scratch) -> Result<()> {

@@ -61,6 +61,22 @@ impl Scratch {
         Ok(project)
     }
 
+    /// A new package with one source file, in place of any other of this name. `dependencies` ends
+    /// its manifest.
+    pub fn package(&self, name: &str, dependencies: &str, source: (&str, &str)) -> Result<PathBuf> {
+        let project = self.path(name);
+        if project.exists() {
+            fs::remove_dir_all(&project)?;
+        }
+        let manifest = format!(
+            "[package]\nname = \"{name}\"\nedition = \"2024\"\n\n[dependencies]\n{dependencies}"
+        );
+        write(&project.join("Cargo.toml"), manifest.as_bytes())?;
+        write(&project.join("src").join(source.0), source.1.as_bytes())?;
+        lock_like_workspace(&project)?;
+        Ok(project)
+    }
+
     /// Saves a binary that was just built from being replaced by the next build.
     pub fn keep_binary(&self, built: &str, name: &str) -> Result<PathBuf> {
         let kept = self.path(&format!("{name}{EXE_SUFFIX}"));
@@ -95,6 +111,13 @@ impl Scratch {
         }
         command
     }
+}
+
+/// The manifest's table that swaps in this checkout's `generated/`.
+pub fn patch_to_generated() -> String {
+    let path = crate::root().join("generated");
+    let path = toml_edit::Value::from(&*path.to_string_lossy());
+    format!("\n[patch.crates-io]\nk8s-openapi = {{ path = {path} }}\n")
 }
 
 pub fn lock_like_workspace(project: &Path) -> Result<()> {
