@@ -119,7 +119,7 @@ pub(super) fn is_true(node: &Value, keyword: &str) -> bool {
 pub(super) fn is_set(node: &Value, keyword: &str) -> bool {
     let empty_counts = matches!(
         keyword,
-        "default" | "example" | "items" | "not" | "$ref" | "dependencies" | LIST_TYPE | MAP_TYPE
+        "default" | "not" | "$ref" | "dependencies" | LIST_TYPE | MAP_TYPE
     ) || keyword.starts_with("additional");
     match &node[keyword] {
         Value::Null => false,

@@ -51,6 +51,8 @@ impl Checker<'_> {
             Value::Number(number) => {
                 within(node, "minimum", "maximum", number.as_f64().unwrap_or(0.0))?;
                 if let Some(factor) = node["multipleOf"].as_f64()
+                    // For an integer, the server cuts the fraction off the factor.
+                    && let factor = factor - if number.is_f64() { 0.0 } else { factor % 1.0 }
                     && !is_multiple(value, factor)
                 {
                     return Err(format!("` is not a multiple of {factor}"));

@@ -61,6 +61,25 @@ impl Checker<'_> {
         if has_status {
             let place = "at the root of a version with the status subresource";
             self.forbid(root, at, NOT_BESIDE_STATUS, place, hint);
+            // Here alone, the server tells an empty collection from an absent one.
+            for keyword in [
+                "allOf",
+                "anyOf",
+                "oneOf",
+                "enum",
+                "definitions",
+                "patternProperties",
+                LIST_KEYS,
+            ] {
+                if !root[keyword].is_null() && !is_set(root, keyword) {
+                    self.refuse(
+                        at,
+                        keyword,
+                        &format!("`{keyword}` is not allowed {place}"),
+                        hint,
+                    );
+                }
+            }
         }
         if !matches!(text(root, "type"), "" | "object") {
             self.refuse(
@@ -80,11 +99,11 @@ impl Checker<'_> {
         };
         let hint = "the server owns it; only `name` and `generateName` may be constrained";
         for keyword in keywords.keys() {
-            if !matches!(
-                &**keyword,
-                "type" | "properties" | "default" | "example" | "externalDocs"
-            ) {
-                self.forbid(metadata, &at, &[keyword], "on the root's `metadata`", hint);
+            if !matches!(&**keyword, "type" | "properties" | "default")
+                && says_more(metadata, keyword)
+            {
+                let cause = format!("`{keyword}` is not allowed on the root's `metadata`");
+                self.refuse(&at, keyword, &cause, hint);
             }
         }
         for (step, _) in node::subschemas(metadata) {
@@ -278,9 +297,21 @@ fn is_only_type(node: &Value, kind: &str) -> bool {
         return false;
     };
     for keyword in keywords.keys() {
-        if !matches!(&**keyword, "type" | "example" | "externalDocs") && is_set(node, keyword) {
+        let is_harmless =
+            keyword == "additionalProperties" && matches!(node[&**keyword], Value::Bool(false));
+        if keyword != "type" && !is_harmless && says_more(node, keyword) {
             return false;
         }
     }
     text(node, "type") == kind
+}
+
+/// Whether a keyword makes a schema differ from a bare one, where the server compares the two.
+fn says_more(node: &Value, keyword: &str) -> bool {
+    match keyword {
+        "example" | "externalDocs" => false,
+        "required" | "properties" | LIST_KEYS | PRESERVE => !node[keyword].is_null(),
+        "items" => node[keyword].is_object(),
+        _ => is_set(node, keyword),
+    }
 }
