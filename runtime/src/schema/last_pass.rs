@@ -16,6 +16,7 @@ use super::render::{Schema, VERBATIM, put, set_keys};
 use crate::descriptor::{Descriptor, Key, Literal};
 
 const TAG: &str = "x-kubesmith-tag";
+const KEYS: &str = "x-kubernetes-list-map-keys";
 
 #[derive(Clone)]
 struct LastPass;
@@ -121,14 +122,14 @@ fn give_usual_keys(array: &mut Schema, item_tag: &[Value]) {
             keys.push(Key { name, default });
         }
     }
-    // Keys that the author chose stand. If they are the usual ones, the items still need mending.
-    let agreed = match array.get("x-kubernetes-list-map-keys") {
-        Some(Value::Array(chosen)) => {
-            chosen.len() == keys.len() && chosen.iter().zip(&keys).all(|(a, b)| a == b.name)
+    // Keys that the author chose stand. Those that are usual ones still need mending in the items.
+    if let Some(Value::Array(chosen)) = array.get(KEYS).cloned() {
+        keys.retain(|key| chosen.contains(&Value::from(key.name)));
+        if !keys.is_empty() {
+            set_keys(array, &keys, true);
+            put(array, KEYS, Value::Array(chosen));
         }
-        _ => true,
-    };
-    if agreed && !keys.is_empty() {
+    } else if !keys.is_empty() {
         set_keys(array, &keys, true);
     }
 }

@@ -15,8 +15,9 @@ const BRIEF_BYTES: usize = 20_000;
 /// `format: byte` would refuse `""`, which is how empty bytes are written.
 const BASE64_PATTERN: &str = "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$";
 
-/// `format: date-time` alone lets in any mark before the fraction, and offsets of 99 hours.
-const TIME_PATTERN: &str = r"[Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]([01]\d|2[0-3]):[0-5]\d)$";
+/// `format: date-time` alone lets in any mark before the fraction, offsets of 99 hours, and
+/// anything after a second `T`.
+const TIME_PATTERN: &str = r"^[^Tt]+[Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]([01]\d|2[0-3]):[0-5]\d)$";
 
 const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
 
@@ -334,6 +335,9 @@ fn constrain(schema: &mut Schema, shape: Shape<'_>) {
         Shape::Time | Shape::MicroTime => {
             set(schema, "format", "date-time");
             set(schema, "pattern", TIME_PATTERN);
+            // The server takes any list for a string that has a format. None meets these bounds.
+            put(schema, "minItems", Value::from(1));
+            put(schema, "maxItems", Value::from(0));
         }
         Shape::Object | Shape::Any => put(schema, PRESERVE, Value::Bool(true)),
         _ => {}
