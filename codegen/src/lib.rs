@@ -1,4 +1,6 @@
+pub mod check;
 pub mod diagnostic;
+pub mod diff;
 pub mod emit;
 pub mod input;
 pub mod lookup;

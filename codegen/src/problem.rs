@@ -16,6 +16,11 @@ impl Pointer {
         Self::default()
     }
 
+    /// A pointer that is already written out, such as `/a~1b/0`.
+    pub fn from_escaped(pointer: String) -> Self {
+        Self(pointer)
+    }
+
     /// The pointer to a member or an item of this value.
     pub fn child(&self, step: impl fmt::Display) -> Self {
         let step = step.to_string().replace('~', "~0").replace('/', "~1");

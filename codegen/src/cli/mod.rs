@@ -2,7 +2,10 @@
 //!
 //! Results go to stdout through [`print`], progress and problems to stderr through [`eprint`].
 
+mod check;
 mod completions;
+mod diff;
+mod models;
 mod schema;
 mod vendor;
 
@@ -19,6 +22,8 @@ pub fn run() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Schema(args) => schema::run(&args),
         Command::Vendor(args) => vendor::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Diff(args) => diff::run(&args),
         Command::Completions(args) => completions::run(&args),
     };
     result.unwrap_or_else(|error| {
@@ -52,6 +57,8 @@ struct Cli {
 enum Command {
     Vendor(vendor::Args),
     Schema(schema::Args),
+    Check(check::Args),
+    Diff(diff::Args),
     Completions(completions::Args),
 }
 

@@ -4,9 +4,9 @@ use std::process::ExitCode;
 
 use clap::ValueEnum;
 use kubesmith::diagnostic::{Diagnostic, Diagnostics};
-use kubesmith::input::{Source, SourceArgs, Spec};
+use kubesmith::input::{Source, SourceArgs};
 use kubesmith::model::{Model, TypeId};
-use kubesmith::{lookup, lower, reflect, select};
+use kubesmith::{lookup, reflect, select};
 use kubesmith_runtime::schema::Descriptions;
 
 const EXAMPLES: &str = "\
@@ -48,7 +48,7 @@ enum Detail {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let source = args.source.source().map_or_else(Source::newest, Ok)?;
-    let (model, built_in) = models(&source.load()?)?;
+    let (model, built_in) = super::models::of_document(&source.load()?.document)?;
     let id = lookup::find(&model, &args.name)?;
     let descriptions = match args.descriptions {
         Detail::Full => Descriptions::Full,
@@ -62,22 +62,6 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         Format::Yaml => super::print(serde_saphyr::to_string(&schema)?)?,
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// The document's model, and the Kubernetes types that it may refer to without defining them.
-fn models(spec: &Spec) -> Result<(Model, Model), Diagnostics> {
-    let kubernetes = |spec: &Spec| {
-        lower::kubernetes(&spec.document.value).map_err(|problems| spec.document.errors(problems))
-    };
-    if lower::is_kubernetes(&spec.document.value) {
-        return Ok((kubernetes(spec)?, Model::default()));
-    }
-    let built_in = kubernetes(&Source::newest()?.load()?)?;
-    let model = lower::openapi(&spec.document.value, &built_in);
-    Ok((
-        model.map_err(|problems| spec.document.errors(problems))?,
-        built_in,
-    ))
 }
 
 /// A warning for each list in the schema that merges upstream and cannot in a CRD.

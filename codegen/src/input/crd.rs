@@ -43,6 +43,15 @@ pub fn collect_crds(paths: &[impl AsRef<Path>], diagnostics: &mut Diagnostics) -
     crds
 }
 
+/// As [`crds`], for documents that are already read.
+pub fn only_crds(mut documents: Vec<Document>) -> Result<Vec<Document>, Diagnostics> {
+    documents.retain(is_crd);
+    let refusals = documents
+        .iter()
+        .filter_map(|crd| Some(crd.error(refusal(crd)?)));
+    refusals.collect::<Diagnostics>().into_result(documents)
+}
+
 /// Whether a document is meant as a CRD. One with a wrong `kind` is, lest it be skipped unseen.
 pub fn is_crd(document: &Document) -> bool {
     let has_the_shape = document.value.pointer("/spec/names/plural").is_some();

@@ -27,7 +27,7 @@ use walkdir::WalkDir;
 
 use self::text::{Fault, Parsed, Text};
 pub use self::{
-    crd::{collect_crds, crds, is_crd},
+    crd::{collect_crds, crds, is_crd, only_crds},
     document::Document,
     source::{Source, SourceArgs, Spec},
 };

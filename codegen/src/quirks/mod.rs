@@ -53,6 +53,11 @@ impl Quirk {
         matches!(self.fix, Fix::Placeholder)
     }
 
+    /// Whether the row gives a list the type that upstream only implies.
+    pub fn infers_list_type(&self) -> bool {
+        matches!(self.fix, Fix::ListTypeFromPatchStrategy)
+    }
+
     /// Whether the row makes a list atomic that upstream merges.
     pub fn is_fallback(&self) -> bool {
         matches!(

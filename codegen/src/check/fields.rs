@@ -1,0 +1,167 @@
+//! Reads a CRD as the server's decoder does, by the built-in model of its type.
+
+use kubesmith_runtime::ByteString;
+use serde_json::{Map, Value};
+
+use super::Findings;
+use crate::model::{Body, Model, Node, Scalar, Shape, Struct, TypeId, Union};
+use crate::problem::{Pointer, Problem};
+
+/// The CRD without its unknown fields, or `None` if a value has the wrong JSON type.
+pub(super) fn decode(crd: &Value, built_in: &Model, found: &mut Findings) -> Option<Value> {
+    let mut decoder = Decoder {
+        built_in,
+        found,
+        is_readable: true,
+    };
+    let (mut crd, root) = (crd.clone(), Shape::Named(TypeId::from(TypeId::CRD)));
+    decoder.value(&mut crd, &root, &Pointer::root(), true);
+    decoder.is_readable.then_some(crd)
+}
+
+struct Decoder<'a> {
+    built_in: &'a Model,
+    found: &'a mut Findings,
+    is_readable: bool,
+}
+
+impl Decoder<'_> {
+    /// `is_strict` ends at a union, whose own decoder in Go passes over unknown fields.
+    fn value(&mut self, value: &mut Value, shape: &Shape, at: &Pointer, is_strict: bool) {
+        let expected = match (shape, value) {
+            (_, Value::Null) | (Shape::FreeValue | Shape::FreeObject | Shape::BuiltIn(_), _) => {
+                None
+            }
+            (Shape::Scalar(scalar), value) => misfit(*scalar, value),
+            (Shape::List(item, _), Value::Array(items)) => {
+                for (index, value) in items.iter_mut().enumerate() {
+                    self.value(value, &item.shape, &at.child(index), is_strict);
+                }
+                None
+            }
+            (Shape::List(..), _) => Some("a list"),
+            (Shape::Map(member), Value::Object(members)) => {
+                for (name, value) in members {
+                    self.value(value, &member.shape, &at.child(name), is_strict);
+                }
+                None
+            }
+            (Shape::Map(_), _) => Some("an object"),
+            (Shape::Named(id), value) => {
+                match (self.built_in.types.get(id).map(|it| &it.body), value) {
+                    (Some(Body::Struct(structure)), Value::Object(members)) => {
+                        return self.members(members, structure, at, is_strict);
+                    }
+                    (Some(Body::Struct(_)), _) => Some("an object"),
+                    (Some(Body::Union(union)), value) => match variant(union, value) {
+                        Some(node) => return self.value(value, &node.shape, at, false),
+                        // Go reads any other `items` as none at all.
+                        None if at.as_str().ends_with("/items") => None,
+                        None => Some("a schema"),
+                    },
+                    _ => None,
+                }
+            }
+        };
+        if let Some(expected) = expected {
+            self.is_readable = false;
+            self.found.errors.push(Problem::new(
+                at,
+                "the server cannot read this value",
+                format!("give {expected}"),
+            ));
+        }
+    }
+
+    fn members(
+        &mut self,
+        members: &mut Map<String, Value>,
+        structure: &Struct,
+        at: &Pointer,
+        is_strict: bool,
+    ) {
+        members.retain(|name, value| {
+            if let Some(field) = structure.field(name) {
+                self.value(value, &field.node.shape, &at.child(name), is_strict);
+                return true;
+            }
+            if structure.resource.is_some() && (name == "apiVersion" || name == "kind") {
+                return true;
+            }
+            let (list, cause) = if is_strict {
+                (
+                    &mut self.found.errors,
+                    format!("the server does not know the field `{name}`"),
+                )
+            } else {
+                (
+                    &mut self.found.warnings,
+                    format!("the server silently drops the unknown field `{name}`"),
+                )
+            };
+            list.push(Problem::new(
+                &at.child(name),
+                cause,
+                unknown_field_hint(name, structure),
+            ));
+            false
+        });
+    }
+}
+
+fn unknown_field_hint(name: &str, structure: &Struct) -> String {
+    let likeness = |known: &&String| strsim::normalized_damerau_levenshtein(known, name);
+    let near = structure
+        .fields
+        .iter()
+        .map(|field| &field.name)
+        .filter(|known| likeness(known) >= 0.75);
+    match (
+        name,
+        near.max_by(|left, right| likeness(left).total_cmp(&likeness(right))),
+    ) {
+        ("const", _) => "use an `enum` with one value".to_owned(),
+        ("x-kubernetes-patch-strategy" | "x-kubernetes-patch-merge-key", _) => {
+            "use `x-kubernetes-list-type` and `x-kubernetes-list-map-keys`".to_owned()
+        }
+        (_, Some(near)) => format!("did you mean `{near}`?"),
+        (_, None) => "remove it, or check its indentation".to_owned(),
+    }
+}
+
+fn variant<'a>(union: &'a Union, value: &Value) -> Option<&'a Node> {
+    union
+        .variants
+        .iter()
+        .map(|variant| &variant.node)
+        .find(|node| {
+            matches!(
+                (&node.shape, value),
+                (Shape::Named(_), Value::Object(_))
+                    | (Shape::List(..), Value::Array(_))
+                    | (Shape::Scalar(Scalar::Bool), Value::Bool(_))
+            )
+        })
+}
+
+/// What a scalar must be, if `value` is not that.
+fn misfit(scalar: Scalar, value: &Value) -> Option<&'static str> {
+    // `kubectl` sends 1.0 as 1.
+    let is_integer = |limit: f64| {
+        value
+            .as_f64()
+            .is_some_and(|number| number.fract() == 0.0 && number.abs() <= limit)
+    };
+    let (fits, expected) = match scalar {
+        Scalar::Bool => (value.is_boolean(), "true or false"),
+        Scalar::Int32 => (is_integer(i32::MAX.into()), "an integer of 32 bits"),
+        Scalar::Int64 => (value.is_i64() || is_integer(9e18), "an integer"),
+        Scalar::Number => (value.is_number(), "a number"),
+        Scalar::Bytes => (
+            serde_json::from_value::<ByteString>(value.clone()).is_ok(),
+            "base64 text",
+        ),
+        _ => (value.is_string(), "a string; in YAML it may need quotes"),
+    };
+    (!fits).then_some(expected)
+}

@@ -1,0 +1,94 @@
+//! A value in a CRD together with its pointer, so that a rule can blame what it has just read.
+
+use kubesmith_runtime::crd::{Step, subschemas};
+use serde_json::Value;
+
+use crate::problem::{Pointer, Problem};
+
+/// An absent value is null, as it is to the server.
+#[derive(Clone)]
+pub(super) struct Place<'a> {
+    pub value: &'a Value,
+    pub at: Pointer,
+}
+
+impl<'a> Place<'a> {
+    pub fn root(value: &'a Value) -> Self {
+        Self {
+            value,
+            at: Pointer::root(),
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Self {
+        Self {
+            value: &self.value[key],
+            at: self.at.child(key),
+        }
+    }
+
+    pub fn items(&self) -> Vec<Self> {
+        let items = self.value.as_array().into_iter().flatten().enumerate();
+        items
+            .map(|(index, value)| Self {
+                value,
+                at: self.at.child(index),
+            })
+            .collect()
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = (&'a str, Self)> {
+        let keys = self
+            .value
+            .as_object()
+            .into_iter()
+            .flat_map(|members| members.keys());
+        keys.map(|key| (key.as_str(), self.get(key)))
+    }
+
+    /// The schemas of the properties, items or values of this one.
+    pub fn inner_schemas(&self) -> impl Iterator<Item = Self> {
+        subschemas(self.value)
+            .into_iter()
+            .filter_map(|(step, _)| match step {
+                Step::Property(name) => Some(self.get("properties").get(name)),
+                Step::Items => Some(self.get("items")),
+                Step::Values => Some(self.get("additionalProperties")),
+                Step::Branch(..) | Step::Not => None,
+            })
+    }
+
+    /// Visits this schema and all those inside it that describe a value.
+    pub fn walk_schemas(&self, visit: &mut impl FnMut(&Self)) {
+        visit(self);
+        self.inner_schemas()
+            .for_each(|inner| inner.walk_schemas(visit));
+    }
+
+    /// The string here, or an empty one.
+    pub fn text(&self) -> &'a str {
+        self.value.as_str().unwrap_or_default()
+    }
+
+    pub fn is_present(&self) -> bool {
+        !self.value.is_null()
+    }
+
+    pub fn problem(&self, cause: impl Into<String>, hint: impl Into<String>) -> Problem {
+        Problem::new(&self.at, cause, hint)
+    }
+
+    /// A problem unless the string here is one of `allowed`.
+    pub fn one_of(&self, what: &str, allowed: &[&str]) -> Option<Problem> {
+        let hint = || format!("use one of: {}", allowed.join(", "));
+        (!allowed.contains(&self.text())).then(|| self.invalid(what, hint()))
+    }
+
+    /// Says that the string here is missing or is no valid `what`.
+    pub fn invalid(&self, what: &str, hint: impl Into<String>) -> Problem {
+        match self.text() {
+            "" => self.problem(format!("the {what} is missing"), hint),
+            text => self.problem(format!("`{text}` is not a valid {what}"), hint),
+        }
+    }
+}

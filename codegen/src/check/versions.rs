@@ -1,0 +1,219 @@
+//! The server's rules for a CRD's versions, apart from their schemas, and for conversion.
+
+use std::collections::HashSet;
+
+use super::{field_path, names, place::Place};
+use crate::problem::Problem;
+
+const MAX_SELECTABLE_FIELDS: usize = 8;
+
+pub(super) fn check(spec: &Place, problems: &mut Vec<Problem>) {
+    let versions = spec.get("versions").items();
+    let stored = versions
+        .iter()
+        .filter(|version| version.value["storage"] == true)
+        .count();
+    if stored != 1 {
+        let cause = format!("{stored} versions are marked for storage");
+        problems.push(
+            spec.get("versions")
+                .problem(cause, "give exactly one version `storage: true`"),
+        );
+    }
+    check_distinct(
+        versions.iter().map(|version| version.get("name")),
+        "version name",
+        problems,
+    );
+    for version in &versions {
+        problems.extend(deprecation(version));
+        for column in version.get("additionalPrinterColumns").items() {
+            check_column(&column, problems);
+        }
+        check_scale(&version.get("subresources").get("scale"), problems);
+        check_selectable_fields(version, problems);
+    }
+    if spec.value["preserveUnknownFields"] == true {
+        let hint = "remove it, and put `x-kubernetes-preserve-unknown-fields: true` in the schema";
+        problems.push(
+            spec.get("preserveUnknownFields")
+                .problem("`preserveUnknownFields` cannot be true", hint),
+        );
+    }
+    check_conversion(&spec.get("conversion"), problems);
+}
+
+fn check_distinct<'a>(
+    labels: impl IntoIterator<Item = Place<'a>>,
+    what: &str,
+    problems: &mut Vec<Problem>,
+) {
+    let mut seen = HashSet::new();
+    for label in labels {
+        if seen.insert(label.text()) {
+            problems.extend(names::label(&label, what));
+        } else {
+            problems.push(label.problem(
+                format!("the {what} `{}` is listed twice", label.text()),
+                "list it once",
+            ));
+        }
+    }
+}
+
+fn deprecation(version: &Place) -> Option<Problem> {
+    let warning = version.get("deprecationWarning");
+    let text = warning.value.as_str()?;
+    if version.value["deprecated"] != true {
+        return Some(warning.problem("the version is not deprecated", "add `deprecated: true`"));
+    }
+    let is_one_line = (1..=256).contains(&text.len()) && !text.contains(char::is_control);
+    let hint = "write 1 to 256 bytes with no line break; in YAML, `>-` drops the last one";
+    (!is_one_line).then(|| warning.problem("the warning is not one short line", hint))
+}
+
+fn check_column(column: &Place, problems: &mut Vec<Problem>) {
+    if column.get("name").text().is_empty() {
+        problems.push(column.problem("the column has no name", "give it a `name`"));
+    }
+    problems.extend(column.get("type").one_of(
+        "column type",
+        &["boolean", "date", "integer", "number", "string"],
+    ));
+    if !column.get("format").text().is_empty() {
+        let formats = [
+            "byte",
+            "date",
+            "date-time",
+            "double",
+            "float",
+            "int32",
+            "int64",
+            "password",
+        ];
+        problems.extend(column.get("format").one_of("column format", &formats));
+    }
+    problems.extend(path_under(&column.get("jsonPath"), "column path", &["."]));
+}
+
+fn check_scale(scale: &Place, problems: &mut Vec<Problem>) {
+    if !scale.is_present() {
+        return;
+    }
+    let path =
+        |name: &str, starts: &[&str]| path_under(&scale.get(name), &format!("`{name}`"), starts);
+    problems.extend(path("specReplicasPath", &[".spec."]));
+    problems.extend(path("statusReplicasPath", &[".status."]));
+    if !scale.get("labelSelectorPath").text().is_empty() {
+        problems.extend(path("labelSelectorPath", &[".spec.", ".status."]));
+    }
+}
+
+fn path_under(path: &Place, what: &str, starts: &[&str]) -> Option<Problem> {
+    let is_under = starts.iter().any(|start| path.text().starts_with(start));
+    (!is_under).then(|| path.invalid(what, format!("start it with `{}`", starts.join("` or `"))))
+}
+
+fn check_selectable_fields(version: &Place, problems: &mut Vec<Problem>) {
+    let (fields, mut seen) = (version.get("selectableFields"), HashSet::new());
+    for field in fields.items() {
+        let path = field.get("jsonPath");
+        let schema = field_path::resolve(&version.value["schema"]["openAPIV3Schema"], path.text());
+        let kind = schema.and_then(|schema| schema["type"].as_str());
+        let is_selectable = matches!(kind, Some("boolean" | "integer" | "string"))
+            && !path.text().contains('[')
+            && !path.text().starts_with(".metadata.");
+        if !is_selectable {
+            let hint = "name a string, integer or boolean of the schema, outside `metadata` and lists, as in `.spec.color`";
+            problems.push(path.invalid("selectable field", hint));
+        } else if !seen.insert(path.text()) {
+            problems.push(path.problem("the selectable field is listed twice", "list it once"));
+        }
+    }
+    if seen.len() > MAX_SELECTABLE_FIELDS {
+        let cause = format!("{} fields are selectable", seen.len());
+        problems.push(fields.problem(cause, format!("keep at most {MAX_SELECTABLE_FIELDS}")));
+    }
+}
+
+fn check_conversion(conversion: &Place, problems: &mut Vec<Problem>) {
+    if !conversion.is_present() {
+        return;
+    }
+    let (strategy, webhook) = (conversion.get("strategy"), conversion.get("webhook"));
+    let (client, reviews) = (
+        webhook.get("clientConfig"),
+        webhook.get("conversionReviewVersions"),
+    );
+    problems.extend(strategy.one_of("conversion strategy", &["None", "Webhook"]));
+    if strategy.text() != "Webhook" {
+        if client.is_present() || !reviews.items().is_empty() {
+            problems.push(webhook.problem(
+                "the strategy uses no webhook",
+                "write `strategy: Webhook`, or remove `webhook`",
+            ));
+        }
+        return;
+    }
+    check_distinct(reviews.items(), "review version", problems);
+    if !reviews
+        .items()
+        .iter()
+        .any(|version| matches!(version.text(), "v1" | "v1beta1"))
+    {
+        let hint = "write `conversionReviewVersions: [v1]` under `webhook`";
+        problems.push(reviews.problem(
+            "the webhook takes no review version that the server knows",
+            hint,
+        ));
+    }
+    let (url, service) = (client.get("url"), client.get("service"));
+    match (url.is_present(), service.is_present()) {
+        (true, false) => {
+            let address = url.text().strip_prefix("https://").unwrap_or_default();
+            let host = address.split('/').next().unwrap_or_default();
+            if host.is_empty() || host.contains('@') || address.contains(['?', '#']) {
+                problems.push(url.invalid(
+                    "webhook URL",
+                    "use `https://`, with no user, query or fragment",
+                ));
+            }
+        }
+        (false, true) => check_service(&service, problems),
+        _ => problems.push(client.problem(
+            "the webhook needs one address",
+            "give `clientConfig` either `url` or `service`",
+        )),
+    }
+}
+
+fn check_service(service: &Place, problems: &mut Vec<Problem>) {
+    for field in ["name", "namespace"] {
+        if service.get(field).text().is_empty() {
+            problems.push(service.problem(
+                format!("the service has no {field}"),
+                format!("give it a `{field}`"),
+            ));
+        }
+    }
+    if service.value["port"]
+        .as_i64()
+        .is_some_and(|port| !(1..=65535).contains(&port))
+    {
+        problems.push(
+            service
+                .get("port")
+                .problem("the port is out of range", "use 1 to 65535"),
+        );
+    }
+    let path = service.get("path");
+    let steps = path
+        .text()
+        .strip_prefix('/')
+        .map(|rest| rest.split_terminator('/'));
+    if !path.text().is_empty() && !steps.is_some_and(|mut steps| steps.all(names::is_domain)) {
+        let hint =
+            "start it with `/`, and use lower-case letters, digits, `-` and `.` between slashes";
+        problems.push(path.invalid("service path", hint));
+    }
+}

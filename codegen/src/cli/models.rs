@@ -1,0 +1,36 @@
+//! From what `input` read to models, with each problem placed in its file.
+
+use kubesmith::diagnostic::Diagnostics;
+use kubesmith::input::{Document, Source};
+use kubesmith::lower;
+use kubesmith::model::Model;
+
+/// The model of the newest release that is built in.
+pub fn built_in() -> Result<Model, Diagnostics> {
+    kubernetes(&Source::newest()?.load()?.document)
+}
+
+/// The document's model, and the Kubernetes types that it may refer to without defining them.
+pub fn of_document(document: &Document) -> Result<(Model, Model), Diagnostics> {
+    if lower::is_kubernetes(&document.value) {
+        return Ok((kubernetes(document)?, Model::default()));
+    }
+    let built_in = built_in()?;
+    let model = lower::openapi(&document.value, &built_in);
+    Ok((
+        model.map_err(|problems| document.errors(problems))?,
+        built_in,
+    ))
+}
+
+pub fn of_crds(documents: &[Document]) -> Result<Model, Diagnostics> {
+    let values: Vec<_> = documents.iter().map(|document| &document.value).collect();
+    lower::crds(&values, &built_in()?).map_err(|problems| {
+        let place = |(index, problem): (usize, _)| Some(documents.get(index)?.error(problem));
+        problems.into_iter().filter_map(place).collect()
+    })
+}
+
+fn kubernetes(document: &Document) -> Result<Model, Diagnostics> {
+    lower::kubernetes(&document.value).map_err(|problems| document.errors(problems))
+}

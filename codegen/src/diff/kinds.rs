@@ -1,0 +1,161 @@
+//! What comes and goes whole, and how a kind is served.
+
+use std::collections::BTreeSet;
+
+use super::Impact::{Merge, Source, Stored};
+use super::change::{Site, added, both, removed};
+use super::{Aspect, Comparison, Side};
+use crate::model::{Body, Resource, Scope, TypeDef, TypeId};
+
+impl Comparison<'_> {
+    /// Notes the group-versions that come or go, among those that have a kind in `ids`.
+    pub(super) fn group_versions(&mut self, ids: &BTreeSet<&TypeId>) {
+        let all = |side: &Side| side.group_versions(side.model.types.keys());
+        let (old, new) = (all(&self.old), all(&self.new));
+        let site = |name: &String| Site {
+            path: name.clone(),
+            shapes_rust: true,
+        };
+        for name in self
+            .old
+            .group_versions(ids.iter().copied())
+            .difference(&new)
+        {
+            let impacts = [(Source, true), (Stored, self.old.is_crd())];
+            self.note(&site(name), Aspect::GroupVersion, removed(name), &impacts);
+        }
+        for name in self
+            .new
+            .group_versions(ids.iter().copied())
+            .difference(&old)
+        {
+            self.note(&site(name), Aspect::GroupVersion, added(name), &[]);
+        }
+    }
+
+    pub(super) fn added(&mut self, site: &Site, definition: &TypeDef) {
+        let (aspect, name) = kind_or_type(site, definition);
+        self.note(site, aspect, added(name), &[]);
+    }
+
+    /// A server converts its own stored objects, and nobody does that for a CRD's.
+    pub(super) fn removed(&mut self, site: &Site, definition: &TypeDef) {
+        let (aspect, name) = kind_or_type(site, definition);
+        self.note(
+            site,
+            aspect,
+            removed(name),
+            &[(Source, true), (Stored, self.old.is_crd())],
+        );
+    }
+
+    pub(super) fn resources(
+        &mut self,
+        site: &Site,
+        old: Option<&Resource>,
+        new: Option<&Resource>,
+    ) {
+        let kinds = [old, new].map(|resource| resource.map(kind_name));
+        self.note(site, Aspect::Kind, kinds, &[(Source, old.is_some())]);
+        let (Some(old), Some(new)) = (old, new) else {
+            return;
+        };
+        let is_crd = self.old.is_crd();
+
+        let scopes = both(old.scope, new.scope, |scope| match scope {
+            Scope::Namespace => "namespaced",
+            Scope::Cluster => "cluster",
+            Scope::Subresource => "subresource",
+        });
+        self.note(
+            site,
+            Aspect::Scope,
+            scopes,
+            &[(Source, true), (Stored, is_crd)],
+        );
+        let plurals =
+            [old, new].map(|it| Some(it.plural.clone()).filter(|plural| !plural.is_empty()));
+        self.note(site, Aspect::Plural, plurals, &[(Stored, is_crd)]);
+
+        // With the subresource, a write to the object leaves its status alone.
+        let impacts = |name: &String| [(Merge, name == "status")];
+        for name in old
+            .subresources
+            .iter()
+            .filter(|name| !new.subresources.contains(name))
+        {
+            self.note(site, Aspect::Subresource, removed(name), &impacts(name));
+        }
+        for name in new
+            .subresources
+            .iter()
+            .filter(|name| !old.subresources.contains(name))
+        {
+            self.note(site, Aspect::Subresource, added(name), &impacts(name));
+        }
+
+        for (flag, on) in [
+            ("served", "served"),
+            ("storage", "the storage version"),
+            ("deprecated", "deprecated"),
+        ] {
+            if let (Some(was), Some(is)) = (
+                self.old.version_flag(site, flag),
+                self.new.version_flag(site, flag),
+            ) {
+                let states = both(was, is, |set| {
+                    if set {
+                        on.to_owned()
+                    } else {
+                        format!("not {on}")
+                    }
+                });
+                self.note(
+                    site,
+                    Aspect::Serving,
+                    states,
+                    &[(Stored, flag == "served" && was)],
+                );
+            }
+        }
+    }
+}
+
+impl Side<'_> {
+    fn group_versions<'i>(&self, ids: impl Iterator<Item = &'i TypeId>) -> BTreeSet<String> {
+        let resources = ids.filter_map(|id| resource(self.definition(id)?));
+        resources
+            .map(|resource| resource.type_meta.api_version())
+            .collect()
+    }
+
+    /// A flag of the CRD version whose root type is at `site`.
+    fn version_flag(&self, site: &Site, flag: &str) -> Option<bool> {
+        self.model.crds.iter().find_map(|crd| {
+            let index = crd.versions.iter().position(|id| id.0 == site.path)?;
+            Some(crd.frame["spec"]["versions"][index][flag] == true)
+        })
+    }
+}
+
+fn resource(definition: &TypeDef) -> Option<&Resource> {
+    match &definition.body {
+        Body::Struct(structure) => structure.resource.as_ref(),
+        _ => None,
+    }
+}
+
+fn kind_or_type(site: &Site, definition: &TypeDef) -> (Aspect, String) {
+    match resource(definition) {
+        Some(resource) => (Aspect::Kind, kind_name(resource)),
+        None => (Aspect::Type, site.path.clone()),
+    }
+}
+
+fn kind_name(resource: &Resource) -> String {
+    format!(
+        "{} {}",
+        resource.type_meta.api_version(),
+        resource.type_meta.kind
+    )
+}

@@ -1,0 +1,47 @@
+//! `kubesmith diff`, on pinned releases and on small documents.
+
+mod command;
+mod crds;
+mod specs;
+
+use kubesmith::diff::{self, Report};
+use kubesmith::input::Source;
+use kubesmith::lower;
+use kubesmith::model::Model;
+use serde_json::{Value, json};
+
+fn release(version: &str) -> Model {
+    let spec = Source::Release(version.parse().unwrap()).load().unwrap();
+    lower::kubernetes(&spec.document.value).unwrap()
+}
+
+/// The lines of the text report that each stand for a change.
+fn lines(old: &Model, new: &Model) -> Vec<String> {
+    let changes = diff::compare(old, new, None);
+    let text = Report {
+        from: "a",
+        to: "b",
+        changes: &changes,
+    }
+    .text();
+    text.lines()
+        .filter(|line| line.starts_with('['))
+        .map(str::to_owned)
+        .collect()
+}
+
+/// A CRD whose `spec` has this schema.
+fn crd(spec: &Value) -> Value {
+    let schema = json!({"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}});
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": "apps.example.com"},
+        "spec": {
+            "group": "example.com",
+            "scope": "Namespaced",
+            "names": {"plural": "apps", "kind": "App"},
+            "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema}],
+        },
+    })
+}

@@ -1,0 +1,93 @@
+use kubesmith::input::pins;
+use kubesmith::lower;
+use kubesmith::model::Model;
+use serde_json::{Value, json};
+
+use crate::{lines, release};
+
+#[track_caller]
+fn assert_has(lines: &[String], expected: &str) {
+    assert!(
+        lines.iter().any(|line| line == expected),
+        "no `{expected}` in:\n{}",
+        lines.join("\n")
+    );
+}
+
+#[test]
+fn a_release_does_not_differ_from_itself() {
+    let newest = pins::newest().unwrap().to_string();
+    assert_eq!(lines(&release(&newest), &release(&newest)), [""; 0]);
+}
+
+#[test]
+fn release_1_30_gives_many_lists_a_list_type() {
+    let lines = lines(&release("1.29"), &release("1.30"));
+    assert!(
+        lines
+            .iter()
+            .filter(|line| line.contains(": list type "))
+            .count()
+            > 100
+    );
+    for expected in [
+        "[harmless] io.k8s.api.core.v1.Container.args: list type added: atomic",
+        "[harmless] io.k8s.api.core.v1.PodSpec.containers: list type changed from unstated (map by name, from its patch strategy) to map by name",
+        "[source, stored] io.k8s.api.core.v1.HostAlias.ip: required-ness changed from optional to required",
+        "[harmless] io.k8s.api.core.v1.SecurityContext.appArmorProfile: field added: io.k8s.api.core.v1.AppArmorProfile",
+        "[harmless] io.k8s.api.core.v1.AppArmorProfile: type added",
+        "[harmless] io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionVersion.selectableFields: field added: list of io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.SelectableField",
+        "[harmless] storagemigration.k8s.io/v1alpha1: group-version added",
+    ] {
+        assert_has(&lines, expected);
+    }
+}
+
+#[test]
+fn a_group_version_that_goes_takes_its_kinds_along() {
+    let lines = lines(&release("1.31"), &release("1.32"));
+    assert_has(
+        &lines,
+        "[source] flowcontrol.apiserver.k8s.io/v1beta3: group-version removed",
+    );
+    assert_has(
+        &lines,
+        "[source] io.k8s.api.flowcontrol.v1beta3.FlowSchema: kind removed: flowcontrol.apiserver.k8s.io/v1beta3 FlowSchema",
+    );
+    assert!(
+        !lines.iter().any(|line| line.contains("FlowSchemaList")),
+        "lists are generic, not types"
+    );
+}
+
+fn document(claim_field: Value) -> Model {
+    let object = |properties: Value| json!({"type": "object", "properties": properties});
+    let limits = json!({"limits": {"type": "string"}});
+    let document = json!({"swagger": "2.0", "info": {"title": "Kubernetes"}, "paths": {}, "definitions": {
+        "io.k8s.api.core.v1.Claim": object(json!({"resources": claim_field})),
+        "io.k8s.api.core.v1.Resources": object(limits.clone()),
+        "io.k8s.api.core.v1.VolumeResources": object(limits),
+    }});
+    lower::kubernetes(&document).unwrap()
+}
+
+#[test]
+fn a_field_that_takes_another_named_type_breaks_source_even_if_the_shape_is_the_same() {
+    let [old, new] = ["Resources", "VolumeResources"]
+        .map(|name| document(json!({"$ref": format!("#/definitions/io.k8s.api.core.v1.{name}")})));
+    assert_eq!(
+        lines(&old, &new),
+        [
+            "[source] io.k8s.api.core.v1.Claim.resources: type changed from io.k8s.api.core.v1.Resources to io.k8s.api.core.v1.VolumeResources"
+        ]
+    );
+}
+
+#[test]
+fn the_enums_of_a_clusters_spec_are_no_change() {
+    let (plain, listed) = (
+        json!({"type": "string"}),
+        json!({"type": "string", "enum": ["a"]}),
+    );
+    assert_eq!(lines(&document(plain), &document(listed)), [""; 0]);
+}
