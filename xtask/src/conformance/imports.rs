@@ -118,7 +118,7 @@ fn built_in() -> Result<Model> {
 
 /// A project on the newest pinned release.
 fn project(scratch: &Scratch, name: &str) -> Result<PathBuf> {
-    let feature = input::pins::newest()?.version().feature();
+    let feature = input::pins::newest()?.feature();
     let dependency = format!(
         "k8s-openapi = {{ version = \"0.29\", features = [\"{feature}\", \"schemars\"] }}\n"
     );
