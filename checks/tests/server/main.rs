@@ -3,6 +3,8 @@
 //! They are one program, so that the types are linked once and the server is started once.
 
 mod cluster;
+mod differential;
+mod schemas;
 
 use std::sync::LazyLock;
 
