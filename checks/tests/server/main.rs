@@ -2,8 +2,18 @@
 //!
 //! They are one program, so that the types are linked once and the server is started once.
 
+// The oldest release's `core/v1`, which `lossless` compiles, looks for these at the root.
+extern crate alloc;
+mod apimachinery;
+use k8s_openapi::kubesmith;
+
+mod apply;
 mod cluster;
+mod dice;
 mod differential;
+mod lossless;
+mod managers;
+mod quantities;
 mod schemas;
 
 use std::sync::LazyLock;

@@ -139,6 +139,10 @@ fn is_unset(parent: &Guide<'_>, name: &str, value: &Value) -> bool {
 
 /// An enum's `Default` is the schema's default, or else its first value.
 fn is_default_variant(descriptor: &Descriptor<'_>, text: &str) -> bool {
+    // Inside a reused built-in type the schema's enum is a `String`, and has no variants' names.
+    if descriptor.rust_names == descriptor.rust_name() {
+        return text.is_empty();
+    }
     let keywords = descriptor.keywords.parse::<Value>().unwrap_or_default();
     keywords["default"]
         .as_str()

@@ -1,0 +1,145 @@
+//! What only imported types have: enums, schema defaults, meaningful nulls and preserved fields.
+
+use std::collections::BTreeMap;
+
+use k8s_openapi::DeepMerge;
+use k8s_openapi::kubesmith::descriptor::{
+    Body, Field, Key, ListType, Node, Origin, Shape, Storage,
+};
+use k8s_openapi::kubesmith::{self as runtime, Conditions, Descriptor, Partial, would_change};
+use serde_json::{Value, json};
+
+use crate::{decode, encode};
+
+const IMPORTED: Descriptor<'static> = Descriptor {
+    origin: Origin::Crd,
+    ..Descriptor::BLANK
+};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+enum Truth {
+    #[default]
+    True,
+    False,
+    Other(String),
+}
+runtime::string_enum!(Truth, TRUTH, Other, True = "True", False = "False");
+static TRUTH: Descriptor<'static> = Descriptor {
+    body: Body::Enum,
+    rust_names: "Truth True False",
+    wire_names: &["True", "False"],
+    ..IMPORTED
+};
+
+#[derive(Clone, Default)]
+struct State {
+    type_: String,
+    status: Truth,
+    time: Option<String>,
+    weight: Option<i64>,
+}
+runtime::record!(State, STATE, type_, status, time, weight);
+static STATE: Descriptor<'static> = Descriptor {
+    rust_names: "State type_ status time weight",
+    wire_names: &["type", "status", "lastTransitionTime", "weight"],
+    fields: &[
+        Field::required("type", Shape::String, ""),
+        Field::required("status", Shape::Named(&TRUTH), ""),
+        Field::optional("lastTransitionTime", Shape::String, ""),
+        Field::new(
+            "weight",
+            Node::new(Shape::Int64, "").with(r#"{"default":1}"#),
+            false,
+            Storage::Optional,
+        ),
+    ],
+    ..IMPORTED
+};
+
+#[derive(Clone, Default)]
+struct Gate {
+    states: Option<Vec<State>>,
+    history: Option<Vec<State>>,
+    limit: Option<Option<i64>>,
+    extra: BTreeMap<String, Value>,
+}
+runtime::record!(Gate, GATE, states, history, limit, extra);
+static A_STATE: Node<'static> = Node::new(Shape::Named(&STATE), "");
+static GATE: Descriptor<'static> = Descriptor {
+    rust_names: "Gate states history limit extra",
+    wire_names: &["states", "history", "limit"],
+    fields: &[
+        Field::optional(
+            "states",
+            Shape::List(&A_STATE, ListType::Map(&[Key::required("type")])),
+            "",
+        ),
+        Field::optional("history", Shape::List(&A_STATE, ListType::Atomic), ""),
+        Field::new(
+            "limit",
+            Node::new(Shape::Int64, "").or_null(),
+            false,
+            Storage::OptionalNullable,
+        ),
+    ],
+    extra: Some(&Node::new(Shape::Any, "")),
+    ..IMPORTED
+};
+
+#[test]
+fn enums_nulls_and_preserved_fields_merge() {
+    let mut gate: Gate = decode(
+        json!({ "states": [{ "type": "A", "status": "True", "weight": 2 }], "limit": 1, "free": { "a": 1 } }),
+    );
+    gate.merge_from(decode(json!({ "states": [{ "type": "A", "status": "Maybe" }], "limit": null, "free": { "b": 1 }, "new": { "a": null } })));
+    assert_eq!(
+        encode(&gate),
+        json!({ "states": [{ "type": "A", "status": "Maybe", "weight": 2 }], "limit": null, "free": { "a": 1, "b": 1 }, "new": { "a": null } })
+    );
+}
+
+#[test]
+fn a_condition_may_have_an_enum_status_and_a_plain_string_for_its_time() {
+    let state = |status| State {
+        type_: "Open".into(),
+        status,
+        ..State::default()
+    };
+    let mut states = vec![State {
+        time: Some("long ago".into()),
+        ..state(Truth::False)
+    }];
+    assert!(!states.set_condition(state(Truth::False)));
+    assert!(states.set_condition(state(Truth::True)) && states.is_condition_true("Open"));
+    assert!(
+        states[0]
+            .time
+            .as_ref()
+            .unwrap()
+            .parse::<k8s_openapi::jiff::Timestamp>()
+            .is_ok()
+    );
+}
+
+#[test]
+fn a_schema_default_inside_an_atomic_list_is_no_change() {
+    let entry = json!({ "manager": "me", "operation": "Apply", "fieldsV1": { "f:history": {} } });
+    let live = |weight: i64| {
+        decode::<Gate>(json!({
+            "metadata": { "managedFields": [entry] },
+            "history": [{ "type": "A", "status": "True", "weight": weight }],
+        }))
+    };
+    let desired = json!({ "history": [{ "type": "A", "status": "True" }] });
+    assert!(!would_change(&live(1), &desired, "me"));
+    assert!(would_change(&live(2), &desired, "me"));
+}
+
+#[test]
+fn a_partial_object_drops_a_default_variant_and_sends_keys_and_set_nulls() {
+    let mut sent = json!({ "states": [{ "type": "" }, { "type": "B", "status": "False" }], "limit": null, "free": { "a": null } });
+    let partial = Partial::new(decode::<Gate>(sent.clone()));
+    assert_eq!(encode(&partial), sent);
+    sent["states"][0]["status"] = "True".into();
+    assert_eq!(encode(&partial.keep("/states/0/status")), sent);
+}

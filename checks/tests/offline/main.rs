@@ -1,0 +1,19 @@
+//! Behaviour of the generated types that needs no server.
+
+mod apply;
+mod conditions;
+mod imported;
+mod lossless;
+mod merge;
+mod selector;
+
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+
+fn decode<T: DeserializeOwned>(json: Value) -> T {
+    serde_json::from_value(json).unwrap()
+}
+
+fn encode(value: &impl Serialize) -> Value {
+    serde_json::to_value(value).unwrap()
+}

@@ -1,0 +1,160 @@
+//! `DeepMerge` and `merge_strategies`.
+
+use std::collections::BTreeMap;
+
+use k8s_openapi::api::apps::v1::DeploymentSpec;
+use k8s_openapi::api::core::v1::{ConfigMap, Container, PodSpec};
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::JSONSchemaProps;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use k8s_openapi::{DeepMerge, List, merge_strategies};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+
+use crate::{decode, encode};
+
+fn merged<T: DeepMerge + DeserializeOwned + Serialize>(current: Value, new: Value) -> Value {
+    let mut current: T = decode(current);
+    current.merge_from(decode(new));
+    encode(&current)
+}
+
+#[test]
+fn map_lists_merge_by_all_keys_with_their_defaults() {
+    let ports = merged::<Container>(
+        json!({ "ports": [{ "containerPort": 53, "name": "tcp" }] }),
+        json!({ "ports": [{ "containerPort": 53, "protocol": "TCP" }, { "containerPort": 53, "protocol": "UDP" }] }),
+    );
+    assert_eq!(
+        ports["ports"],
+        json!([{ "containerPort": 53, "name": "tcp", "protocol": "TCP" }, { "containerPort": 53, "protocol": "UDP" }])
+    );
+}
+
+#[test]
+fn sets_unite_in_the_order_that_the_new_value_gives() {
+    for (new, united) in [
+        ("d", "abcd"),
+        ("ca", "bca"),
+        ("xb", "axbc"),
+        ("bx", "abcx"),
+        ("xx", "abcx"),
+        ("", "abc"),
+    ] {
+        let set = |letters: &str| json!({ "finalizers": Vec::from_iter(letters.chars()) });
+        assert_eq!(
+            merged::<ObjectMeta>(set("abc"), set(new)),
+            set(united),
+            "{new}"
+        );
+    }
+}
+
+#[test]
+fn atomic_lists_maps_and_structs_are_replaced() {
+    let pod = |label: &str, reference: Value| {
+        json!({
+            "nodeSelector": { label: "1" },
+            "containers": [{ "name": "app", "args": [label], "env": [{ "name": "A", "valueFrom": { "secretKeyRef": reference } }] }],
+        })
+    };
+    let new = pod("b", json!({ "name": "b", "key": "k" }));
+    let current = pod("a", json!({ "name": "a", "key": "k", "optional": true }));
+    assert_eq!(merged::<PodSpec>(current, new.clone()), new);
+}
+
+#[test]
+fn a_required_struct_left_at_its_default_sets_nothing() {
+    let mut spec: DeploymentSpec =
+        decode(json!({ "selector": { "matchLabels": { "app": "web" } } }));
+    let expected = DeploymentSpec {
+        replicas: Some(0),
+        ..spec.clone()
+    };
+    spec.merge_from(DeploymentSpec {
+        replicas: Some(0),
+        ..DeploymentSpec::default()
+    });
+    assert_eq!(spec, expected);
+}
+
+#[test]
+fn of_repeated_keys_the_one_in_force_is_merged() {
+    let env = |values: &[&str]| json!({ "name": "", "env": Vec::from_iter(values.iter().map(|value| json!({ "name": "A", "value": value }))) });
+    assert_eq!(
+        merged::<Container>(env(&["1", "2"]), env(&["3"])),
+        env(&["1", "3"])
+    );
+}
+
+#[test]
+fn long_lists_merge_and_reorder() {
+    let variable = |number: u32| json!({ "name": number.to_string() });
+    let reversed = json!({ "name": "", "env": Vec::from_iter((0..10_000).rev().map(variable)) });
+    let current = json!({ "env": Vec::from_iter((0..10_000).map(variable)) });
+    assert!(merged::<Container>(current, reversed.clone()) == reversed);
+}
+
+#[test]
+fn unions_are_replaced_and_free_json_is_patched() {
+    let schema = merged::<JSONSchemaProps>(
+        json!({ "additionalProperties": true, "default": { "a": 1, "b": 1 }, "properties": { "x": { "type": "string" } } }),
+        json!({ "additionalProperties": { "type": "integer" }, "default": { "a": null }, "properties": { "x": { "format": "uri" } } }),
+    );
+    let properties = json!({ "x": { "type": "string", "format": "uri" } });
+    assert_eq!(
+        schema,
+        json!({ "additionalProperties": { "type": "integer" }, "default": { "b": 1 }, "properties": properties })
+    );
+}
+
+#[test]
+fn the_items_of_a_list_merge_by_namespace_and_name() {
+    let item = |namespace: &str, key: &str| json!({ "metadata": { "name": "a", "namespace": namespace }, "data": { key: "" } });
+    let list = merged::<List<ConfigMap>>(
+        json!({ "items": [item("x", "1")] }),
+        json!({ "items": [item("x", "2"), item("y", "3")] }),
+    );
+    let data = Vec::from_iter(
+        list["items"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|item| &item["data"]),
+    );
+    assert_eq!(json!(data), json!([{ "1": "", "2": "" }, { "3": "" }]));
+}
+
+#[test]
+fn a_bare_map_merges() {
+    let map = merged::<BTreeMap<String, BTreeMap<String, i32>>>(
+        json!({ "a": { "x": 1 } }),
+        json!({ "a": { "y": 2 }, "b": {} }),
+    );
+    assert_eq!(map, json!({ "a": { "x": 1, "y": 2 }, "b": {} }));
+}
+
+#[test]
+fn strategies_take_bare_and_optional_collections() {
+    let mut pairs = Some(vec![(1, 10), (2, 20)]);
+    merge_strategies::list::map(
+        &mut pairs,
+        Some(vec![(2, 1), (3, 1)]),
+        &[|left, right| left.0 == right.0],
+        |old, new| old.1 += new.1,
+    );
+    merge_strategies::list::atomic(&mut pairs, None);
+    assert_eq!(pairs, Some(vec![(1, 10), (2, 21), (3, 1)]));
+
+    let mut set = vec![1, 2];
+    merge_strategies::list::set(&mut set, vec![3, 1]);
+    assert_eq!(set, [1, 2, 3]);
+
+    let mut map = None;
+    merge_strategies::map::atomic(&mut map, Some(BTreeMap::from([(1, 1)])));
+    merge_strategies::map::granular(
+        &mut map,
+        Some(BTreeMap::from([(1, 1), (2, 1)])),
+        |old, new| *old += new,
+    );
+    assert_eq!(map, Some(BTreeMap::from([(1, 2), (2, 1)])));
+}

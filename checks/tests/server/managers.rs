@@ -1,0 +1,164 @@
+//! Two managers apply seeded random objects. `DeepMerge` must predict the result, `extract` must
+//! give back a patch that does nothing, and `would_change` must agree with the server.
+
+use std::fmt::Debug;
+
+use k8s_openapi::DeepMerge;
+use k8s_openapi::api::apps::v1::{Deployment, DeploymentSpec};
+use k8s_openapi::api::core::v1::{PersistentVolumeSpec, PodStatus, ServiceSpec};
+use k8s_openapi::kubesmith::descriptor::Shape;
+use k8s_openapi::kubesmith::{Described, Lossless, extract, would_change};
+use kube::{CustomResource, CustomResourceExt};
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, from_value, json, to_value};
+
+use crate::dice::Dice;
+use crate::server;
+
+const ROUNDS: u64 = 60;
+
+/// Holds built-in types without the built-in validation, so any value of them will do.
+#[derive(Clone, CustomResource, Debug, Deserialize, JsonSchema, Serialize)]
+#[kube(
+    group = "managers.example.com",
+    version = "v1",
+    kind = "Bundle",
+    namespaced
+)]
+struct BundleSpec {
+    deployment: DeploymentSpec,
+    service: ServiceSpec,
+    status: PodStatus,
+    volume: PersistentVolumeSpec,
+}
+
+impl DeepMerge for Bundle {
+    fn merge_from(&mut self, other: Self) {
+        self.spec.deployment.merge_from(other.spec.deployment);
+        self.spec.service.merge_from(other.spec.service);
+        self.spec.status.merge_from(other.spec.status);
+        self.spec.volume.merge_from(other.spec.volume);
+    }
+}
+
+#[test]
+#[ignore = "needs an API server"]
+fn merge_extract_and_would_change_agree_with_the_server_on_deployments() {
+    for seed in 0..ROUNDS {
+        let (mut dice, name) = (Dice::new(seed), format!("managers-{seed}"));
+        let objects = [(); 2].map(|()| from_value::<Deployment>(dice.deployment(&name)).unwrap());
+        compare(
+            "/apis/apps/v1/namespaces/default/deployments",
+            &name,
+            objects,
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs an API server"]
+fn merge_extract_and_would_change_agree_with_the_server_on_a_derived_resource() {
+    let collection = server()
+        .install_crd(&to_value(Bundle::crd()).unwrap())
+        .unwrap();
+    for seed in 0..ROUNDS {
+        let (mut dice, name) = (Dice::new(seed), format!("managers-{seed}"));
+        let objects = [(); 2].map(|()| {
+            let spec = json!({
+                "deployment": dice.value(Shape::Named(DeploymentSpec::DESCRIPTOR)),
+                "service": dice.value(Shape::Named(ServiceSpec::DESCRIPTOR)),
+                "status": dice.value(Shape::Named(PodStatus::DESCRIPTOR)),
+                "volume": dice.value(Shape::Named(PersistentVolumeSpec::DESCRIPTOR)),
+            });
+            Bundle::new(&name, from_value(spec).unwrap())
+        });
+        compare(&collection, &name, objects);
+    }
+}
+
+fn compare<T>(collection: &str, name: &str, [first, second]: [T; 2])
+where
+    T: Clone + Debug + DeepMerge + DeserializeOwned + Serialize,
+{
+    let apply = |manager: &str, object: &Value| {
+        let response = server().apply(&format!("{collection}/{name}?force=true"), manager, object);
+        let stored = response.unwrap().success();
+        stored.unwrap_or_else(|error| panic!("{error}\n{manager}: {object}"))
+    };
+    let mut merged = first.clone();
+    merged.merge_from(second.clone());
+    // Through the server, which fills in the defaults.
+    let merged = server()
+        .dry_run(collection, &to_value(merged).unwrap())
+        .unwrap()
+        .success()
+        .unwrap();
+
+    let (first, second) = (to_value(first).unwrap(), to_value(second).unwrap());
+    apply("first", &first);
+    let mut live = apply("second", &second);
+    for pointer in ["/spec", "/metadata/labels", "/metadata/finalizers"] {
+        assert_same(
+            merged.pointer(pointer),
+            live.pointer(pointer),
+            &format!("{name}: merge"),
+        );
+    }
+
+    for manager in ["first", "second", "nobody"] {
+        let patch = extract(&from_value::<T>(live.clone()).unwrap(), manager).unwrap();
+        let lossless = from_value::<Lossless<T>>(live.clone()).unwrap();
+        assert_eq!(extract(&lossless, manager).unwrap(), patch, "{name}");
+        assert!(!would_change(&lossless, &patch, manager), "{name}: {patch}");
+        assert_same(
+            Some(&live),
+            Some(&apply(manager, &patch)),
+            &format!("{name}: extract of {manager}"),
+        );
+    }
+
+    let steps = [
+        ("second", &second),
+        ("first", &first),
+        ("first", &first),
+        ("first", &second),
+        ("second", &second),
+        ("first", &second),
+    ];
+    for (step, (manager, desired)) in steps.into_iter().enumerate() {
+        let predicted = would_change(&from_value::<T>(live.clone()).unwrap(), desired, manager);
+        let after = apply(manager, desired);
+        let changed = essence(&after) != essence(&live);
+        assert_eq!(
+            predicted, changed,
+            "{name}, step {step}:\n{live}\n{desired}\n{after}"
+        );
+        live = after;
+    }
+}
+
+/// An object and its owners, without what records only that it was written.
+pub fn essence(object: &Value) -> Value {
+    let mut object = object.clone();
+    object["metadata"]["resourceVersion"].take();
+    if let Value::Array(entries) = &mut object["metadata"]["managedFields"] {
+        for entry in entries.iter_mut() {
+            entry["time"].take();
+        }
+        entries.sort_by_key(Value::to_string);
+    }
+    object
+}
+
+fn assert_same(left: Option<&Value>, right: Option<&Value>, what: &str) {
+    let [left, right] = [left, right].map(|value| format!("{:#}", value.unwrap_or(&Value::Null)));
+    assert!(
+        left == right,
+        "{what}\n{}",
+        similar::TextDiff::from_lines(&left, &right)
+            .unified_diff()
+            .context_radius(12)
+    );
+}
