@@ -82,6 +82,16 @@ pub fn switch(server: &Server, old_crd: &Value, new_crd: &Value) -> Result<()> {
             "{name} did not merge"
         );
     }
+    // Having applied once under the new schema, the author owns single items and can remove them.
+    let mut without = applied;
+    without["spec"]["template"]["spec"]["containers"][0]["env"] = json!([]);
+    let result = server
+        .apply(&format!("{APPS}/applied"), "author", &without)?
+        .success()?;
+    ensure!(
+        !result["spec"].to_string().contains("MODE"),
+        "a dropped item stayed: {result}"
+    );
     server.delete(APPS)?.success()?;
     Ok(())
 }
