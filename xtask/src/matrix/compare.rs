@@ -8,20 +8,24 @@ pub(super) fn unchanged(before: &Value, after: &Value) -> Result<()> {
     compare(before, after, &|_, _, _| false, "")
 }
 
-/// Fails unless the two mean the same to a server. A `null` may go or become an empty list, and
-/// the items of a list may gain their `apiVersion` and `kind`.
+/// Fails unless the two mean the same to a server. A `null` may go or become an empty list, the
+/// items of a list may gain `apiVersion` and `kind`, and claim templates may lose theirs.
 pub(super) fn nothing_lost(before: &Value, after: &Value) -> Result<()> {
-    let is_harmless =
-        |key: &str, before: Option<&Value>, after: Option<&Value>| match (before, after) {
-            (Some(Value::Null), None) => true,
-            (Some(Value::Null), Some(Value::Array(items))) => items.is_empty(),
-            (None, Some(_)) => matches!(key, "apiVersion" | "kind"),
-            _ => false,
-        };
     compare(before, after, &is_harmless, "")
 }
 
-/// Whether a member with this key may change from one value, or absence, to the other.
+fn is_harmless(at: &str, before: Option<&Value>, after: Option<&Value>) -> bool {
+    let steps: Vec<&str> = at.split('/').collect();
+    match (&steps[..], before, after) {
+        (_, Some(Value::Null), None) => true,
+        (_, Some(Value::Null), Some(Value::Array(items))) => items.is_empty(),
+        (["", "items", _, "apiVersion" | "kind"], None, _) => true,
+        ([.., "volumeClaimTemplates", _, "apiVersion" | "kind"], _, None) => true,
+        _ => false,
+    }
+}
+
+/// Whether the member at this pointer may change from one value, or absence, to the other.
 type Allowance = dyn Fn(&str, Option<&Value>, Option<&Value>) -> bool;
 
 fn compare(before: &Value, after: &Value, allows: &Allowance, at: &str) -> Result<()> {
@@ -29,11 +33,12 @@ fn compare(before: &Value, after: &Value, allows: &Allowance, at: &str) -> Resul
         (Value::Object(before), Value::Object(after)) => {
             let gained = after.keys().filter(|key| !before.contains_key(*key));
             for key in before.keys().chain(gained) {
+                let at = format!("{at}/{key}");
                 match (before.get(key), after.get(key)) {
-                    (old, new) if allows(key, old, new) => {}
-                    (Some(old), Some(new)) => compare(old, new, allows, &format!("{at}/{key}"))?,
-                    (Some(_), None) => bail!("{at}/{key} was lost"),
-                    (None, _) => bail!("{at}/{key} was added"),
+                    (old, new) if allows(&at, old, new) => {}
+                    (Some(old), Some(new)) => compare(old, new, allows, &at)?,
+                    (Some(_), None) => bail!("{at} was lost"),
+                    (None, _) => bail!("{at} was added"),
                 }
             }
         }

@@ -72,3 +72,8 @@ impl TypeMeta {
 pub(super) fn properties(schema: &Value) -> impl Iterator<Item = (&String, &Value)> {
     schema["properties"].as_object().into_iter().flatten()
 }
+
+/// Whether a definition is the list of a kind, such as `PodList`.
+pub(super) fn is_list(definition: &Value) -> bool {
+    TypeMeta::of(definition).is_some() && definition.pointer("/properties/items").is_some()
+}

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{
     compare,
-    definitions::{Definitions, TypeMeta},
+    definitions::{Definitions, TypeMeta, is_list},
     metadata::Metadata,
     probe::Probe,
     report::Tally,
@@ -133,9 +133,9 @@ pub(super) fn store_filled(
 
 /// A list kind is left out: it holds nothing that its item and `ListMeta` do not.
 fn is_kind(definitions: &Definitions<'_>, name: &str) -> bool {
-    definitions.get(name).is_some_and(|definition| {
-        TypeMeta::of(definition).is_some() && definition.pointer("/properties/items").is_none()
-    })
+    definitions
+        .get(name)
+        .is_some_and(|definition| TypeMeta::of(definition).is_some() && !is_list(definition))
 }
 
 fn take(mut value: Value, pointer: &str) -> Result<Value> {

@@ -4,9 +4,11 @@ use anyhow::{Context as _, Result, ensure};
 use serde_json::{Value, json};
 
 use super::{compare, definitions::Definitions, probe::Probe, report::Tally};
-use crate::server::Server;
+use crate::server::{Server, wait_for};
 
 const CONFIG_MAPS: &str = "/api/v1/namespaces/default/configmaps";
+/// The collection of the CRD among the seeds.
+const SEEDS: &str = "/apis/example.com/v1/seeds";
 const WATCH_EVENT: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.WatchEvent";
 
 /// One thing that the server sent.
@@ -19,7 +21,7 @@ pub(super) struct Message {
 
 /// Stores a few objects, and then gathers all that the server has to say.
 pub(super) fn traffic(server: &Server, definitions: &Definitions<'_>) -> Result<Vec<Message>> {
-    let mut answers = Vec::new();
+    let (paths, mut answers) = (listable_paths(server)?, Vec::new());
     for seeds in kubesmith::input::parse("seeds.yaml", include_bytes!("seeds.yaml").as_slice())? {
         for (collection, object) in seeds.value.as_object().into_iter().flatten() {
             let created = server.create(collection, object)?.success();
@@ -29,7 +31,7 @@ pub(super) fn traffic(server: &Server, definitions: &Definitions<'_>) -> Result<
             ));
         }
     }
-    for path in listable_paths(server)? {
+    for path in paths {
         let list = server.get(&path)?.success().context(path.clone())?;
         answers.push((path, list));
     }
@@ -131,10 +133,12 @@ fn watch_events(server: &Server) -> Result<Vec<Message>> {
         .success()?;
     server.delete(&path)?.success()?;
 
+    // The history of a built-in resource reaches back to the start, but that of a CRD does not.
+    wait_for(SEEDS, || Ok(server.get(SEEDS)?.is_success().then_some(())))?;
     let mut events = server
         .watch(CONFIG_MAPS, version)?
         .take(3)
-        .chain(server.watch(CONFIG_MAPS, "1")?);
+        .chain(server.watch(SEEDS, "1")?);
     let mut messages = Vec::new();
     for expected in ["ADDED", "MODIFIED", "DELETED", "ERROR"] {
         let value = events.next().context("the watch ended early")??;

@@ -53,7 +53,7 @@
     names: {kind: Seed, plural: seeds}
     versions:
     - name: v1
-      served: false
+      served: true
       storage: true
       schema:
         openAPIV3Schema:
