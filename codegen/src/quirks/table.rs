@@ -143,6 +143,16 @@ pub static TABLE: &[Quirk] = &[
         fix: Fix::Subresource("status"),
     },
     Quirk {
+        name: "list-items-key",
+        minors: Some(28..=34),
+        why: "Its key is no field of the items.",
+        targets: &[
+            "api.storage.*.CSIStorageCapacityList#items",
+            "api.storagemigration.*.StorageVersionMigrationList#items",
+        ],
+        fix: Fix::AtomicIfKeysUnfit,
+    },
+    Quirk {
         name: "list",
         minors: ALL,
         why: "The lists of all kinds are alike, so one generic type holds them.",

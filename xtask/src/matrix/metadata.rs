@@ -48,7 +48,8 @@ impl Metadata {
         for (place, Fate { upstream, instead }) in &self.0 {
             let is_keyed = matches!(upstream, Merging::Map(_) | Merging::Set);
             let tally = if is_keyed { &mut keyed } else { &mut others };
-            let became_atomic = instead.iter().all(|it| *it == Some(Merging::Atomic));
+            // A list without a marker is atomic too.
+            let became_atomic = instead.iter().flatten().all(|it| *it == Merging::Atomic);
             match instead.first() {
                 None => tally.count(place, Ok(())),
                 Some(_) if became_atomic && fallbacks.contains(place) => tally.excuse(place),

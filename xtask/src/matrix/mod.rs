@@ -15,8 +15,10 @@ mod sample;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fs,
+    fs, iter,
     path::PathBuf,
+    sync::atomic::{AtomicUsize, Ordering},
+    thread,
     time::{Duration, Instant},
 };
 
@@ -32,6 +34,9 @@ use self::{
     report::{Check, Format, Row, Tally},
 };
 use crate::{fetch::SERVER_ORIGIN, server::Server, specs::Specs};
+
+/// More servers at once would need more memory than a small machine has.
+const MAX_SERVERS: usize = 3;
 
 /// Build each pinned release and check it against its real API server
 #[derive(clap::Args)]
@@ -66,16 +71,15 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let building = start.elapsed();
 
-    let mut rows = Vec::new();
-    for pin in chosen {
+    let rows = side_by_side(&chosen, |pin| {
         let mut row = Row::new(pin.release);
         let outcome = specs
             .load(pin)
             .and_then(|spec| check(pin, &spec, &programs, &ends, &mut row));
         row.error = outcome.err().map(|error| format!("{error:#}"));
         eprint!("{}", row.problems());
-        rows.push(row);
-    }
+        row
+    })?;
     print_times(building, start.elapsed() - building);
 
     for format in Format::ALL {
@@ -100,6 +104,27 @@ fn choose<'a>(pins: &'a [Pin], wanted: &[Release]) -> Result<Vec<&'a Pin>> {
     let is_wanted =
         |pin: &&Pin| wanted.is_empty() || wanted.iter().any(|it| it.admits(pin.release));
     Ok(pins.iter().filter(is_wanted).collect())
+}
+
+/// Checks one release to a core, as each check waits in turn for its probe and its server.
+fn side_by_side(pins: &[&Pin], check: impl Fn(&Pin) -> Row + Sync) -> Result<Vec<Row>> {
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let taken = iter::from_fn(|| pins.get(next.fetch_add(1, Ordering::Relaxed)));
+        taken.map(|pin| check(pin)).collect::<Vec<Row>>()
+    };
+    let cores = thread::available_parallelism()?.get();
+    thread::scope(|scope| {
+        let workers: Vec<_> = (0..cores.min(MAX_SERVERS))
+            .map(|_| scope.spawn(work))
+            .collect();
+        let mut rows = Vec::new();
+        for worker in workers {
+            rows.extend(worker.join().map_err(|_| anyhow!("a check panicked"))?);
+        }
+        rows.sort_by_key(|row| row.release);
+        Ok(rows)
+    })
 }
 
 fn output_folder() -> Result<PathBuf> {
