@@ -19,6 +19,8 @@ fn is_harmless(at: &str, before: Option<&Value>, after: Option<&Value>) -> bool 
     match (&steps[..], before, after) {
         (_, Some(Value::Null), None) => true,
         (_, Some(Value::Null), Some(Value::Array(items))) => items.is_empty(),
+        // Some list kinds leave out their items when there are none.
+        (["", "items"], None, Some(Value::Array(items))) => items.is_empty(),
         (["", "items", _, "apiVersion" | "kind"], None, _) => true,
         ([.., "volumeClaimTemplates", _, "apiVersion" | "kind"], _, None) => true,
         _ => false,
