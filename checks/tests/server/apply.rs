@@ -194,6 +194,8 @@ fn a_built_in_status_is_extracted_apart_from_its_object() {
 )]
 struct ShopSpec {
     motto: Option<String>,
+    /// Unmarked, and so atomic.
+    storeroom: Vec<Shelf>,
     /// +listType=map
     /// +listMapKey=aisle
     shelves: Vec<Shelf>,
@@ -243,12 +245,17 @@ fn a_derived_resource_gets_its_keys_from_managed_fields() {
             "corner",
             ShopSpec {
                 motto: None,
+                storeroom: vec![Shelf {
+                    aisle: 9,
+                    goods: None,
+                }],
                 shelves,
             },
         )
     };
     apply::<Value>(&path, "baker", &Partial::new(shop(1, "bread")));
-    apply::<Value>(&path, "grocer", &shop(2, "beans"));
+    let grocery = json!({ "apiVersion": "apply.example.com/v1", "kind": "Shop", "spec": { "motto": null, "shelves": [{ "aisle": 2, "goods": ["beans"] }] } });
+    apply::<Value>(&path, "grocer", &grocery);
     let report = |type_: &str| {
         let mut status = ShopStatus::default();
         status.conditions.set_condition(Condition {
@@ -264,12 +271,12 @@ fn a_derived_resource_gets_its_keys_from_managed_fields() {
     let (baked, status_path) = (report("Baked"), format!("{path}/status"));
     apply::<Value>(&status_path, "baker", &baked);
     let stored: Value = apply(&status_path, "grocer", &report("Stocked"));
-    let live: Shop = from_value(stored.clone()).unwrap();
+    let live: Lossless<Shop> = from_value(stored.clone()).unwrap();
 
     let patch = extract(&live, "baker").unwrap();
     assert_eq!(
         patch["spec"],
-        json!({ "shelves": [{ "aisle": 1, "goods": ["bread"] }] })
+        json!({ "shelves": [{ "aisle": 1, "goods": ["bread"] }], "storeroom": [{ "aisle": 9 }] })
     );
     for manager in ["baker", "grocer"] {
         assert_eq!(
@@ -291,13 +298,13 @@ fn a_derived_resource_gets_its_keys_from_managed_fields() {
         "baker"
     ));
     assert!(would_change(&live, &Partial::new(shop(1, "buns")), "baker"));
-    assert!(!would_change(&live, &shop(2, "beans"), "grocer"));
+    assert!(!would_change(&live, &grocery, "grocer"));
     assert!(!would_change_status(&live, &baked, "baker"));
     assert!(would_change_status(&live, &baked, "grocer"));
 
     let old: OldShop = from_value(stored.clone()).unwrap();
     assert!(
-        matches!(extract(&old, "baker"), Err(ExtractError::Missing(path)) if path == "spec.shelves[].goods")
+        matches!(extract(&old, "baker"), Err(ExtractError::Missing(path)) if path == "spec.storeroom")
     );
     let mut old: Lossless<OldShop> = from_value(stored).unwrap();
     assert_eq!(extract(&old, "baker").unwrap(), patch);

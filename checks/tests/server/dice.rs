@@ -77,11 +77,8 @@ impl Dice {
                     let odds = descriptor.fields.len().isqrt() + 1;
                     if field.storage == Storage::Plain || self.below(odds) == 0 {
                         let mut value = self.value(field.node.shape);
-                        // A required struct that is empty counts as unset in a merge, and the
-                        // server refuses an apply that takes the last item from a required list.
-                        while field.storage == Storage::Plain
-                            && [json!({}), json!([])].contains(&value)
-                        {
+                        // A required struct that is empty counts as unset in a merge.
+                        while field.storage == Storage::Plain && value == json!({}) {
                             value = self.value(field.node.shape);
                         }
                         members.insert(field.name.into(), value);

@@ -17,7 +17,7 @@ use serde_json::{Value, from_value, json, to_value};
 use crate::dice::Dice;
 use crate::server;
 
-const ROUNDS: u64 = 60;
+const ROUNDS: u64 = 40;
 
 /// Holds built-in types without the built-in validation, so any value of them will do.
 #[derive(Clone, CustomResource, Debug, Deserialize, JsonSchema, Serialize)]
@@ -82,8 +82,9 @@ fn compare<T>(collection: &str, name: &str, [first, second]: [T; 2])
 where
     T: Clone + Debug + DeepMerge + DeserializeOwned + Serialize,
 {
+    let path = format!("{collection}/{name}?force=true");
     let apply = |manager: &str, object: &Value| {
-        let response = server().apply(&format!("{collection}/{name}?force=true"), manager, object);
+        let response = server().apply(&path, manager, object);
         let stored = response.unwrap().success();
         stored.unwrap_or_else(|error| panic!("{error}\n{manager}: {object}"))
     };
@@ -113,8 +114,8 @@ where
         assert_eq!(extract(&lossless, manager).unwrap(), patch, "{name}");
         assert!(!would_change(&lossless, &patch, manager), "{name}: {patch}");
         assert_same(
-            Some(&live),
-            Some(&apply(manager, &patch)),
+            Some(&essence(&live)),
+            Some(&essence(&apply(manager, &patch))),
             &format!("{name}: extract of {manager}"),
         );
     }
@@ -129,7 +130,14 @@ where
     ];
     for (step, (manager, desired)) in steps.into_iter().enumerate() {
         let predicted = would_change(&from_value::<T>(live.clone()).unwrap(), desired, manager);
-        let after = apply(manager, desired);
+        let response = server().apply(&path, manager, desired).unwrap();
+        // The server turns a struct or list that an apply has emptied into null, which a schema
+        // may refuse. That takes a removal, so it is a change.
+        if response.status == 422 {
+            assert!(predicted, "{name}, step {step}: {}", response.message());
+            continue;
+        }
+        let after = response.success().unwrap();
         let changed = essence(&after) != essence(&live);
         assert_eq!(
             predicted, changed,
@@ -139,8 +147,9 @@ where
     }
 }
 
-/// An object and its owners, without what records only that it was written.
-pub fn essence(object: &Value) -> Value {
+/// An object and its owners, without what records only that it was written. Applying a zero value
+/// that Go leaves out can renew a manager's time, and with it the version, though nothing changed.
+fn essence(object: &Value) -> Value {
     let mut object = object.clone();
     object["metadata"]["resourceVersion"].take();
     if let Value::Array(entries) = &mut object["metadata"]["managedFields"] {

@@ -80,8 +80,12 @@ pub(super) fn same(live: &Value, desired: &Value, guide: &Guide<'_>) -> bool {
     }
 }
 
-/// Whether a built-in struct with this member means the same as one without.
+/// Whether a struct with this member means the same as one without.
 fn is_implied(parent: &Guide<'_>, name: &str, value: &Value) -> bool {
+    if parent.shape.is_none() && parent.origin.is_none() {
+        // A hand-written type may write `None` as `null`, whichever the server holds.
+        return value.is_null();
+    }
     let Some(record) = parent.record().filter(|_| parent.is_built_in()) else {
         return false;
     };

@@ -16,6 +16,8 @@ pub(super) enum Kept {
     Unknown(Value),
     /// A member that the type read and does not write, such as a `null`.
     Unwritten(Value),
+    /// A member that was absent, and that a hand-written type writes as `null`.
+    Absent,
     Members(Vec<(String, Kept)>),
     Items {
         keys: Map<String, Value>,
@@ -39,6 +41,11 @@ impl Kept {
                     };
                     if !matches!(kept, Self::Nothing) {
                         members.push((name.clone(), kept));
+                    }
+                }
+                for (name, known) in known {
+                    if known.is_null() && guide.shape.is_none() && !sent.contains_key(name) {
+                        members.push((name.clone(), Self::Absent));
                     }
                 }
                 if members.is_empty() {
@@ -102,6 +109,7 @@ impl Kept {
             (Self::Members(members), Value::Object(edited)) => {
                 for (name, kept) in members {
                     match (edited.get_mut(name), kept) {
+                        (Some(Value::Null), Self::Absent) => drop(edited.remove(name)),
                         (Some(edited), _) => kept.restore(edited),
                         (None, Self::Unknown(value) | Self::Unwritten(value)) => {
                             edited.insert(name.clone(), value.clone());
@@ -123,7 +131,7 @@ impl Kept {
 
     pub fn list_paths(&self, path: &str, paths: &mut Vec<String>) {
         match self {
-            Self::Nothing | Self::Unwritten(_) => {}
+            Self::Nothing | Self::Unwritten(_) | Self::Absent => {}
             Self::Unknown(_) => paths.push(path.into()),
             Self::Members(members) => {
                 let dot = if path.is_empty() { "" } else { "." };
