@@ -2,6 +2,7 @@
 
 mod files;
 mod sources;
+mod upstream;
 mod yaml;
 
 use kubesmith::input;
