@@ -28,7 +28,14 @@ struct Decoder<'a> {
 impl Decoder<'_> {
     /// `is_strict` ends at a union, whose own decoder in Go passes over unknown fields.
     fn value(&mut self, value: &mut Value, shape: &Shape, at: &Pointer, is_strict: bool) {
+        // To the model it is any object. In Go it is a struct without fields.
+        let is_empty_struct =
+            matches!(shape, Shape::Named(id) if id.0.ends_with(".CustomResourceSubresourceStatus"));
         let expected = match (shape, value) {
+            (_, Value::Object(members)) if is_empty_struct => {
+                return self.members(members, &Struct::default(), at, is_strict);
+            }
+            (_, value) if is_empty_struct && !value.is_null() => Some("`{}`"),
             (_, Value::Null) | (Shape::FreeValue | Shape::FreeObject | Shape::BuiltIn(_), _) => {
                 None
             }

@@ -12,6 +12,7 @@ pub(super) fn translate(pattern: &str) -> Result<String, String> {
     let mut reader = Reader {
         rest: pattern,
         out: String::new(),
+        may_name_classes: true,
     };
     reader.pattern()?;
     match regex_syntax::ParserBuilder::new()
@@ -29,6 +30,8 @@ pub(super) fn translate(pattern: &str) -> Result<String, String> {
 struct Reader<'a> {
     rest: &'a str,
     out: String,
+    /// False once no `:]` is left, so that the rest is searched for one only once.
+    may_name_classes: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -146,7 +149,12 @@ impl<'a> Reader<'a> {
             let named = self
                 .rest
                 .strip_prefix("[:")
-                .and_then(|rest| rest.split_once(":]"));
+                .filter(|_| self.may_name_classes)
+                .and_then(|rest| {
+                    let found = rest.split_once(":]");
+                    self.may_name_classes = found.is_some();
+                    found
+                });
             if let Some((name, rest)) = named {
                 if regex_syntax::ast::ClassAsciiKind::from_name(name.trim_start_matches('^'))
                     .is_none()

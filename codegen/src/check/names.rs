@@ -79,7 +79,10 @@ fn approval(group: &Place, metadata: &Place) -> Option<Problem> {
         .split_once("://")
         .is_some_and(|(scheme, rest)| !scheme.is_empty() && !rest.is_empty());
     (is_reserved && !is_url && !note.starts_with("unapproved")).then(|| {
-        let hint = format!("use your own domain, or set the annotation `{APPROVAL}` to the URL of the API review or to `unapproved`");
+        let hint = format!(
+            "use your own domain, or set the annotation `{APPROVAL}` to the URL of the \
+            API review or to `unapproved`"
+        );
         group.problem("the group belongs to Kubernetes", hint)
     })
 }

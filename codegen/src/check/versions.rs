@@ -124,7 +124,8 @@ fn check_selectable_fields(version: &Place, problems: &mut Vec<Problem>) {
             && !path.text().contains('[')
             && !path.text().starts_with(".metadata.");
         if !is_selectable {
-            let hint = "name a string, integer or boolean of the schema, outside `metadata` and lists, as in `.spec.color`";
+            let hint = "name a string, integer or boolean of the schema, outside `metadata` and \
+                        lists, as in `.spec.color`";
             problems.push(path.invalid("selectable field", hint));
         } else if !seen.insert(path.text()) {
             problems.push(path.problem("the selectable field is listed twice", "list it once"));

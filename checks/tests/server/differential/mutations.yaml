@@ -84,7 +84,7 @@ fields:
   /spec/versions/1/storage: [true]
   /spec/versions/0/deprecationWarning: [old]
   /spec/versions/1/deprecationWarning: ["", "old\n"]
-  /spec/versions/0/subresources: [{status: {}}, {scale: {}}]
+  /spec/versions/0/subresources: [{status: {}}, {status: true}, {status: {enabled: true}}, {scale: {}}]
   /spec/versions/0/subresources/scale/specReplicasPath: [.status.count, spec.count]
   /spec/versions/0/subresources/scale/labelSelectorPath: [.status.selector, .metadata.labels]
   /spec/versions/0/additionalPrinterColumns/0/type: [date, object]

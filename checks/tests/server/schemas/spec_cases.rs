@@ -139,3 +139,38 @@ fn openapi_3_loses_its_zero_defaults_and_keeps_the_default_of_a_key() {
     case.kind.assert_keeps(&json!({"port": "http"}));
     case.kind.assert_refuses(&json!({"main": {}}), "name");
 }
+
+#[test]
+#[ignore = "needs an API server"]
+fn a_named_array_lends_its_list_type_and_a_set_with_a_known_key_is_a_map_list() {
+    let reference = |name: &str| json!({"$ref": format!("#/definitions/{name}")});
+    let (parts, resources) = (
+        "com.example.v1.Parts",
+        "io.k8s.api.core.v1.ResourceRequirements",
+    );
+    let item =
+        json!({"type": "object", "required": ["name"], "properties": {"name": {"type": "string"}}});
+    let mut spares = reference(parts);
+    spares["x-kubernetes-list-type"] = json!("atomic");
+    let document = json!({"swagger": "2.0", "info": {"title": "Widgets", "version": "v1"}, "paths": {}, "definitions": {
+        "com.example.v1.WidgetSpec": {
+            "type": "object",
+            "properties": {"parts": reference(parts), "spares": spares, "resources": reference(resources)},
+        },
+        parts: {"type": "array", "items": item, "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"]},
+        // As Kubernetes 1.26.0 had it.
+        resources: {"type": "object", "properties": {
+            "claims": {"type": "array", "items": item, "x-kubernetes-list-type": "set"},
+        }},
+    }});
+    let case = Case::install("arrays", &document.to_string());
+    case.assert_merges("parts", named("a"), named("b"));
+    case.assert_atomic("spares");
+    let claims = |claims: Value| json!({"resources": {"claims": claims}});
+    let merged = case.kind.merged(
+        "claims",
+        &claims(json!([named("a")])),
+        &claims(json!([named("b")])),
+    );
+    assert_eq!(merged, claims(json!([named("a"), named("b")])));
+}

@@ -311,7 +311,7 @@ fn says_more(node: &Value, keyword: &str) -> bool {
     match keyword {
         "example" | "externalDocs" => false,
         "required" | "properties" | LIST_KEYS | PRESERVE => !node[keyword].is_null(),
-        "items" => node[keyword].is_object(),
+        "items" => node[keyword].is_object() || is_set(node, keyword),
         _ => is_set(node, keyword),
     }
 }
