@@ -38,6 +38,17 @@ fn only_an_apply_of_this_version_is_extracted() {
 }
 
 #[test]
+fn cleared_managed_fields_are_an_error_and_not_an_empty_patch() {
+    let mut pod: Pod = decode(live(
+        json!({ "hostname": "a" }),
+        json!({ "f:hostname": {} }),
+    ));
+    kube::ResourceExt::managed_fields_mut(&mut pod).clear();
+    assert!(matches!(extract(&pod, "me"), Err(ExtractError::Cleared)));
+    assert!(would_change(&pod, &pod, "me"));
+}
+
+#[test]
 fn odd_input_is_an_error() {
     for step in ["i:0", "k:{", "é", ""] {
         let pod: Pod = decode(live(json!({}), json!({ "f:containers": { step: {} } })));

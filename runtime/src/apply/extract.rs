@@ -53,6 +53,8 @@ pub fn extract_status<T: Serialize + ?Sized>(
 pub enum ExtractError {
     /// The manager owns the field at this path, which the object's type did not keep.
     Missing(String),
+    /// The object's `managedFields` were cleared after it was read.
+    Cleared,
     /// The manager applied this other `apiVersion`, in which fields may have other paths.
     OtherVersion(String),
     /// `managedFields` hold this step, which names no field, key or value.
@@ -70,6 +72,9 @@ impl fmt::Display for ExtractError {
                 formatter,
                 "the manager owns {path}, which this type did not keep: read the object as Lossless<T>"
             ),
+            Self::Cleared => {
+                formatter.write_str("the object's managedFields were cleared: read it again")
+            }
             Self::OtherVersion(version) => write!(
                 formatter,
                 "the manager applied {version}: read the object in that version"

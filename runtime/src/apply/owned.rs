@@ -37,6 +37,11 @@ impl<'a> Owned<'a> {
         manager: &str,
         subresource: &str,
     ) -> Result<Self, ExtractError> {
+        // A server leaves an empty list out, so this one was cleared, as caches do to save memory.
+        if matches!(&live.json["metadata"]["managedFields"], Value::Array(entries) if entries.is_empty())
+        {
+            return Err(ExtractError::Cleared);
+        }
         restore_string_data(&mut live.json);
         let mut fields = &Value::Null;
         for entry in managed_fields(&live.json) {
