@@ -1,10 +1,13 @@
 //! Behaviour of the generated types that needs no server.
 
 mod apply;
+mod codec;
 mod conditions;
+mod crds;
 mod imported;
 mod lossless;
 mod merge;
+mod openapi;
 mod selector;
 
 use serde::{Serialize, de::DeserializeOwned};

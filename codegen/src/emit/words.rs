@@ -289,7 +289,8 @@ mod tests {
 
         #[test]
         fn any_words_get_distinct_identifiers(words in prop::collection::vec("[aA_sS1é$ -]{0,4}|\\PC{0,6}|self|Self", 0..12)) {
-            let namers: [(Case, fn(&str) -> String); 3] =
+            type Namer = fn(&str) -> String;
+            let namers: [(Case, Namer); 3] =
                 [(Case::Snake, |word| field(word, Origin::Kubernetes)), (Case::Camel, type_name), (Case::Shouting, shouting)];
             for (case, namer) in namers {
                 let claim = |word: &String| Claim::new(word, namer(word));

@@ -95,7 +95,7 @@ impl<'a> Reuse<'a> {
     /// The embedded type that `schema`, in the field `step`, is a copy of.
     ///
     /// A copy from an older release lacks some fields, so it needs two thirds of the type's own and
-    /// half of those at all depths.
+    /// two fifths of those at all depths.
     pub fn find(&self, schema: &'a Schema, step: &str) -> Option<TypeId> {
         let mut best: Option<(&TypeId, usize)> = None;
         for (id, structure, size) in &self.candidates {
@@ -104,7 +104,7 @@ impl<'a> Reuse<'a> {
             let is_near = count >= 2 && count * 3 >= structure.fields.len() * 2;
             if !is_near
                 || !self.structure(schema, structure, &mut trial)
-                || trial.fields * 2 < *size
+                || trial.fields * 5 < size * 2
             {
                 continue;
             }

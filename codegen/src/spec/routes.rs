@@ -69,9 +69,9 @@ pub(super) fn routes(document: &Value) -> BTreeMap<TypeMeta, Route> {
 }
 
 fn address<'a>(segments: &'a [&'a str]) -> Option<Address<'a>> {
-    let (group_version, rest) = match segments.first()? {
-        &"api" => segments.split_at_checked(2)?,
-        &"apis" => segments.split_at_checked(3)?,
+    let (group_version, rest) = match *segments.first()? {
+        "api" => segments.split_at_checked(2)?,
+        "apis" => segments.split_at_checked(3)?,
         _ => return None,
     };
     let (namespaced, rest) = match rest {

@@ -1,0 +1,214 @@
+//! CRDs: schema to model to schema, the names of types, and what is refused.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use kubesmith::emit::{self, ImportOptions};
+use kubesmith::model::{Holder, Model, TypeId};
+use kubesmith::{lookup, lower, reflect};
+use kubesmith_runtime::schema::Descriptions;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+
+use crate::BUILT_IN;
+
+fn crd(spec: Value) -> Value {
+    let schema = json!({ "type": "object", "properties": { "spec": spec } });
+    json!({
+        "metadata": { "name": "widgets.example.com" },
+        "spec": {
+            "group": "example.com",
+            "scope": "Cluster",
+            "names": { "kind": "Widget", "plural": "widgets" },
+            "versions": [{ "name": "v1", "served": true, "storage": true, "schema": { "openAPIV3Schema": schema } }],
+        },
+    })
+}
+
+fn lowered(spec: Value) -> Model {
+    lower::crds(&[&crd(spec)], &BUILT_IN).unwrap()
+}
+
+fn object(properties: Value) -> Value {
+    json!({ "type": "object", "properties": properties })
+}
+
+/// `schema` with any few of `keywords`.
+fn with_some(
+    schema: impl Strategy<Value = Value>,
+    keywords: Value,
+) -> impl Strategy<Value = Value> {
+    let keywords: Vec<(String, Value)> =
+        keywords.as_object().unwrap().clone().into_iter().collect();
+    let chosen = prop::sample::subsequence(keywords.clone(), 0..=keywords.len().min(3));
+    (schema, chosen).prop_map(|(mut schema, chosen)| {
+        schema.as_object_mut().unwrap().extend(chosen);
+        schema
+    })
+}
+
+fn structural_schema() -> impl Strategy<Value = Value> {
+    let of = |schemas: Value| prop::sample::select(schemas.as_array().unwrap().clone());
+    let strings = json!([
+        { "type": "string" }, { "type": "string", "format": "date-time" }, { "type": "string", "format": "byte" },
+        { "type": "string", "enum": ["a", "A", "", "*", null] },
+    ]);
+    let integers = json!([{ "type": "integer" }, { "type": "integer", "format": "int32" }, { "type": "number" }]);
+    let others = json!([
+        { "type": "boolean" }, { "type": "object" }, { "type": "object", "additionalProperties": true },
+        { "type": "object", "properties": {}, "required": [] },
+        { "x-kubernetes-preserve-unknown-fields": true },
+        { "x-kubernetes-preserve-unknown-fields": true, "properties": { "a": { "type": "string" } }, "required": ["a"] },
+        { "x-kubernetes-int-or-string": true, "anyOf": [{ "type": "integer" }, { "type": "string" }] },
+        { "x-kubernetes-int-or-string": true, "type": "string", "pattern": "[KMGTPE]i" },
+        { "x-kubernetes-int-or-string": true, "maximum": 1_u64 << 40 },
+        { "type": "array", "items": { "type": "string" }, "x-kubernetes-list-type": "set" },
+    ]);
+    let leaf = prop_oneof![
+        with_some(
+            of(strings),
+            json!({ "pattern": "^a", "maxLength": 3, "default": "a" })
+        ),
+        with_some(
+            of(integers),
+            json!({ "minimum": 0, "maximum": 1e10, "exclusiveMinimum": false, "default": 1 })
+        ),
+        of(others),
+    ];
+    let anywhere =
+        json!({ "nullable": true, "description": "Some \"text\".\n", "title": "", "example": [1] });
+    with_some(leaf, anywhere.clone()).prop_recursive(4, 40, 5, move |inner| {
+        let names = prop::sample::select(vec!["a", "A", "a.b", "b", "metadata", "kind", "type", "é/~"]);
+        let fields = prop::collection::btree_map(names.clone(), inner.clone(), 1..5);
+        let structure = (fields, prop::collection::vec(names, 0..3)).prop_map(|(fields, required): (BTreeMap<_, _>, _)| {
+            let mut schema = object(json!(fields));
+            schema.as_object_mut().unwrap().extend((!required.is_empty()).then(|| ("required".to_owned(), json!(required))));
+            schema
+        });
+        let keyed = inner.clone().prop_map(|other| {
+            let items = object(json!({ "key": { "type": "string", "default": "k" }, "other": other }));
+            json!({ "type": "array", "items": items, "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["key"] })
+        });
+        let rules = json!({
+            "x-kubernetes-map-type": "atomic", "x-kubernetes-preserve-unknown-fields": true,
+            "x-kubernetes-embedded-resource": true, "x-kubernetes-validations": [{ "rule": "true" }],
+            "oneOf": [{ "required": ["a"] }], "not": { "required": ["b"] }, "default": {}, "nullable": false,
+        });
+        let list = inner.clone().prop_map(|items| json!({ "type": "array", "items": items }));
+        let map = inner.prop_map(|values| json!({ "type": "object", "additionalProperties": values }));
+        let compound = prop_oneof![
+            3 => with_some(structure, rules),
+            1 => keyed,
+            1 => with_some(list, json!({ "x-kubernetes-list-type": "atomic", "minItems": 0 })),
+            1 => with_some(map, json!({ "x-kubernetes-map-type": "granular", "required": ["a"] })),
+        ];
+        with_some(compound, anywhere.clone())
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_structural_schema_comes_back_equal_and_gives_code(spec in structural_schema()) {
+        let model = lowered(spec.clone());
+        let schema = reflect::crd_schema(&model, &BUILT_IN, &model.crds[0].versions[0], Descriptions::Full);
+        prop_assert_eq!(schema.unwrap(), object(json!({ "spec": spec })));
+        let built_in = kubesmith::select::reachable(&BUILT_IN, model.built_in_types());
+        prop_assert!(emit::crds_crate(&model, &built_in, &ImportOptions::default()).is_ok());
+    }
+}
+
+#[test]
+fn a_new_field_renames_nothing() {
+    let tls = object(json!({ "ca": object(json!({ "name": { "type": "string" } })) }));
+    let names = |spec: Value| {
+        emit::paths(&lowered(spec))
+            .into_iter()
+            .collect::<BTreeSet<_>>()
+    };
+    let before = names(object(json!({ "server": object(json!({ "tls": tls })) })));
+    let after = names(object(
+        json!({ "server": object(json!({ "tls": tls })), "a": tls, "serverTls": tls }),
+    ));
+    assert!(before.is_subset(&after));
+    assert!(
+        before
+            .iter()
+            .any(|(_, path)| path == "example_com::v1::widget::spec::server::tls::Ca")
+    );
+}
+
+#[test]
+fn a_pod_template_is_the_built_in_type_until_it_has_a_field_that_would_be_lost() {
+    let id = lookup::find(&BUILT_IN, "PodTemplateSpec").unwrap();
+    let mut template = reflect::crd_schema(&BUILT_IN, &BUILT_IN, &id, Descriptions::None).unwrap();
+    let holder = |template: &Value, below: &str| {
+        let model = lowered(object(json!({ "template": template })));
+        model.types[&TypeId(format!("example.com.v1.Widget.spec.template{below}"))]
+            .holder
+            .clone()
+    };
+    assert_eq!(holder(&template, ""), Holder::BuiltIn(id));
+
+    template["properties"]["spec"]["properties"]["newer"] = json!({ "type": "string" });
+    assert_eq!(holder(&template, ""), Holder::Own);
+    assert_eq!(
+        holder(&template, ".spec.containers"),
+        Holder::BuiltIn("io.k8s.api.core.v1.Container".into())
+    );
+}
+
+#[test]
+fn what_cannot_be_put_back_is_refused_with_its_place() {
+    let problem = |spec: Value| {
+        lower::crds(&[&crd(spec)], &BUILT_IN)
+            .unwrap_err()
+            .remove(0)
+            .1
+    };
+    let at = "/spec/versions/0/schema/openAPIV3Schema/properties/spec";
+    assert_eq!(
+        problem(json!({ "type": "string", "maxLength": "3" }))
+            .at
+            .as_str(),
+        format!("{at}/maxLength")
+    );
+    assert_eq!(
+        problem(json!({ "$ref": "#/a" })).cause,
+        "a CRD cannot hold a `$ref`"
+    );
+    assert_eq!(
+        problem(json!({ "type": "array" })).cause,
+        "an array has no `items`"
+    );
+}
+
+#[test]
+fn a_crd_may_be_given_twice_unless_the_two_differ() {
+    let (first, other) = (
+        crd(json!({ "type": "string" })),
+        crd(json!({ "type": "integer" })),
+    );
+    assert_eq!(
+        lower::crds(&[&first, &first], &BUILT_IN)
+            .unwrap()
+            .crds
+            .len(),
+        1
+    );
+    assert_eq!(
+        lower::crds(&[&first, &other], &BUILT_IN).unwrap_err()[0].0,
+        1
+    );
+}
+
+#[test]
+fn no_name_reaches_a_path_as_it_is() {
+    let mut hostile = crd(json!({ "type": "string" }));
+    hostile["spec"]["group"] = json!("../../x");
+    hostile["spec"]["versions"][0]["name"] = json!("/etc/mod");
+    let model = lower::crds(&[&hostile], &BUILT_IN).unwrap();
+    let files = emit::crds_crate(&model, &BUILT_IN, &ImportOptions::default()).unwrap();
+    assert!(files.get("src/x/etc_mod.rs").is_some());
+}
