@@ -1,5 +1,6 @@
 //! Maintainers' commands, and the real API server that tests run against.
 
+pub mod bench;
 pub mod compat;
 pub mod conformance;
 pub mod fetch;

@@ -12,6 +12,7 @@ enum Command {
     Regen(xtask::regen::Args),
     Compat(xtask::compat::Args),
     Conformance(xtask::conformance::Args),
+    Bench(xtask::bench::Args),
     Fetch(xtask::fetch::Args),
     Unpin(xtask::fetch::UnpinArgs),
     Matrix(xtask::matrix::Args),
@@ -20,10 +21,14 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    if let Some(code) = xtask::bench::wrap_rustc() {
+        return code;
+    }
     let outcome = match Command::parse() {
         Command::Regen(args) => xtask::regen::run(&args),
         Command::Compat(args) => xtask::compat::run(&args),
         Command::Conformance(args) => xtask::conformance::run(&args),
+        Command::Bench(args) => xtask::bench::run(&args),
         Command::Fetch(args) => xtask::fetch::run(&args),
         Command::Unpin(args) => xtask::fetch::unpin(&args),
         Command::Matrix(args) => xtask::matrix::run(&args),
