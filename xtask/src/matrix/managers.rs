@@ -9,7 +9,15 @@ use crate::server::Server;
 const TEMPLATE: &str = "io.k8s.api.core.v1.PodTemplateSpec";
 
 /// Counts the lists that hold the items of both, and then only the first's once the second leaves.
-pub(super) fn merge_by_key(server: &Server, probe: &mut Probe) -> Result<Tally> {
+pub(super) fn merge_by_key(server: &Server, probe: &mut Probe) -> Tally {
+    apply_in_turn(server, probe).unwrap_or_else(|refusal| {
+        let mut tally = Tally::default();
+        tally.count("pod template", Err(refusal));
+        tally
+    })
+}
+
+fn apply_in_turn(server: &Server, probe: &mut Probe) -> Result<Tally> {
     let holder = Holder::install(server, probe, TEMPLATE, "managers")?;
     let apply = |manager: &str, template: &Value| -> Result<Value> {
         // Not forced, so a list that is replaced whole is a conflict.

@@ -207,7 +207,7 @@ fn check_server(
         Check::Filled,
         embedding::store_filled(server, definitions, probe, &embedded.kinds)?,
     );
-    row.record(Check::Managers, managers::merge_by_key(server, probe)?);
+    row.record(Check::Managers, managers::merge_by_key(server, probe));
     Ok(())
 }
 

@@ -130,7 +130,6 @@ fn install(request: &str, prefix: &Path) -> Result<()> {
         .args([
             "create",
             "--yes",
-            "--quiet",
             "--override-channels",
             "--channel=conda-forge",
         ])
