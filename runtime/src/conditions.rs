@@ -41,6 +41,7 @@ pub trait Conditions {
     fn remove_condition(&mut self, type_: &str) -> Option<Self::Condition>;
 
     /// Whether the condition of this type is there, with the status `True`.
+    #[inline]
     fn is_condition_true(&self, type_: &str) -> bool {
         matches!(self.find_condition(type_), Some(found) if text(found, "status") == "True")
     }
@@ -49,10 +50,12 @@ pub trait Conditions {
 impl<C: Record> Conditions for Vec<C> {
     type Condition = C;
 
+    #[inline]
     fn find_condition(&self, type_: &str) -> Option<&C> {
         self.get(position(self, type_)?)
     }
 
+    #[inline]
     fn set_condition(&mut self, mut condition: C) -> bool {
         if let Some(index) = position(self, text(&condition, "type"))
             && let Some(current) = self.get_mut(index)
@@ -66,6 +69,7 @@ impl<C: Record> Conditions for Vec<C> {
         true
     }
 
+    #[inline]
     fn remove_condition(&mut self, type_: &str) -> Option<C> {
         Some(self.remove(position(self, type_)?))
     }
@@ -74,14 +78,17 @@ impl<C: Record> Conditions for Vec<C> {
 impl<C: Record> Conditions for Option<Vec<C>> {
     type Condition = C;
 
+    #[inline]
     fn find_condition(&self, type_: &str) -> Option<&C> {
         self.as_ref()?.find_condition(type_)
     }
 
+    #[inline]
     fn set_condition(&mut self, condition: C) -> bool {
         self.get_or_insert_default().set_condition(condition)
     }
 
+    #[inline]
     fn remove_condition(&mut self, type_: &str) -> Option<C> {
         self.as_mut()?.remove_condition(type_)
     }
@@ -93,6 +100,7 @@ fn position<C: Record>(conditions: &[C], type_: &str) -> Option<usize> {
         .position(|condition| text(condition, "type") == type_)
 }
 
+#[inline]
 fn text<'a>(condition: &'a dyn AnyRecord, name: &str) -> &'a str {
     match condition.get(name) {
         View::Str(text) => text,
@@ -101,6 +109,7 @@ fn text<'a>(condition: &'a dyn AnyRecord, name: &str) -> &'a str {
 }
 
 /// Gives `new` its transition time, and returns whether it then differs from `current`.
+#[inline]
 fn carry_over(current: &dyn AnyRecord, new: &mut dyn AnyRecord) -> bool {
     if equal(current.get("status"), new.get("status")) && has_time(current) {
         match current.get(TRANSITION_TIME) {
@@ -113,6 +122,7 @@ fn carry_over(current: &dyn AnyRecord, new: &mut dyn AnyRecord) -> bool {
     !equal(View::Record(current), View::Record(new))
 }
 
+#[inline]
 fn has_time(condition: &dyn AnyRecord) -> bool {
     match condition.get(TRANSITION_TIME) {
         View::Time(time) => time.0 != Time::default().0,
@@ -123,6 +133,7 @@ fn has_time(condition: &dyn AnyRecord) -> bool {
 }
 
 #[cfg(feature = "std")]
+#[inline]
 fn stamp(condition: &mut dyn AnyRecord) {
     // Whole seconds, as that is what comes back from a server.
     if !has_time(condition)
@@ -134,9 +145,11 @@ fn stamp(condition: &mut dyn AnyRecord) {
 }
 
 #[cfg(not(feature = "std"))]
+#[inline]
 fn stamp(_: &mut dyn AnyRecord) {}
 
 /// Some CRDs declare the time as a plain string, which takes `text`.
+#[inline]
 fn set_time(condition: &mut dyn AnyRecord, time: Timestamp, text: &str) {
     let Some(index) = condition.descriptor().position(TRANSITION_TIME) else {
         return;

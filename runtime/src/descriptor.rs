@@ -249,8 +249,22 @@ impl<'a> Field<'a> {
 
     /// A field that may be absent or `null`, held as `Option<T>`.
     pub const fn optional(name: &'a str, shape: Shape<'a>, description: &'a str) -> Self {
-        let node = Node::new(shape, description).or_null();
-        Self::new(name, node, false, Storage::Optional)
+        // Spelt out, as the compiler interprets this for most fields and each call slows it.
+        Self {
+            name,
+            node: Node {
+                shape,
+                description,
+                nullable: true,
+                map_type: None,
+                keywords: "",
+            },
+            required: false,
+            storage: Storage::Optional,
+            confidential: false,
+            patch_strategy: "",
+            patch_merge_key: "",
+        }
     }
 
     /// Any other field.
@@ -352,6 +366,13 @@ impl<'a> Node<'a> {
         let inherited = self.descriptor().and_then(|named| named.map_type);
         self.map_type.or(inherited) == Some(MapType::Atomic)
     }
+}
+
+impl Shape<'_> {
+    /// The commonest list.
+    pub const ATOMIC_STRINGS: Self = Self::List(&Node::new(Shape::String, ""), ListType::Atomic);
+    /// The commonest map.
+    pub const STRING_MAP: Self = Self::Map(&Node::new(Shape::String, ""));
 }
 
 impl<'a> Key<'a> {

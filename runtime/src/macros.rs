@@ -1,7 +1,8 @@
 //! The trait impls of generated types. Each method is one call into a driver.
 //!
 //! Every method is `#[inline]` or generic, so a type that a program never uses costs no machine
-//! code. The macros are for generated code only.
+//! code. Each body is one call with its types spelt out and no coercion, because the compiler
+//! checks it again for each of hundreds of types. The macros are for generated code only.
 
 /// Implements everything but `Clone` and `Default` for a struct, given its fields in the order
 /// of its descriptor.
@@ -9,40 +10,41 @@
 #[macro_export]
 macro_rules! record {
     ($name:ident, $descriptor:path $(, $field:ident)*) => {
-        $crate::described_impl!($name, $descriptor);
-        $crate::serde_impls!($name);
+        $crate::serde_impls!($name, write_record, read_record);
         $crate::json_schema_impl!($name);
 
         impl $crate::slot::Record for $name {
+            const LAYOUT: &'static $crate::Descriptor<'static> = &$descriptor;
+
             #[inline]
-            fn lend<'a>(&'a self, visit: &mut $crate::private::Reader<'_, 'a>) {
-                visit(&[$($crate::slot::Slot::view(&self.$field)),*]);
+            fn lend<'a>(&'a self, _to: &mut $crate::slot::Reader<'_, 'a>) {
+                $($crate::slot::lend(_to, &self.$field);)*
             }
 
             #[inline]
-            fn lend_mut(&mut self, visit: &mut $crate::private::Writer<'_>) {
-                visit(&mut [$(&mut self.$field),*]);
+            fn lend_mut(&mut self, to: $crate::slot::Writer<'_>) {
+                $crate::slot::lend_mut(to, &mut [$(&mut self.$field),*])
             }
         }
 
         impl $crate::DeepMerge for $name {
             #[inline]
-            fn merge_from(&mut self, mut other: Self) {
-                $crate::private::merge(self, &mut other);
+            fn merge_from(&mut self, other: Self) {
+                $crate::private::merge::<Self>(self, other)
             }
         }
 
         impl ::core::cmp::PartialEq for $name {
             #[inline]
             fn eq(&self, other: &Self) -> bool {
-                $crate::private::same(self, other)
+                $crate::private::same::<Self>(self, other)
             }
         }
 
         impl ::core::fmt::Debug for $name {
             #[inline]
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                $crate::codec::debug(self, f)
+                $crate::private::debug::<Self>(self, f)
             }
         }
     };
@@ -233,12 +235,15 @@ macro_rules! described_impl {
 #[macro_export]
 macro_rules! serde_impls {
     ($name:ident) => {
+        $crate::serde_impls!($name, write, read);
+    };
+    ($name:ident, $write:ident, $read:ident) => {
         impl $crate::private::Serialize for $name {
             fn serialize<__S: $crate::private::Serializer>(
                 &self,
                 serializer: __S,
             ) -> ::core::result::Result<__S::Ok, __S::Error> {
-                $crate::private::write(self, serializer)
+                $crate::private::$write::<Self, __S>(self, serializer)
             }
         }
 
@@ -246,7 +251,7 @@ macro_rules! serde_impls {
             fn deserialize<__D: $crate::private::Deserializer<'de>>(
                 deserializer: __D,
             ) -> ::core::result::Result<Self, __D::Error> {
-                $crate::private::read(deserializer)
+                $crate::private::$read::<Self, __D>(deserializer)
             }
         }
     };
@@ -267,7 +272,7 @@ macro_rules! json_schema_impl {
             fn json_schema(
                 generator: &mut $crate::private::SchemaGenerator,
             ) -> $crate::private::Schema {
-                $crate::schema::json_schema(<Self as $crate::Described>::DESCRIPTOR, generator)
+                $crate::private::json_schema::<Self>(generator)
             }
         }
     };

@@ -8,11 +8,8 @@ pub use serde_json::Value;
 
 use crate::Described;
 use crate::codec;
-pub use crate::merge::walk::merge_records as merge;
-use crate::slot::{AnyRecord, Chooser, Slot, View};
+use crate::slot::{Chooser, Record, Slot, View};
 
-pub type Reader<'visit, 'a> = dyn FnMut(&[View<'a>]) + 'visit;
-pub type Writer<'visit> = dyn FnMut(&mut [&mut dyn Slot]) + 'visit;
 pub type SchemaName = alloc::borrow::Cow<'static, str>;
 
 pub fn read<'de, T: Slot + Default, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
@@ -25,8 +22,31 @@ pub fn write<T: Slot, S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, 
     codec::encode(value.view(), serializer)
 }
 
-pub fn same(left: &dyn AnyRecord, right: &dyn AnyRecord) -> bool {
+/// As [`read`], with a bound that is quicker to prove.
+pub fn read_record<'de, T: Record, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
+    read(deserializer)
+}
+
+/// As [`write()`], with a bound that is quicker to prove.
+pub fn write_record<T: Record, S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
+    codec::encode(View::Record(value), serializer)
+}
+
+pub fn same<T: Record>(left: &T, right: &T) -> bool {
     codec::equal(View::Record(left), View::Record(right))
+}
+
+pub fn debug<T: Record>(value: &T, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+    codec::debug(value, f)
+}
+
+pub fn merge<T: Record>(into: &mut T, mut other: T) {
+    crate::merge::walk::merge_records(into, &mut other);
+}
+
+#[cfg(feature = "schemars")]
+pub fn json_schema<T: Described>(generator: &mut SchemaGenerator) -> Schema {
+    crate::schema::json_schema(T::DESCRIPTOR, generator)
 }
 
 pub fn schema_name<T: Described>() -> SchemaName {

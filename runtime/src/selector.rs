@@ -23,6 +23,7 @@ use core::fmt;
 use crate::slot::{AnyRecord, View};
 
 /// Whether the labels meet all of the selector's requirements.
+#[inline]
 pub fn matches(
     selector: &dyn AnyRecord,
     labels: &BTreeMap<String, String>,
@@ -47,6 +48,7 @@ pub fn matches(
 }
 
 /// The selector as the value of a `labelSelector` parameter, not yet escaped for a URL.
+#[inline]
 pub fn query(selector: &dyn AnyRecord) -> Result<String, SelectorError> {
     let mut query = String::new();
     for Requirement {
@@ -75,6 +77,7 @@ pub fn query(selector: &dyn AnyRecord) -> Result<String, SelectorError> {
 pub struct SelectorError(String);
 
 impl fmt::Display for SelectorError {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "invalid label selector: {}", self.0)
     }
@@ -96,6 +99,7 @@ enum Operator {
     DoesNotExist,
 }
 
+#[inline]
 fn requirements(selector: &dyn AnyRecord) -> Result<Vec<Requirement<'_>>, SelectorError> {
     let descriptor = selector.descriptor();
     if descriptor.field("matchLabels").is_none() && descriptor.field("matchExpressions").is_none() {
@@ -135,6 +139,7 @@ fn requirements(selector: &dyn AnyRecord) -> Result<Vec<Requirement<'_>>, Select
     Ok(requirements)
 }
 
+#[inline]
 fn read_expression(expression: &dyn AnyRecord) -> Result<Requirement<'_>, SelectorError> {
     let key = text(expression.get("key"));
     let mut values = Vec::new();
@@ -165,6 +170,7 @@ fn read_expression(expression: &dyn AnyRecord) -> Result<Requirement<'_>, Select
     })
 }
 
+#[inline]
 fn text(view: View<'_>) -> &str {
     match view {
         View::Str(text) => text,
@@ -173,6 +179,7 @@ fn text(view: View<'_>) -> &str {
 }
 
 /// A name, with or without a DNS subdomain and a slash before it.
+#[inline]
 fn is_key(key: &str) -> bool {
     let Some((prefix, name)) = key.split_once('/') else {
         return is_name(key);
@@ -184,11 +191,13 @@ fn is_key(key: &str) -> bool {
     valid
 }
 
+#[inline]
 fn is_name(name: &str) -> bool {
     name.len() <= 63 && is_word(name, b"-_.")
 }
 
 /// Letters and digits, with `joiners` only between them.
+#[inline]
 fn is_word(word: &str, joiners: &[u8]) -> bool {
     let mut valid = !word.is_empty();
     for (index, byte) in word.bytes().enumerate() {

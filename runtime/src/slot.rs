@@ -78,14 +78,42 @@ pub enum ViewMut<'a> {
 
 /// A generated struct.
 ///
-/// Both methods call `visit` once, with a value for each of the descriptor's fields, in order,
-/// and then the map of unknown members if the descriptor has [`Descriptor::extra`].
-pub trait Record: Described {
-    /// Lends the fields to read.
-    fn lend<'a>(&'a self, visit: &mut dyn FnMut(&[View<'a>]));
+/// It lends a value for each of the descriptor's fields, in order, and then the map of unknown
+/// members if the descriptor has [`Descriptor::extra`].
+pub trait Record: Default {
+    /// What [`Described::DESCRIPTOR`] is.
+    const LAYOUT: &'static Descriptor<'static>;
 
-    /// Lends the fields to write.
-    fn lend_mut(&mut self, visit: &mut dyn FnMut(&mut [&mut dyn Slot]));
+    /// Calls [`lend`] with each field.
+    fn lend<'a>(&'a self, to: &mut Reader<'_, 'a>);
+
+    /// Calls [`lend_mut`] with the fields.
+    fn lend_mut(&mut self, to: Writer<'_>);
+}
+
+/// Who reads a record's fields.
+pub struct Reader<'visit, 'a> {
+    visit: &'visit mut dyn FnMut(usize, &View<'a>),
+    next: usize,
+}
+
+/// Who writes a record's fields. A bare closure would be slower to type-check in every record.
+pub struct Writer<'visit>(&'visit mut dyn FnMut(&mut [&mut dyn Slot]));
+
+/// Hands a record's next field over to be read. Most are absent, and cost only this test.
+#[inline]
+pub fn lend<'a, T: Slot>(to: &mut Reader<'_, 'a>, field: &'a T) {
+    let view = field.view();
+    if !matches!(view, View::Absent) {
+        (to.visit)(to.next, &view);
+    }
+    to.next += 1;
+}
+
+/// Hands a record's fields over to be written.
+#[inline]
+pub fn lend_mut(to: Writer<'_>, fields: &mut [&mut dyn Slot]) {
+    to.0(fields);
 }
 
 /// Any [`Record`], with its type erased.
@@ -93,10 +121,10 @@ pub trait AnyRecord {
     /// As [`Described::DESCRIPTOR`].
     fn descriptor(&self) -> &'static Descriptor<'static>;
 
-    /// As [`Record::lend`].
-    fn fields<'a>(&'a self, visit: &mut dyn FnMut(&[View<'a>]));
+    /// Calls `visit` with the index and value of each field that is not absent.
+    fn present<'a>(&'a self, visit: &mut dyn FnMut(usize, &View<'a>));
 
-    /// As [`Record::lend_mut`].
+    /// Calls `visit` once with all the fields, to write.
     fn fields_mut(&mut self, visit: &mut dyn FnMut(&mut [&mut dyn Slot]));
 }
 
@@ -161,24 +189,40 @@ impl dyn AnyRecord + '_ {
     /// The field with this name on the wire, or [`View::Absent`].
     pub fn get(&self, name: &str) -> View<'_> {
         let mut found = View::Absent;
-        if let Some(index) = self.descriptor().position(name) {
-            self.fields(&mut |views| found = views.get(index).copied().unwrap_or(View::Absent));
-        }
+        let wanted = self.descriptor().position(name);
+        self.present(&mut |index, view| {
+            if Some(index) == wanted {
+                found = *view;
+            }
+        });
         found
+    }
+
+    /// Calls `visit` once with all the fields.
+    pub fn fields<'a>(&'a self, visit: &mut dyn FnMut(&[View<'a>])) {
+        let descriptor = self.descriptor();
+        let count = descriptor.fields.len() + usize::from(descriptor.extra.is_some());
+        let mut views = alloc::vec![View::Absent; count];
+        self.present(&mut |index, view| {
+            if let Some(place) = views.get_mut(index) {
+                *place = *view;
+            }
+        });
+        visit(&views);
     }
 }
 
 impl<T: Record> AnyRecord for T {
     fn descriptor(&self) -> &'static Descriptor<'static> {
-        T::DESCRIPTOR
+        T::LAYOUT
     }
 
-    fn fields<'a>(&'a self, visit: &mut dyn FnMut(&[View<'a>])) {
-        self.lend(visit);
+    fn present<'a>(&'a self, visit: &mut dyn FnMut(usize, &View<'a>)) {
+        self.lend(&mut Reader { visit, next: 0 });
     }
 
     fn fields_mut(&mut self, visit: &mut dyn FnMut(&mut [&mut dyn Slot])) {
-        self.lend_mut(visit);
+        self.lend_mut(Writer(visit));
     }
 }
 
@@ -192,17 +236,19 @@ impl<T: Record> Slot for T {
     }
 }
 
-impl<T: Described> Described for Box<T> {
-    const DESCRIPTOR: &'static Descriptor<'static> = T::DESCRIPTOR;
+impl<T: Record> Described for T {
+    const DESCRIPTOR: &'static Descriptor<'static> = T::LAYOUT;
 }
 
 impl<T: Record> Record for Box<T> {
-    fn lend<'a>(&'a self, visit: &mut dyn FnMut(&[View<'a>])) {
-        T::lend(self, visit);
+    const LAYOUT: &'static Descriptor<'static> = T::LAYOUT;
+
+    fn lend<'a>(&'a self, to: &mut Reader<'_, 'a>) {
+        T::lend(self, to);
     }
 
-    fn lend_mut(&mut self, visit: &mut dyn FnMut(&mut [&mut dyn Slot])) {
-        T::lend_mut(self, visit);
+    fn lend_mut(&mut self, to: Writer<'_>) {
+        T::lend_mut(self, to);
     }
 }
 

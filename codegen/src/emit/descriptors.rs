@@ -9,8 +9,8 @@ use super::modules::Emitter;
 use super::scope::{Scope, in_crate, spelt_out};
 use super::words::ident;
 use crate::model::{
-    Body, Field, Holder, Keys, ListKind, Literal, MapType, Node, Origin, Presence, Shape, Struct,
-    TypeDef, TypeId, Union,
+    Body, Field, Holder, Keys, ListKind, Literal, MapType, Node, Origin, Presence, Scalar, Shape,
+    Struct, TypeDef, TypeId, Union,
 };
 use crate::reflect::keywords_text;
 
@@ -177,6 +177,7 @@ impl Emitter<'_> {
     }
 
     fn shape(&self, shape: &Shape, scope: &mut Scope) -> Result<TokenStream, Error> {
+        let is_text = |node: &Node| *node == Node::new(Shape::Scalar(Scalar::String));
         Ok(match shape {
             Shape::Scalar(scalar) => {
                 let variant = ident(&format!("{scalar:?}"));
@@ -184,6 +185,8 @@ impl Emitter<'_> {
             }
             Shape::FreeObject => quote!(Shape::Object),
             Shape::FreeValue => quote!(Shape::Any),
+            Shape::List(item, ListKind::Atomic) if is_text(item) => quote!(Shape::ATOMIC_STRINGS),
+            Shape::Map(value) if is_text(value) => quote!(Shape::STRING_MAP),
             Shape::List(item, kind) => {
                 let (item, list_type) = (self.node(item, scope)?, list_type(kind));
                 quote!(Shape::List(&#item, #list_type))

@@ -73,7 +73,7 @@ impl Features {
             if !self.present.contains(&version) && !self.stand_ins.contains(&version) {
                 let message = format!(
                     "the feature `{}` asks for Kubernetes {version}, and this k8s-openapi has {}: \
-                     run `kubesmith vendor --kubernetes {version}`",
+                     run `kubesmith vendor`, with `--kubernetes {version}` if kubesmith.toml names another",
                     version.feature(),
                     present.join(", "),
                 );

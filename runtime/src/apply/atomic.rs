@@ -51,6 +51,7 @@ const IMPLIED: &[(&str, &str, &str)] = &[
 ];
 
 /// Whether the server, given `desired`, would store `live`.
+#[inline]
 pub(super) fn same(live: &Value, desired: &Value, guide: &Guide<'_>) -> bool {
     match (live, desired) {
         (Value::Object(live), Value::Object(desired)) => {
@@ -81,6 +82,7 @@ pub(super) fn same(live: &Value, desired: &Value, guide: &Guide<'_>) -> bool {
 }
 
 /// Whether a struct with this member means the same as one without.
+#[inline]
 fn is_implied(parent: &Guide<'_>, name: &str, value: &Value) -> bool {
     if parent.shape.is_none() && parent.origin.is_none() {
         // A hand-written type may write `None` as `null`, whichever the server holds.
@@ -97,6 +99,7 @@ fn is_implied(parent: &Guide<'_>, name: &str, value: &Value) -> bool {
 }
 
 /// Whether this is the default that an imported schema gives.
+#[inline]
 fn is_default(live: &Value, guide: &Guide<'_>) -> bool {
     let Some(node) = guide.node else { return false };
     for keywords in [
@@ -112,6 +115,7 @@ fn is_default(live: &Value, guide: &Guide<'_>) -> bool {
     false
 }
 
+#[inline]
 fn quantity(value: &Value) -> Quantity {
     match value {
         Value::String(text) => Quantity(text.clone()),

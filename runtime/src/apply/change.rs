@@ -71,6 +71,7 @@ const BOOKKEEPING: [&str; 5] = [
     "selfLink",
 ];
 
+#[inline]
 fn differs(
     live: serde_json::Result<Survey>,
     desired: serde_json::Result<Value>,
@@ -118,6 +119,7 @@ fn differs(
 }
 
 /// If so, an apply to the object itself ignores its `status`.
+#[inline]
 fn has_status_subresource(owned: &Owned<'_>) -> bool {
     owned.guide.is_built_in()
         || managed_fields(owned.live)
@@ -125,6 +127,7 @@ fn has_status_subresource(owned: &Owned<'_>) -> bool {
             .any(|entry| entry["subresource"] == "status")
 }
 
+#[inline]
 fn repeats(owned: &Owned<'_>, desired: &Value) -> bool {
     match (owned.parts(), desired) {
         (Ok(Parts::Whole), _) => atomic::same(owned.live, desired, &owned.guide),
@@ -144,6 +147,7 @@ fn repeats(owned: &Owned<'_>, desired: &Value) -> bool {
     }
 }
 
+#[inline]
 fn repeats_members(owned: &Owned<'_>, members: &[(&str, Owned<'_>)], desired: &Value) -> bool {
     let mut repeated = Index::default();
     for (position, (name, member)) in members.iter().enumerate() {
@@ -163,6 +167,7 @@ fn repeats_members(owned: &Owned<'_>, members: &[(&str, Owned<'_>)], desired: &V
 }
 
 /// Nobody owns a map list or set, only its items. So an empty one is as good as none.
+#[inline]
 fn claims_nothing(desired: &Value, live: &Value, guide: &Guide<'_>) -> bool {
     match desired {
         Value::Array(items) if items.is_empty() => match guide.shape {

@@ -66,6 +66,7 @@ pub enum ExtractError {
 }
 
 impl fmt::Display for ExtractError {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Missing(path) => write!(
@@ -92,6 +93,7 @@ impl fmt::Display for ExtractError {
 
 impl core::error::Error for ExtractError {}
 
+#[inline]
 fn patch(
     live: serde_json::Result<Survey>,
     manager: &str,
@@ -113,6 +115,7 @@ fn patch(
     Ok(patch)
 }
 
+#[inline]
 fn pick(object: &Value, names: [&str; 2]) -> Map<String, Value> {
     let mut picked = Map::new();
     for name in names {
@@ -121,6 +124,7 @@ fn pick(object: &Value, names: [&str; 2]) -> Map<String, Value> {
     picked
 }
 
+#[inline]
 fn copy(owned: &Owned<'_>) -> Result<Value, ExtractError> {
     Ok(match owned.parts()? {
         Parts::Whole => owned.live.clone(),
@@ -142,6 +146,7 @@ fn copy(owned: &Owned<'_>) -> Result<Value, ExtractError> {
     })
 }
 
+#[inline]
 fn copy_part(part: &Owned<'_>, step: &str) -> Result<Value, ExtractError> {
     match copy(part) {
         Err(ExtractError::Missing(path)) => {

@@ -32,6 +32,7 @@ pub(super) enum Parts<'a> {
 
 impl<'a> Owned<'a> {
     /// `subresource` is empty for the object itself.
+    #[inline]
     pub fn root(
         live: &'a mut Survey,
         manager: &str,
@@ -66,6 +67,7 @@ impl<'a> Owned<'a> {
         })
     }
 
+    #[inline]
     pub fn parts(&self) -> Result<Parts<'a>, ExtractError> {
         let mut members = Vec::new();
         let mut items = Vec::new();
@@ -96,6 +98,7 @@ impl<'a> Owned<'a> {
     }
 
     /// A leaf is an atomic value, or an empty one that defaults and other managers have filled.
+    #[inline]
     fn leaf(&self) -> Parts<'a> {
         let guide = &self.guide;
         let described = guide.record().is_some() || matches!(guide.shape, Some(Shape::Map(_)));
@@ -108,6 +111,7 @@ impl<'a> Owned<'a> {
         }
     }
 
+    #[inline]
     fn member(&self, name: &str, fields: &'a Value) -> Result<Option<Self>, ExtractError> {
         let guide = self.guide.member(name);
         if self.live.get(name).is_none() {
@@ -127,6 +131,7 @@ impl<'a> Owned<'a> {
         }))
     }
 
+    #[inline]
     fn items(&self, owned: &[(Value, &'a Value)]) -> Result<Parts<'a>, ExtractError> {
         let keys = self.guide.keys();
         let mut index = Index::default();
@@ -156,6 +161,7 @@ impl<'a> Owned<'a> {
 }
 
 /// A manager can own a Secret's `stringData`, which the server moves into `data`.
+#[inline]
 fn restore_string_data(object: &mut Value) {
     if object["kind"] != "Secret" || object["apiVersion"] != "v1" {
         return;

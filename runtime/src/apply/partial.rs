@@ -37,6 +37,7 @@ pub struct Partial<T> {
 
 impl<T> Partial<T> {
     /// Takes an object, or a reference to one.
+    #[inline]
     pub fn new(object: T) -> Self {
         Self {
             object,
@@ -47,6 +48,7 @@ impl<T> Partial<T> {
     /// Sends the value at this JSON pointer as it is: `/status/numberReady`, or all of `/status`.
     /// Serializing fails if the object has no value there.
     #[must_use]
+    #[inline]
     pub fn keep(mut self, pointer: &str) -> Self {
         self.kept.push(pointer.into());
         self
@@ -62,6 +64,7 @@ impl<T: Serialize> Serialize for Partial<T> {
     }
 }
 
+#[inline]
 fn trimmed(survey: serde_json::Result<Survey>, kept: &[String]) -> serde_json::Result<Value> {
     let mut survey = survey?;
     let mut json = survey.json.take();
@@ -77,6 +80,7 @@ fn trimmed(survey: serde_json::Result<Survey>, kept: &[String]) -> serde_json::R
 }
 
 /// `keys` are those of the list that `value` is an item of. They say which item it is, so they stay.
+#[inline]
 fn trim(
     value: &mut Value,
     guide: &Guide<'_>,
@@ -113,11 +117,13 @@ fn trim(
     }
 }
 
+#[inline]
 fn is_within(pointer: &str, ancestor: &str) -> bool {
     matches!(pointer.strip_prefix(ancestor), Some(rest) if rest.is_empty() || rest.starts_with('/'))
 }
 
 /// Whether a member is there only because Rust demands a value.
+#[inline]
 fn is_unset(parent: &Guide<'_>, name: &str, value: &Value) -> bool {
     let Some(field) = parent.record().and_then(|record| record.field(name)) else {
         return value.is_null() && parent.shape.is_none();
@@ -138,6 +144,7 @@ fn is_unset(parent: &Guide<'_>, name: &str, value: &Value) -> bool {
 }
 
 /// An enum's `Default` is the schema's default, or else its first value.
+#[inline]
 fn is_default_variant(descriptor: &Descriptor<'_>, text: &str) -> bool {
     // Inside a reused built-in type the schema's enum is a `String`, and has no variants' names.
     if descriptor.rust_names == descriptor.rust_name() {
@@ -151,6 +158,7 @@ fn is_default_variant(descriptor: &Descriptor<'_>, text: &str) -> bool {
 }
 
 /// A CRD demands a condition's `message` even when it is empty.
+#[inline]
 fn is_condition(record: &Descriptor<'_>) -> bool {
     record.field("type").is_some()
         && record.field("status").is_some()

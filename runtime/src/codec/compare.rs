@@ -4,9 +4,22 @@ use alloc::vec::Vec;
 
 use crate::slot::View;
 
+/// The members of the left side, for every level that the comparison is inside.
+type Pending<'a> = Vec<(Name<'a>, View<'a>)>;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Name<'a> {
+    Field(usize),
+    Member(&'a str),
+}
+
 /// Whether two values of one type are equal. Quantities compare by value.
 pub fn equal(left: View<'_>, right: View<'_>) -> bool {
-    match (left, right) {
+    compare(&left, &right, &mut Vec::new())
+}
+
+fn compare<'a>(left: &View<'a>, right: &View<'a>, pending: &mut Pending<'a>) -> bool {
+    match (*left, *right) {
         (View::Absent, View::Absent) | (View::Null, View::Null) => true,
         (View::Bool(left), View::Bool(right)) => left == right,
         (View::Int(left), View::Int(right)) => left == right,
@@ -23,35 +36,38 @@ pub fn equal(left: View<'_>, right: View<'_>) -> bool {
         (View::Json(left), View::Json(right)) => left == right,
         (View::List(left), View::List(right)) => {
             left.count() == right.count()
-                && (0..left.count()).all(|index| equal(left.item(index), right.item(index)))
+                && (0..left.count()).all(|at| compare(&left.item(at), &right.item(at), pending))
         }
-        (View::Map(left), View::Map(right)) if left.count() == right.count() => {
-            let mut members = Vec::with_capacity(left.count());
-            left.members(&mut |name, view| members.push((name, view)));
-            let (mut members, mut same) = (members.iter(), true);
-            right.members(&mut |name, view| {
-                same = same
-                    && matches!(members.next(), Some(left) if left.0 == name && equal(left.1, view));
-            });
-            same
-        }
+        (View::Map(_), View::Map(_)) => same_members(left, right, pending),
         // The descriptors differ only for two variants of a union.
-        (View::Record(left), View::Record(right))
-            if core::ptr::eq(left.descriptor(), right.descriptor()) =>
-        {
-            let mut same = true;
-            left.fields(&mut |left| right.fields(&mut |right| same = all_equal(left, right)));
-            same
+        (View::Record(first), View::Record(second)) => {
+            core::ptr::eq(first.descriptor(), second.descriptor())
+                && same_members(left, right, pending)
         }
         _ => false,
     }
 }
 
-fn all_equal(left: &[View<'_>], right: &[View<'_>]) -> bool {
-    for pair in left.iter().zip(right) {
-        if !matches!(pair, (View::Absent, View::Absent)) && !equal(*pair.0, *pair.1) {
-            return false;
-        }
+fn same_members<'a>(left: &View<'a>, right: &View<'a>, pending: &mut Pending<'a>) -> bool {
+    let start = pending.len();
+    pending.reserve(if start == 0 { 64 } else { 0 });
+    each_member(left, |name, view| pending.push((name, view)));
+    let (end, mut next, mut same) = (pending.len(), start, true);
+    each_member(right, |name, view| {
+        same = match pending.get(next) {
+            Some(&(left_name, left)) if same => left_name == name && compare(&left, &view, pending),
+            _ => false,
+        };
+        next += 1;
+    });
+    pending.truncate(start);
+    same && next == end
+}
+
+fn each_member<'a>(value: &View<'a>, mut visit: impl FnMut(Name<'a>, View<'a>)) {
+    match *value {
+        View::Map(map) => map.members(&mut |name, view| visit(Name::Member(name), view)),
+        View::Record(record) => record.present(&mut |index, view| visit(Name::Field(index), *view)),
+        _ => {}
     }
-    true
 }

@@ -16,7 +16,7 @@ use super::path::Path;
 use super::scalar::{self, Scalar};
 use super::union::{Token, variant_for};
 use crate::descriptor::{Descriptor, Storage};
-use crate::slot::{Blank, Map, Slot, View, ViewMut};
+use crate::slot::{Blank, Map, Slot, Union, View, ViewMut};
 
 /// Reads one value into `slot`, which holds its default.
 ///
@@ -32,8 +32,8 @@ pub fn decode<'de, D: Deserializer<'de>>(
         ViewMut::Record(record) => {
             // The names tell `#[serde(flatten)]` which members this takes from its siblings.
             let descriptor = record.descriptor();
-            let target = ViewMut::Record(record);
-            let fill = Fill {
+            let target = &mut ViewMut::Record(record);
+            let fill = &mut Fill {
                 target,
                 path,
                 context,
@@ -92,7 +92,8 @@ impl<'a> Place<'a> {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Place<'_> {
+// By reference: copying a place that was only just written stalls the processor.
+impl<'de> DeserializeSeed<'de> for &mut Place<'_> {
     type Value = Read;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Read, D::Error> {
@@ -100,7 +101,7 @@ impl<'de> DeserializeSeed<'de> for Place<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Place<'_> {
+impl<'de> Visitor<'de> for &mut Place<'_> {
     type Value = Read;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -116,58 +117,70 @@ impl<'de> Visitor<'de> for Place<'_> {
     }
 
     fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<Read, D::Error> {
-        let mut fill = Fill {
-            target: self.slot.view_mut(),
-            path: self.path,
-            context: self.context,
-        };
-        match &mut fill.target {
-            ViewMut::String(slot) => **slot = deserializer.deserialize_string(Text(self.path))?,
+        let (path, context) = (self.path, self.context);
+        let target = &mut self.slot.view_mut();
+        match target {
+            ViewMut::String(slot) => deserializer.deserialize_string(Text(slot, path))?,
             // Asked for text, a YAML deserializer does not take `on` for a boolean.
             ViewMut::Enum(_) | ViewMut::Time(_) | ViewMut::MicroTime(_) => {
-                deserializer.deserialize_string(fill)?;
+                deserializer.deserialize_string(&mut Fill {
+                    target,
+                    path,
+                    context,
+                })?;
             }
             ViewMut::Json(slot) => **slot = Value::deserialize(deserializer)?,
             ViewMut::Union(union) => match union.chooser() {
                 Some(choose) => choose(*union, &Value::deserialize(deserializer)?)
-                    .map_err(|error| Error::custom(format_args!("{error}{}", self.path)))?,
-                None => deserializer.deserialize_any(fill)?,
+                    .map_err(|error| Error::custom(format_args!("{error}{path}")))?,
+                None => deserializer.deserialize_any(&mut Fill {
+                    target,
+                    path,
+                    context,
+                })?,
             },
-            _ => deserializer.deserialize_any(fill)?,
+            _ => deserializer.deserialize_any(&mut Fill {
+                target,
+                path,
+                context,
+            })?,
         }
         Ok(Read::Value)
     }
 }
 
 /// The way for the commonest value.
-struct Text<'a>(&'a Path<'a>);
+struct Text<'a>(&'a mut String, &'a Path<'a>);
 
 impl Visitor<'_> for Text<'_> {
-    type Value = String;
+    type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a string{}", self.0)
+        write!(f, "a string{}", self.1)
     }
 
-    fn visit_str<E: Error>(self, text: &str) -> Result<String, E> {
-        Ok(String::from(text))
+    #[inline]
+    fn visit_str<E: Error>(self, text: &str) -> Result<(), E> {
+        *self.0 = String::from(text);
+        Ok(())
     }
 
-    fn visit_string<E: Error>(self, text: String) -> Result<String, E> {
-        Ok(text)
+    fn visit_string<E: Error>(self, text: String) -> Result<(), E> {
+        *self.0 = text;
+        Ok(())
     }
 }
 
 /// A slot that gets a value.
-struct Fill<'a> {
-    target: ViewMut<'a>,
+struct Fill<'a, 'slot> {
+    target: &'a mut ViewMut<'slot>,
     path: &'a Path<'a>,
     context: Context,
 }
 
-impl<'a> Fill<'a> {
-    fn store<E: Error>(mut self, value: Scalar<'_>) -> Result<(), E> {
-        if scalar::store(&mut self.target, value, self.context) {
+impl Fill<'_, '_> {
+    fn store<E: Error>(&mut self, value: Scalar<'_>) -> Result<(), E> {
+        if scalar::store(self.target, value, self.context) {
             return Ok(());
         }
         let found = match value {
@@ -183,23 +196,19 @@ impl<'a> Fill<'a> {
         };
         Err(E::invalid_type(found, &self))
     }
-
-    /// Steps into the variant for this token, if the target is a union that has one.
-    fn resolve(self, token: Token) -> Option<Self> {
-        let ViewMut::Union(union) = self.target else {
-            return Some(self);
-        };
-        let index = variant_for(union.descriptor(), token)?;
-        let target = union.select(index)?.view_mut();
-        Self { target, ..self }.resolve(token)
-    }
 }
 
-impl<'de> Visitor<'de> for Fill<'_> {
+/// The variant of a union that starts with this token.
+fn variant(union: &mut dyn Union, token: Token) -> Option<ViewMut<'_>> {
+    let index = variant_for(union.descriptor(), token)?;
+    Some(union.select(index)?.view_mut())
+}
+
+impl<'de> Visitor<'de> for &mut Fill<'_, '_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", scalar::expectation(&self.target), self.path)
+        write!(f, "{}{}", scalar::expectation(self.target), self.path)
     }
 
     fn visit_bool<E: Error>(self, value: bool) -> Result<(), E> {
@@ -224,15 +233,21 @@ impl<'de> Visitor<'de> for Fill<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
         let (path, context) = (self.path, self.context);
-        let Some(fill) = self.resolve(Token::List) else {
-            return Err(Error::custom(format_args!("a list is not allowed{path}")));
-        };
-        match fill.target {
+        match self.target {
+            ViewMut::Union(union) => match &mut variant(*union, Token::List) {
+                Some(target) => Fill {
+                    target,
+                    path,
+                    context,
+                }
+                .visit_seq(items),
+                None => Err(Error::custom(format_args!("a list is not allowed{path}"))),
+            },
             ViewMut::List(list) => {
                 list.reset();
                 let mut index = 0;
                 while let Some(()) = items.next_element_seed(Item {
-                    list,
+                    list: *list,
                     index,
                     path,
                     context,
@@ -248,16 +263,22 @@ impl<'de> Visitor<'de> for Fill<'_> {
                 }
                 Ok(())
             }
-            _ => Err(Error::invalid_type(Unexpected::Seq, &fill)),
+            _ => Err(Error::invalid_type(Unexpected::Seq, &self)),
         }
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
         let (path, context) = (self.path, self.context);
-        let Some(fill) = self.resolve(Token::Object) else {
-            return Err(Error::custom(format_args!("a map is not allowed{path}")));
-        };
-        match fill.target {
+        match self.target {
+            ViewMut::Union(union) => match &mut variant(*union, Token::Object) {
+                Some(target) => Fill {
+                    target,
+                    path,
+                    context,
+                }
+                .visit_map(members),
+                None => Err(Error::custom(format_args!("a map is not allowed{path}"))),
+            },
             ViewMut::Record(record) => {
                 let descriptor = record.descriptor();
                 let mut result = Ok(());
@@ -268,7 +289,7 @@ impl<'de> Visitor<'de> for Fill<'_> {
             }
             ViewMut::Map(map) => {
                 while let Some(name) = members.next_key_seed(Name)? {
-                    read_member(&mut members, map, &name, path, context)?;
+                    read_member(&mut members, *map, &name, path, context)?;
                 }
                 Ok(())
             }
@@ -277,11 +298,11 @@ impl<'de> Visitor<'de> for Fill<'_> {
                 let members = serde::de::value::MapAccessDeserializer::new(members);
                 let number = serde_json::Number::deserialize(members).ok();
                 match number.and_then(|number| number.as_f64()) {
-                    Some(number) => fill.store(Scalar::Float(number)),
-                    None => Err(Error::invalid_type(Unexpected::Map, &fill)),
+                    Some(number) => self.store(Scalar::Float(number)),
+                    None => Err(Error::invalid_type(Unexpected::Map, &self)),
                 }
             }
-            _ => Err(Error::invalid_type(Unexpected::Map, &fill)),
+            _ => Err(Error::invalid_type(Unexpected::Map, &self)),
         }
     }
 }
@@ -322,7 +343,9 @@ fn read_fields<'de, A: MapAccess<'de>>(
             Member::Known(index) => match (descriptor.fields.get(index), slots.get_mut(index)) {
                 (Some(field), Some(slot)) => {
                     let path = Path::Field(path, field.name);
-                    if let Read::Null = members.next_value_seed(Place::new(*slot, &path, inside))? {
+                    if let Read::Null =
+                        members.next_value_seed(&mut Place::new(*slot, &path, inside))?
+                    {
                         match field.storage {
                             Storage::OptionalNullable => slot.clear(Blank::Null),
                             _ => slot.clear(Blank::Absent),
@@ -356,7 +379,7 @@ fn read_type_meta<'de, A: MapAccess<'de>>(
     };
     let mut found = String::new();
     let path = Path::Field(&Path::Root, name);
-    members.next_value_seed(Place::new(&mut found, &path, context))?;
+    members.next_value_seed(&mut Place::new(&mut found, &path, context))?;
     if context != Context::Top || found.is_empty() || found == expected {
         return Ok(());
     }
@@ -374,7 +397,7 @@ fn read_member<'de, A: MapAccess<'de>>(
 ) -> Result<(), A::Error> {
     let slot = map.member_mut(String::from(name));
     let path = Path::Field(path, name);
-    if let Read::Null = members.next_value_seed(Place::new(slot, &path, context))? {
+    if let Read::Null = members.next_value_seed(&mut Place::new(slot, &path, context))? {
         // Go keeps the member with its zero value. A custom resource loses it.
         match slot.view() {
             View::Absent | View::Json(_) => {}

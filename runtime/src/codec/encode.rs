@@ -1,10 +1,10 @@
 //! Writes a view to any serde serializer. Start at [`encode`].
 
-use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
+use serde::ser::{Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
 
 use super::{Context, scalar};
-use crate::descriptor::{Descriptor, Field, Origin, Storage, TypeMeta};
-use crate::slot::{Map, View};
+use crate::descriptor::{Descriptor, Origin, Storage, TypeMeta};
+use crate::slot::{AnyRecord, Map, View};
 use crate::wire::{bytes, time};
 use crate::{IntOrString, Time};
 
@@ -22,7 +22,20 @@ pub fn encode<S: Serializer>(view: View<'_>, serializer: S) -> Result<S::Ok, S::
 struct Encoded<'a>(&'a View<'a>, Context);
 
 impl Serialize for Encoded<'_> {
+    // The commonest values pass by the big `match` and its stack frame.
+    #[inline]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self.0 {
+            View::Str(text) => serializer.serialize_str(text),
+            View::Record(record) => write_record(serializer, record, self.1),
+            _ => self.write(serializer),
+        }
+    }
+}
+
+impl Encoded<'_> {
+    #[inline(never)]
+    fn write<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let context = self.1;
         match *self.0 {
             View::Absent | View::Null => serializer.serialize_none(),
@@ -59,62 +72,102 @@ impl Serialize for Encoded<'_> {
                 write_members(&mut members, map, &[], context)?;
                 members.end()
             }
-            View::Record(record) => {
-                let descriptor = record.descriptor();
-                let (mut serializer, mut result) = (Some(serializer), None);
-                record.fields(&mut |views| {
-                    if let Some(serializer) = serializer.take() {
-                        result = Some(write_struct(serializer, descriptor, views, context));
-                    }
-                });
-                result.unwrap_or_else(|| Err(Error::custom("a record did not lend its fields")))
-            }
+            View::Record(record) => write_record(serializer, record, context),
         }
     }
 }
 
-fn write_struct<S: Serializer>(
+fn write_record<S: Serializer>(
     serializer: S,
-    descriptor: &'static Descriptor<'static>,
-    views: &[View<'_>],
+    record: &dyn AnyRecord,
     context: Context,
 ) -> Result<S::Ok, S::Error> {
+    let descriptor = record.descriptor();
     let inside = context.inside(descriptor);
     let type_meta = written_type_meta(descriptor, context);
-    if let (Some(_), Some(View::Map(extra))) = (descriptor.extra, views.last()) {
+    let type_meta = type_meta
+        .iter()
+        .flat_map(|meta| [("apiVersion", meta.api_version), ("kind", meta.kind)]);
+    let mut result = Ok(());
+    if descriptor.extra.is_some() {
         // Serde's structs take only names that are known when compiling.
         let mut members = serializer.serialize_map(None)?;
-        if let Some(meta) = type_meta {
-            members.serialize_entry("apiVersion", meta.api_version)?;
-            members.serialize_entry("kind", meta.kind)?;
+        for (name, value) in type_meta {
+            members.serialize_entry(name, value)?;
         }
-        for (field, view) in descriptor.fields.iter().zip(views) {
-            if is_written(field, view, inside) {
-                members.serialize_entry(field.name, &Encoded(view, inside))?;
-            }
-        }
-        write_members(&mut members, *extra, descriptor.wire_names, inside)?;
-        return members.end();
+        each_written(
+            record,
+            inside,
+            &mut |index, view| match (descriptor.fields.get(index), view) {
+                _ if result.is_err() => {}
+                (Some(field), _) => {
+                    result = members.serialize_entry(field.name, &Encoded(view, inside))
+                }
+                (None, View::Map(extra)) => {
+                    result = write_members(&mut members, *extra, descriptor.wire_names, inside)
+                }
+                (None, _) => {}
+            },
+        );
+        return result.and_then(|()| members.end());
     }
 
-    let mut count = if type_meta.is_some() { 2 } else { 0 };
-    for (field, view) in descriptor.fields.iter().zip(views) {
-        count += usize::from(is_written(field, view, inside));
+    // Only binary formats write the count down, so only they pay for an exact one.
+    let mut count = descriptor.wire_names.len();
+    if !serializer.is_human_readable() {
+        count = type_meta.clone().count();
+        each_written(record, inside, &mut |_, _| count += 1);
     }
     let mut fields = serializer.serialize_struct(descriptor.name, count)?;
-    if let Some(meta) = type_meta {
-        fields.serialize_field("apiVersion", meta.api_version)?;
-        fields.serialize_field("kind", meta.kind)?;
+    for (name, value) in type_meta {
+        fields.serialize_field(name, value)?;
     }
-    for (field, view) in descriptor.fields.iter().zip(views) {
-        if is_written(field, view, inside) {
-            match view {
-                View::Str(text) => fields.serialize_field(field.name, *text)?,
-                _ => fields.serialize_field(field.name, &Encoded(view, inside))?,
+    each_written(record, inside, &mut |index, view| {
+        if let (Ok(()), Some(name)) = (&result, descriptor.wire_names.get(index)) {
+            let written = fields.serialize_field(name, &Encoded(view, inside));
+            if written.is_err() {
+                result = written;
             }
         }
+    });
+    result.and_then(|()| fields.end())
+}
+
+#[inline]
+fn each_written(record: &dyn AnyRecord, context: Context, visit: &mut dyn FnMut(usize, &View<'_>)) {
+    match context {
+        Context::Top | Context::BuiltIn => record.present(visit),
+        Context::Imported | Context::Reused => each_written_exactly(record, context, visit),
     }
-    fields.end()
+}
+
+fn each_written_exactly(
+    record: &dyn AnyRecord,
+    context: Context,
+    visit: &mut dyn FnMut(usize, &View<'_>),
+) {
+    let fields = record.descriptor().fields;
+    let mut next = 0;
+    let mut reach = |end: usize, view: Option<&View<'_>>| {
+        for (index, passed) in fields.iter().enumerate().take(end).skip(next) {
+            if passed.storage == Storage::Nullable {
+                visit(index, &View::Null);
+            }
+        }
+        next = end + 1;
+        match (fields.get(end), view) {
+            // A reference's `name` is optional but held as a `String`. Writing it when empty would
+            // add a member to an imported object.
+            (Some(field), Some(View::Str("")))
+                if context == Context::Reused
+                    && !field.required
+                    && field.storage == Storage::Plain => {}
+            (_, Some(view)) => visit(end, view),
+            (_, None) => {}
+        }
+    };
+    record.present(&mut |index, view| reach(index, Some(view)));
+    reach(fields.len(), None);
 }
 
 /// Go leaves `apiVersion` and `kind` out of a resource nested in another, such as a claim template.
@@ -122,19 +175,6 @@ fn write_struct<S: Serializer>(
 fn written_type_meta<'a>(descriptor: &Descriptor<'a>, context: Context) -> Option<TypeMeta<'a>> {
     let nested = context != Context::Top && descriptor.origin == Origin::Kubernetes;
     if nested { None } else { descriptor.type_meta }
-}
-
-#[inline]
-fn is_written(field: &Field<'_>, view: &View<'_>, context: Context) -> bool {
-    match view {
-        View::Absent => field.storage == Storage::Nullable,
-        // A reference's `name` is optional but held as a `String`. Writing it when empty would
-        // add a member to an imported object.
-        View::Str("") if context == Context::Reused => {
-            field.required || field.storage != Storage::Plain
-        }
-        _ => true,
-    }
 }
 
 /// Leaves out the members in `taken`, which would repeat a field.

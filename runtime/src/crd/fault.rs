@@ -15,6 +15,7 @@ pub struct Fault {
 }
 
 impl fmt::Display for Fault {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(field) = field_path(&self.pointer) {
             write!(f, "{field} ({}): ", self.version)?;
@@ -25,6 +26,7 @@ impl fmt::Display for Fault {
 
 /// The field of a custom resource that a pointer into its CRD's schema is about, such as
 /// `.spec.ports[*].name`. The resource itself is `.`.
+#[inline]
 pub fn field_path(pointer: &str) -> Option<String> {
     let mut steps = pointer.split('/');
     if steps.nth(5)? != "openAPIV3Schema" {
@@ -55,6 +57,7 @@ pub struct FinishError {
 }
 
 impl fmt::Display for FinishError {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("the CustomResourceDefinition cannot be used:")?;
         for fault in &self.faults {
@@ -66,6 +69,7 @@ impl fmt::Display for FinishError {
 
 /// The same text as `Display`, because `unwrap` and `main` print this one.
 impl fmt::Debug for FinishError {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }

@@ -45,6 +45,7 @@ impl FinishOptions {
     ///
     /// Such a field has no type in the schema and CEL cannot see it, so quantities that a
     /// validation rule may read are left as they are.
+    #[inline]
     pub fn fractional_quantities(mut self) -> Self {
         self.fractional_quantities = true;
         self
@@ -52,6 +53,7 @@ impl FinishOptions {
 
     /// Says that the CRD is never installed by client-side `kubectl apply`, so it need only fit
     /// the server's storage.
+    #[inline]
     pub fn server_side_apply(mut self) -> Self {
         self.server_side_apply = true;
         self
@@ -64,6 +66,7 @@ impl FinishOptions {
         serde_json::from_value(json).map_err(not_json)
     }
 
+    #[inline]
     fn finish_json(self, crd: &mut Value) -> Result<(), FinishError> {
         if node::list(&crd["spec"], "versions").is_empty() {
             let faults = vec![whole("it has no `spec.versions`".into(), PASS_A_CRD)];
@@ -98,12 +101,14 @@ impl FinishOptions {
 
 const PASS_A_CRD: &str = "pass an apiextensions.k8s.io/v1 CustomResourceDefinition";
 
+#[inline]
 fn not_json(error: serde_json::Error) -> FinishError {
     let faults = vec![whole(format!("{error}"), PASS_A_CRD)];
     FinishError { faults }
 }
 
 /// A fault of the CRD as a whole.
+#[inline]
 fn whole(cause: String, hint: &str) -> Fault {
     Fault {
         pointer: String::new(),

@@ -32,6 +32,7 @@ pub(super) const MISUSE_HINT: &str = "; hint: ";
 /// assert_eq!(schema.as_value()["x-kubernetes-list-type"], "set");
 /// ```
 #[cfg(feature = "schemars")]
+#[inline]
 pub fn markers(schema: &mut schemars::Schema) {
     if let Some(root) = schema.pointer_mut("") {
         apply_all(root);
@@ -39,6 +40,7 @@ pub fn markers(schema: &mut schemars::Schema) {
 }
 
 /// Applies and removes the markers of `node` and of every schema inside it.
+#[inline]
 pub(super) fn apply_all(node: &mut Value) {
     apply_inside(node);
     if let Some(markers) = take_markers(node) {
@@ -46,6 +48,7 @@ pub(super) fn apply_all(node: &mut Value) {
     }
 }
 
+#[inline]
 fn apply_inside(node: &mut Value) {
     for (step, inner) in node::subschemas_mut(node) {
         apply_inside(inner);
@@ -73,6 +76,7 @@ struct Markers {
 }
 
 /// Cuts the marker lines out of the description, if it has any.
+#[inline]
 fn take_markers(node: &mut Value) -> Option<Markers> {
     let description = text(node, "description");
     if !description.contains('+') {
@@ -109,6 +113,7 @@ fn take_markers(node: &mut Value) -> Option<Markers> {
 
 impl Markers {
     /// Takes in one line, and says whether it was a marker of ours.
+    #[inline]
     fn read(&mut self, line: &str) -> bool {
         let Some(marker) = line.strip_prefix('+') else {
             return false;
@@ -139,6 +144,7 @@ impl Markers {
     }
 
     /// A slip such as `+listMapKeys=name` would otherwise be prose, and change nothing.
+    #[inline]
     fn read_near_miss(&mut self, line: &str, name: &str) -> bool {
         for known in ["listType", "listMapKey", "mapType", "structType"] {
             if name
@@ -155,6 +161,7 @@ impl Markers {
     }
 
     /// Writes the keywords, over any that the field's type brought along.
+    #[inline]
     fn apply(mut self, node: &mut Value) {
         if let Some(some) = inside_option(node) {
             return self.apply(some);
@@ -190,12 +197,14 @@ impl Markers {
     }
 }
 
+#[inline]
 fn misuse(cause: &str, hint: &str) -> String {
     format!("{MISUSE}{cause}{MISUSE_HINT}{hint}")
 }
 
 /// An `Option` that always has a value, by a default or by being required, can be a key. The
 /// server demands that it is not nullable.
+#[inline]
 fn forbid_null_keys(items: &mut Value, keys: &[Value]) {
     let required = list(items, "required").to_vec();
     for (step, key) in node::subschemas_mut(items) {
@@ -225,6 +234,7 @@ fn forbid_null_keys(items: &mut Value, keys: &[Value]) {
 }
 
 /// The `T` of an `Option<T>` that schemars wrote as `anyOf: [T, null]`.
+#[inline]
 fn inside_option(node: &mut Value) -> Option<&mut Value> {
     match node.get_mut("anyOf")?.as_array_mut()?.as_mut_slice() {
         [some, none] if text(none, "type") == "null" => Some(some),
@@ -233,6 +243,7 @@ fn inside_option(node: &mut Value) -> Option<&mut Value> {
 }
 
 /// Before kube's rewriting, the type of an `Option` is a list: `["object", "null"]`.
+#[inline]
 fn has_type(node: &Value, name: &str) -> bool {
     text(node, "type") == name || node["type"][0] == name
 }

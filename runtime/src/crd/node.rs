@@ -28,6 +28,7 @@ pub enum Step<'a> {
 
 impl Step<'_> {
     /// The JSON pointer of the inner schema, given that of the outer one.
+    #[inline]
     pub fn after(self, pointer: &str) -> String {
         match self {
             Step::Property(name) => {
@@ -42,6 +43,7 @@ impl Step<'_> {
     }
 
     /// Whether the inner schema only constrains the value that the outer one describes.
+    #[inline]
     pub fn is_junctor(self) -> bool {
         matches!(self, Step::Branch(..) | Step::Not)
     }
@@ -86,6 +88,7 @@ define_subschemas! {
 define_subschemas!(pub(super) subschemas_mut mut);
 
 /// The root schema of every version of a CRD.
+#[inline]
 pub(super) fn roots_mut(crd: &mut Value) -> Vec<&mut Value> {
     let mut roots = Vec::new();
     if let Some(Value::Array(versions)) = crd.pointer_mut("/spec/versions") {
@@ -99,11 +102,13 @@ pub(super) fn roots_mut(crd: &mut Value) -> Vec<&mut Value> {
 }
 
 /// The string under `keyword`, or an empty one.
+#[inline]
 pub(super) fn text<'a>(node: &'a Value, keyword: &str) -> &'a str {
     node[keyword].as_str().unwrap_or("")
 }
 
 /// The array under `keyword`, or an empty one.
+#[inline]
 pub(super) fn list<'a>(node: &'a Value, keyword: &str) -> &'a [Value] {
     match &node[keyword] {
         Value::Array(items) => items,
@@ -111,11 +116,13 @@ pub(super) fn list<'a>(node: &'a Value, keyword: &str) -> &'a [Value] {
     }
 }
 
+#[inline]
 pub(super) fn is_true(node: &Value, keyword: &str) -> bool {
     matches!(node[keyword], Value::Bool(true))
 }
 
 /// Whether the server sees the keyword. For most, an empty value is as good as none.
+#[inline]
 pub(super) fn is_set(node: &Value, keyword: &str) -> bool {
     let empty_counts = matches!(
         keyword,
@@ -132,12 +139,14 @@ pub(super) fn is_set(node: &Value, keyword: &str) -> bool {
     }
 }
 
+#[inline]
 pub(super) fn set(node: &mut Value, keyword: &str, value: Value) {
     if let Value::Object(keywords) = node {
         keywords.insert(keyword.into(), value);
     }
 }
 
+#[inline]
 pub(super) fn remove(node: &mut Value, keyword: &str) {
     if let Value::Object(keywords) = node {
         keywords.remove(keyword);

@@ -9,12 +9,14 @@ use super::node::{is_true, list, text};
 use crate::schema::QUANTITY_PATTERN;
 
 /// Widens every quantity under `root` that can do without a type.
+#[inline]
 pub(super) fn widen(root: &mut Value) {
     visit(root, "", false, &[]);
 }
 
 /// `rules` is the CEL text of the schemas above. `needs_type` says that this node, or the list or
 /// map that it is in, may be read by a rule or identifies a list item. `keys` are its key fields.
+#[inline]
 fn visit(node: &mut Value, rules: &str, mut needs_type: bool, keys: &[Value]) {
     let mut rules = String::from(rules);
     for rule in list(node, VALIDATIONS) {
@@ -43,6 +45,7 @@ fn visit(node: &mut Value, rules: &str, mut needs_type: bool, keys: &[Value]) {
 }
 
 /// CEL escapes punctuation in a field's name, but leaves the letters before it as they are.
+#[inline]
 fn may_name(rules: &str, field: &str) -> bool {
     let plain = field.split(['.', '-', '/', '_']).next().unwrap_or(field);
     !rules.is_empty() && rules.contains(plain)
@@ -50,6 +53,7 @@ fn may_name(rules: &str, field: &str) -> bool {
 
 /// A structural schema cannot say "string or number". It can say "anything", and then shut out
 /// booleans, and objects and arrays by bounds that none can meet.
+#[inline]
 fn admit_any_number(node: &mut Value) {
     node::remove(node, INT_OR_STRING);
     node::set(node, PRESERVE, Value::Bool(true));

@@ -19,6 +19,7 @@ const HEADROOM: usize = 2048;
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// The bytes of annotations that `crd` has after a client-side `kubectl apply`.
+#[inline]
 pub fn applied_size(crd: &Value) -> usize {
     // The copy ends in a line break.
     let mut size = LAST_APPLIED.len() + go_json_size(crd) + 1;
@@ -40,6 +41,7 @@ pub fn applied_size(crd: &Value) -> usize {
 }
 
 /// Drops descriptions, deepest first, until `crd` fits `limit`. Returns the size reached.
+#[inline]
 pub(super) fn shrink(crd: &mut Value, limit: usize) -> usize {
     let mut excess = applied_size(crd).saturating_sub(limit - HEADROOM);
     let mut roots = node::roots_mut(crd);
@@ -56,6 +58,7 @@ pub(super) fn shrink(crd: &mut Value, limit: usize) -> usize {
     applied_size(crd)
 }
 
+#[inline]
 fn count_levels(node: &Value) -> usize {
     let mut below = 0;
     for (_, inner) in node::subschemas(node) {
@@ -65,6 +68,7 @@ fn count_levels(node: &Value) -> usize {
 }
 
 /// Drops descriptions that are exactly `depth` levels down, while there is an excess.
+#[inline]
 fn drop_descriptions(node: &mut Value, depth: usize, excess: &mut usize) {
     if depth > 0 {
         for (_, inner) in node::subschemas_mut(node) {
@@ -80,6 +84,7 @@ fn drop_descriptions(node: &mut Value, depth: usize, excess: &mut usize) {
 }
 
 /// The length of compact JSON as Go writes it.
+#[inline]
 fn go_json_size(value: &Value) -> usize {
     match value {
         Value::Null | Value::Bool(true) => 4,
@@ -111,10 +116,12 @@ fn go_json_size(value: &Value) -> usize {
     }
 }
 
+#[inline]
 fn member_size(key: &str, value: &Value) -> usize {
     string_size(key) + 1 + go_json_size(value)
 }
 
+#[inline]
 fn string_size(text: &str) -> usize {
     let mut size = 2;
     for character in text.chars() {

@@ -11,6 +11,7 @@ pub(super) const ITEMS: &str = "items";
 pub(super) const KEYS: &str = "keys";
 
 /// All managers' FieldsV1 trees laid over each other, with a list's items folded into one.
+#[inline]
 pub(super) fn of(object: &Value) -> Value {
     let mut layout = Map::new();
     for entry in managed_fields(object) {
@@ -19,6 +20,7 @@ pub(super) fn of(object: &Value) -> Value {
     Value::Object(layout)
 }
 
+#[inline]
 pub(crate) fn managed_fields(object: &Value) -> &[Value] {
     match &object["metadata"]["managedFields"] {
         Value::Array(entries) => entries,
@@ -26,6 +28,7 @@ pub(crate) fn managed_fields(object: &Value) -> &[Value] {
     }
 }
 
+#[inline]
 fn add(layout: &mut Map<String, Value>, fields: &Value) {
     let Value::Object(fields) = fields else {
         return;

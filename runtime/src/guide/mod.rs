@@ -27,6 +27,7 @@ impl Survey {
         Self::of_encoded(&|| serde_json::to_value(object))
     }
 
+    #[inline]
     fn of_encoded(encode: &dyn Fn() -> serde_json::Result<Value>) -> serde_json::Result<Self> {
         let json = encode()?;
         Ok(Self {
@@ -36,6 +37,7 @@ impl Survey {
         })
     }
 
+    #[inline]
     pub fn guide(&self) -> Guide<'_> {
         let unknown = Guide {
             descriptors: &self.outline.descriptors,
@@ -70,6 +72,7 @@ pub(crate) struct Guide<'a> {
 }
 
 impl<'a> Guide<'a> {
+    #[inline]
     pub fn member(&self, name: &str) -> Self {
         let node = match (self.shape, self.record()) {
             (Some(Shape::Map(member)), _) => Some(member),
@@ -83,6 +86,7 @@ impl<'a> Guide<'a> {
         )
     }
 
+    #[inline]
     pub fn item(&self, position: usize) -> Self {
         let node = match self.shape {
             Some(Shape::List(item, _)) => Some(item),
@@ -91,6 +95,7 @@ impl<'a> Guide<'a> {
         self.enter(&self.outline[position], &self.layout[layout::ITEMS], node)
     }
 
+    #[inline]
     fn enter(
         &self,
         outline: &'a Value,
@@ -127,6 +132,7 @@ impl<'a> Guide<'a> {
     }
 
     /// The generated struct here.
+    #[inline]
     pub fn record(&self) -> Option<&'static Descriptor<'static>> {
         match self.shape {
             Some(Shape::Named(descriptor)) if matches!(descriptor.body, Body::Struct) => {
@@ -137,16 +143,19 @@ impl<'a> Guide<'a> {
     }
 
     /// Whether Go's types store this object, and so fill in defaults and leave out zero values.
+    #[inline]
     pub fn is_built_in(&self) -> bool {
         self.origin == Some(Origin::Kubernetes)
     }
 
     /// Whether some manager owns a part of the value here, which proves that it is not atomic.
+    #[inline]
     pub fn is_split(&self) -> bool {
         matches!(self.layout, Value::Object(parts) if !parts.is_empty())
     }
 
     /// Whether the descriptor says that the value here is replaced whole.
+    #[inline]
     pub fn is_atomic(&self) -> bool {
         match (self.shape, self.node) {
             (Some(Shape::List(_, list_type)), _) => {
@@ -159,6 +168,7 @@ impl<'a> Guide<'a> {
     }
 
     /// The keys of the list here, each with its default or `null`. Empty if none are known.
+    #[inline]
     pub fn keys(&self) -> Map<String, Value> {
         let mut keys = self.layout[layout::KEYS]
             .as_object()
@@ -177,6 +187,7 @@ impl<'a> Guide<'a> {
 }
 
 /// A text that two list items share if they have the same `keys` or, with none, are equal.
+#[inline]
 pub(crate) fn identity(item: &Value, keys: &Map<String, Value>) -> String {
     if keys.is_empty() {
         let mut item = item.clone();
@@ -193,6 +204,7 @@ pub(crate) fn identity(item: &Value, keys: &Map<String, Value>) -> String {
 }
 
 /// Whether this is what a Rust or Go field holds when nobody has set it.
+#[inline]
 pub(crate) fn is_zero(value: &Value) -> bool {
     match value {
         Value::Null => true,

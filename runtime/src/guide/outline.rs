@@ -33,6 +33,7 @@ pub(crate) struct Outline {
 
 impl Outline {
     /// `encode` is `serde_json::to_value` of the value.
+    #[inline]
     pub fn of(encode: &dyn Fn() -> serde_json::Result<Value>) -> serde_json::Result<Self> {
         let _restore = Restore(OUTLINING.replace(true), MARKED.take());
         Ok(Self {
@@ -46,12 +47,14 @@ impl Outline {
 struct Restore(bool, Descriptors);
 
 impl Drop for Restore {
+    #[inline]
     fn drop(&mut self) {
         OUTLINING.set(self.0);
         MARKED.set(core::mem::take(&mut self.1));
     }
 }
 
+#[inline]
 pub(crate) fn is_outlining() -> bool {
     OUTLINING.get()
 }
@@ -74,6 +77,7 @@ pub(crate) fn mark<S: Serializer>(
     members.end()
 }
 
+#[inline]
 fn remember(descriptor: &'static Descriptor<'static>) -> usize {
     let mut marked = MARKED.take();
     let position = marked.len();

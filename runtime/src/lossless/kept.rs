@@ -29,6 +29,7 @@ pub(super) enum Kept {
 
 impl Kept {
     /// What `sent` has and `known`, the same after a round trip through the type, lacks.
+    #[inline]
     pub fn between(sent: &Value, known: &Value, guide: &Guide<'_>) -> Self {
         match (sent, known) {
             _ if sent == known => Self::Nothing,
@@ -59,6 +60,7 @@ impl Kept {
         }
     }
 
+    #[inline]
     fn dropped(parent: &Guide<'_>, name: &str, value: &Value) -> Self {
         let is_known = match parent.record() {
             Some(record) => record.wire_names.contains(&name),
@@ -72,6 +74,7 @@ impl Kept {
         }
     }
 
+    #[inline]
     fn between_lists(sent: &[Value], known: &[Value], guide: &Guide<'_>) -> Self {
         let keys = guide.keys();
         let mut kept = alloc::vec![Self::Nothing; known.len()];
@@ -104,6 +107,7 @@ impl Kept {
     }
 
     /// Puts what was kept into the edited value, wherever its holder is still there.
+    #[inline]
     pub fn restore(&self, edited: &mut Value) {
         match (self, edited) {
             (Self::Members(members), Value::Object(edited)) => {
@@ -129,6 +133,7 @@ impl Kept {
         }
     }
 
+    #[inline]
     pub fn list_paths(&self, path: &str, paths: &mut Vec<String>) {
         match self {
             Self::Nothing | Self::Unwritten(_) | Self::Absent => {}

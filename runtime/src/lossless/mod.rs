@@ -51,6 +51,7 @@ pub struct Lossless<T> {
 
 impl<T> Lossless<T> {
     /// The paths of the unknown fields, as they were when decoded.
+    #[inline]
     pub fn unknown_fields(&self) -> Vec<String> {
         let mut paths = Vec::new();
         self.kept.list_paths("", &mut paths);
@@ -58,12 +59,14 @@ impl<T> Lossless<T> {
     }
 
     /// The `T`, without the unknown fields.
+    #[inline]
     pub fn into_inner(self) -> T {
         self.value
     }
 }
 
 impl<T: DeserializeOwned + Serialize> Lossless<T> {
+    #[inline]
     fn decode(sent: &Value) -> serde_json::Result<Self> {
         let value = T::deserialize(sent)?;
         let known = Survey::of(&value)?;
@@ -93,6 +96,7 @@ impl<T: Serialize> Serialize for Lossless<T> {
 
 /// Names the unknown fields and hides their values, as nothing says which of them are secret.
 impl<T: fmt::Debug> fmt::Debug for Lossless<T> {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut out = formatter.debug_struct("Lossless");
         out.field("value", &self.value)
@@ -102,6 +106,7 @@ impl<T: fmt::Debug> fmt::Debug for Lossless<T> {
 }
 
 impl<T> From<T> for Lossless<T> {
+    #[inline]
     fn from(value: T) -> Self {
         Self {
             value,
@@ -113,12 +118,14 @@ impl<T> From<T> for Lossless<T> {
 impl<T> Deref for Lossless<T> {
     type Target = T;
 
+    #[inline]
     fn deref(&self) -> &T {
         &self.value
     }
 }
 
 impl<T> DerefMut for Lossless<T> {
+    #[inline]
     fn deref_mut(&mut self) -> &mut T {
         &mut self.value
     }
@@ -140,10 +147,12 @@ impl<T: ListableResource> ListableResource for Lossless<T> {
 impl<T: Metadata> Metadata for Lossless<T> {
     type Ty = T::Ty;
 
+    #[inline]
     fn metadata(&self) -> &T::Ty {
         self.value.metadata()
     }
 
+    #[inline]
     fn metadata_mut(&mut self) -> &mut T::Ty {
         self.value.metadata_mut()
     }

@@ -11,6 +11,7 @@ use crate::index::Index;
 const CANDIDATES: usize = 32;
 
 /// For each item of `edited`, the position of its original, if it has one.
+#[inline]
 pub(super) fn pair(
     originals: &[Value],
     edited: &[Value],
@@ -35,6 +36,7 @@ pub(super) fn pair(
 
 /// Whether each item of `known` is at least as like the item of `sent` in its own position as
 /// like that item's neighbours, so that the two are in one order.
+#[inline]
 pub(super) fn is_aligned(sent: &[Value], known: &[Value]) -> bool {
     let mut aligned = sent.len() == known.len();
     for (sent, known) in sent.windows(2).zip(known.windows(2)) {
@@ -55,6 +57,7 @@ struct Pairs<'a> {
 
 impl Pairs<'_> {
     /// Pairs the remaining items that have the same identity, in order.
+    #[inline]
     fn join_by(&mut self, identify: &dyn Fn(&Value) -> Option<String>) {
         let mut index = Index::default();
         for (position, original) in self.originals.iter().enumerate().rev() {
@@ -76,6 +79,7 @@ impl Pairs<'_> {
 
     /// Pairs each remaining item with the original of which it has the most values, if that is at
     /// least half. Items with different names are different items.
+    #[inline]
     fn join_by_likeness(&mut self) {
         // Last to first, so that taking an early one moves few others.
         let mut remaining = Vec::new();
@@ -106,6 +110,7 @@ impl Pairs<'_> {
     }
 }
 
+#[inline]
 fn name(item: &Value) -> Option<String> {
     Some(
         item.get("name")
@@ -115,6 +120,7 @@ fn name(item: &Value) -> Option<String> {
 }
 
 /// How many scalars the two have in the same place.
+#[inline]
 fn shared(left: &Value, right: &Value) -> usize {
     let mut count = 0;
     match left {

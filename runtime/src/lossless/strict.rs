@@ -42,6 +42,7 @@ pub enum StrictError {
 }
 
 impl fmt::Display for StrictError {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Unknown(paths) => {

@@ -11,6 +11,7 @@ use crate::index::Index;
 use crate::slot::{List, View};
 
 /// Without `keys`, an item is its own key.
+#[inline]
 pub(super) fn merge(
     current: &mut dyn List,
     new: &mut dyn List,
@@ -49,6 +50,7 @@ pub(super) fn merge(
 /// The positions of all items in their final order. `targets` are those that the new list named,
 /// in its order, which they take. Each other item comes as early as it can without overtaking an
 /// old item that it followed, unless that one moved back.
+#[inline]
 fn server_order(targets: &[usize], named: &[bool], old_count: usize) -> Vec<usize> {
     let mut order = Vec::with_capacity(named.len());
     let mut cursor = 0;
@@ -72,6 +74,7 @@ fn server_order(targets: &[usize], named: &[bool], old_count: usize) -> Vec<usiz
 }
 
 /// Moves the items out to `spare` and back, which spares every list type a method to swap items.
+#[inline]
 fn rearrange(list: &mut dyn List, order: &[usize], spare: &mut dyn List) {
     if order.is_sorted() {
         return;
@@ -85,6 +88,7 @@ fn rearrange(list: &mut dyn List, order: &[usize], spare: &mut dyn List) {
     walk::merge_lists(list, spare, None);
 }
 
+#[inline]
 fn identity(item: View<'_>, keys: &[Key<'_>]) -> String {
     let mut text = String::new();
     match item {
@@ -105,6 +109,7 @@ fn identity(item: View<'_>, keys: &[Key<'_>]) -> String {
 }
 
 /// Appends a text that no other value of the same type has.
+#[inline]
 fn spell(view: View<'_>, text: &mut String) {
     text.push('(');
     match view {
@@ -138,6 +143,7 @@ fn spell(view: View<'_>, text: &mut String) {
     text.push(')');
 }
 
+#[inline]
 fn spell_scalar(value: &dyn core::fmt::Debug, text: &mut String) {
     // Writing to a `String` does not fail.
     let _ = write!(text, "{value:?}");

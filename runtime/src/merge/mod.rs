@@ -52,6 +52,7 @@ merge_by_replacing!(bool, i32, i64, f64, String, jiff::Timestamp);
 merge_by_replacing!(ByteString, IntOrString, MicroTime, Number, Quantity, Time);
 
 impl<T: DeepMerge> DeepMerge for Box<T> {
+    #[inline]
     fn merge_from(&mut self, other: Self) {
         T::merge_from(self, *other);
     }
@@ -59,6 +60,7 @@ impl<T: DeepMerge> DeepMerge for Box<T> {
 
 /// `None` sets nothing.
 impl<T: DeepMerge> DeepMerge for Option<T> {
+    #[inline]
     fn merge_from(&mut self, other: Self) {
         match (self, other) {
             (_, None) => {}
@@ -70,6 +72,7 @@ impl<T: DeepMerge> DeepMerge for Option<T> {
 
 /// Merges key by key.
 impl<K: Ord, V: DeepMerge> DeepMerge for BTreeMap<K, V> {
+    #[inline]
     fn merge_from(&mut self, other: Self) {
         strategies::map::granular(self, other, V::merge_from);
     }
@@ -77,6 +80,7 @@ impl<K: Ord, V: DeepMerge> DeepMerge for BTreeMap<K, V> {
 
 /// `other` is a JSON merge patch (RFC 7396): objects merge, `null` removes, the rest replaces.
 impl DeepMerge for Value {
+    #[inline]
     fn merge_from(&mut self, other: Self) {
         let Value::Object(patch) = other else {
             *self = other;

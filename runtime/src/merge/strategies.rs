@@ -106,9 +106,11 @@ mod sealed {
 
 impl<T> Collection for Vec<T> {
     type Bare = Self;
+    #[inline]
     fn into_present(self) -> Option<Self> {
         Some(self)
     }
+    #[inline]
     fn make_present(&mut self) -> &mut Self {
         self
     }
@@ -116,9 +118,11 @@ impl<T> Collection for Vec<T> {
 
 impl<K, V> Collection for BTreeMap<K, V> {
     type Bare = Self;
+    #[inline]
     fn into_present(self) -> Option<Self> {
         Some(self)
     }
+    #[inline]
     fn make_present(&mut self) -> &mut Self {
         self
     }
@@ -126,9 +130,11 @@ impl<K, V> Collection for BTreeMap<K, V> {
 
 impl<C: Default> Collection for Option<C> {
     type Bare = C;
+    #[inline]
     fn into_present(self) -> Self {
         self
     }
+    #[inline]
     fn make_present(&mut self) -> &mut C {
         self.get_or_insert_default()
     }

@@ -11,6 +11,7 @@ use crate::descriptor::{Descriptor, ListType, Node, Shape, Storage};
 use crate::slot::{AnyRecord, Blank, List, Map, Slot, View, ViewMut};
 
 /// Merges `new` into `current` by their descriptor's list and map types.
+#[inline]
 pub fn merge_records(current: &mut dyn Slot, new: &mut dyn Slot) {
     if let View::Record(record) = new.view() {
         let node = Node::new(Shape::Named(record.descriptor()), "");
@@ -19,11 +20,13 @@ pub fn merge_records(current: &mut dyn Slot, new: &mut dyn Slot) {
 }
 
 /// Makes `current` what `new` was.
+#[inline]
 fn replace(current: &mut dyn Slot, new: &mut dyn Slot) {
     merge(current, new, None);
 }
 
 /// Without a `node`, replaces.
+#[inline]
 pub(super) fn merge(current: &mut dyn Slot, new: &mut dyn Slot, node: Option<&Node<'_>>) {
     let node = match (current.view(), new.view()) {
         (_, View::Absent) if node.is_some() => return,
@@ -72,6 +75,7 @@ pub(super) fn merge(current: &mut dyn Slot, new: &mut dyn Slot, node: Option<&No
 }
 
 /// `schema` differs from the records' own descriptor where a CRD embeds a built-in type, and wins.
+#[inline]
 fn merge_fields(
     current: &mut dyn AnyRecord,
     new: &mut dyn AnyRecord,
@@ -112,6 +116,7 @@ fn merge_fields(
     });
 }
 
+#[inline]
 fn is_blank(view: View<'_>) -> bool {
     let View::Record(record) = view else {
         return matches!(view, View::Absent);
@@ -134,6 +139,7 @@ fn is_blank(view: View<'_>) -> bool {
     blank
 }
 
+#[inline]
 pub(super) fn merge_lists(current: &mut dyn List, new: &mut dyn List, node: Option<&Node<'_>>) {
     match node.map(|node| node.shape) {
         Some(Shape::List(item, ListType::Map(keys))) => {
@@ -152,6 +158,7 @@ pub(super) fn merge_lists(current: &mut dyn List, new: &mut dyn List, node: Opti
 }
 
 /// Without a node for the members, replaces.
+#[inline]
 fn merge_maps(current: &mut dyn Map, new: &mut dyn Map, member: Option<&Node<'_>>) {
     if member.is_none() {
         for name in names(current) {
@@ -170,6 +177,7 @@ fn merge_maps(current: &mut dyn Map, new: &mut dyn Map, member: Option<&Node<'_>
     }
 }
 
+#[inline]
 fn names(map: &dyn Map) -> Vec<String> {
     let mut names = Vec::new();
     map.members(&mut |name, _| names.push(name.into()));

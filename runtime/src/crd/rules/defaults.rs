@@ -11,6 +11,7 @@ use crate::crd::node::{EMBEDDED, PRESERVE, is_true, list, text};
 type Verdict = Result<(), String>;
 
 impl Checker<'_> {
+    #[inline]
     pub(super) fn default(&mut self, node: &Value, at: &str, place: Place) {
         let default = &node["default"];
         if place.forbids_defaults {
@@ -29,6 +30,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
     fn admit(&self, node: &Value, value: &Value) -> Verdict {
         let kind = text(node, "type");
         let fits = match value {
@@ -90,6 +92,7 @@ impl Checker<'_> {
         self.admit_by_junctors(node, value)
     }
 
+    #[inline]
     fn admit_by_junctors(&self, node: &Value, value: &Value) -> Verdict {
         for keyword in ["allOf", "anyOf", "oneOf"] {
             let (branches, mut passed) = (list(node, keyword), 0);
@@ -113,6 +116,7 @@ impl Checker<'_> {
 }
 
 /// Whether pruning leaves `value` whole. `preserved` comes down from a list to its items.
+#[inline]
 fn all_declared(node: &Value, value: &Value, is_root: bool, preserved: bool) -> Verdict {
     let preserved = preserved || is_true(node, PRESERVE);
     match value {
@@ -148,12 +152,14 @@ fn all_declared(node: &Value, value: &Value, is_root: bool, preserved: bool) -> 
     Ok(())
 }
 
+#[inline]
 fn member_schema<'a>(node: &'a Value, name: &str) -> &'a Value {
     node["properties"]
         .get(name)
         .unwrap_or(&node["additionalProperties"])
 }
 
+#[inline]
 fn inside(mark: &str, name: &str, verdict: Verdict) -> Verdict {
     match verdict {
         Ok(()) => Ok(()),
@@ -161,6 +167,7 @@ fn inside(mark: &str, name: &str, verdict: Verdict) -> Verdict {
     }
 }
 
+#[inline]
 fn within(node: &Value, min: &str, max: &str, amount: f64) -> Verdict {
     for (keyword, exclusive, sign) in [
         (min, "exclusiveMinimum", -1.0),
@@ -178,11 +185,13 @@ fn within(node: &Value, min: &str, max: &str, amount: f64) -> Verdict {
 }
 
 /// With some tolerance, because 0.3 is no exact multiple of 0.1 in binary.
+#[inline]
 fn is_multiple(number: &Value, factor: f64) -> bool {
     let rest = (number.as_f64().unwrap_or(0.0) / factor % 1.0).abs();
     factor > 0.0 && !(1e-9..=1.0 - 1e-9).contains(&rest)
 }
 
+#[inline]
 fn is_in_enum(value: &Value, allowed: &[Value]) -> bool {
     for other in allowed {
         if other == value || (value.is_number() && other.as_f64() == value.as_f64()) {

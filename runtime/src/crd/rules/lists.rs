@@ -9,6 +9,7 @@ use crate::crd::markers::{MISUSE, MISUSE_HINT};
 use crate::crd::node::{self, LIST_KEYS, LIST_TYPE, MAP_TYPE, Step, is_set, is_true, list, text};
 
 impl Checker<'_> {
+    #[inline]
     pub(super) fn topology(&mut self, node: &Value, at: &str) {
         let kind = text(node, "type");
         let found = if kind.is_empty() { "no type" } else { kind };
@@ -89,6 +90,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
     fn map_list(&mut self, node: &Value, at: &str) {
         let (items, keys) = (&node["items"], list(node, LIST_KEYS));
         if text(items, "type") != "object" {
@@ -134,6 +136,7 @@ impl Checker<'_> {
     }
 }
 
+#[inline]
 fn name_the_fields(items: &Value) -> String {
     let mut hint = String::from("use a field's name as it is in JSON");
     let mut separator = ": ";

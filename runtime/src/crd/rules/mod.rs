@@ -14,6 +14,7 @@ use super::Fault;
 use super::node::{self, EMBEDDED, Step, is_set, is_true, list, text};
 
 /// Finds everything that the server would refuse in the schemas of `crd`.
+#[inline]
 pub fn check_schemas(crd: &Value, texts: &dyn TextRules) -> Vec<Fault> {
     let mut checker = Checker {
         texts,
@@ -59,6 +60,7 @@ pub trait TextRules {
 pub(super) struct CommonMistakes;
 
 impl TextRules for CommonMistakes {
+    #[inline]
     fn pattern_fault(&self, pattern: &str) -> Option<String> {
         let (mut rest, mut in_class) = (pattern.as_bytes(), false);
         loop {
@@ -80,6 +82,7 @@ impl TextRules for CommonMistakes {
         }
     }
 
+    #[inline]
     fn refusal(&self, _: &Value, _: &str) -> Option<String> {
         None
     }
@@ -103,6 +106,7 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
+    #[inline]
     fn visit(&mut self, node: &Value, at: &str, place: Place) {
         self.keywords(node, at);
         self.shape(node, at, place);
@@ -133,6 +137,7 @@ impl Checker<'_> {
     }
 
     /// Records a fault in `keyword` of the schema at `at`, or with no keyword in the schema itself.
+    #[inline]
     fn refuse(&mut self, at: &str, keyword: &str, cause: &str, hint: &str) {
         let slash = if keyword.is_empty() { "" } else { "/" };
         self.faults.push(Fault {
@@ -144,6 +149,7 @@ impl Checker<'_> {
     }
 
     /// Refuses each of `keywords` that is set. `place` ends the sentence "… is not allowed".
+    #[inline]
     fn forbid(&mut self, node: &Value, at: &str, keywords: &[&str], place: &str, hint: &str) {
         for keyword in keywords {
             if is_set(node, keyword) {

@@ -49,6 +49,7 @@ const NOT_IN_JUNCTORS: &[&str] = &[
 
 impl Checker<'_> {
     /// The rules for the top of a version's schema.
+    #[inline]
     pub(super) fn root(&mut self, root: &Value, at: &str, has_status: bool) {
         let hint = "remove it, or move it to a field such as `spec`";
         self.forbid(
@@ -119,6 +120,7 @@ impl Checker<'_> {
     }
 
     /// The rules that hold for every schema, wherever it stands.
+    #[inline]
     pub(super) fn keywords(&mut self, node: &Value, at: &str) {
         self.forbid(node, at, UNSUPPORTED, "in a CRD", "remove it");
         let hint = "inline the schema; where a type contains itself, end the recursion with \
@@ -159,6 +161,7 @@ impl Checker<'_> {
     }
 
     /// The rules for a schema that describes a value.
+    #[inline]
     pub(super) fn shape(&mut self, node: &Value, at: &str, place: Place) {
         let kind = text(node, "type");
         match kind {
@@ -238,6 +241,7 @@ impl Checker<'_> {
 
     /// Checks the `allOf`, `anyOf`, `oneOf` and `not` of a schema that describes a value. For the
     /// root alone, the server also wants what they mention to be `declared` outside them.
+    #[inline]
     pub(super) fn junctors(&mut self, node: &Value, at: &str, declared: Option<&Value>) {
         for (step, branch) in node::subschemas(node) {
             match step {
@@ -251,6 +255,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
     fn constraint(&mut self, node: &Value, at: &str, declared: Option<&Value>, skip_any_of: bool) {
         self.keywords(node, at);
         let place = "inside `allOf`, `anyOf`, `oneOf` or `not`";
@@ -285,6 +290,7 @@ impl Checker<'_> {
 }
 
 /// Whether `anyOf` is exactly integer, then string: the one place where a branch may have a type.
+#[inline]
 fn is_int_or_string(node: &Value) -> bool {
     match list(node, "anyOf") {
         [first, second] => is_only_type(first, "integer") && is_only_type(second, "string"),
@@ -292,6 +298,7 @@ fn is_int_or_string(node: &Value) -> bool {
     }
 }
 
+#[inline]
 fn is_only_type(node: &Value, kind: &str) -> bool {
     let Value::Object(keywords) = node else {
         return false;
@@ -307,6 +314,7 @@ fn is_only_type(node: &Value, kind: &str) -> bool {
 }
 
 /// Whether a keyword makes a schema differ from a bare one, where the server compares the two.
+#[inline]
 fn says_more(node: &Value, keyword: &str) -> bool {
     match keyword {
         "example" | "externalDocs" => false,

@@ -103,7 +103,7 @@ pub(crate) mod descriptors {
             Field::required("driver", Shape::String, ""),
             Field::new(
                 "parameters",
-                Node::new(Shape::Map(&Node::new(Shape::String, "")), ""),
+                Node::new(Shape::STRING_MAP, ""),
                 false,
                 Storage::Optional,
             ),

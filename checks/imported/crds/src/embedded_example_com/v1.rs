@@ -487,8 +487,7 @@ pub(crate) mod descriptors {
             ),
             Field::new(
                 "matchLabels",
-                Node::new(Shape::Map(&Node::new(Shape::String, "")), "")
-                    .with("{\"maxProperties\":8}"),
+                Node::new(Shape::STRING_MAP, "").with("{\"maxProperties\":8}"),
                 false,
                 Storage::Optional,
             ),
