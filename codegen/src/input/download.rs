@@ -124,8 +124,16 @@ fn without_login(url: &str) -> String {
 }
 
 fn get(url: &str) -> Result<Vec<u8>, ureq::Error> {
+    // ring, as ureq's own choice takes minutes to compile.
+    #[allow(
+        deprecated,
+        reason = "it lacks post-quantum key exchange, and nothing here is secret"
+    )]
+    let ring = std::sync::Arc::new(rustls::crypto::ring::default_provider());
+    let tls = ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(ring);
     let config = ureq::get(url)
         .config()
+        .tls_config(tls.build())
         .timeout_resolve(Some(Duration::from_secs(10)))
         .timeout_connect(Some(Duration::from_secs(10)))
         .timeout_recv_response(Some(Duration::from_secs(30)))

@@ -42,8 +42,14 @@ impl Client {
             _ => None,
         });
         let roots = RootCerts::new_with_certs(&certificates.collect::<Vec<_>>());
+        #[allow(
+            deprecated,
+            reason = "it lacks post-quantum key exchange, and nothing here is secret"
+        )]
+        let ring = std::sync::Arc::new(rustls::crypto::ring::default_provider());
+        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(ring);
         let config = Agent::config_builder()
-            .tls_config(TlsConfig::builder().root_certs(roots).build())
+            .tls_config(tls.root_certs(roots).build())
             .http_status_as_error(false)
             .accept_encoding("identity")
             .proxy(None)
