@@ -283,15 +283,15 @@ fn a_program_can_ask_how_a_field_merges() {
 
 #[test]
 fn version_macros_keep_only_what_holds() {
-    let mut kept = vec![];
-    k8s_openapi::k8s_if_ge_1_29! { kept.push("since the oldest"); }
-    k8s_openapi::k8s_if_le_1_29! { kept.push("only the oldest"); }
-    kept.push(k8s_openapi::k8s_match!(kept.len(), {
-        k8s_if_1_29!(1 => "dropped arm"),
-        k8s_if_ge_1_30!(count if count == 1 => "kept arm"),
-        _ => "no arm",
-    }));
-    assert_eq!(kept, ["since the oldest", "kept arm"]);
+    let mut kept = String::new();
+    k8s_openapi::k8s_if_ge_1_29! { kept.push_str("since the oldest"); }
+    k8s_openapi::k8s_if_le_1_29! { kept.push_str("only the oldest"); }
+    let arm = k8s_openapi::k8s_match!(kept.is_empty(), {
+        k8s_if_1_29!(false => "dropped"),
+        k8s_if_ge_1_30!(is_empty if !is_empty => "kept"),
+        _ => "none",
+    });
+    assert_eq!((kept.as_str(), arm), ("since the oldest", "kept"));
 }
 
 /// `T` reads a random value of its descriptor and writes the same, and its derives agree with that.

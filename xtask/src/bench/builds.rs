@@ -25,6 +25,8 @@ pub enum Mode {
 #[derive(Default)]
 struct Side {
     types: Vec<f64>,
+    /// Cargo keeps incremental state for a path dependency, and none for one from a registry.
+    types_not_incremental: Vec<f64>,
     peak_memory: Vec<f64>,
     operator: Vec<f64>,
     after_edit: Vec<f64>,
@@ -79,7 +81,13 @@ pub fn measure(bench: &Bench, mode: Mode) -> Result<Vec<Row>> {
             Goal::Ratio(2.0, 4.0),
         ),
     ];
-    if mode != Mode::Check {
+    if mode == Mode::Check {
+        for (which, side) in [("vendored", &vendored), ("all", &all)] {
+            let work = format!("check: types, {which}, not incremental");
+            let samples = (&original.types_not_incremental, &side.types_not_incremental);
+            rows.push(Row::new(work, "s", samples.0, samples.1, Goal::None));
+        }
+    } else {
         let goal = Goal::Ratio(1.0, 1.5);
         rows.push(Row::new(
             format!("{name}: operator, cold"),
@@ -198,6 +206,13 @@ fn build(
         "clean {} --package k8s-openapi --package operator {runtime}",
         mode.profile()
     );
+    if mode == Mode::Check {
+        output(bench.cargo(project, &clean))?;
+        let mut cargo = bench.cargo(project, "check --package k8s-openapi");
+        cargo.env("CARGO_INCREMENTAL", "0");
+        let plain = units(cargo, &project.join("units.log"))?;
+        side.types_not_incremental.push(seconds(&plain, is_types));
+    }
     output(bench.cargo(project, &clean))?;
     let cold = compile(
         bench,

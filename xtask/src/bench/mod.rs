@@ -91,6 +91,7 @@ impl Bench {
     fn cargo(&self, project: &Path, arguments: &str) -> Command {
         let mut cargo = self.scratch.cargo(project, arguments);
         cargo.env("CARGO_TARGET_DIR", project.join("target"));
+        cargo.env_remove("CARGO_INCREMENTAL");
         cargo
     }
 }
