@@ -239,15 +239,15 @@ mod release;
 
 #[cfg(all(feature = "v1_35", not(any(feature = "v1_36", feature = "v1_37"))))]
 compile_error!(
-    "the feature `v1_35` asks for Kubernetes 1.35, and this k8s-openapi has 1.29, 1.30, 1.31, 1.32, 1.33, 1.34: run `kubesmith vendor --kubernetes 1.35`"
+    "the feature `v1_35` asks for Kubernetes 1.35, and this k8s-openapi has 1.29, 1.30, 1.31, 1.32, 1.33, 1.34: run `kubesmith vendor`, with `--kubernetes 1.35` if kubesmith.toml names another"
 );
 
 #[cfg(all(feature = "v1_36", not(feature = "v1_37")))]
 compile_error!(
-    "the feature `v1_36` asks for Kubernetes 1.36, and this k8s-openapi has 1.29, 1.30, 1.31, 1.32, 1.33, 1.34: run `kubesmith vendor --kubernetes 1.36`"
+    "the feature `v1_36` asks for Kubernetes 1.36, and this k8s-openapi has 1.29, 1.30, 1.31, 1.32, 1.33, 1.34: run `kubesmith vendor`, with `--kubernetes 1.36` if kubesmith.toml names another"
 );
 
 #[cfg(feature = "v1_37")]
 compile_error!(
-    "the feature `v1_37` asks for Kubernetes 1.37, and this k8s-openapi has 1.29, 1.30, 1.31, 1.32, 1.33, 1.34: run `kubesmith vendor --kubernetes 1.37`"
+    "the feature `v1_37` asks for Kubernetes 1.37, and this k8s-openapi has 1.29, 1.30, 1.31, 1.32, 1.33, 1.34: run `kubesmith vendor`, with `--kubernetes 1.37` if kubesmith.toml names another"
 );

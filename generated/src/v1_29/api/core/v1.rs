@@ -4043,7 +4043,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "volumeAttributes",
-                Shape::Map(&Node::new(Shape::String, "")),
+                Shape::STRING_MAP,
                 "volumeAttributes of the volume to publish.",
             ),
             Field::required(
@@ -4088,7 +4088,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "volumeAttributes",
-                Shape::Map(&Node::new(Shape::String, "")),
+                Shape::STRING_MAP,
                 "volumeAttributes stores driver-specific properties that are passed to the CSI driver. Consult your driver's documentation for supported values.",
             ),
         ],
@@ -4402,7 +4402,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "data",
-                Shape::Map(&Node::new(Shape::String, "")),
+                Shape::STRING_MAP,
                 "Data contains the configuration data. Each key must consist of alphanumeric characters, '-', '_' or '.'. Values with non-UTF-8 byte sequences must use the BinaryData field. The keys stored in Data must not overlap with the keys in the BinaryData field, this is enforced during validation process.",
             ),
             Field::optional(
@@ -5718,7 +5718,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "options",
-                Shape::Map(&Node::new(Shape::String, "")),
+                Shape::STRING_MAP,
                 "options is Optional: this field holds extra command options if any.",
             ),
             Field::optional(
@@ -5752,7 +5752,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "options",
-                Shape::Map(&Node::new(Shape::String, "")),
+                Shape::STRING_MAP,
                 "options is Optional: this field holds extra command options if any.",
             ),
             Field::optional(
@@ -7244,7 +7244,7 @@ pub(crate) mod descriptors {
             Field::new(
                 "allocatedResourceStatuses",
                 Node::new(
-                        Shape::Map(&Node::new(Shape::String, "")),
+                        Shape::STRING_MAP,
                         "allocatedResourceStatuses stores status of resource being resized for the given PVC. Key names follow standard Kubernetes label syntax. Valid values are either:\n\t* Un-prefixed keys:\n\t\t- storage - the capacity of the volume.\n\t* Custom resources must use implementation-defined prefixed names such as \"example.com/my-custom-resource\"\nApart from above values - keys that are unprefixed or have kubernetes.io prefix are considered reserved and hence may not be used.\n\nClaimResourceStatus can be in any of following states:\n\t- ControllerResizeInProgress:\n\t\tState set when resize controller starts resizing the volume in control-plane.\n\t- ControllerResizeFailed:\n\t\tState set when resize has failed in resize controller with a terminal error.\n\t- NodeResizePending:\n\t\tState set when resize controller has finished resizing the volume but further resizing of\n\t\tvolume is needed on the node.\n\t- NodeResizeInProgress:\n\t\tState set when kubelet starts resizing the volume.\n\t- NodeResizeFailed:\n\t\tState set when resizing has failed in kubelet with a terminal error. Transient errors don't set\n\t\tNodeResizeFailed.\nFor example: if expanding a PVC for more capacity - this field can be one of the following states:\n\t- pvc.status.allocatedResourceStatus['storage'] = \"ControllerResizeInProgress\"\n     - pvc.status.allocatedResourceStatus['storage'] = \"ControllerResizeFailed\"\n     - pvc.status.allocatedResourceStatus['storage'] = \"NodeResizePending\"\n     - pvc.status.allocatedResourceStatus['storage'] = \"NodeResizeInProgress\"\n     - pvc.status.allocatedResourceStatus['storage'] = \"NodeResizeFailed\"\nWhen this field is not set, it means that no resize operation is in progress for the given PVC.\n\nA controller that receives PVC update with previously unknown resourceName or ClaimResourceStatus should ignore the update for the purpose it was designed. For example - a controller that only is responsible for resizing capacity of the volume, should ignore PVC updates that change other valid resources associated with PVC.\n\nThis is an alpha field and requires enabling RecoverVolumeExpansionFailure feature.",
                     )
                     .or_null()
@@ -7658,12 +7658,12 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "matchLabelKeys",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `LabelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both MatchLabelKeys and LabelSelector. Also, MatchLabelKeys cannot be set when LabelSelector isn't set. This is an alpha field and requires enabling MatchLabelKeysInPodAffinity feature gate.",
             ),
             Field::optional(
                 "mismatchLabelKeys",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `LabelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both MismatchLabelKeys and LabelSelector. Also, MismatchLabelKeys cannot be set when LabelSelector isn't set. This is an alpha field and requires enabling MatchLabelKeysInPodAffinity feature gate.",
             ),
             Field::optional(
@@ -8119,7 +8119,7 @@ pub(crate) mod descriptors {
             Field::new(
                 "nodeSelector",
                 Node::new(
-                        Shape::Map(&Node::new(Shape::String, "")),
+                        Shape::STRING_MAP,
                         "NodeSelector is a selector which must be true for the pod to fit on a node. Selector which must match a node's labels for the pod to be scheduled on that node. More info: https://kubernetes.io/docs/concepts/configuration/assign-pod-node/",
                     )
                     .or_null()
@@ -8840,7 +8840,7 @@ pub(crate) mod descriptors {
             Field::new(
                 "selector",
                 Node::new(
-                        Shape::Map(&Node::new(Shape::String, "")),
+                        Shape::STRING_MAP,
                         "Selector is a label query over pods that should match the Replicas count. If Selector is empty, it is defaulted to the labels present on the Pod template. Label keys and values that must match in order to be controlled by this replication controller, if empty defaulted to labels on Pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors",
                     )
                     .or_null()
@@ -9316,7 +9316,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                     "stringData",
-                    Shape::Map(&Node::new(Shape::String, "")),
+                    Shape::STRING_MAP,
                     "stringData allows specifying non-binary secret data in string form. It is provided as a write-only input field for convenience. All keys and values are merged into the data field on write, overwriting any existing values. The stringData field is never output when reading from the API.",
                 )
                 .hidden(),
@@ -9739,7 +9739,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "clusterIPs",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "ClusterIPs is a list of IP addresses assigned to this service, and are usually assigned randomly.  If an address is specified manually, is in-range (as per system configuration), and is not in use, it will be allocated to the service; otherwise creation of the service will fail. This field may not be changed through updates unless the type field is also being changed to ExternalName (which requires this field to be empty) or the type field is being changed from ExternalName (in which case this field may optionally be specified, as describe above).  Valid values are \"None\", empty string (\"\"), or a valid IP address.  Setting this to \"None\" makes a \"headless service\" (no virtual IP), which is useful when direct endpoint connections are preferred and proxying is not required.  Only applies to types ClusterIP, NodePort, and LoadBalancer. If this field is specified when creating a Service of type ExternalName, creation will fail. This field will be wiped when updating a Service to type ExternalName.  If this field is not specified, it will be initialized from the clusterIP field.  If this field is specified, clients must ensure that clusterIPs[0] and clusterIP have the same value.\n\nThis field may hold a maximum of two entries (dual-stack IPs, in either order). These IPs must correspond to the values of the ipFamilies field. Both clusterIPs and ipFamilies are governed by the ipFamilyPolicy field. More info: https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies",
             ),
             Field::optional(
@@ -9769,7 +9769,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "ipFamilies",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "IPFamilies is a list of IP families (e.g. IPv4, IPv6) assigned to this service. This field is usually assigned automatically based on cluster configuration and the ipFamilyPolicy field. If this field is specified manually, the requested family is available in the cluster, and ipFamilyPolicy allows it, it will be used; otherwise creation of the service will fail. This field is conditionally mutable: it allows for adding or removing a secondary IP family, but it does not allow changing the primary IP family of the Service. Valid values are \"IPv4\" and \"IPv6\".  This field only applies to Services of types ClusterIP, NodePort, and LoadBalancer, and does apply to \"headless\" services. This field will be wiped when updating a Service to type ExternalName.\n\nThis field may hold a maximum of two entries (dual-stack families, in either order).  These families must correspond to the values of the clusterIPs field, if specified. Both clusterIPs and ipFamilies are governed by the ipFamilyPolicy field.",
             ),
             Field::optional(
@@ -9814,7 +9814,7 @@ pub(crate) mod descriptors {
             Field::new(
                 "selector",
                 Node::new(
-                        Shape::Map(&Node::new(Shape::String, "")),
+                        Shape::STRING_MAP,
                         "Route service traffic to pods with label keys and values matching this selector. If empty or not present, the service is assumed to have an external process managing its endpoints, which Kubernetes will not modify. Only applies to types ClusterIP, NodePort, and LoadBalancer. Ignored if type is ExternalName. More info: https://kubernetes.io/docs/concepts/services-networking/service/",
                     )
                     .or_null()
@@ -10124,7 +10124,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "matchLabelKeys",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "MatchLabelKeys is a set of pod label keys to select the pods over which spreading will be calculated. The keys are used to lookup values from the incoming pod labels, those key-value labels are ANDed with labelSelector to select the group of existing pods over which spreading will be calculated for the incoming pod. The same key is forbidden to exist in both MatchLabelKeys and LabelSelector. MatchLabelKeys cannot be set when LabelSelector isn't set. Keys that don't exist in the incoming pod labels will be ignored. A null or empty list means only match against labelSelector.\n\nThis is a beta field and requires the MatchLabelKeysInPodTopologySpread feature gate to be enabled (enabled by default).",
             ),
             Field::required(

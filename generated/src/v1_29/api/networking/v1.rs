@@ -738,7 +738,7 @@ pub(crate) mod descriptors {
         fields: &[
             Field::optional(
                 "hosts",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "hosts is a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified.",
             ),
             Field::optional(

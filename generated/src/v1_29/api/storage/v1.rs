@@ -663,7 +663,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "parameters",
-                Shape::Map(&Node::new(Shape::String, "")),
+                Shape::STRING_MAP,
                 "parameters holds the parameters for the provisioner that should create volumes of this storage class.",
             ),
             Field::required(
@@ -797,7 +797,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "attachmentMetadata",
-                Shape::Map(&Node::new(Shape::String, "")),
+                Shape::STRING_MAP,
                 "attachmentMetadata is populated with any information returned by the attach operation, upon successful attach, that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.",
             ),
             Field::optional(

@@ -140,7 +140,7 @@ pub(crate) mod descriptors {
             Field::new(
                 "nodeSelector",
                 Node::new(
-                        Shape::Map(&Node::new(Shape::String, "")),
+                        Shape::STRING_MAP,
                         "nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission.",
                     )
                     .or_null()

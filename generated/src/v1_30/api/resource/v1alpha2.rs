@@ -873,7 +873,7 @@ pub(crate) mod descriptors {
         fields: &[
             Field::required(
                 "strings",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "Strings is the slice of strings.",
             ),
         ],
@@ -917,7 +917,7 @@ pub(crate) mod descriptors {
         fields: &[
             Field::optional(
                 "potentialNodes",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "PotentialNodes lists nodes where the Pod might be able to run.\n\nThe size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.",
             ),
             Field::optional(
@@ -1088,7 +1088,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "unsuitableNodes",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.\n\nThe size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced.",
             ),
         ],

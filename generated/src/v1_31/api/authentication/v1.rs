@@ -301,7 +301,7 @@ pub(crate) mod descriptors {
         fields: &[
             Field::required(
                 "audiences",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "Audiences are the intendend audiences of the token. A recipient of a token must identify themself with an identifier in the list of audiences of the token, and otherwise should reject the token. A token issued for multiple audiences may be used to authenticate against any of the audiences listed but implies a high degree of trust between the target audiences.",
             ),
             Field::optional(
@@ -378,7 +378,7 @@ pub(crate) mod descriptors {
         fields: &[
             Field::optional(
                 "audiences",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "Audiences is a list of the identifiers that the resource server presented with the token identifies as. Audience-aware token authenticators will verify that the token was intended for at least one of the audiences in this list. If no audiences are provided, the audience will default to the audience of the Kubernetes apiserver.",
             ),
             Field::optional("token", Shape::String, "Token is the opaque bearer token."),
@@ -393,7 +393,7 @@ pub(crate) mod descriptors {
         fields: &[
             Field::optional(
                 "audiences",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "Audiences are audience identifiers chosen by the authenticator that are compatible with both the TokenReview and token. An identifier is any identifier in the intersection of the TokenReviewSpec audiences and the token's audiences. A client of the TokenReview API that sets the spec.audiences field should validate that a compatible audience identifier is returned in the status.audiences field to ensure that the TokenReview server is audience aware. If a TokenReview returns an empty status.audience field where status.authenticated is \"true\", the token is valid against the audience of the Kubernetes API server.",
             ),
             Field::optional(
@@ -432,7 +432,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "groups",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "The names of groups this user is a part of.",
             ),
             Field::optional(

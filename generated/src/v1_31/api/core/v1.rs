@@ -4220,7 +4220,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "volumeAttributes",
-                Shape::Map(&Node::new(Shape::String, "")),
+                Shape::STRING_MAP,
                 "volumeAttributes of the volume to publish.",
             ),
             Field::required(
@@ -4265,7 +4265,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "volumeAttributes",
-                Shape::Map(&Node::new(Shape::String, "")),
+                Shape::STRING_MAP,
                 "volumeAttributes stores driver-specific properties that are passed to the CSI driver. Consult your driver's documentation for supported values.",
             ),
         ],
@@ -4277,16 +4277,8 @@ pub(crate) mod descriptors {
         rust_names: "Capabilities add drop",
         wire_names: &["add", "drop"],
         fields: &[
-            Field::optional(
-                "add",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
-                "Added capabilities",
-            ),
-            Field::optional(
-                "drop",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
-                "Removed capabilities",
-            ),
+            Field::optional("add", Shape::ATOMIC_STRINGS, "Added capabilities"),
+            Field::optional("drop", Shape::ATOMIC_STRINGS, "Removed capabilities"),
         ],
         ..Descriptor::BLANK
     };
@@ -4298,7 +4290,7 @@ pub(crate) mod descriptors {
         fields: &[
             Field::required(
                 "monitors",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "monitors is Required: Monitors is a collection of Ceph monitors More info: https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it",
             ),
             Field::optional(
@@ -4337,7 +4329,7 @@ pub(crate) mod descriptors {
         fields: &[
             Field::required(
                 "monitors",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "monitors is Required: Monitors is a collection of Ceph monitors More info: https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it",
             ),
             Field::optional(
@@ -4560,7 +4552,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "data",
-                Shape::Map(&Node::new(Shape::String, "")),
+                Shape::STRING_MAP,
                 "Data contains the configuration data. Each key must consist of alphanumeric characters, '-', '_' or '.'. Values with non-UTF-8 byte sequences must use the BinaryData field. The keys stored in Data must not overlap with the keys in the BinaryData field, this is enforced during validation process.",
             ),
             Field::optional(
@@ -4768,12 +4760,12 @@ pub(crate) mod descriptors {
         fields: &[
             Field::optional(
                 "args",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "Arguments to the entrypoint. The container image's CMD is used if this is not provided. Variable references $(VAR_NAME) are expanded using the container's environment. If a variable cannot be resolved, the reference in the input string will be unchanged. Double $$ are reduced to a single $, which allows for escaping the $(VAR_NAME) syntax: i.e. \"$$(VAR_NAME)\" will produce the string literal \"$(VAR_NAME)\". Escaped references will never be expanded, regardless of whether the variable exists or not. Cannot be updated. More info: https://kubernetes.io/docs/tasks/inject-data-application/define-command-argument-container/#running-a-command-in-a-shell",
             ),
             Field::optional(
                 "command",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "Entrypoint array. Not executed within a shell. The container image's ENTRYPOINT is used if this is not provided. Variable references $(VAR_NAME) are expanded using the container's environment. If a variable cannot be resolved, the reference in the input string will be unchanged. Double $$ are reduced to a single $, which allows for escaping the $(VAR_NAME) syntax: i.e. \"$$(VAR_NAME)\" will produce the string literal \"$(VAR_NAME)\". Escaped references will never be expanded, regardless of whether the variable exists or not. Cannot be updated. More info: https://kubernetes.io/docs/tasks/inject-data-application/define-command-argument-container/#running-a-command-in-a-shell",
             ),
             Field::optional(
@@ -4924,7 +4916,7 @@ pub(crate) mod descriptors {
         fields: &[
             Field::optional(
                 "names",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "Names by which this image is known. e.g. [\"kubernetes.example/hyperkube:v1.0.7\", \"cloud-vendor.registry.example/cloud-vendor/hyperkube:v1.0.7\"]",
             ),
             Field::optional("sizeBytes", Shape::Int64, "The size of the image in bytes."),
@@ -5539,12 +5531,12 @@ pub(crate) mod descriptors {
         fields: &[
             Field::optional(
                 "args",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "Arguments to the entrypoint. The image's CMD is used if this is not provided. Variable references $(VAR_NAME) are expanded using the container's environment. If a variable cannot be resolved, the reference in the input string will be unchanged. Double $$ are reduced to a single $, which allows for escaping the $(VAR_NAME) syntax: i.e. \"$$(VAR_NAME)\" will produce the string literal \"$(VAR_NAME)\". Escaped references will never be expanded, regardless of whether the variable exists or not. Cannot be updated. More info: https://kubernetes.io/docs/tasks/inject-data-application/define-command-argument-container/#running-a-command-in-a-shell",
             ),
             Field::optional(
                 "command",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "Entrypoint array. Not executed within a shell. The image's ENTRYPOINT is used if this is not provided. Variable references $(VAR_NAME) are expanded using the container's environment. If a variable cannot be resolved, the reference in the input string will be unchanged. Double $$ are reduced to a single $, which allows for escaping the $(VAR_NAME) syntax: i.e. \"$$(VAR_NAME)\" will produce the string literal \"$(VAR_NAME)\". Escaped references will never be expanded, regardless of whether the variable exists or not. Cannot be updated. More info: https://kubernetes.io/docs/tasks/inject-data-application/define-command-argument-container/#running-a-command-in-a-shell",
             ),
             Field::optional(
@@ -5858,7 +5850,7 @@ pub(crate) mod descriptors {
         fields: &[
             Field::optional(
                 "command",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "Command is the command line to execute inside the container, the working directory for the command  is root ('/') in the container's filesystem. The command is simply exec'd, it is not run inside a shell, so traditional shell instructions ('|', etc) won't work. To use a shell, you need to explicitly call out to that shell. Exit status of 0 is treated as live/healthy and non-zero is unhealthy.",
             ),
         ],
@@ -5887,12 +5879,12 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "targetWWNs",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "targetWWNs is Optional: FC target worldwide names (WWNs)",
             ),
             Field::optional(
                 "wwids",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "wwids Optional: FC volume world wide identifiers (wwids) Either wwids or combination of targetWWNs and lun must be set, but not both simultaneously.",
             ),
         ],
@@ -5916,7 +5908,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "options",
-                Shape::Map(&Node::new(Shape::String, "")),
+                Shape::STRING_MAP,
                 "options is Optional: this field holds extra command options if any.",
             ),
             Field::optional(
@@ -5950,7 +5942,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "options",
-                Shape::Map(&Node::new(Shape::String, "")),
+                Shape::STRING_MAP,
                 "options is Optional: this field holds extra command options if any.",
             ),
             Field::optional(
@@ -6162,7 +6154,7 @@ pub(crate) mod descriptors {
         fields: &[
             Field::optional(
                 "hostnames",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "Hostnames for the above IP address.",
             ),
             Field::required("ip", Shape::String, "IP address of the host file entry."),
@@ -6249,7 +6241,7 @@ pub(crate) mod descriptors {
             Field::required("lun", Shape::Int32, "lun is iSCSI Target Lun number."),
             Field::optional(
                 "portals",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "portals is the iSCSI Target Portal List. The Portal is either an IP or ip_addr:port if the port is other than default (typically TCP ports 860 and 3260).",
             ),
             Field::optional(
@@ -6325,7 +6317,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "portals",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "portals is the iSCSI Target Portal List. The portal is either an IP or ip_addr:port if the port is other than default (typically TCP ports 860 and 3260).",
             ),
             Field::optional(
@@ -6744,7 +6736,7 @@ pub(crate) mod descriptors {
         fields: &[
             Field::optional(
                 "finalizers",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "Finalizers is an opaque list of values that must be empty to permanently remove object from storage. More info: https://kubernetes.io/docs/tasks/administer-cluster/namespaces/",
             ),
         ],
@@ -7035,7 +7027,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "values",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
             ),
         ],
@@ -7219,7 +7211,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "volumesInUse",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "List of attachable volumes in use (mounted) by the node.",
             ),
         ],
@@ -7483,7 +7475,7 @@ pub(crate) mod descriptors {
         fields: &[
             Field::optional(
                 "accessModes",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "accessModes contains the desired access modes the volume should have. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes-1",
             ),
             Field::optional(
@@ -7546,13 +7538,13 @@ pub(crate) mod descriptors {
         fields: &[
             Field::optional(
                 "accessModes",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "accessModes contains the actual access modes the volume backing the PVC has. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes-1",
             ),
             Field::new(
                 "allocatedResourceStatuses",
                 Node::new(
-                        Shape::Map(&Node::new(Shape::String, "")),
+                        Shape::STRING_MAP,
                         "allocatedResourceStatuses stores status of resource being resized for the given PVC. Key names follow standard Kubernetes label syntax. Valid values are either:\n\t* Un-prefixed keys:\n\t\t- storage - the capacity of the volume.\n\t* Custom resources must use implementation-defined prefixed names such as \"example.com/my-custom-resource\"\nApart from above values - keys that are unprefixed or have kubernetes.io prefix are considered reserved and hence may not be used.\n\nClaimResourceStatus can be in any of following states:\n\t- ControllerResizeInProgress:\n\t\tState set when resize controller starts resizing the volume in control-plane.\n\t- ControllerResizeFailed:\n\t\tState set when resize has failed in resize controller with a terminal error.\n\t- NodeResizePending:\n\t\tState set when resize controller has finished resizing the volume but further resizing of\n\t\tvolume is needed on the node.\n\t- NodeResizeInProgress:\n\t\tState set when kubelet starts resizing the volume.\n\t- NodeResizeFailed:\n\t\tState set when resizing has failed in kubelet with a terminal error. Transient errors don't set\n\t\tNodeResizeFailed.\nFor example: if expanding a PVC for more capacity - this field can be one of the following states:\n\t- pvc.status.allocatedResourceStatus['storage'] = \"ControllerResizeInProgress\"\n     - pvc.status.allocatedResourceStatus['storage'] = \"ControllerResizeFailed\"\n     - pvc.status.allocatedResourceStatus['storage'] = \"NodeResizePending\"\n     - pvc.status.allocatedResourceStatus['storage'] = \"NodeResizeInProgress\"\n     - pvc.status.allocatedResourceStatus['storage'] = \"NodeResizeFailed\"\nWhen this field is not set, it means that no resize operation is in progress for the given PVC.\n\nA controller that receives PVC update with previously unknown resourceName or ClaimResourceStatus should ignore the update for the purpose it was designed. For example - a controller that only is responsible for resizing capacity of the volume, should ignore PVC updates that change other valid resources associated with PVC.\n\nThis is an alpha field and requires enabling RecoverVolumeExpansionFailure feature.",
                     )
                     .or_null()
@@ -7675,7 +7667,7 @@ pub(crate) mod descriptors {
         fields: &[
             Field::optional(
                 "accessModes",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "accessModes contains all ways the volume can be mounted. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes",
             ),
             Field::optional(
@@ -7766,7 +7758,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "mountOptions",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "mountOptions is the list of mount options, e.g. [\"ro\", \"soft\"]. Not validated - mount will simply fail if one is invalid. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes/#mount-options",
             ),
             Field::optional(
@@ -7966,12 +7958,12 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "matchLabelKeys",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set. This is a beta field and requires enabling MatchLabelKeysInPodAffinity feature gate (enabled by default).",
             ),
             Field::optional(
                 "mismatchLabelKeys",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set. This is a beta field and requires enabling MatchLabelKeysInPodAffinity feature gate (enabled by default).",
             ),
             Field::optional(
@@ -7981,7 +7973,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "namespaces",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
             ),
             Field::required(
@@ -8075,7 +8067,7 @@ pub(crate) mod descriptors {
         fields: &[
             Field::optional(
                 "nameservers",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "A list of DNS name server IP addresses. This will be appended to the base nameservers generated from DNSPolicy. Duplicated nameservers will be removed.",
             ),
             Field::optional(
@@ -8088,7 +8080,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "searches",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "A list of DNS search domains for host-name lookup. This will be appended to the base search paths generated from DNSPolicy. Duplicated search paths will be removed.",
             ),
         ],
@@ -8444,7 +8436,7 @@ pub(crate) mod descriptors {
             Field::new(
                 "nodeSelector",
                 Node::new(
-                        Shape::Map(&Node::new(Shape::String, "")),
+                        Shape::STRING_MAP,
                         "NodeSelector is a selector which must be true for the pod to fit on a node. Selector which must match a node's labels for the pod to be scheduled on that node. More info: https://kubernetes.io/docs/concepts/configuration/assign-pod-node/",
                     )
                     .or_null()
@@ -8991,7 +8983,7 @@ pub(crate) mod descriptors {
             ),
             Field::required(
                 "monitors",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "monitors is a collection of Ceph monitors. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it",
             ),
             Field::optional(
@@ -9049,7 +9041,7 @@ pub(crate) mod descriptors {
             ),
             Field::required(
                 "monitors",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "monitors is a collection of Ceph monitors. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it",
             ),
             Field::optional(
@@ -9162,7 +9154,7 @@ pub(crate) mod descriptors {
             Field::new(
                 "selector",
                 Node::new(
-                        Shape::Map(&Node::new(Shape::String, "")),
+                        Shape::STRING_MAP,
                         "Selector is a label query over pods that should match the Replicas count. If Selector is empty, it is defaulted to the labels present on the Pod template. Label keys and values that must match in order to be controlled by this replication controller, if empty defaulted to labels on Pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors",
                     )
                     .or_null()
@@ -9340,7 +9332,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "scopes",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "A collection of filters that must match each object tracked by a quota. If not specified, the quota matches all objects.",
             ),
         ],
@@ -9619,7 +9611,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "values",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
             ),
         ],
@@ -9685,7 +9677,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                     "stringData",
-                    Shape::Map(&Node::new(Shape::String, "")),
+                    Shape::STRING_MAP,
                     "stringData allows specifying non-binary secret data in string form. It is provided as a write-only input field for convenience. All keys and values are merged into the data field on write, overwriting any existing values. The stringData field is never output when reading from the API.",
                 )
                 .hidden(),
@@ -10115,12 +10107,12 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "clusterIPs",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "ClusterIPs is a list of IP addresses assigned to this service, and are usually assigned randomly.  If an address is specified manually, is in-range (as per system configuration), and is not in use, it will be allocated to the service; otherwise creation of the service will fail. This field may not be changed through updates unless the type field is also being changed to ExternalName (which requires this field to be empty) or the type field is being changed from ExternalName (in which case this field may optionally be specified, as describe above).  Valid values are \"None\", empty string (\"\"), or a valid IP address.  Setting this to \"None\" makes a \"headless service\" (no virtual IP), which is useful when direct endpoint connections are preferred and proxying is not required.  Only applies to types ClusterIP, NodePort, and LoadBalancer. If this field is specified when creating a Service of type ExternalName, creation will fail. This field will be wiped when updating a Service to type ExternalName.  If this field is not specified, it will be initialized from the clusterIP field.  If this field is specified, clients must ensure that clusterIPs[0] and clusterIP have the same value.\n\nThis field may hold a maximum of two entries (dual-stack IPs, in either order). These IPs must correspond to the values of the ipFamilies field. Both clusterIPs and ipFamilies are governed by the ipFamilyPolicy field. More info: https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies",
             ),
             Field::optional(
                 "externalIPs",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "externalIPs is a list of IP addresses for which nodes in the cluster will also accept traffic for this service.  These IPs are not managed by Kubernetes.  The user is responsible for ensuring that traffic arrives at a node with this IP.  A common example is external load-balancers that are not part of the Kubernetes system.",
             ),
             Field::optional(
@@ -10145,7 +10137,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "ipFamilies",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "IPFamilies is a list of IP families (e.g. IPv4, IPv6) assigned to this service. This field is usually assigned automatically based on cluster configuration and the ipFamilyPolicy field. If this field is specified manually, the requested family is available in the cluster, and ipFamilyPolicy allows it, it will be used; otherwise creation of the service will fail. This field is conditionally mutable: it allows for adding or removing a secondary IP family, but it does not allow changing the primary IP family of the Service. Valid values are \"IPv4\" and \"IPv6\".  This field only applies to Services of types ClusterIP, NodePort, and LoadBalancer, and does apply to \"headless\" services. This field will be wiped when updating a Service to type ExternalName.\n\nThis field may hold a maximum of two entries (dual-stack families, in either order).  These families must correspond to the values of the clusterIPs field, if specified. Both clusterIPs and ipFamilies are governed by the ipFamilyPolicy field.",
             ),
             Field::optional(
@@ -10165,7 +10157,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "loadBalancerSourceRanges",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "If specified and supported by the platform, this will restrict traffic through the cloud-provider load-balancer will be restricted to the specified client IPs. This field will be ignored if the cloud-provider does not support the feature.\" More info: https://kubernetes.io/docs/tasks/access-application-cluster/create-external-load-balancer/",
             ),
             Field::optional(
@@ -10190,7 +10182,7 @@ pub(crate) mod descriptors {
             Field::new(
                 "selector",
                 Node::new(
-                        Shape::Map(&Node::new(Shape::String, "")),
+                        Shape::STRING_MAP,
                         "Route service traffic to pods with label keys and values matching this selector. If empty or not present, the service is assumed to have an external process managing its endpoints, which Kubernetes will not modify. Only applies to types ClusterIP, NodePort, and LoadBalancer. Ignored if type is ExternalName. More info: https://kubernetes.io/docs/concepts/services-networking/service/",
                     )
                     .or_null()
@@ -10458,7 +10450,7 @@ pub(crate) mod descriptors {
             ),
             Field::required(
                 "values",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "An array of string values. One value must match the label to be selected. Each entry in Values is ORed.",
             ),
         ],
@@ -10505,7 +10497,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "matchLabelKeys",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "MatchLabelKeys is a set of pod label keys to select the pods over which spreading will be calculated. The keys are used to lookup values from the incoming pod labels, those key-value labels are ANDed with labelSelector to select the group of existing pods over which spreading will be calculated for the incoming pod. The same key is forbidden to exist in both MatchLabelKeys and LabelSelector. MatchLabelKeys cannot be set when LabelSelector isn't set. Keys that don't exist in the incoming pod labels will be ignored. A null or empty list means only match against labelSelector.\n\nThis is a beta field and requires the MatchLabelKeysInPodTopologySpread feature gate to be enabled (enabled by default).",
             ),
             Field::required(

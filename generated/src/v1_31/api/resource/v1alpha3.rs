@@ -746,7 +746,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "requests",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.",
             ),
             Field::required(
@@ -849,7 +849,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "requests",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.",
             ),
         ],
@@ -937,7 +937,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "requests",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.",
             ),
         ],
@@ -1092,7 +1092,7 @@ pub(crate) mod descriptors {
         fields: &[
             Field::optional(
                 "potentialNodes",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "PotentialNodes lists nodes where the Pod might be able to run.\n\nThe size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.",
             ),
             Field::optional(
@@ -1194,7 +1194,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "unsuitableNodes",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.\n\nThe size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced.",
             ),
         ],

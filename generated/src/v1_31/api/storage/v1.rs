@@ -537,7 +537,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "topologyKeys",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. \"company.com/zone\", \"company.com/region\"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology.",
             ),
         ],
@@ -658,12 +658,12 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "mountOptions",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "mountOptions controls the mountOptions for dynamically provisioned PersistentVolumes of this storage class. e.g. [\"ro\", \"soft\"]. Not validated - mount of the PVs will simply fail if one is invalid.",
             ),
             Field::optional(
                 "parameters",
-                Shape::Map(&Node::new(Shape::String, "")),
+                Shape::STRING_MAP,
                 "parameters holds the parameters for the provisioner that should create volumes of this storage class.",
             ),
             Field::required(
@@ -797,7 +797,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "attachmentMetadata",
-                Shape::Map(&Node::new(Shape::String, "")),
+                Shape::STRING_MAP,
                 "attachmentMetadata is populated with any information returned by the attach operation, upon successful attach, that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.",
             ),
             Field::optional(

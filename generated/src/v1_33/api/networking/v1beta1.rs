@@ -229,7 +229,7 @@ pub(crate) mod descriptors {
         fields: &[
             Field::optional(
                 "cidrs",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "CIDRs defines the IP blocks in CIDR notation (e.g. \"192.168.0.0/24\" or \"2001:db8::/64\") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable.",
             ),
         ],

@@ -1083,7 +1083,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "requests",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.\n\nReferences to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests.",
             ),
             Field::required(
@@ -1186,7 +1186,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "requests",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.\n\nReferences to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests.",
             ),
         ],
@@ -1269,7 +1269,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "requests",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.\n\nReferences to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests.",
             ),
         ],
@@ -1638,7 +1638,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "ips",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: \"192.0.2.5/24\" for IPv4 and \"2001:db8::5/64\" for IPv6.\n\nMust not contain more than 16 entries.",
             ),
         ],

@@ -171,6 +171,8 @@ pub struct CustomResourceDefinitionVersion {
     pub name: String,
     /// schema describes the schema used for validation, pruning, and defaulting of this version of the custom resource.
     pub schema: Option<CustomResourceValidation>,
+    /// This release has no such field. It is here for `kube`, which names it.
+    pub selectable_fields: Option<Vec<BTreeMap<String, Value>>>,
     /// served is a flag enabling/disabling this version from being served via REST APIs
     pub served: bool,
     /// storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true.
@@ -180,8 +182,8 @@ pub struct CustomResourceDefinitionVersion {
 }
 kubesmith::record!(
     CustomResourceDefinitionVersion, descriptors::CUSTOM_RESOURCE_DEFINITION_VERSION,
-    additional_printer_columns, deprecated, deprecation_warning, name, schema, served,
-    storage, subresources
+    additional_printer_columns, deprecated, deprecation_warning, name, schema,
+    selectable_fields, served, storage, subresources
 );
 
 /// CustomResourceSubresourceScale defines how to serve the scale subresource for CustomResources.
@@ -749,13 +751,14 @@ pub(crate) mod descriptors {
     pub static CUSTOM_RESOURCE_DEFINITION_VERSION: Descriptor = Descriptor {
         name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionVersion",
         description: "CustomResourceDefinitionVersion describes a version for CRD.",
-        rust_names: "CustomResourceDefinitionVersion additional_printer_columns deprecated deprecation_warning name schema served storage subresources",
+        rust_names: "CustomResourceDefinitionVersion additional_printer_columns deprecated deprecation_warning name schema selectable_fields served storage subresources",
         wire_names: &[
             "additionalPrinterColumns",
             "deprecated",
             "deprecationWarning",
             "name",
             "schema",
+            "selectableFields",
             "served",
             "storage",
             "subresources",
@@ -788,6 +791,11 @@ pub(crate) mod descriptors {
                 "schema",
                 Shape::Named(&CUSTOM_RESOURCE_VALIDATION),
                 "schema describes the schema used for validation, pruning, and defaulting of this version of the custom resource.",
+            ),
+            Field::optional(
+                "selectableFields",
+                Shape::List(&Node::new(Shape::Object, ""), ListType::Unmarked),
+                "This release has no such field. It is here for `kube`, which names it.",
             ),
             Field::required(
                 "served",

@@ -774,7 +774,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "matchLabels",
-                Shape::Map(&Node::new(Shape::String, "")),
+                Shape::STRING_MAP,
                 "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
             ),
         ],
@@ -909,7 +909,7 @@ pub(crate) mod descriptors {
         fields: &[
             Field::optional(
                 "annotations",
-                Shape::Map(&Node::new(Shape::String, "")),
+                Shape::STRING_MAP,
                 "Annotations is an unstructured key value map stored with a resource that may be set by external tools to store and retrieve arbitrary metadata. They are not queryable and should be preserved when modifying objects. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations",
             ),
             Field::optional(
@@ -945,7 +945,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "labels",
-                Shape::Map(&Node::new(Shape::String, "")),
+                Shape::STRING_MAP,
                 "Map of string keys and values that can be used to organize and categorize (scope and select) objects. May match selectors of replication controllers and services. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels",
             ),
             Field::optional(

@@ -649,7 +649,7 @@ pub(crate) mod descriptors {
         fields: &[
             Field::optional(
                 "categories",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "categories is a list of grouped resources this custom resource belongs to (e.g. 'all'). This is published in API discovery documents, and used by clients to support invocations like `kubectl get all`.",
             ),
             Field::required(
@@ -669,7 +669,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "shortNames",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "shortNames are short names for the resource, exposed in API discovery documents, and used by clients to support invocations like `kubectl get <shortname>`. It must be all lowercase.",
             ),
             Field::optional(
@@ -750,7 +750,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "storedVersions",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "storedVersions lists all versions of CustomResources that were ever persisted. Tracking these versions allows a migration path for stored versions in etcd. The field is mutable so a migration controller can finish a migration to another version (ensuring no old objects are left in storage), and then remove the rest of the versions from this list. Versions may not be removed from `spec.versions` while they exist in this list.",
             ),
         ],
@@ -1051,11 +1051,7 @@ pub(crate) mod descriptors {
                 Shape::Map(&Node::new(Shape::Named(&JSON_SCHEMA_PROPS), "")),
                 "",
             ),
-            Field::optional(
-                "required",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
-                "",
-            ),
+            Field::optional("required", Shape::ATOMIC_STRINGS, ""),
             Field::optional("title", Shape::String, ""),
             Field::optional("type", Shape::String, ""),
             Field::optional("uniqueItems", Shape::Bool, ""),
@@ -1071,7 +1067,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "x-kubernetes-list-map-keys",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "x-kubernetes-list-map-keys annotates an array with the x-kubernetes-list-type `map` by specifying the keys used as the index of the map.\n\nThis tag MUST only be used on lists that have the \"x-kubernetes-list-type\" extension set to \"map\". Also, the values specified for this attribute must be a scalar typed field of the child structure (no nesting is supported).\n\nThe properties specified must either be required or have a default value, to ensure those properties are present for all list items.",
             ),
             Field::optional(
@@ -1272,7 +1268,7 @@ pub(crate) mod descriptors {
             ),
             Field::required(
                 "conversionReviewVersions",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "conversionReviewVersions is an ordered list of preferred `ConversionReview` versions the Webhook expects. The API server will use the first version in the list which it supports. If none of the versions specified in this list are supported by API server, conversion will fail for the custom resource. If a persisted Webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail.",
             ),
         ],

@@ -539,7 +539,7 @@ pub(crate) mod descriptors {
         fields: &[
             Field::optional(
                 "categories",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "categories is a list of the grouped resources this resource belongs to (e.g. 'all')",
             ),
             Field::optional(
@@ -564,7 +564,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "shortNames",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "shortNames is a list of suggested short names of the resource.",
             ),
             Field::required(
@@ -636,7 +636,7 @@ pub(crate) mod descriptors {
             ),
             Field::required(
                 "versions",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "versions are the api versions that are available.",
             ),
         ],
@@ -716,7 +716,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "dryRun",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "When present, indicates that modifications should not be persisted. An invalid or unrecognized dryRun directive will result in an error response and no further processing of the request. Valid values are: - All: all dry run stages will be processed",
             ),
             Field::optional(
@@ -770,7 +770,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "values",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty.",
             ),
         ],
@@ -819,7 +819,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "matchLabels",
-                Shape::Map(&Node::new(Shape::String, "")),
+                Shape::STRING_MAP,
                 "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
             ),
         ],
@@ -843,7 +843,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "values",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Atomic),
+                Shape::ATOMIC_STRINGS,
                 "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
             ),
         ],
@@ -954,7 +954,7 @@ pub(crate) mod descriptors {
         fields: &[
             Field::optional(
                 "annotations",
-                Shape::Map(&Node::new(Shape::String, "")),
+                Shape::STRING_MAP,
                 "Annotations is an unstructured key value map stored with a resource that may be set by external tools to store and retrieve arbitrary metadata. They are not queryable and should be preserved when modifying objects. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations",
             ),
             Field::optional(
@@ -990,7 +990,7 @@ pub(crate) mod descriptors {
             ),
             Field::optional(
                 "labels",
-                Shape::Map(&Node::new(Shape::String, "")),
+                Shape::STRING_MAP,
                 "Map of string keys and values that can be used to organize and categorize (scope and select) objects. May match selectors of replication controllers and services. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels",
             ),
             Field::optional(
