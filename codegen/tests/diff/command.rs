@@ -6,7 +6,7 @@ use expect_test::expect;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::crd;
+use crate::{crd, newest, remove_group_version};
 
 /// The exit status, and stdout followed by stderr.
 fn run(folder: &Path, arguments: &str) -> (i32, String) {
@@ -154,9 +154,20 @@ fn used_keeps_what_the_project_itself_names_or_reaches() {
     let folder = TempDir::new().unwrap();
     write_project(
         folder.path(),
-        "use k8s_openapi::api::{core::v1::Service, flowcontrol::v1beta3::Subject};",
+        "use k8s_openapi::api::{core::v1::Service, batch::v1::PodFailurePolicy};",
     );
-    let (status, text) = run(folder.path(), "1.29 1.32 --used -o json");
+    let mut spec = newest();
+    remove_group_version(&mut spec, "batch/v1");
+    for name in ["ServiceSpec", "PodSpec"] {
+        spec["definitions"][format!("io.k8s.api.core.v1.{name}")]["properties"]["novelty"] =
+            json!({"type": "string"});
+    }
+    fs::write(folder.path().join("next.json"), spec.to_string()).unwrap();
+    let release = kubesmith::input::pins::newest().unwrap();
+    let (status, text) = run(
+        folder.path(),
+        &format!("{release} next.json --used -o json"),
+    );
     assert_eq!(status, 0, "{text}");
     let report: Value = serde_json::from_str(&text).unwrap();
     let has = |part: &str| {
@@ -167,11 +178,11 @@ fn used_keeps_what_the_project_itself_names_or_reaches() {
             .any(|change| change["subject"].as_str().unwrap().contains(part))
     };
     assert!(
-        has("ServiceSpec.trafficDistribution") && has("v1beta3.Subject"),
+        has("ServiceSpec.novelty") && has("PodFailurePolicyRule"),
         "{text}"
     );
     assert!(
-        !has("JobSpec") && !has("PodSpec") && !has("FlowSchema"),
+        !has("JobSpec") && !has("PodSpec") && !has("CronJob"),
         "{text}"
     );
 }

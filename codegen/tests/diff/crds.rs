@@ -1,14 +1,13 @@
 use std::sync::LazyLock;
 
 use expect_test::expect;
-use kubesmith::input::pins;
 use kubesmith::lower;
 use kubesmith::model::Model;
 use serde_json::{Value, json};
 
-use crate::{crd, lines, release};
+use crate::{crd, lines, model, newest};
 
-static BUILT_IN: LazyLock<Model> = LazyLock::new(|| release(&pins::newest().unwrap().to_string()));
+static BUILT_IN: LazyLock<Model> = LazyLock::new(|| model(&newest()));
 
 fn between(old: &Value, new: &Value) -> String {
     let [old, new] = [old, new].map(|crd| lower::crds(&[crd], &BUILT_IN).unwrap());

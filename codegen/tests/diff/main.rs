@@ -10,9 +10,22 @@ use kubesmith::lower;
 use kubesmith::model::Model;
 use serde_json::{Value, json};
 
-fn release(version: &str) -> Model {
-    let spec = Source::Release(version.parse().unwrap()).load().unwrap();
-    lower::kubernetes(&spec.document.value).unwrap()
+/// The spec of the newest pinned release. No test names one, because pins come and go.
+fn newest() -> Value {
+    Source::newest().unwrap().load().unwrap().document.value
+}
+
+fn model(spec: &Value) -> Model {
+    lower::kubernetes(spec).unwrap()
+}
+
+/// Takes a group-version, such as `batch/v1`, out of a spec.
+fn remove_group_version(spec: &mut Value, name: &str) {
+    let types = format!("io.k8s.api.{}.", name.replace('/', "."));
+    for (section, prefix) in [("definitions", types), ("paths", format!("/apis/{name}/"))] {
+        let members = spec[section].as_object_mut().unwrap();
+        members.retain(|key, _| !key.starts_with(&prefix));
+    }
 }
 
 /// The lines of the text report that each stand for a change.

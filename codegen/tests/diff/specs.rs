@@ -1,9 +1,8 @@
-use kubesmith::input::pins;
 use kubesmith::lower;
 use kubesmith::model::Model;
 use serde_json::{Value, json};
 
-use crate::{lines, release};
+use crate::{lines, model, newest, remove_group_version};
 
 #[track_caller]
 fn assert_has(lines: &[String], expected: &str) {
@@ -16,19 +15,21 @@ fn assert_has(lines: &[String], expected: &str) {
 
 #[test]
 fn a_release_does_not_differ_from_itself() {
-    let newest = pins::newest().unwrap().to_string();
-    assert_eq!(lines(&release(&newest), &release(&newest)), [""; 0]);
+    assert_eq!(lines(&model(&newest()), &model(&newest())), [""; 0]);
 }
 
 #[test]
 fn release_1_30_gives_many_lists_a_list_type() {
-    let lines = lines(&release("1.29"), &release("1.30"));
+    // `PodSpec` of each release with all that it contains, less the descriptions.
+    let [old, new] = [include_str!("pod-1.29.json"), include_str!("pod-1.30.json")]
+        .map(|text| model(&serde_json::from_str(text).unwrap()));
+    let lines = lines(&old, &new);
     assert!(
         lines
             .iter()
             .filter(|line| line.contains(": list type "))
             .count()
-            > 100
+            > 40
     );
     for expected in [
         "[harmless] io.k8s.api.core.v1.Container.args: list type added: atomic",
@@ -36,8 +37,6 @@ fn release_1_30_gives_many_lists_a_list_type() {
         "[source, stored] io.k8s.api.core.v1.HostAlias.ip: required-ness changed from optional to required",
         "[harmless] io.k8s.api.core.v1.SecurityContext.appArmorProfile: field added: io.k8s.api.core.v1.AppArmorProfile",
         "[harmless] io.k8s.api.core.v1.AppArmorProfile: type added",
-        "[harmless] io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionVersion.selectableFields: field added: list of io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.SelectableField",
-        "[harmless] storagemigration.k8s.io/v1alpha1: group-version added",
     ] {
         assert_has(&lines, expected);
     }
@@ -45,17 +44,21 @@ fn release_1_30_gives_many_lists_a_list_type() {
 
 #[test]
 fn a_group_version_that_goes_takes_its_kinds_along() {
-    let lines = lines(&release("1.31"), &release("1.32"));
+    let mut without = newest();
+    remove_group_version(&mut without, "batch/v1");
+    let (with, without) = (model(&newest()), model(&without));
     assert_has(
-        &lines,
-        "[source] flowcontrol.apiserver.k8s.io/v1beta3: group-version removed",
+        &lines(&without, &with),
+        "[harmless] batch/v1: group-version added",
     );
+    let lines = lines(&with, &without);
+    assert_has(&lines, "[source] batch/v1: group-version removed");
     assert_has(
         &lines,
-        "[source] io.k8s.api.flowcontrol.v1beta3.FlowSchema: kind removed: flowcontrol.apiserver.k8s.io/v1beta3 FlowSchema",
+        "[source] io.k8s.api.batch.v1.CronJob: kind removed: batch/v1 CronJob",
     );
     assert!(
-        !lines.iter().any(|line| line.contains("FlowSchemaList")),
+        !lines.iter().any(|line| line.contains("CronJobList")),
         "lists are generic, not types"
     );
 }
