@@ -64,8 +64,8 @@ pub struct Args {
     #[arg(long, value_name = "PLURAL.GROUP", num_args = 1.., help_heading = "Imports")]
     cluster_crd: Vec<String>,
 
-    /// Import a Swagger 2.0 or OpenAPI 3.0 document into the crate `openapi`
-    #[arg(long, value_name = "FILE", num_args = 1.., help_heading = "Imports")]
+    /// Import the Swagger 2.0 or OpenAPI 3.0 documents in a file or folder into the crate `openapi`
+    #[arg(long, value_name = "PATH", num_args = 1.., help_heading = "Imports")]
     openapi: Vec<PathBuf>,
 }
 

@@ -76,13 +76,16 @@ fn collect(path: &Path, diagnostics: &mut Diagnostics) -> Vec<Document> {
     documents
 }
 
-fn files(path: &Path, diagnostics: &mut Diagnostics) -> Vec<PathBuf> {
+/// The files that [`read`] reads for a path.
+pub(crate) fn files(path: &Path, diagnostics: &mut Diagnostics) -> Vec<PathBuf> {
     if is_stdin(path) || !path.is_dir() {
         return vec![path.to_owned()];
     }
     let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
     let visible = walk.into_iter().filter_entry(|entry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        // Cargo tags its build folders.
+        entry.depth() == 0 || !(is_hidden || entry.path().join("CACHEDIR.TAG").exists())
     });
     let mut files = Vec::new();
     for entry in visible {
