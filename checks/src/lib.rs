@@ -3,3 +3,7 @@
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/reconciling.md")]
 struct Reconciling;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/types.md")]
+struct Types;

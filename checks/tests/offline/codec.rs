@@ -11,6 +11,7 @@ use k8s_openapi::api::{discovery::v1::EndpointSlice, events::v1::Event};
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::JSONSchemaProps;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, MicroTime, Time, WatchEvent};
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
+use k8s_openapi::apimachinery::pkg::{api::resource::Quantity, runtime::RawExtension};
 use k8s_openapi::kubesmith::Described;
 use k8s_openapi::kubesmith::descriptor::{Key, ListType, Literal};
 use k8s_openapi::{ByteString, List};
@@ -97,8 +98,45 @@ fn a_wrong_type_names_its_path() {
         "{labels}"
     );
     assert!(error_of::<Pod>(json!({ "kind": "Node" })).contains("expected \"Pod\" for kind"));
-    let list = error_of::<List<Pod>>(json!({ "items": [{}, { "spec": 1 }] }));
-    assert!(list.contains("for spec"), "{list}");
+}
+
+#[test]
+fn an_error_in_a_list_names_the_item_and_keeps_its_category() {
+    let error = |text: &str| serde_json::from_str::<List<Pod>>(text).unwrap_err();
+    let wrong = error(r#"{"items":[{},{"spec":1}]}"#);
+    assert!(wrong.is_data() && wrong.line() == 1);
+    assert!(
+        wrong
+            .to_string()
+            .contains("expected PodSpec for items[1].spec at line 1"),
+        "{wrong}"
+    );
+    let item = error(r#"{"items":[null,1]}"#).to_string();
+    assert!(
+        item.contains("expected Pod for items[1] at line 1"),
+        "{item}"
+    );
+    assert!(error(r#"{"items":[{"spec":{"#).is_eof());
+    assert!(error(r#"{"items":[{"spec":]"#).is_syntax());
+}
+
+#[test]
+fn a_field_of_a_hand_written_struct_is_not_optional() {
+    #[derive(Deserialize)]
+    struct Holder<T> {
+        held: T,
+    }
+    for error in [
+        error_of::<Holder<IntOrString>>(json!({})),
+        error_of::<Holder<Quantity>>(json!({})),
+        error_of::<Holder<Time>>(json!({})),
+        error_of::<Holder<RawExtension>>(json!({})),
+    ] {
+        assert_eq!(error, "missing field `held`");
+    }
+    let null = json!({ "held": null });
+    assert_eq!(decode::<Holder<Time>>(null.clone()).held, Time::default());
+    assert_eq!(decode::<Holder<Quantity>>(null).held.0, "0");
 }
 
 #[test]
@@ -258,6 +296,23 @@ fn debug_of_a_secret_shows_keys_and_no_values() {
             "{printed}"
         );
     }
+}
+
+#[test]
+fn a_secrets_metadata_alone_and_its_errors_show_no_values() {
+    let copy = |kind: &str| {
+        let applied = json!({ "kind": kind, "data": { "a": "hunter2" } }).to_string();
+        let annotations = json!({ "kubectl.kubernetes.io/last-applied-configuration": applied });
+        format!(
+            "{:?}",
+            decode::<Pod>(json!({ "metadata": { "annotations": annotations } })).metadata
+        )
+    };
+    assert!(!copy("Secret").contains("hunter2") && copy("ConfigMap").contains("hunter2"));
+    assert_eq!(
+        error_of::<Secret>(json!({ "stringData": { "pin": 1234 } })),
+        "invalid type: integer, expected a string for stringData.pin"
+    );
 }
 
 #[test]

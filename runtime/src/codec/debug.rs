@@ -7,6 +7,7 @@ use crate::slot::{AnyRecord, View};
 
 /// `kubectl apply` copies the whole object here, a secret's values included.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+const SECRET_KIND: &str = r#""kind":"Secret""#;
 
 /// Prints a struct. The values of confidential fields, and their copy in the last-applied
 /// annotation, are hidden.
@@ -122,7 +123,10 @@ impl Debug for Shown<'_> {
             View::Map(map) => {
                 let mut out = f.debug_map();
                 map.members(&mut |name, view| {
-                    let copy = self.secrecy == Secrecy::Near && name == LAST_APPLIED;
+                    // Metadata also travels by itself, and then only the copy tells its kind.
+                    let copy = name == LAST_APPLIED
+                        && (self.secrecy == Secrecy::Near
+                            || matches!(view, View::Str(text) if text.contains(SECRET_KIND)));
                     let secrecy = if copy { Secrecy::Hidden } else { self.secrecy };
                     out.entry(&name, &self.element(view, secrecy));
                 });

@@ -2,21 +2,20 @@
 //!
 //! One visitor serves every type, so a program holds one copy of this code per deserializer.
 
-use alloc::{borrow::Cow, string::String, vec::Vec};
+use alloc::{string::String, vec::Vec};
 use core::fmt;
 
 use serde::de::{
-    Deserialize, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess,
-    Unexpected, Visitor,
+    Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Unexpected, Visitor,
 };
 use serde_json::Value;
 
 use super::Context;
+use super::members::{Name, read_fields, read_member};
 use super::path::Path;
 use super::scalar::{self, Scalar};
 use super::union::{Token, variant_for};
-use crate::descriptor::{Descriptor, Storage};
-use crate::slot::{Blank, Map, Slot, Union, View, ViewMut};
+use crate::slot::{Slot, Union, View, ViewMut};
 
 /// Reads one value into `slot`, which holds its default.
 ///
@@ -47,7 +46,18 @@ pub fn decode<'de, D: Deserializer<'de>>(
                 Some(_) => deserializer.deserialize_map(fill),
             }
         }
-        _ => decode_in(slot, deserializer, context),
+        // Only bytes are asked for as an option, which serde's derive takes to mean that a field
+        // of the type may be missing.
+        ViewMut::Bytes(_) => decode_in(slot, deserializer, context),
+        ViewMut::Enum(_) | ViewMut::Json(_) | ViewMut::Union(_) => {
+            Place::new(slot, path, context).visit_some(deserializer)?;
+            Ok(())
+        }
+        ref mut target => deserializer.deserialize_any(&mut Fill {
+            target,
+            path,
+            context,
+        }),
     }
 }
 
@@ -63,27 +73,27 @@ pub(super) fn decode_in<'de, D: Deserializer<'de>>(
 }
 
 /// Go's zero quantity is `0`, where the Rust default is empty text that Go refuses.
-fn zero(slot: &mut dyn Slot) {
+pub(super) fn zero(slot: &mut dyn Slot) {
     if let View::Quantity(_) = slot.view() {
         scalar::store(&mut slot.view_mut(), Scalar::Int(0), Context::BuiltIn);
     }
 }
 
 /// A slot that is left alone if the wire says `null`.
-struct Place<'a> {
+pub(super) struct Place<'a> {
     slot: &'a mut dyn Slot,
     path: &'a Path<'a>,
     context: Context,
 }
 
-enum Read {
+pub(super) enum Read {
     Null,
     Value,
 }
 
 impl<'a> Place<'a> {
     #[inline]
-    fn new(slot: &'a mut dyn Slot, path: &'a Path<'a>, context: Context) -> Self {
+    pub(super) fn new(slot: &'a mut dyn Slot, path: &'a Path<'a>, context: Context) -> Self {
         Self {
             slot,
             path,
@@ -211,6 +221,19 @@ impl<'de> Visitor<'de> for &mut Fill<'_, '_> {
         write!(f, "{}{}", scalar::expectation(self.target), self.path)
     }
 
+    fn visit_none<E: Error>(self) -> Result<(), E> {
+        self.visit_unit()
+    }
+
+    /// Below the top, a [`Place`] has dealt with `null`.
+    fn visit_unit<E: Error>(self) -> Result<(), E> {
+        match self.target {
+            ViewMut::Record(_) => Err(E::invalid_type(Unexpected::Unit, &self)),
+            ViewMut::Quantity(_) => self.store(Scalar::Int(0)),
+            _ => Ok(()),
+        }
+    }
+
     fn visit_bool<E: Error>(self, value: bool) -> Result<(), E> {
         self.store(Scalar::Bool(value))
     }
@@ -327,151 +350,5 @@ impl<'de> DeserializeSeed<'de> for Item<'_> {
             zero(slot);
         }
         Ok(())
-    }
-}
-
-fn read_fields<'de, A: MapAccess<'de>>(
-    members: &mut A,
-    descriptor: &'static Descriptor<'static>,
-    slots: &mut [&mut dyn Slot],
-    path: &Path<'_>,
-    context: Context,
-) -> Result<(), A::Error> {
-    let inside = context.inside(descriptor);
-    while let Some(member) = members.next_key_seed(Lookup(descriptor))? {
-        match member {
-            Member::Known(index) => match (descriptor.fields.get(index), slots.get_mut(index)) {
-                (Some(field), Some(slot)) => {
-                    let path = Path::Field(path, field.name);
-                    if let Read::Null =
-                        members.next_value_seed(&mut Place::new(*slot, &path, inside))?
-                    {
-                        match field.storage {
-                            Storage::OptionalNullable => slot.clear(Blank::Null),
-                            _ => slot.clear(Blank::Absent),
-                        }
-                    }
-                }
-                _ => read_type_meta(members, descriptor, index, context)?,
-            },
-            Member::Extra(name) => match slots.last_mut().map(|extra| extra.view_mut()) {
-                Some(ViewMut::Map(extra)) => read_member(members, extra, &name, path, inside)?,
-                _ => drop(members.next_value::<IgnoredAny>()?),
-            },
-            Member::Unknown => drop(members.next_value::<IgnoredAny>()?),
-        }
-    }
-    Ok(())
-}
-
-/// Refuses an object of another kind. A nested resource's `apiVersion` and `kind` mean nothing
-/// to the server, so those may say anything.
-fn read_type_meta<'de, A: MapAccess<'de>>(
-    members: &mut A,
-    descriptor: &Descriptor<'_>,
-    index: usize,
-    context: Context,
-) -> Result<(), A::Error> {
-    let (name, expected) = match descriptor.type_meta {
-        Some(meta) if index == descriptor.fields.len() => ("apiVersion", meta.api_version),
-        Some(meta) => ("kind", meta.kind),
-        None => ("", ""),
-    };
-    let mut found = String::new();
-    let path = Path::Field(&Path::Root, name);
-    members.next_value_seed(&mut Place::new(&mut found, &path, context))?;
-    if context != Context::Top || found.is_empty() || found == expected {
-        return Ok(());
-    }
-    Err(Error::custom(format_args!(
-        "invalid value: string {found:?}, expected {expected:?}{path}"
-    )))
-}
-
-fn read_member<'de, A: MapAccess<'de>>(
-    members: &mut A,
-    map: &mut dyn Map,
-    name: &str,
-    path: &Path<'_>,
-    context: Context,
-) -> Result<(), A::Error> {
-    let slot = map.member_mut(String::from(name));
-    let path = Path::Field(path, name);
-    if let Read::Null = members.next_value_seed(&mut Place::new(slot, &path, context))? {
-        // Go keeps the member with its zero value. A custom resource loses it.
-        match slot.view() {
-            View::Absent | View::Json(_) => {}
-            _ if context.is_exact() => map.delete(name),
-            _ => zero(slot),
-        }
-    }
-    Ok(())
-}
-
-/// The name of a map's member, borrowed from the input where it can be.
-struct Name;
-
-impl<'de> DeserializeSeed<'de> for Name {
-    type Value = Cow<'de, str>;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
-        deserializer.deserialize_string(self)
-    }
-}
-
-impl<'de> Visitor<'de> for Name {
-    type Value = Cow<'de, str>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a name")
-    }
-
-    fn visit_borrowed_str<E: Error>(self, name: &'de str) -> Result<Self::Value, E> {
-        Ok(Cow::Borrowed(name))
-    }
-
-    fn visit_str<E: Error>(self, name: &str) -> Result<Self::Value, E> {
-        Ok(Cow::Owned(String::from(name)))
-    }
-}
-
-/// Finds a member among a struct's fields without copying its name.
-struct Lookup(&'static Descriptor<'static>);
-
-enum Member {
-    /// An index into [`Descriptor::wire_names`].
-    Known(usize),
-    Extra(String),
-    Unknown,
-}
-
-impl<'de> DeserializeSeed<'de> for Lookup {
-    type Value = Member;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Member, D::Error> {
-        deserializer.deserialize_identifier(self)
-    }
-}
-
-impl Visitor<'_> for Lookup {
-    type Value = Member;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a field name")
-    }
-
-    #[inline]
-    fn visit_str<E: Error>(self, name: &str) -> Result<Member, E> {
-        let first = name.as_bytes().first();
-        for (index, known) in self.0.wire_names.iter().enumerate() {
-            // Length and first byte settle nearly every miss without a call to `memcmp`.
-            if known.len() == name.len() && known.as_bytes().first() == first && *known == name {
-                return Ok(Member::Known(index));
-            }
-        }
-        Ok(match self.0.extra {
-            Some(_) => Member::Extra(String::from(name)),
-            None => Member::Unknown,
-        })
     }
 }

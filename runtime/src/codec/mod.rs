@@ -4,7 +4,9 @@ mod compare;
 mod debug;
 mod decode;
 mod encode;
+mod members;
 mod path;
+mod reword;
 mod scalar;
 mod union;
 
@@ -12,6 +14,7 @@ pub use self::compare::equal;
 pub use self::debug::debug;
 pub use self::decode::decode;
 pub use self::encode::encode;
+pub use self::reword::inside_list_item;
 pub use self::union::choose_variant;
 use crate::descriptor::{Descriptor, Origin};
 
