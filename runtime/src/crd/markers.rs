@@ -179,6 +179,13 @@ impl Markers {
                 hint,
             ));
         }
+        // A time is nullable wherever it stands, but an item of a set may not be.
+        if self.list_type.as_deref() == Some("set")
+            && let Some(items) = node.get_mut("items")
+            && items["format"] == "date-time"
+        {
+            node::remove(items, "nullable");
+        }
         if let Some(list_type) = self.misuse.or(self.list_type) {
             if list_type != "map" {
                 node::remove(node, LIST_KEYS);

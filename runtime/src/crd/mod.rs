@@ -6,7 +6,7 @@
 mod fault;
 mod finish;
 mod markers;
-mod node;
+pub(crate) mod node;
 mod quantities;
 mod rules;
 mod size;

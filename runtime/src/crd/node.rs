@@ -6,13 +6,13 @@ use alloc::{format, string::String, vec::Vec};
 
 use serde_json::Value;
 
-pub(super) const LIST_TYPE: &str = "x-kubernetes-list-type";
-pub(super) const LIST_KEYS: &str = "x-kubernetes-list-map-keys";
-pub(super) const MAP_TYPE: &str = "x-kubernetes-map-type";
-pub(super) const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
-pub(super) const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
-pub(super) const EMBEDDED: &str = "x-kubernetes-embedded-resource";
-pub(super) const VALIDATIONS: &str = "x-kubernetes-validations";
+pub(crate) const LIST_TYPE: &str = "x-kubernetes-list-type";
+pub(crate) const LIST_KEYS: &str = "x-kubernetes-list-map-keys";
+pub(crate) const MAP_TYPE: &str = "x-kubernetes-map-type";
+pub(crate) const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
+pub(crate) const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
+pub(crate) const EMBEDDED: &str = "x-kubernetes-embedded-resource";
+pub(crate) const VALIDATIONS: &str = "x-kubernetes-validations";
 
 /// The way from a schema to one directly inside it.
 #[derive(Clone, Copy)]
@@ -85,11 +85,11 @@ define_subschemas! {
     /// The schemas directly inside `node`.
     pub subschemas
 }
-define_subschemas!(pub(super) subschemas_mut mut);
+define_subschemas!(pub(crate) subschemas_mut mut);
 
 /// The root schema of every version of a CRD.
 #[inline]
-pub(super) fn roots_mut(crd: &mut Value) -> Vec<&mut Value> {
+pub(crate) fn roots_mut(crd: &mut Value) -> Vec<&mut Value> {
     let mut roots = Vec::new();
     if let Some(Value::Array(versions)) = crd.pointer_mut("/spec/versions") {
         for version in versions {
@@ -103,13 +103,13 @@ pub(super) fn roots_mut(crd: &mut Value) -> Vec<&mut Value> {
 
 /// The string under `keyword`, or an empty one.
 #[inline]
-pub(super) fn text<'a>(node: &'a Value, keyword: &str) -> &'a str {
+pub(crate) fn text<'a>(node: &'a Value, keyword: &str) -> &'a str {
     node[keyword].as_str().unwrap_or("")
 }
 
 /// The array under `keyword`, or an empty one.
 #[inline]
-pub(super) fn list<'a>(node: &'a Value, keyword: &str) -> &'a [Value] {
+pub(crate) fn list<'a>(node: &'a Value, keyword: &str) -> &'a [Value] {
     match &node[keyword] {
         Value::Array(items) => items,
         _ => &[],
@@ -117,13 +117,13 @@ pub(super) fn list<'a>(node: &'a Value, keyword: &str) -> &'a [Value] {
 }
 
 #[inline]
-pub(super) fn is_true(node: &Value, keyword: &str) -> bool {
+pub(crate) fn is_true(node: &Value, keyword: &str) -> bool {
     matches!(node[keyword], Value::Bool(true))
 }
 
 /// Whether the server sees the keyword. For most, an empty value is as good as none.
 #[inline]
-pub(super) fn is_set(node: &Value, keyword: &str) -> bool {
+pub(crate) fn is_set(node: &Value, keyword: &str) -> bool {
     let empty_counts = matches!(
         keyword,
         "default" | "not" | "$ref" | "dependencies" | LIST_TYPE | MAP_TYPE
@@ -140,14 +140,14 @@ pub(super) fn is_set(node: &Value, keyword: &str) -> bool {
 }
 
 #[inline]
-pub(super) fn set(node: &mut Value, keyword: &str, value: Value) {
+pub(crate) fn set(node: &mut Value, keyword: &str, value: Value) {
     if let Value::Object(keywords) = node {
         keywords.insert(keyword.into(), value);
     }
 }
 
 #[inline]
-pub(super) fn remove(node: &mut Value, keyword: &str) {
+pub(crate) fn remove(node: &mut Value, keyword: &str) {
     if let Value::Object(keywords) = node {
         keywords.remove(keyword);
     }

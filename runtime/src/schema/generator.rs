@@ -29,7 +29,7 @@ pub fn json_schema(
         return Renderer::render(descriptor, Dialect::Crd, descriptions).into();
     }
     let mut schema = Renderer::render(descriptor, Dialect::Kube, descriptions);
-    last_pass::tag(&mut schema, descriptor);
+    last_pass::tag::attach(&mut schema, descriptor);
     schema.into()
 }
 

@@ -12,6 +12,9 @@ pub(super) type Schema = Map<String, Value>;
 /// Two pod templates with this much each, a service and a claim fit client-side `kubectl apply`.
 const BRIEF_BYTES: usize = 20_000;
 
+/// Where a brief schema stops at the latest.
+const METADATA_LEVEL: usize = 32;
+
 /// `format: byte` would refuse `""`, which is how empty bytes are written.
 const BASE64_PATTERN: &str = "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$";
 
@@ -71,7 +74,9 @@ impl<'a> Renderer<'a> {
             let mut total = 0;
             for bytes in &renderer.level_bytes {
                 total += bytes;
-                if renderer.levels >= 2 && total > BRIEF_BYTES {
+                if renderer.levels == METADATA_LEVEL
+                    || (renderer.levels >= 2 && total > BRIEF_BYTES)
+                {
                     break;
                 }
                 renderer.levels += 1;
@@ -163,7 +168,7 @@ impl<'a> Renderer<'a> {
             set(&mut schema, "type", json_type);
         }
         if !at.verbatim {
-            constrain(&mut schema, shape);
+            self.constrain(&mut schema, shape);
         }
         schema
     }
@@ -210,10 +215,10 @@ impl<'a> Renderer<'a> {
         if let (Some(meta), false) = (descriptor.type_meta, at.verbatim) {
             for (name, value) in [("apiVersion", meta.api_version), ("kind", meta.kind)] {
                 let mut property = self.shape(Shape::String, at);
-                // Decoding refuses another kind, except in a nested resource.
-                if at.level == 0 {
-                    let pattern = format!("^({})?$", value.replace('.', r"\."));
-                    set(&mut property, "pattern", &pattern);
+                // Decoding refuses another kind, except in a nested resource. For `kube`, the last
+                // pass says so.
+                if at.level == 0 && self.dialect != Dialect::Kube {
+                    set(&mut property, "pattern", &this_or_empty(value));
                 }
                 self.allow_null(&mut property);
                 put(&mut properties, name, Value::Object(property));
@@ -235,10 +240,11 @@ impl<'a> Renderer<'a> {
     }
 
     /// The fields of `metadata` are the same everywhere and known to all, so a brief schema
-    /// treats them as far down, and spends its room on others.
+    /// treats them as too far down. That also makes it the same in every variant of an enum,
+    /// which `kube` demands.
     fn metadata(&mut self, node: &'a Node<'a>, level: usize) -> Schema {
         let at = Position {
-            level: level + 32,
+            level: level + METADATA_LEVEL,
             verbatim: false,
         };
         let mut schema = self.node(node, at);
@@ -255,6 +261,32 @@ impl<'a> Renderer<'a> {
         }
         if level < self.levels && !description.is_empty() {
             set(schema, "description", description);
+        }
+    }
+
+    /// Makes the schema let in what the Rust type can read and write, and no more.
+    fn constrain(&self, schema: &mut Schema, shape: Shape<'_>) {
+        match shape {
+            Shape::Int32 => set(schema, "format", "int32"),
+            Shape::Int64 => set(schema, "format", "int64"),
+            Shape::Number => set(schema, "format", "double"),
+            Shape::Bytes => set(schema, "pattern", BASE64_PATTERN),
+            Shape::Quantity => set(schema, "pattern", QUANTITY_PATTERN),
+            Shape::Time | Shape::MicroTime => {
+                set(schema, "format", "date-time");
+                set(schema, "pattern", TIME_PATTERN);
+                // The server takes any list for a string that has a format. None meets these bounds.
+                // `kube` would take them for a list's, and not merge an enum of a time and a string.
+                self.place(schema, String::from("minItems"), Value::from(1), true);
+                self.place(schema, String::from("maxItems"), Value::from(0), true);
+            }
+            Shape::Object | Shape::Any => put(schema, PRESERVE, Value::Bool(true)),
+            _ => {}
+        }
+        // The server does not hold a value to its `format: int32`.
+        if let Shape::Int32 | Shape::IntOrString = shape {
+            put(schema, "minimum", Value::from(i32::MIN));
+            put(schema, "maximum", Value::from(i32::MAX));
         }
     }
 
@@ -324,34 +356,14 @@ pub(super) fn link_name(descriptor: &Descriptor<'_>) -> String {
     name
 }
 
-/// Makes the schema let in what the Rust type can read and write, and no more.
-fn constrain(schema: &mut Schema, shape: Shape<'_>) {
-    match shape {
-        Shape::Int32 => set(schema, "format", "int32"),
-        Shape::Int64 => set(schema, "format", "int64"),
-        Shape::Number => set(schema, "format", "double"),
-        Shape::Bytes => set(schema, "pattern", BASE64_PATTERN),
-        Shape::Quantity => set(schema, "pattern", QUANTITY_PATTERN),
-        Shape::Time | Shape::MicroTime => {
-            set(schema, "format", "date-time");
-            set(schema, "pattern", TIME_PATTERN);
-            // The server takes any list for a string that has a format. None meets these bounds.
-            put(schema, "minItems", Value::from(1));
-            put(schema, "maxItems", Value::from(0));
-        }
-        Shape::Object | Shape::Any => put(schema, PRESERVE, Value::Bool(true)),
-        _ => {}
-    }
-    // The server does not hold a value to its `format: int32`.
-    if let Shape::Int32 | Shape::IntOrString = shape {
-        put(schema, "minimum", Value::from(i32::MIN));
-        put(schema, "maximum", Value::from(i32::MAX));
-    }
+/// The pattern of a resource's `apiVersion` or `kind`.
+pub(super) fn this_or_empty(value: &str) -> String {
+    format!("^({})?$", value.replace('.', r"\."))
 }
 
 /// Makes an array a map list. With `adapt_items`, also mends its keys as the server demands: none
 /// is nullable, and an optional one has a default.
-pub(super) fn set_keys(array: &mut Schema, keys: &[Key<'_>], adapt_items: bool) {
+fn set_keys(array: &mut Schema, keys: &[Key<'_>], adapt_items: bool) {
     let mut names = Vec::new();
     for key in keys {
         names.push(Value::from(key.name));

@@ -1,6 +1,7 @@
 //! CRDs made by `#[derive(CustomResource)]`, and what the server does with their objects.
 
 mod authors_types;
+mod derives;
 mod size;
 mod spec_cases;
 mod two_managers;
