@@ -1,7 +1,8 @@
 //! `extract`, `would_change` and `Partial`.
 
 use k8s_openapi::api::apps::v1::Deployment;
-use k8s_openapi::api::core::v1::{Pod, Secret};
+use k8s_openapi::api::core::v1::{Container, Pod, Secret};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use k8s_openapi::kubesmith::{ExtractError, Lossless, Partial, extract, would_change};
 use serde_json::{Value, json};
 
@@ -103,4 +104,36 @@ fn a_partial_object_sends_set_zeros_and_whole_atomic_values() {
 fn debug_of_a_partial_secret_shows_no_value() {
     let secret: Secret = decode(json!({ "stringData": { "password": "hunter2" } }));
     assert!(!format!("{:?}", Partial::new(secret)).contains("hunter2"));
+}
+
+#[test]
+fn a_struct_with_a_flattened_type_is_still_hand_written() {
+    #[derive(serde::Deserialize, serde::Serialize)]
+    struct Host<T> {
+        #[serde(flatten)]
+        inner: T,
+        note: Option<String>,
+    }
+    let container: Host<Container> = decode(json!({ "image": "a" }));
+    assert_eq!(encode(&Partial::new(container)), json!({ "image": "a" }));
+    let atomic = json!({ "matchLabels": { "a": "b" } });
+    let selector: Lossless<Host<LabelSelector>> = decode(atomic.clone());
+    assert_eq!(encode(&selector), atomic);
+    assert_eq!(encode(&Partial::new(selector.into_inner())), atomic);
+}
+
+#[test]
+fn a_serializer_may_read_back_what_a_generated_type_wrote() {
+    struct OnlyName(Container);
+    impl serde::Serialize for OnlyName {
+        fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            let name: String = serde_json::from_value(encode(&self.0)["name"].take())
+                .map_err(serde::ser::Error::custom)?;
+            serializer.serialize_str(&name)
+        }
+    }
+    assert_eq!(
+        encode(&Partial::new(OnlyName(decode(json!({ "name": "a" }))))),
+        "a"
+    );
 }

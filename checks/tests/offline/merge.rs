@@ -158,3 +158,20 @@ fn strategies_take_bare_and_optional_collections() {
     );
     assert_eq!(map, Some(BTreeMap::from([(1, 2), (2, 1)])));
 }
+
+#[test]
+fn a_strategy_takes_a_list_whole_where_there_was_none_and_compares_current_with_new() {
+    use k8s_openapi::merge_strategies::list;
+
+    let mut unset = None;
+    list::set(&mut unset, Some(vec![1, 1]));
+    assert_eq!(unset, Some(vec![1, 1]));
+    let mut current = vec![1];
+    list::map(
+        &mut current,
+        vec![2],
+        &[|current, new| current < new],
+        |item, new| *item = new,
+    );
+    assert_eq!(current, [2]);
+}

@@ -84,7 +84,7 @@ pub(super) fn same(live: &Value, desired: &Value, guide: &Guide<'_>) -> bool {
 /// Whether a struct with this member means the same as one without.
 #[inline]
 fn is_implied(parent: &Guide<'_>, name: &str, value: &Value) -> bool {
-    if parent.shape.is_none() && parent.origin.is_none() {
+    if parent.is_hand_written(name) && parent.origin.is_none() {
         // A hand-written type may write `None` as `null`, whichever the server holds.
         return value.is_null();
     }

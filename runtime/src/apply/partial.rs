@@ -126,7 +126,7 @@ fn is_within(pointer: &str, ancestor: &str) -> bool {
 #[inline]
 fn is_unset(parent: &Guide<'_>, name: &str, value: &Value) -> bool {
     let Some(field) = parent.record().and_then(|record| record.field(name)) else {
-        return value.is_null() && parent.shape.is_none();
+        return value.is_null() && parent.is_hand_written(name);
     };
     if !matches!(field.storage, Storage::Plain | Storage::Nullable) {
         return false;

@@ -31,7 +31,7 @@ impl Survey {
     fn of_encoded(encode: &dyn Fn() -> serde_json::Result<Value>) -> serde_json::Result<Self> {
         let json = encode()?;
         Ok(Self {
-            outline: Outline::of(encode)?,
+            outline: Outline::of(encode),
             layout: layout::of(&json),
             json,
         })
@@ -49,7 +49,9 @@ impl Survey {
             lossless: false,
         };
         let mut guide = unknown.enter(&self.outline.json, &self.layout, None);
-        guide.origin = guide.record().map(|record| record.origin);
+        if !guide.is_flattened() {
+            guide.origin = guide.record().map(|record| record.origin);
+        }
         guide
     }
 }
@@ -102,7 +104,10 @@ impl<'a> Guide<'a> {
         layout: &'a Value,
         node: Option<&'static Node<'static>>,
     ) -> Self {
-        if let Some(inner) = outline.get(outline::LOSSLESS) {
+        // A flattened `Lossless` vouches for nothing inside its siblings.
+        if let Some(inner) = outline.get(outline::LOSSLESS)
+            && !has_siblings(outline)
+        {
             return Self {
                 lossless: true,
                 ..self.enter(inner, layout, node)
@@ -142,6 +147,18 @@ impl<'a> Guide<'a> {
         }
     }
 
+    /// Whether the generated struct here is flattened into a hand-written one with more members.
+    #[inline]
+    fn is_flattened(&self) -> bool {
+        self.shape.is_some() && has_siblings(self.outline)
+    }
+
+    /// Whether this member is no part of a generated type.
+    #[inline]
+    pub fn is_hand_written(&self, name: &str) -> bool {
+        self.shape.is_none() || self.outline.get(name).is_some()
+    }
+
     /// Whether Go's types store this object, and so fill in defaults and leave out zero values.
     #[inline]
     pub fn is_built_in(&self) -> bool {
@@ -162,7 +179,7 @@ impl<'a> Guide<'a> {
                 matches!(list_type, ListType::Atomic | ListType::Unmarked)
             }
             (_, Some(node)) => node.is_atomic_map(),
-            (Some(shape), None) => Node::new(shape, "").is_atomic_map(),
+            (Some(shape), None) => Node::new(shape, "").is_atomic_map() && !self.is_flattened(),
             (None, None) => false,
         }
     }
@@ -184,6 +201,11 @@ impl<'a> Guide<'a> {
         }
         keys
     }
+}
+
+#[inline]
+fn has_siblings(outline: &Value) -> bool {
+    matches!(outline, Value::Object(members) if members.len() > 1)
 }
 
 /// A text that two list items share if they have the same `keys` or, with none, are equal.

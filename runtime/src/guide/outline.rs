@@ -34,12 +34,14 @@ pub(crate) struct Outline {
 impl Outline {
     /// `encode` is `serde_json::to_value` of the value.
     #[inline]
-    pub fn of(encode: &dyn Fn() -> serde_json::Result<Value>) -> serde_json::Result<Self> {
+    pub fn of(encode: &dyn Fn() -> serde_json::Result<Value>) -> Self {
         let _restore = Restore(OUTLINING.replace(true), MARKED.take());
-        Ok(Self {
-            json: encode()?,
+        Self {
+            // A hand-written `Serialize` that reads back what a generated struct wrote may fail on
+            // a mark. The whole value then counts as hand-written.
+            json: encode().unwrap_or_default(),
             descriptors: MARKED.take(),
-        })
+        }
     }
 }
 

@@ -45,7 +45,7 @@ impl Kept {
                     }
                 }
                 for (name, known) in known {
-                    if known.is_null() && guide.shape.is_none() && !sent.contains_key(name) {
+                    if known.is_null() && guide.is_hand_written(name) && !sent.contains_key(name) {
                         members.push((name.clone(), Self::Absent));
                     }
                 }

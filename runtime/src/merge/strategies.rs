@@ -27,13 +27,16 @@ pub mod list {
         key_comparators: &[fn(&V::Item, &V::Item) -> bool],
         merge_item: fn(&mut V::Item, V::Item),
     ) {
+        if !current.is_present() {
+            return super::replace(current, new);
+        }
         let Some(new) = new.into_present() else {
             return;
         };
         let items = current.make_present();
         for new in new {
             let same_key =
-                |item: &&mut V::Item| key_comparators.iter().all(|same| same(&new, item));
+                |item: &&mut V::Item| key_comparators.iter().all(|same| same(item, &new));
             match items.iter_mut().find(same_key) {
                 Some(item) => merge_item(item, new),
                 None => items.push(new),
@@ -90,6 +93,9 @@ mod sealed {
     /// A collection that may be optional.
     pub trait Collection {
         type Bare: Default;
+        fn is_present(&self) -> bool {
+            true
+        }
         fn into_present(self) -> Option<Self::Bare>;
         fn make_present(&mut self) -> &mut Self::Bare;
     }
@@ -130,6 +136,10 @@ impl<K, V> Collection for BTreeMap<K, V> {
 
 impl<C: Default> Collection for Option<C> {
     type Bare = C;
+    #[inline]
+    fn is_present(&self) -> bool {
+        self.is_some()
+    }
     #[inline]
     fn into_present(self) -> Self {
         self
