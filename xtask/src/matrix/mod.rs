@@ -1,6 +1,6 @@
 //! `cargo xtask matrix`: the compiled types of each pinned release against that release's server.
 //!
-//! Start at [`run`]. The types live in a [`probe`] process, since one program cannot hold two
+//! Start at [`run`]. The types live in a `probe` process, since one program cannot hold two
 //! versions of them. What is expected comes from the pinned spec as it is, not from the model.
 
 mod compare;
