@@ -1,9 +1,8 @@
 //! Get, edit and replace through `kube`, with the oldest pinned types on the newest server.
 
 use k8s_openapi::kubesmith::Lossless;
+use kube::ResourceExt;
 use kube::api::{Api, ListParams, PostParams};
-use kube::config::{Config, KubeConfigOptions, Kubeconfig};
-use kube::{Client, ResourceExt};
 use serde_json::{Value, json};
 
 use self::oldest_core_v1::{Pod, PodTemplate};
@@ -29,11 +28,7 @@ async fn old_types_erase_nothing_on_a_new_server() -> anyhow::Result<()> {
     server()
         .create("/api/v1/namespaces", &json!({ "metadata": metadata }))?
         .success()?;
-    let kubeconfig = Kubeconfig::read_from(server().kubeconfig())?;
-    let mut config =
-        Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()).await?;
-    config.proxy_url = None;
-    let client = Client::try_from(config)?;
+    let client = crate::client().await?;
     let (name, post) = ("lossless", PostParams::default());
 
     let mut expected = server()

@@ -11,6 +11,7 @@ mod apply;
 mod cluster;
 mod dice;
 mod differential;
+mod imported;
 mod lossless;
 mod managers;
 mod quantities;
@@ -18,10 +19,20 @@ mod schemas;
 
 use std::sync::LazyLock;
 
+use kube::config::{Config, KubeConfigOptions, Kubeconfig};
 use xtask::server::Server;
 
 /// The server of the newest pinned release. It is shared, so each test uses names of its own.
 fn server() -> &'static Server {
     static SERVER: LazyLock<Server> = LazyLock::new(|| Server::start_newest().unwrap());
     &SERVER
+}
+
+/// `kube`'s client for that server.
+async fn client() -> anyhow::Result<kube::Client> {
+    let kubeconfig = Kubeconfig::read_from(server().kubeconfig())?;
+    let mut config =
+        Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()).await?;
+    config.proxy_url = None;
+    Ok(config.try_into()?)
 }
