@@ -148,7 +148,7 @@ fn same_crd(given: &Value, returned: &Value) -> Result<(), String> {
         .into_iter()
         .try_for_each(|part| {
             let of = |crd: &Value| crd.pointer(part).cloned().unwrap_or_default();
-            compare(&of(given), &of(returned), Leeway::None)
+            compare(&of(given), &of(returned), Leeway::Crd)
                 .map_err(|cause| format!("{part}{cause}"))
         })
 }
