@@ -101,7 +101,7 @@ fn crate_start(about: &str) -> [TokenStream; 3] {
     let allowances = lint_allowances();
     [
         quote!(#![doc = #about]),
-        quote!(#![no_std] #![recursion_limit = "1024"] #allowances),
+        quote!(#![no_std] #![recursion_limit = "2048"] #allowances),
         quote! {
             extern crate alloc;
             #[allow(unused_imports)]

@@ -199,16 +199,16 @@ fn plain(word: &str) -> String {
             .get(end + 1)
             .is_none_or(|next| !next.is_ascii_lowercase());
         let (before, rest) = letters.split_at_mut(end);
-        let run = before
-            .iter()
-            .rev()
-            .take_while(|letter| letter.is_ascii_uppercase())
-            .count();
-        if rest.first() == Some(&'s') && ends_word && run >= 2 {
+        if rest.first() == Some(&'s') && ends_word {
+            let capitals = before
+                .iter()
+                .rev()
+                .take_while(|letter| letter.is_ascii_uppercase());
+            let run = capitals.count();
             before
                 .iter_mut()
                 .rev()
-                .take(run - 1)
+                .take(run.saturating_sub(1))
                 .for_each(char::make_ascii_lowercase);
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
-use super::crd_schema::SchemaLowerer;
+use super::crd_schema::{Pruning, SchemaLowerer};
 use crate::model::{
     Body, Crd, Model, Node, Origin, Resource, Scalar, Scope, Shape, TypeId, TypeMeta,
 };
@@ -93,6 +93,10 @@ fn crd(
         return None;
     };
 
+    let pruning = match document["spec"]["preserveUnknownFields"] {
+        Value::Bool(true) => Pruning::Off,
+        _ => Pruning::On,
+    };
     let mut versions = Vec::new();
     for (index, version) in listed.iter().enumerate() {
         let at = spec_at.child("versions").child(index);
@@ -116,8 +120,9 @@ fn crd(
             list_kind: Some(list_kind.clone()),
             subresources: subresources
                 .into_iter()
-                .flat_map(Map::keys)
-                .cloned()
+                .flatten()
+                .filter(|(_, settings)| !settings.is_null())
+                .map(|(name, _)| name.clone())
                 .collect(),
         };
         let parsed = spec::crd_schema(
@@ -125,7 +130,7 @@ fn crd(
             at.child("schema").child("openAPIV3Schema"),
             problems,
         );
-        let id = lowerer.root(parsed, schema, resource, problems);
+        let id = lowerer.root(parsed, schema, resource, pruning, problems);
         if versions.contains(&id) {
             problems.push(Problem::new(
                 &at,

@@ -44,9 +44,18 @@ struct Site {
     keeps_unknown: bool,
 }
 
+/// Whether a server drops the members that a CRD's schemas do not list.
+#[derive(Clone, Copy, Eq, PartialEq)]
+pub(super) enum Pruning {
+    On,
+    /// `preserveUnknownFields: true`, which clusters keep in a CRD that was made as v1beta1.
+    Off,
+}
+
 struct Walk<'a, 'b> {
     lowerer: &'b mut SchemaLowerer<'a>,
     reuse: &'b Reuse<'b>,
+    pruning: Pruning,
     problems: &'b mut Vec<Problem>,
 }
 
@@ -69,6 +78,7 @@ impl<'a> SchemaLowerer<'a> {
         mut schema: Schema,
         source: &Value,
         resource: Resource,
+        pruning: Pruning,
         problems: &mut Vec<Problem>,
     ) -> TypeId {
         let meta = &resource.type_meta;
@@ -82,8 +92,16 @@ impl<'a> SchemaLowerer<'a> {
                 steps: Vec::new(),
             },
             is_inner: false,
-            keeps_unknown: schema.json_type.is_none(),
+            keeps_unknown: false,
         };
+        // A root that preserves unknown fields need not say that it is an object.
+        if schema.json_type.is_none() && schema.preserves_unknown() {
+            schema.json_type = Some(JsonType::Object);
+            schema.keywords.insert("type".to_owned(), Value::Null);
+            if !schema.properties.is_empty() {
+                schema.keywords.remove("properties");
+            }
+        }
         if !schema.is(JsonType::Object) {
             let hint = "set `type: object`, as a server demands";
             problems.push(Problem::new(
@@ -108,6 +126,7 @@ impl<'a> SchemaLowerer<'a> {
         let mut walk = Walk {
             lowerer: self,
             reuse: &reuse,
+            pruning,
             problems,
         };
         let mut structure = walk.structure(&schema, &site);
@@ -173,7 +192,7 @@ impl<'b> Walk<'_, 'b> {
         }
 
         let step = site.name.steps.last().map_or("", String::as_str);
-        let may_reuse = is_struct && !site.is_inner && !site.keeps_unknown;
+        let may_reuse = is_struct && !site.is_inner && !self.keeps_unknown(site);
         let holder = match may_reuse.then(|| self.reuse.find(schema, step)).flatten() {
             Some(id) => Holder::BuiltIn(id),
             None if site.is_inner => Holder::Inner,
@@ -199,6 +218,10 @@ impl<'b> Walk<'_, 'b> {
         };
         node.shape = Shape::Named(self.lowerer.add(site, definition));
         node
+    }
+
+    fn keeps_unknown(&self, site: &Site) -> bool {
+        site.keeps_unknown || self.pruning == Pruning::Off
     }
 
     fn structure(&mut self, schema: &'b Schema, site: &Site) -> Struct {
@@ -227,7 +250,7 @@ impl<'b> Walk<'_, 'b> {
                 confidential: false,
             });
         }
-        let keeps_unknown = site.keeps_unknown || schema.keeps_any_member();
+        let keeps_unknown = self.keeps_unknown(site) || schema.keeps_any_member();
         Struct {
             fields,
             extra: keeps_unknown.then(|| Node::new(Shape::FreeValue)),
@@ -287,7 +310,10 @@ fn own_keywords(schema: &Schema) -> Keywords {
         .keys()
         .filter(|name| is_struct && schema.requires(name));
     if !schema.required.iter().eq(derived) {
-        keywords.insert("required".to_owned(), schema.required.clone().into());
+        let required = schema.required.iter().map(String::as_str);
+        keywords
+            .entry("required".to_owned())
+            .or_insert_with(|| required.collect());
     }
     keywords
 }

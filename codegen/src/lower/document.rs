@@ -124,9 +124,9 @@ impl Lowerer<'_> {
                 fields.push(lowered);
             }
         }
-        let any = schema
-            .keeps_any_member()
-            .then(|| Node::new(Shape::FreeValue));
+        // A base with a discriminator stands for its heirs, which have more members.
+        let is_open = schema.keeps_any_member() || schema.discriminator.is_some();
+        let any = is_open.then(|| Node::new(Shape::FreeValue));
         Struct {
             fields,
             extra: schema

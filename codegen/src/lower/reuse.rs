@@ -215,8 +215,13 @@ impl<'a> Reuse<'a> {
                 Presence::Nullable => field.required && field.node.nullable,
                 Presence::OptionalNullable => false,
             };
+            // An empty reference name is left out, which a schema that requires it would refuse.
+            let loses_empty = field.presence == Presence::Always
+                && !field.required
+                && field.node.shape == Shape::Scalar(Scalar::String)
+                && is_always_there(name);
             trial.fields += 1;
-            keeps_null && self.node(property, &field.node, trial)
+            keeps_null && !loses_empty && self.node(property, &field.node, trial)
         })
     }
 

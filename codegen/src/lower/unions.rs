@@ -1,6 +1,6 @@
 //! Lowers `oneOf` and `anyOf`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::{Body, Model, Node, Scalar, Shape, TypeId, Union, Variant};
 use crate::problem::Problem;
@@ -11,12 +11,10 @@ const MAX_NESTING: usize = 8;
 
 /// The union of `variants`, which were lowered to `nodes`. [`check`] completes it.
 pub(super) fn union(schema: &Schema, variants: &[Schema], nodes: Vec<Node>) -> Union {
-    let tag_of = |name: &String| {
-        let mut mapping = schema.discriminator.iter().flat_map(|found| &found.mapping);
-        mapping
-            .find(|(_, target)| *target == name)
-            .map(|(tag, _)| tag.clone())
-    };
+    let mapping = schema.discriminator.iter().flat_map(|found| &found.mapping);
+    // Reversed, so that a variant with several tags gets its first.
+    let tags: BTreeMap<&String, &String> = mapping.rev().map(|(tag, name)| (name, tag)).collect();
+    let tag_of = |name: &String| tags.get(name).map(|tag| (*tag).clone());
     let mut taken = BTreeSet::new();
     let variant = |(schema, node): (&Schema, Node)| {
         let named = schema.reference.as_ref().map(|name| {

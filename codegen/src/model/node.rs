@@ -24,6 +24,7 @@ pub struct Node {
 }
 
 /// What only a server acts on: bounds, patterns, defaults, CEL rules. It is carried, not read.
+/// A `null` says that the schema lacks a keyword which its shape implies.
 pub type Keywords = BTreeMap<String, Value>;
 
 /// What a value looks like.

@@ -1,6 +1,6 @@
 //! Writes out `allOf`: a schema takes over what its parts say. Start at [`compose`].
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{JsonType, MAX_REFERENCE_CHAIN, Schema, Spec};
 use crate::problem::Problem;
@@ -45,8 +45,7 @@ impl Composer<'_> {
     fn schema(&mut self, schema: &mut Schema, is_definition: bool) {
         let mut parts = std::mem::take(&mut schema.all_of);
         // A reference beside parts that only describe it stays a reference, and may be recursive.
-        let shapes = |part: &Schema| part.reference.is_some() || !part.properties.is_empty();
-        let mut shaping = parts.iter_mut().filter(|part| shapes(part));
+        let mut shaping = parts.iter_mut().filter(|part| part.has_members());
         if let (Some(only), None) = (shaping.next(), shaping.next())
             && schema.properties.is_empty()
             && !is_definition
@@ -62,6 +61,9 @@ impl Composer<'_> {
                 absorb(schema, part);
             }
         }
+        if schema.int_or_string {
+            schema.variants.clear();
+        }
         if !schema.properties.is_empty() && !schema.variants.is_empty() {
             self.absorb_variants(schema);
         }
@@ -69,6 +71,7 @@ impl Composer<'_> {
 
     /// Properties beside `oneOf` make one struct, in which those of the variants are optional.
     fn absorb_variants(&mut self, schema: &mut Schema) {
+        let own: BTreeSet<String> = schema.properties.keys().cloned().collect();
         for variant in std::mem::take(&mut schema.variants) {
             // A base that lists its own heirs cannot wait for them, and keeps their members.
             let is_heir = variant.reference.is_some() && schema.discriminator.is_some();
@@ -77,27 +80,22 @@ impl Composer<'_> {
             } else {
                 self.written_out(variant)
             };
-            let mut is_whole = written.is_some();
-            for (name, property) in written.into_iter().flat_map(|variant| variant.properties) {
-                let kept = schema
-                    .properties
-                    .entry(name)
-                    .or_insert_with(|| property.clone());
-                if (kept.json_type, &kept.reference) != (property.json_type, &property.reference) {
-                    *kept = Schema {
-                        at: property.at,
-                        ..Schema::default()
-                    };
-                } else if kept.keywords != property.keywords {
-                    kept.keywords.clear();
-                } else {
-                    is_whole &= kept.properties.keys().eq(property.properties.keys());
-                }
+            let is_closed = |variant: &Schema| {
+                !variant.keeps_any_member()
+                    && variant.values.is_none()
+                    && variant.variants.is_empty()
+            };
+            if !written.as_ref().is_some_and(is_closed) {
+                keep_any_member(schema);
             }
-            if !is_whole {
-                schema
-                    .keywords
-                    .insert("additionalProperties".to_owned(), true.into());
+            for (name, property) in written.into_iter().flat_map(|variant| variant.properties) {
+                match schema.properties.get_mut(&name) {
+                    None => drop(schema.properties.insert(name, property)),
+                    Some(kept) if !own.contains(&name) => widen(kept, &property),
+                    // What the schema itself says holds for every variant.
+                    Some(kept) if adds_members(&property, kept) => admit_anything(kept),
+                    Some(_) => {}
+                }
             }
         }
     }
@@ -160,11 +158,7 @@ fn absorb(schema: &mut Schema, part: Schema) {
     if schema.variants.is_empty() {
         schema.variants = part.variants;
     }
-    for name in part.required {
-        if !schema.requires(&name) {
-            schema.required.push(name);
-        }
-    }
+    schema.required.extend(part.required);
     for (keyword, value) in part.keywords {
         schema.keywords.entry(keyword).or_insert(value);
     }
@@ -172,6 +166,7 @@ fn absorb(schema: &mut Schema, part: Schema) {
         match schema.properties.get_mut(&name) {
             Some(own) if own.reference.is_some() => {}
             Some(own) if own.json_type.is_none() && property.reference.is_some() => *own = property,
+            Some(own) if property.reference.is_some() => keep_any_member(own),
             Some(own) => absorb(own, property),
             None => drop(schema.properties.insert(name, property)),
         }
@@ -179,4 +174,50 @@ fn absorb(schema: &mut Schema, part: Schema) {
     if !schema.properties.is_empty() {
         schema.json_type = Some(JsonType::Object);
     }
+}
+
+/// Whether values of `narrower` can have members, at any depth, that `schema` does not list.
+fn adds_members(narrower: &Schema, schema: &Schema) -> bool {
+    let adds = |inner: &Schema, known: Option<&Schema>| {
+        known.is_none_or(|known| adds_members(inner, known))
+    };
+    let mut properties = narrower.properties.iter();
+    (narrower.reference.is_some() && narrower.reference != schema.reference)
+        || narrower
+            .variants
+            .iter()
+            .any(|variant| adds_members(variant, schema))
+        || properties.any(|(name, inner)| adds(inner, schema.properties.get(name)))
+        || (narrower.items.as_deref()).is_some_and(|inner| adds(inner, schema.items.as_deref()))
+        || (narrower.values.as_deref()).is_some_and(|inner| adds(inner, schema.values.as_deref()))
+}
+
+/// Makes `schema` hold the values of `other` too.
+fn widen(schema: &mut Schema, other: &Schema) {
+    let is_simple =
+        |it: &Schema| it.properties.is_empty() && it.variants.is_empty() && it.values.is_none();
+    let is_alike = (schema.json_type, &schema.reference, schema.int_or_string)
+        == (other.json_type, &other.reference, other.int_or_string);
+    if !(is_alike && is_simple(schema) && is_simple(other)) {
+        return admit_anything(schema);
+    }
+    schema.nullable |= other.nullable;
+    if schema.keywords != other.keywords {
+        schema.keywords.clear();
+    }
+    if let (Some(items), Some(others)) = (&mut schema.items, &other.items) {
+        widen(items, others);
+    }
+}
+
+fn admit_anything(schema: &mut Schema) {
+    *schema = Schema {
+        at: schema.at.clone(),
+        ..Schema::default()
+    };
+}
+
+fn keep_any_member(schema: &mut Schema) {
+    let keyword = "additionalProperties".to_owned();
+    schema.keywords.insert(keyword, true.into());
 }

@@ -7,51 +7,104 @@ use super::{JsonType, MAX_REFERENCE_CHAIN, Schema, Spec};
 use crate::model::{Name, Origin, TypeId};
 
 pub(super) fn hoist(spec: &mut Spec) {
-    let mut pending: Vec<(String, Schema)> =
-        std::mem::take(&mut spec.definitions).into_iter().collect();
-    while let Some((id, mut schema)) = pending.pop() {
-        let name = spec.names.get(&id).cloned().unwrap_or_default();
-        let mut hoister = Hoister {
-            spec,
-            owner: (TypeId(id.clone()), name),
-            pending: &mut pending,
-        };
-        for (step, property) in &mut schema.properties {
-            hoister.place(property, step);
+    each_definition(spec, |hoister, schema, owner| {
+        for (step, place) in places(schema) {
+            hoister.place(place, owner, &step);
         }
-        for (index, variant) in schema.variants.iter_mut().enumerate() {
-            hoister.place(variant, &format!("variant{}", index + 1));
-        }
-        for (step, element) in [("item", &mut schema.items), ("value", &mut schema.values)] {
-            if let Some(element) = element {
-                hoister.place(element, step);
-            }
-        }
-        spec.definitions.insert(id, schema);
-    }
+    });
     write_out_arrays(spec);
+}
+
+/// Gives a definition to each inline `allOf` that extends another. It runs before `allOf` is
+/// written out, so that a type can hold an extension of itself.
+pub(super) fn hoist_extensions(spec: &mut Spec) {
+    each_definition(spec, |hoister, schema, owner| {
+        hoister.extensions_in(schema, owner);
+    });
+}
+
+/// Visits every definition, and those that the visits add.
+fn each_definition(spec: &mut Spec, visit: fn(&mut Hoister<'_>, &mut Schema, &Owner)) {
+    let mut hoister = Hoister {
+        pending: std::mem::take(&mut spec.definitions).into_iter().collect(),
+        spec,
+    };
+    while let Some((id, mut schema)) = hoister.pending.pop() {
+        let owner = Owner {
+            name: hoister.spec.names.get(&id).cloned().unwrap_or_default(),
+            id: TypeId(id),
+        };
+        visit(&mut hoister, &mut schema, &owner);
+        hoister.spec.definitions.insert(owner.id.0, schema);
+    }
+}
+
+/// The schemas directly inside a type, each with the word that its own type would be named after.
+fn places(schema: &mut Schema) -> impl Iterator<Item = (String, &mut Schema)> {
+    let properties = (schema.properties.iter_mut()).map(|(name, place)| (name.clone(), place));
+    let variants = (schema.variants.iter_mut().zip(1..))
+        .map(|(place, number): (_, usize)| (format!("variant{number}"), place));
+    let elements = [("item", &mut schema.items), ("value", &mut schema.values)]
+        .into_iter()
+        .filter_map(|(step, place)| Some((step.to_owned(), place.as_deref_mut()?)));
+    properties.chain(variants).chain(elements)
+}
+
+/// The type that holds a place.
+struct Owner {
+    id: TypeId,
+    name: Name,
 }
 
 struct Hoister<'a> {
     spec: &'a mut Spec,
-    owner: (TypeId, Name),
-    pending: &'a mut Vec<(String, Schema)>,
+    pending: Vec<(String, Schema)>,
 }
 
 impl Hoister<'_> {
-    fn place(&mut self, schema: &mut Schema, step: &str) {
-        let is_enum = self.spec.origin != Origin::Kubernetes && schema.string_values().is_some();
-        let needs_name = is_enum || !schema.properties.is_empty() || !schema.variants.is_empty();
+    fn place(&mut self, schema: &mut Schema, owner: &Owner, step: &str) {
         if schema.reference.is_some() {
             return;
         }
-        if !needs_name {
-            if let Some(element) = schema.items.as_mut().or(schema.values.as_mut()) {
-                self.place(element, step);
-            }
-            return;
+        let is_enum = self.spec.origin != Origin::Kubernetes && schema.string_values().is_some();
+        if is_enum || !schema.properties.is_empty() || !schema.variants.is_empty() {
+            self.define(schema, owner, step);
+        } else if let Some(element) = schema.items.as_mut().or(schema.values.as_mut()) {
+            self.place(element, owner, step);
         }
-        let mut id = self.owner.0.child(step).0;
+    }
+
+    fn extensions_in(&mut self, schema: &mut Schema, owner: &Owner) {
+        for part in &mut schema.all_of {
+            self.extensions_in(part, owner);
+        }
+        for (step, place) in places(schema) {
+            self.extension(place, owner, &step);
+        }
+    }
+
+    fn extension(&mut self, schema: &mut Schema, owner: &Owner, step: &str) {
+        let sources = schema
+            .all_of
+            .iter()
+            .filter(|part| part.has_members())
+            .count()
+            + usize::from(!schema.properties.is_empty());
+        if sources > 1 && schema.all_of.iter().any(|part| part.reference.is_some()) {
+            return self.define(schema, owner, step);
+        }
+        match schema.items.as_mut().or(schema.values.as_mut()) {
+            Some(element) if sources == 0 => self.extension(element, owner, step),
+            _ => {
+                let (id, name) = (owner.id.child(step), owner.name.child(step));
+                self.extensions_in(schema, &Owner { id, name });
+            }
+        }
+    }
+
+    /// Moves `schema` into a new definition, and leaves a reference to that in its place.
+    fn define(&mut self, schema: &mut Schema, owner: &Owner, step: &str) {
+        let mut id = owner.id.child(step).0;
         while self.spec.names.contains_key(&id) {
             id.push('~');
         }
@@ -63,7 +116,7 @@ impl Hoister<'_> {
                 .keywords
                 .extend(hoisted.keywords.remove_entry(keyword));
         }
-        self.spec.names.insert(id.clone(), self.owner.1.child(step));
+        self.spec.names.insert(id.clone(), owner.name.child(step));
         self.pending.push((id, hoisted));
     }
 }
@@ -111,13 +164,18 @@ fn write_out_arrays(spec: &mut Spec) {
 }
 
 impl Spec {
-    /// Whether a list or map holds lists and maps without end, as `Tree = map of Tree` does.
+    /// Whether a list or map holds lists and maps without end, as `Tree = map of Tree` does, or
+    /// through more references than are worth writing out at each use.
     pub fn is_endless<'a>(&'a self, mut schema: &'a Schema) -> bool {
         for _ in 0..MAX_REFERENCE_CHAIN {
-            let element = schema.items.as_deref().or(schema.values.as_deref());
-            match element.and_then(|element| self.resolve(element)) {
-                Some(element) if schema.properties.is_empty() => schema = element,
-                _ => return false,
+            let next = match &schema.reference {
+                Some(name) => self.definitions.get(name),
+                None if !schema.properties.is_empty() => None,
+                None => schema.items.as_deref().or(schema.values.as_deref()),
+            };
+            match next {
+                Some(next) => schema = next,
+                None => return false,
             }
         }
         true

@@ -44,7 +44,7 @@ impl Spec {
             names: BTreeMap::new(),
             routes: routes::routes(document),
         };
-        match definitions(document) {
+        match definitions(document, origin) {
             Ok((prefix, at)) => {
                 let dialect = Dialect::Document(prefix);
                 let mut parser = Parser { dialect, problems };
@@ -57,6 +57,7 @@ impl Spec {
             }
             Err(problem) => problems.push(problem),
         }
+        hoist::hoist_extensions(&mut spec);
         compose::compose(&mut spec, problems);
         hoist::hoist(&mut spec);
         spec
@@ -123,7 +124,7 @@ pub fn is_built_in(name: &str) -> bool {
 }
 
 /// The start of references to the document's definitions, and where those are.
-fn definitions(document: &Value) -> Result<(&'static str, Pointer), Problem> {
+fn definitions(document: &Value, origin: Origin) -> Result<(&'static str, Pointer), Problem> {
     let root = Pointer::root();
     // YAML reads an unquoted `2.0` as a number.
     let version = |key: &str| match document.get(key)? {
@@ -151,6 +152,10 @@ fn definitions(document: &Value) -> Result<(&'static str, Pointer), Problem> {
     };
     match document.pointer(at.as_str()) {
         Some(Value::Object(listed)) if !listed.is_empty() => Ok((prefix, at)),
+        // A cluster serves some documents that have only paths.
+        None | Some(Value::Null | Value::Object(_)) if origin == Origin::OpenApi => {
+            Ok((prefix, at))
+        }
         _ => Err(Problem::new(
             &root,
             "the document defines no types",

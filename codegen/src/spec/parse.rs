@@ -104,7 +104,11 @@ impl Parser<'_> {
             "description" => schema.description = value.as_str()?.to_owned(),
             "nullable" => schema.nullable = value.as_bool()?,
             "x-nullable" if !is_crd => schema.nullable = value.as_bool()?,
-            "required" => schema.required = strings(value)?,
+            "required" => {
+                schema.required = strings(value)?.into_iter().collect();
+                // A set cannot give back a name that is listed twice.
+                carry |= is_crd && schema.required.len() < value.as_array()?.len();
+            }
             "properties" => {
                 let at = at();
                 for (name, property) in value.as_object()? {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexSet;
 use serde_json::Value;
 
 use crate::model::{Keywords, MapType, Scalar, TypeMeta};
@@ -17,7 +18,7 @@ pub struct Schema {
     pub description: String,
     pub nullable: bool,
     pub properties: BTreeMap<String, Schema>,
-    pub required: Vec<String>,
+    pub required: IndexSet<String>,
     pub items: Option<Box<Schema>>,
     /// `additionalProperties`, where that is a schema.
     pub values: Option<Box<Schema>>,
@@ -103,7 +104,7 @@ impl Schema {
     }
 
     pub fn requires(&self, name: &str) -> bool {
-        self.required.iter().any(|required| required == name)
+        self.required.contains(name)
     }
 
     pub fn format(&self) -> Option<&str> {
@@ -137,7 +138,7 @@ impl Schema {
     /// The distinct strings of its `enum`, if it is a string that has some.
     pub fn string_values(&self) -> Option<Vec<String>> {
         let listed = self.keywords.get("enum")?.as_array()?;
-        let values: indexmap::IndexSet<&str> = listed.iter().filter_map(Value::as_str).collect();
+        let values: IndexSet<&str> = listed.iter().filter_map(Value::as_str).collect();
         let is_enum = self.is(JsonType::String) && !self.int_or_string && !values.is_empty();
         is_enum.then(|| values.into_iter().map(str::to_owned).collect())
     }
@@ -177,6 +178,11 @@ impl Schema {
         let bound = |keyword: &str| self.keywords.get(keyword).and_then(Value::as_f64);
         bound("maximum").is_some_and(|maximum| maximum > f64::from(i32::MAX))
             || bound("minimum").is_some_and(|minimum| minimum < f64::from(i32::MIN))
+    }
+
+    /// Whether it is a reference or has properties, and so does more than describe or narrow.
+    pub fn has_members(&self) -> bool {
+        self.reference.is_some() || !self.properties.is_empty()
     }
 
     /// The schemas directly inside it, each with the property that leads there, if any.

@@ -33,6 +33,11 @@ fn object(properties: Value) -> Value {
     json!({ "type": "object", "properties": properties })
 }
 
+fn built_in_schema(name: &str) -> Value {
+    let id = lookup::find(&BUILT_IN, name).unwrap();
+    reflect::crd_schema(&BUILT_IN, &BUILT_IN, &id, Descriptions::None).unwrap()
+}
+
 /// `schema` with any few of `keywords`.
 fn with_some(
     schema: impl Strategy<Value = Value>,
@@ -142,7 +147,7 @@ fn a_new_field_renames_nothing() {
 #[test]
 fn a_pod_template_is_the_built_in_type_until_it_has_a_field_that_would_be_lost() {
     let id = lookup::find(&BUILT_IN, "PodTemplateSpec").unwrap();
-    let mut template = reflect::crd_schema(&BUILT_IN, &BUILT_IN, &id, Descriptions::None).unwrap();
+    let mut template = built_in_schema("PodTemplateSpec");
     let holder = |template: &Value, below: &str| {
         let model = lowered(object(json!({ "template": template })));
         model.types[&TypeId(format!("example.com.v1.Widget.spec.template{below}"))]
@@ -157,6 +162,74 @@ fn a_pod_template_is_the_built_in_type_until_it_has_a_field_that_would_be_lost()
         holder(&template, ".spec.containers"),
         Holder::BuiltIn("io.k8s.api.core.v1.Container".into())
     );
+}
+
+#[test]
+fn a_root_that_preserves_unknown_fields_needs_no_type() {
+    let bare = json!({ "x-kubernetes-preserve-unknown-fields": true });
+    let mut listed = bare.clone();
+    listed["properties"] = json!({ "kind": { "type": "string" }, "size": { "type": "integer" } });
+    for (root, fields) in [(bare, 1), (listed, 2)] {
+        let mut document = crd(Value::Null);
+        document["spec"]["versions"][0]["schema"]["openAPIV3Schema"] = root.clone();
+        let model = lower::crds(&[&document], &BUILT_IN).unwrap();
+        let id = &model.crds[0].versions[0];
+        let structure = model.structure(id).unwrap();
+        assert_eq!(
+            (structure.fields.len(), structure.extra.is_some()),
+            (fields, true)
+        );
+        assert_eq!(
+            reflect::crd_schema(&model, &BUILT_IN, id, Descriptions::Full).unwrap(),
+            root
+        );
+    }
+}
+
+#[test]
+fn a_crd_that_prunes_nothing_keeps_unknown_fields_at_every_depth() {
+    let mut document = crd(object(
+        json!({ "selector": built_in_schema("LabelSelector") }),
+    ));
+    document["spec"]["preserveUnknownFields"] = json!(true);
+    let model = lower::crds(&[&document], &BUILT_IN).unwrap();
+    assert_eq!(model.types.len(), 4);
+    for (id, definition) in &model.types {
+        assert_eq!(definition.holder, Holder::Own);
+        assert!(model.structure(id).unwrap().extra.is_some(), "{id}");
+    }
+}
+
+#[test]
+fn a_reference_whose_name_is_required_keeps_an_empty_one() {
+    let mut source = built_in_schema("EnvFromSource");
+    let is_reused = |source: &Value| {
+        lowered(source.clone()).types[&TypeId::from("example.com.v1.Widget.spec")].holder
+            != Holder::Own
+    };
+    assert!(is_reused(&source));
+    source["properties"]["secretRef"]["required"] = json!(["name"]);
+    source["properties"]["secretRef"]["properties"]["name"] = json!({ "type": "string" });
+    assert!(!is_reused(&source));
+}
+
+#[test]
+fn the_deepest_schema_that_a_file_can_hold_needs_no_big_stack() {
+    type Wrap = fn(Value) -> Value;
+    let shapes: [(usize, Wrap); 2] = [
+        (59, |inner| object(json!({ "a": inner }))),
+        (119, |inner| json!({ "type": "array", "items": inner })),
+    ];
+    for (levels, wrap) in shapes {
+        let spec = (0..levels).fold(json!({ "type": "string" }), |inner, _| wrap(inner));
+        let read = |spec: Value| kubesmith::input::parse("deep", crd(spec).to_string().as_bytes());
+        assert!(read(spec.clone()).is_ok() && read(wrap(spec.clone())).is_err());
+        let model = lowered(spec.clone());
+        let id = &model.crds[0].versions[0];
+        let schema = reflect::crd_schema(&model, &BUILT_IN, id, Descriptions::Full).unwrap();
+        assert_eq!(schema["properties"]["spec"], spec);
+        emit::crds_crate(&model, &BUILT_IN, &ImportOptions::default()).unwrap();
+    }
 }
 
 #[test]

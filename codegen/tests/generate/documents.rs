@@ -161,11 +161,11 @@ fn documents_that_would_explode_are_refused() {
         schema(&doubling, "T0"),
         Err(reflect::Error::TooBig)
     ));
-    let copy = |next: Value| json!({ "allOf": [next, { "properties": { "c": {} } }] });
-    let copying = chain(
-        60,
-        |next| json!({ "properties": { "a": copy(next.clone()), "b": copy(next) } }),
-    );
+    let wide: Map<String, Value> = (0..1000)
+        .map(|index| (format!("p{index}"), json!({})))
+        .collect();
+    let parts = vec![reference("Wide"); 1001];
+    let copying = swagger(json!({ "Wide": { "properties": wide }, "Heir": { "allOf": parts } }));
     assert!(problems(&copying).contains("`allOf` copies more than"));
     assert!(problems(&chain(500, |next| next)).contains("never reach a schema"));
 }
@@ -184,4 +184,16 @@ fn a_long_chain_of_types_needs_no_deep_stack() {
             .unwrap()
             .contains("pub next: T3000,")
     );
+}
+
+#[test]
+fn a_long_chain_of_named_maps_is_not_written_out_at_each_use() {
+    let code = |count: usize| {
+        let document = chain(count, |next| json!({ "additionalProperties": next }));
+        let model = lower::openapi(&document, &Model::default()).unwrap();
+        let files = emit::openapi_crate(&[("x", &model)], &Model::default()).unwrap();
+        files.get("src/x/mod.rs").unwrap().to_owned()
+    };
+    assert!(code(2).contains("pub type T0 = BTreeMap<String, BTreeMap<String, T2>>;"));
+    assert!(code(40).contains("Map(BTreeMap<String, T1>),"));
 }

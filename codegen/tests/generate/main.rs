@@ -1,5 +1,6 @@
 //! From documents to models, schemas and code.
 
+mod composition;
 mod crds;
 mod documents;
 mod pinned;

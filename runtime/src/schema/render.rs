@@ -321,6 +321,7 @@ impl<'a> Renderer<'a> {
                         properties.insert(name, property);
                     }
                 }
+                (_, Value::Null) => drop(schema.remove(&keyword)),
                 (_, value) => {
                     let rewritten = ["allOf", "anyOf", "oneOf", "not", "additionalProperties"];
                     let shielded = rewritten.contains(&keyword.as_str());

@@ -3,7 +3,7 @@
 //! The types of imported OpenAPI documents, a module for each.
 
 #![no_std]
-#![recursion_limit = "1024"]
+#![recursion_limit = "2048"]
 #![allow(
     clippy::enum_variant_names,
     clippy::large_enum_variant,
