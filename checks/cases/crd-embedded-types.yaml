@@ -28,6 +28,8 @@ spec:
             properties:
               note: {type: string, maxLength: 20}
               ratio: {type: number}
+              mask: {type: integer, format: int32}
+              weight: {type: integer, format: int32, minimum: 0, maximum: 100}
               seenAt: {type: string, format: date-time}
               size: &quantity
                 anyOf: [{type: integer}, {type: string}]
@@ -107,7 +109,9 @@ spec:
   seenAt: "2025-03-04T05:06:07.123456Z"
   size: 1Gi
   selector: {matchLabels: {app: gadget}}
-  envFrom: {secretRef: {optional: true}}
+  envFrom: {secretRef: {optional: true}, configMapRef: {name: ""}}
+  mask: 4294901760
+  weight: 7
   manifest: {apiVersion: v1, kind: Thing, metadata: {name: a, labels: {b: c}}, size: 1}
 status:
   conditions: [{type: Ready, status: "True", reason: Up, message: "", lastTransitionTime: "9999-12-31T23:59:59Z"}]

@@ -97,6 +97,7 @@ fn fields_are_built_in_types_where_the_shape_matches() {
     let _: (Option<LabelSelector>, Option<ResourceRequirements>) = (spec.selector, spec.resources);
     let _: (Option<Time>, Option<Quantity>, Option<EnvFromSource>) =
         (spec.seen_at, spec.size, spec.env_from);
+    let _: (Option<i64>, Option<i32>) = (spec.mask, spec.weight);
     let conditions: Vec<Condition> = status.conditions.unwrap();
     assert_eq!(conditions[0].reason, "Up");
     assert_eq!(status.lax_conditions.unwrap()[0].reason, None);

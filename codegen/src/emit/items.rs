@@ -218,6 +218,13 @@ impl Emitter<'_> {
     pub fn rust_type(&self, node: &Node, scope: &mut Scope) -> Result<TokenStream, Error> {
         Ok(match &node.shape {
             Shape::Scalar(Scalar::Bool) => quote!(bool),
+            // A server holds a value to its bounds and not to its format, and CRDs mark Go's `uint32`
+            // as `int32` too.
+            Shape::Scalar(Scalar::Int32)
+                if self.model.origin == Origin::Crd && !node.is_bounded() =>
+            {
+                quote!(i64)
+            }
             Shape::Scalar(Scalar::Int32) => quote!(i32),
             Shape::Scalar(Scalar::Int64) => quote!(i64),
             Shape::Scalar(Scalar::Number) if self.model.origin == Origin::Kubernetes => quote!(f64),

@@ -1,7 +1,7 @@
 //! Models in, the files of a crate out.
 //!
 //! Start at [`kubernetes_crate`], [`crds_crate`] or [`openapi_crate`]. Small functions return
-//! tokens, and [`render`] parses and prints them; a document's text only ever becomes a string
+//! tokens, and `render` parses and prints them; a document's text only ever becomes a string
 //! literal, an escaped doc comment or an identifier made by `words`.
 
 mod boxes;

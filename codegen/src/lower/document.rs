@@ -39,7 +39,7 @@ pub(super) fn definitions(spec: &Spec, built_in: &Model, problems: &mut Vec<Prob
         model.types.insert(id, definition);
     }
     unions::check(spec, &mut model, problems);
-    note_usual_keys(&mut model);
+    note_usual_keys(spec, &mut model);
     model
 }
 
@@ -298,7 +298,7 @@ fn carried(schema: &Schema) -> Keywords {
 }
 
 /// A type has usual keys if its map lists agree on them, and are at least half of its lists.
-fn note_usual_keys(model: &mut Model) {
+fn note_usual_keys(spec: &Spec, model: &mut Model) {
     let mut lists: BTreeMap<TypeId, Vec<Option<Keys>>> = BTreeMap::new();
     for node in model
         .types
@@ -316,7 +316,12 @@ fn note_usual_keys(model: &mut Model) {
             lists.entry(id.clone()).or_default().push(keys);
         }
     }
-    for (id, uses) in lists {
+    let repeats = |id: &TypeId| {
+        spec.definitions
+            .get(&id.0)
+            .is_some_and(|item| item.notes.has_repeating_keys)
+    };
+    for (id, uses) in lists.into_iter().filter(|(id, _)| !repeats(id)) {
         let keyed: Vec<&Keys> = uses.iter().flatten().collect();
         if let (Some(&first), Some(definition)) = (keyed.first(), model.types.get_mut(&id))
             && keyed.iter().all(|keys| *keys == first)

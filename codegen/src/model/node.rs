@@ -121,6 +121,11 @@ impl Node {
         }
     }
 
+    /// Whether its schema has both a minimum and a maximum.
+    pub fn is_bounded(&self) -> bool {
+        self.keywords.contains_key("minimum") && self.keywords.contains_key("maximum")
+    }
+
     /// The type of this model that it holds directly.
     pub fn named(&self) -> Option<&TypeId> {
         match &self.shape {

@@ -37,6 +37,7 @@ pub(super) enum Fix {
     KeyDefault(&'static str, &'static str),
     Atomic,
     AtomicIfKeysUnfit,
+    NoUsualKeys,
     DropZeroDefault,
 }
 
@@ -84,6 +85,10 @@ impl Fix {
                 (applies && is_empty && is_plain).then_some(Special::FreeObject)?
             }
             Self::SchemaOr(alternative) => return schema_or(spec, name, alternative),
+            Self::NoUsualKeys => {
+                spec.definitions.get_mut(name)?.notes.has_repeating_keys = true;
+                return Some(());
+            }
             Self::CoreKindOnly => {
                 let kinds = &mut spec.definitions.get_mut(name)?.type_metas;
                 return (kinds.len() > 1).then(|| kinds.retain(|kind| kind.group.is_empty()));

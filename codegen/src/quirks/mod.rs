@@ -1,4 +1,4 @@
-//! Mends a spec where upstream is wrong or silent. Start at [`apply`]; the rows are in [`TABLE`].
+//! Mends a spec where upstream is wrong or silent. Start at `apply`; the rows are in [`TABLE`].
 //!
 //! A row applies wherever it matches and changes something, whatever the document's version. Its
 //! `minors` only say where it must: a row that no longer matches a pinned spec fails a test.

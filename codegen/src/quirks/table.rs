@@ -322,6 +322,13 @@ pub static TABLE: &[Quirk] = &[
         fix: Fix::AtomicIfKeysUnfit,
     },
     Quirk {
+        name: "repeated-address-type",
+        minors: ALL,
+        why: "A dual-stack node has two addresses of one type, so an author's own list gets no key.",
+        targets: &["api.core.v1.NodeAddress"],
+        fix: Fix::NoUsualKeys,
+    },
+    Quirk {
         name: "zero-default",
         minors: None,
         why: "OpenAPI 3 documents give Go's zero values as defaults, which they are not.",

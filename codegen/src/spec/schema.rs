@@ -71,6 +71,8 @@ pub struct Notes {
     /// A field that is held as if it were required.
     pub always_held: bool,
     pub confidential: bool,
+    /// A definition whose values often share what upstream calls their key.
+    pub has_repeating_keys: bool,
     /// For a map list, what its optional keys are when absent.
     pub key_defaults: BTreeMap<String, Value>,
     /// For a variant of a union.

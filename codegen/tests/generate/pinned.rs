@@ -118,3 +118,14 @@ fn the_schema_command_prints_a_schema_and_reports_fallbacks() {
     );
     assert_eq!(run(&["Nothing"]).status.code(), Some(1));
 }
+
+#[test]
+fn a_type_has_usual_keys_only_where_they_tell_its_values_apart() {
+    let has_keys = |name: &str| {
+        BUILT_IN.types[&lookup::find(&BUILT_IN, name).unwrap()]
+            .usual_keys
+            .is_some()
+    };
+    assert!(has_keys("Container") && has_keys("meta::v1::Condition"));
+    assert!(!has_keys("Toleration") && !has_keys("NodeAddress"));
+}

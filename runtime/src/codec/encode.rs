@@ -2,7 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
 
-use super::{Context, scalar};
+use super::{Context, empty_name, scalar};
 use crate::descriptor::{Descriptor, Origin, Storage, TypeMeta};
 use crate::slot::{AnyRecord, Map, View};
 use crate::wire::{bytes, time};
@@ -156,12 +156,8 @@ fn each_written_exactly(
         }
         next = end + 1;
         match (fields.get(end), view) {
-            // A reference's `name` is optional but held as a `String`. Writing it when empty would
-            // add a member to an imported object.
-            (Some(field), Some(View::Str("")))
-                if context == Context::Reused
-                    && !field.required
-                    && field.storage == Storage::Plain => {}
+            (Some(field), Some(View::Str(name)))
+                if context == Context::Reused && empty_name::is_absent(field, name) => {}
             (_, Some(view)) => visit(end, view),
             (_, None) => {}
         }

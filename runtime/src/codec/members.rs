@@ -8,7 +8,7 @@ use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, Vis
 
 use super::decode::{Place, Read, zero};
 use super::path::Path;
-use super::{Context, reword};
+use super::{Context, empty_name, reword};
 use crate::descriptor::{Descriptor, Storage};
 use crate::slot::{Blank, Map, Slot, View, ViewMut};
 
@@ -27,6 +27,9 @@ pub(super) fn read_fields<'de, A: MapAccess<'de>>(
                 (Some(field), Some(slot)) => {
                     let path = Path::Field(path, field.name);
                     match members.next_value_seed(&mut Place::new(*slot, &path, inside)) {
+                        Ok(Read::Value) if inside == Context::Reused => {
+                            empty_name::note_given(field, *slot)
+                        }
                         Ok(Read::Value) => {}
                         Ok(Read::Null) => match field.storage {
                             Storage::OptionalNullable => slot.clear(Blank::Null),

@@ -3,6 +3,7 @@
 mod compare;
 mod debug;
 mod decode;
+mod empty_name;
 mod encode;
 mod members;
 mod path;

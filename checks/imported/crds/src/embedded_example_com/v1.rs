@@ -84,6 +84,7 @@ impl ::kube_core::object::HasStatus for Gadget {
 pub struct GadgetSpec {
     pub env_from: Option<EnvFromSource>,
     pub manifest: Option<gadget::spec::Manifest>,
+    pub mask: Option<i64>,
     pub note: Option<String>,
     pub primary: Option<gadget::spec::Primary>,
     pub ratio: Option<Number>,
@@ -93,10 +94,11 @@ pub struct GadgetSpec {
     pub selector: Option<LabelSelector>,
     pub size: Option<Quantity>,
     pub standby: Option<gadget::spec::Primary>,
+    pub weight: Option<i32>,
 }
 kubesmith::record!(
-    GadgetSpec, descriptors::GADGET_SPEC, env_from, manifest, note, primary, ratio,
-    resources, seen_at, selector, size, standby
+    GadgetSpec, descriptors::GADGET_SPEC, env_from, manifest, mask, note, primary, ratio,
+    resources, seen_at, selector, size, standby, weight
 );
 
 #[derive(Clone, Default)]
@@ -263,11 +265,12 @@ pub(crate) mod descriptors {
     pub static GADGET_SPEC: Descriptor = Descriptor {
         name: "embedded.example.com.v1.Gadget.spec",
         origin: Origin::Crd,
-        rust_names: "GadgetSpec env_from manifest note primary ratio resources seen_at selector size standby",
+        rust_names: "GadgetSpec env_from manifest mask note primary ratio resources seen_at selector size standby weight",
         keywords: "{\"x-kubernetes-validations\":[{\"message\":\"no x\",\"rule\":\"!has(self.note) || self.note != 'x'\"}]}",
         wire_names: &[
             "envFrom",
             "manifest",
+            "mask",
             "note",
             "primary",
             "ratio",
@@ -276,6 +279,7 @@ pub(crate) mod descriptors {
             "selector",
             "size",
             "standby",
+            "weight",
         ],
         fields: &[
             Field::new(
@@ -287,6 +291,12 @@ pub(crate) mod descriptors {
             Field::new(
                 "manifest",
                 Node::new(Shape::Named(&GADGET_SPEC_MANIFEST), ""),
+                false,
+                Storage::Optional,
+            ),
+            Field::new(
+                "mask",
+                Node::new(Shape::Int32, "").with("{\"format\":\"int32\"}"),
                 false,
                 Storage::Optional,
             ),
@@ -336,6 +346,13 @@ pub(crate) mod descriptors {
             Field::new(
                 "standby",
                 Node::new(Shape::Named(&GADGET_SPEC_PRIMARY), ""),
+                false,
+                Storage::Optional,
+            ),
+            Field::new(
+                "weight",
+                Node::new(Shape::Int32, "")
+                    .with("{\"format\":\"int32\",\"maximum\":100,\"minimum\":0}"),
                 false,
                 Storage::Optional,
             ),
