@@ -5,10 +5,11 @@
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 use core::{fmt, iter, marker::PhantomData};
 
-use serde::de::{self, Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use crate::apimachinery::pkg::apis::meta::v1::{ListMeta, ObjectMeta};
+use crate::kubesmith::codec::inside_list_item;
 use crate::kubesmith::descriptor::{
     Described, Descriptor, Field, ListType, Node, Shape, TypeMeta,
 };
@@ -124,23 +125,61 @@ impl<'de, T: ListableResource + Deserialize<'de>> Visitor<'de> for ListVisitor<T
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<List<T>, A::Error> {
-        let (mut items, mut metadata) = (None, None);
+        let (mut items, mut metadata) = (Vec::new(), None);
         while let Some(name) = members.next_key::<String>()? {
             match name.as_str() {
-                "items" => items = members.next_value::<Option<Vec<Option<T>>>>()?,
+                "items" => items = members.next_value_seed(Items(Vec::new()))?,
                 "metadata" => metadata = members.next_value()?,
                 "apiVersion" => expect(members.next_value()?, T::API_VERSION)?,
                 "kind" => expect(members.next_value()?, T::LIST_KIND)?,
                 _ => drop(members.next_value::<IgnoredAny>()?),
             }
         }
-        // Go reads a null item as an empty object.
-        let empty = || T::deserialize(de::value::MapDeserializer::new(iter::empty::<((), ())>()));
-        let items = items.unwrap_or_default().into_iter().map(|item| item.map_or_else(empty, Ok));
-        Ok(List {
-            items: items.collect::<Result<_, A::Error>>()?,
-            metadata: metadata.unwrap_or_default(),
-        })
+        Ok(List { items, metadata: metadata.unwrap_or_default() })
+    }
+}
+
+/// Reads `items`, counting them for the path in an error.
+struct Items<T>(Vec<T>);
+
+impl<'de, T: Deserialize<'de>> DeserializeSeed<'de> for Items<T> {
+    type Value = Vec<T>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Vec<T>, D::Error> {
+        deserializer.deserialize_option(self)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Items<T> {
+    type Value = Vec<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list for items")
+    }
+
+    fn visit_none<E: de::Error>(self) -> Result<Vec<T>, E> {
+        Ok(self.0)
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<Vec<T>, E> {
+        Ok(self.0)
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<Vec<T>, D::Error> {
+        deserializer.deserialize_seq(self)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Vec<T>, A::Error> {
+        loop {
+            let item = match items.next_element::<Option<T>>() {
+                Ok(Some(Some(item))) => item,
+                // Go reads a null item as an empty object.
+                Ok(Some(None)) => T::deserialize(de::value::MapDeserializer::new(iter::empty::<((), ())>()))?,
+                Ok(None) => return Ok(self.0),
+                Err(error) => return Err(inside_list_item(error, self.0.len())),
+            };
+            self.0.push(item);
+        }
     }
 }
 

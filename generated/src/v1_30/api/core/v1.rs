@@ -6664,7 +6664,6 @@ pub(crate) mod descriptors {
         name: "io.k8s.api.core.v1.NodeAddress",
         description: "NodeAddress contains information for the node's address.",
         rust_names: "NodeAddress address type_",
-        usual_keys: &[Key::required("type")],
         wire_names: &["address", "type"],
         fields: &[
             Field::required("address", Shape::String, "The node address."),
