@@ -32,6 +32,7 @@ pub enum Rounding {
 
 impl IntOrString {
     /// A number as it is, or a percentage such as `25%` of `total`.
+    #[inline]
     pub fn scaled_to(&self, total: i32, rounding: Rounding) -> Result<i32, PercentageError> {
         let text = match self {
             Self::Int(number) => return Ok(*number),
@@ -50,30 +51,35 @@ impl IntOrString {
 }
 
 impl Default for IntOrString {
+    #[inline]
     fn default() -> Self {
         Self::Int(0)
     }
 }
 
 impl From<i32> for IntOrString {
+    #[inline]
     fn from(number: i32) -> Self {
         Self::Int(number)
     }
 }
 
 impl From<String> for IntOrString {
+    #[inline]
     fn from(text: String) -> Self {
         Self::String(text)
     }
 }
 
 impl From<&str> for IntOrString {
+    #[inline]
     fn from(text: &str) -> Self {
         Self::String(text.into())
     }
 }
 
 impl fmt::Display for IntOrString {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Int(number) => number.fmt(formatter),
@@ -92,6 +98,7 @@ pub enum PercentageError {
 }
 
 impl fmt::Display for PercentageError {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Malformed(text) => write!(formatter, "{text:?} is not a percentage such as 25%"),

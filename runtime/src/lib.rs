@@ -3,8 +3,8 @@
 //! Each type is described once, by a [`Descriptor`]. Its JSON codec, its CRD [`schema`] and the
 //! way it merges all follow from that, through one driver each.
 
-// Every user builds this crate, and few use all of it. So the functions outside the codec and the
-// schema are `#[inline]`: they become machine code only in a program that calls them.
+// Every user builds this crate, and few use all of it. So all but the codec's common paths are
+// `#[inline]`: they become machine code only in a program that calls them.
 
 #![no_std]
 

@@ -14,10 +14,12 @@ enum Name<'a> {
 }
 
 /// Whether two values of one type are equal. Quantities compare by value.
+#[inline]
 pub fn equal(left: View<'_>, right: View<'_>) -> bool {
     compare(&left, &right, &mut Vec::new())
 }
 
+#[inline]
 fn compare<'a>(left: &View<'a>, right: &View<'a>, pending: &mut Pending<'a>) -> bool {
     match (*left, *right) {
         (View::Absent, View::Absent) | (View::Null, View::Null) => true,
@@ -48,6 +50,7 @@ fn compare<'a>(left: &View<'a>, right: &View<'a>, pending: &mut Pending<'a>) -> 
     }
 }
 
+#[inline]
 fn same_members<'a>(left: &View<'a>, right: &View<'a>, pending: &mut Pending<'a>) -> bool {
     let start = pending.len();
     pending.reserve(if start == 0 { 64 } else { 0 });

@@ -11,6 +11,7 @@ const SECRET_KIND: &str = r#""kind":"Secret""#;
 
 /// Prints a struct. The values of confidential fields, and their copy in the last-applied
 /// annotation, are hidden.
+#[inline]
 pub fn debug(record: &dyn AnyRecord, f: &mut Formatter<'_>) -> fmt::Result {
     print_record(record, Secrecy::Open, f)
 }
@@ -33,6 +34,7 @@ struct Shown<'a> {
     secrecy: Secrecy,
 }
 
+#[inline]
 fn print_record(record: &dyn AnyRecord, secrecy: Secrecy, f: &mut Formatter<'_>) -> fmt::Result {
     let descriptor = record.descriptor();
     let guarded = descriptor.fields.iter().any(|field| field.confidential);
@@ -62,6 +64,7 @@ fn print_record(record: &dyn AnyRecord, secrecy: Secrecy, f: &mut Formatter<'_>)
 }
 
 impl<'a> Shown<'a> {
+    #[inline]
     fn element(&self, view: View<'a>, secrecy: Secrecy) -> Self {
         Self {
             view,
@@ -72,6 +75,7 @@ impl<'a> Shown<'a> {
     }
 
     /// The newtype or variant that the view has seen through.
+    #[inline]
     fn wrapper(&self, named: &Descriptor<'a>) -> Option<&'a str> {
         match named.body {
             Body::Plain(Shape::Object | Shape::Any) => Some(named.rust_name()),
@@ -94,6 +98,7 @@ impl<'a> Shown<'a> {
 }
 
 impl Debug for Shown<'_> {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let mut inner = *self;
         if self.options > 0 && !matches!(self.view, View::Absent) {

@@ -10,11 +10,13 @@ use alloc::string::String;
 use crate::descriptor::{Field, Storage};
 use crate::slot::{Slot, ViewMut};
 
+#[inline]
 fn is_such_a_name(field: &Field<'_>) -> bool {
     !field.required && field.storage == Storage::Plain
 }
 
 /// Notes that the wire had a value for this field.
+#[inline]
 pub(super) fn note_given(field: &Field<'_>, slot: &mut dyn Slot) {
     if is_such_a_name(field)
         && let ViewMut::String(name) = slot.view_mut()
@@ -25,6 +27,7 @@ pub(super) fn note_given(field: &Field<'_>, slot: &mut dyn Slot) {
 }
 
 /// Whether this field holds the name that stands for none.
+#[inline]
 pub(super) fn is_absent(field: &Field<'_>, name: &str) -> bool {
     let unallocated = String::new();
     is_such_a_name(field) && core::ptr::eq(name, unallocated.as_str())

@@ -85,15 +85,13 @@ fn write_record<S: Serializer>(
     let descriptor = record.descriptor();
     let inside = context.inside(descriptor);
     let type_meta = written_type_meta(descriptor, context);
-    let type_meta = type_meta
-        .iter()
-        .flat_map(|meta| [("apiVersion", meta.api_version), ("kind", meta.kind)]);
     let mut result = Ok(());
     if descriptor.extra.is_some() {
         // Serde's structs take only names that are known when compiling.
         let mut members = serializer.serialize_map(None)?;
-        for (name, value) in type_meta {
-            members.serialize_entry(name, value)?;
+        if let Some(meta) = type_meta {
+            members.serialize_entry("apiVersion", meta.api_version)?;
+            members.serialize_entry("kind", meta.kind)?;
         }
         each_written(
             record,
@@ -115,12 +113,13 @@ fn write_record<S: Serializer>(
     // Only binary formats write the count down, so only they pay for an exact one.
     let mut count = descriptor.wire_names.len();
     if !serializer.is_human_readable() {
-        count = type_meta.clone().count();
+        count = if type_meta.is_some() { 2 } else { 0 };
         each_written(record, inside, &mut |_, _| count += 1);
     }
     let mut fields = serializer.serialize_struct(descriptor.name, count)?;
-    for (name, value) in type_meta {
-        fields.serialize_field(name, value)?;
+    if let Some(meta) = type_meta {
+        fields.serialize_field("apiVersion", meta.api_version)?;
+        fields.serialize_field("kind", meta.kind)?;
     }
     each_written(record, inside, &mut |index, view| {
         if let (Ok(()), Some(name)) = (&result, descriptor.wire_names.get(index)) {

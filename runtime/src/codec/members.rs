@@ -152,11 +152,19 @@ impl Visitor<'_> for Lookup {
     #[inline]
     fn visit_str<E: Error>(self, name: &str) -> Result<Member, E> {
         let first = name.as_bytes().first();
-        for (index, known) in self.0.wire_names.iter().enumerate() {
-            // Length and first byte settle nearly every miss without a call to `memcmp`.
-            if known.len() == name.len() && known.as_bytes().first() == first && *known == name {
-                return Ok(Member::Known(index));
-            }
+        // Length and first byte settle nearly every miss without a call to `memcmp`.
+        let is_it = |known: &&str| {
+            known.len() == name.len() && known.as_bytes().first() == first && *known == name
+        };
+        // The names are nearly sorted, so the search starts at the nearer end.
+        let mut names = self.0.wire_names.iter();
+        let found = if first < Some(&b'p') {
+            names.position(is_it)
+        } else {
+            names.rposition(is_it)
+        };
+        if let Some(index) = found {
+            return Ok(Member::Known(index));
         }
         Ok(match self.0.extra {
             Some(_) => Member::Extra(String::from(name)),

@@ -19,11 +19,13 @@ pub(super) enum Token {
 }
 
 /// The first variant that can start with this token.
+#[inline]
 pub(super) fn variant_for(union: &Descriptor<'_>, token: Token) -> Option<usize> {
     let mut variants = union.fields.iter();
     variants.position(|variant| admits(variant.node.shape, token))
 }
 
+#[inline]
 fn admits(shape: Shape<'_>, token: Token) -> bool {
     match shape {
         Shape::Bool => token == Token::Bool,

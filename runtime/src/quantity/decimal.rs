@@ -14,6 +14,7 @@ pub(super) struct Decimal {
 }
 
 impl Decimal {
+    #[inline]
     pub fn new(negative: bool, mut digits: &[u8], mut exponent: i64) -> Self {
         while let [b'0', rest @ ..] = digits {
             digits = rest;
@@ -29,6 +30,7 @@ impl Decimal {
         }
     }
 
+    #[inline]
     pub fn from_units(units: i128, exponent: i64) -> Self {
         Self::new(
             units < 0,
@@ -37,11 +39,13 @@ impl Decimal {
         )
     }
 
+    #[inline]
     pub fn is_zero(&self) -> bool {
         self.digits.is_empty()
     }
 
     /// The sign and digits, without the exponent.
+    #[inline]
     pub fn mantissa_text(&self) -> String {
         let sign = if self.negative { "-" } else { "" };
         let digits = if self.is_zero() {
@@ -53,6 +57,7 @@ impl Decimal {
     }
 
     /// The value as a count of ten to the `exponent`, if that is whole and fits.
+    #[inline]
     pub fn in_units(&self, exponent: i64) -> Option<i128> {
         if self.is_zero() {
             return Some(0);
@@ -65,6 +70,7 @@ impl Decimal {
     }
 
     /// `self + other * factor`, if the digits fit an `i128`.
+    #[inline]
     pub fn add_multiple(&self, other: &Self, factor: i64) -> Option<Self> {
         let exponent = match (self.is_zero(), other.is_zero()) {
             (true, _) => other.exponent,
@@ -77,6 +83,7 @@ impl Decimal {
     }
 
     /// Rounds away from zero to a multiple of ten to the `exponent`.
+    #[inline]
     pub fn round_up(&mut self, exponent: i64) {
         if self.exponent < exponent && !self.is_zero() {
             // The last digit is not zero, so cutting it always rounds.
@@ -88,6 +95,7 @@ impl Decimal {
     }
 
     /// Replaces the digits by `digits * factor + carry`.
+    #[inline]
     pub fn multiply_digits(&mut self, factor: u64, mut carry: u128) {
         for digit in self.digits.iter_mut().rev() {
             carry += u128::from(*digit - b'0') * u128::from(factor);
@@ -99,6 +107,7 @@ impl Decimal {
         *self = Self::new(self.negative, &digits, self.exponent);
     }
 
+    #[inline]
     pub fn compare(&self, other: &Self) -> Ordering {
         match (self.negative, other.negative) {
             (false, false) => self.compare_size(other),
@@ -109,12 +118,14 @@ impl Decimal {
     }
 
     /// Compares without the signs.
+    #[inline]
     pub fn compare_size(&self, other: &Self) -> Ordering {
         self.leading_place()
             .cmp(&other.leading_place())
             .then(self.digits.cmp(&other.digits))
     }
 
+    #[inline]
     fn leading_place(&self) -> i64 {
         if self.is_zero() {
             i64::MIN

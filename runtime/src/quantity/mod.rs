@@ -40,22 +40,26 @@ pub struct Quantity(pub String);
 impl Quantity {
     /// The same value as Go writes it: the largest suffix of the same family that leaves a whole
     /// number, so `0.5` is `500m` and `1.5Gi` is `1536Mi`.
+    #[inline]
     pub fn canonical_form(&self) -> Result<Self, QuantityError> {
         let (value, family) = text::read(&self.0)?;
         Ok(Self(text::write(&value, family)))
     }
 
     /// The exact sum, in canonical form, with the suffix family of the first term that is not zero.
+    #[inline]
     pub fn checked_add(&self, other: &Self) -> Result<Self, QuantityError> {
         self.add_multiple(other, 1)
     }
 
     /// The exact difference, written as by [`checked_add`](Self::checked_add).
+    #[inline]
     pub fn checked_sub(&self, other: &Self) -> Result<Self, QuantityError> {
         self.add_multiple(other, -1)
     }
 
     /// The exact product with a whole number, such as a count of replicas, in canonical form.
+    #[inline]
     pub fn checked_scale(&self, factor: i64) -> Result<Self, QuantityError> {
         Self::from(0).add_multiple(self, factor)
     }
@@ -72,16 +76,19 @@ impl Quantity {
     }
 
     /// The value in whole units (bytes, cores), rounded away from zero.
+    #[inline]
     pub fn whole_units(&self) -> Result<i64, QuantityError> {
         self.units(0)
     }
 
     /// The value in thousandths (millicores), rounded away from zero.
+    #[inline]
     pub fn milli_units(&self) -> Result<i64, QuantityError> {
         self.units(-3)
     }
 
     /// The nearest `f64`.
+    #[inline]
     pub fn float_units(&self) -> Result<f64, QuantityError> {
         let (value, _) = text::read(&self.0)?;
         match alloc::format!("{}e{}", value.mantissa_text(), value.exponent).parse::<f64>() {
@@ -90,6 +97,7 @@ impl Quantity {
         }
     }
 
+    #[inline]
     fn units(&self, exponent: i64) -> Result<i64, QuantityError> {
         let (mut value, _) = text::read(&self.0)?;
         value.round_up(exponent);
@@ -99,6 +107,7 @@ impl Quantity {
         }
     }
 
+    #[inline]
     fn add_multiple(&self, other: &Self, factor: i64) -> Result<Self, QuantityError> {
         let (left, left_family) = text::read(&self.0)?;
         let (right, right_family) = text::read(&other.0)?;
@@ -118,12 +127,14 @@ impl Quantity {
         }
     }
 
+    #[inline]
     fn decimal(&self) -> Option<Decimal> {
         Some(text::read(&self.0).ok()?.0)
     }
 }
 
 impl From<i64> for Quantity {
+    #[inline]
     fn from(units: i64) -> Self {
         Self(units.to_string())
     }
@@ -133,6 +144,7 @@ impl FromStr for Quantity {
     type Err = QuantityError;
 
     /// Checks the text and keeps it. A bare suffix, which the server reads as zero, is refused.
+    #[inline]
     fn from_str(text: &str) -> Result<Self, QuantityError> {
         text::read(text)?;
         match text.trim().trim_start_matches(['+', '-', '.']).as_bytes() {
@@ -143,12 +155,14 @@ impl FromStr for Quantity {
 }
 
 impl fmt::Display for Quantity {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(&self.0)
     }
 }
 
 impl Ord for Quantity {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         if self.0 == other.0 {
             return Ordering::Equal;
@@ -163,12 +177,14 @@ impl Ord for Quantity {
 }
 
 impl PartialOrd for Quantity {
+    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
 impl PartialEq for Quantity {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
@@ -195,6 +211,7 @@ pub enum QuantityError {
 }
 
 impl fmt::Display for QuantityError {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Malformed(text) => write!(

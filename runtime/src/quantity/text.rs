@@ -21,6 +21,7 @@ const BINARY: [&str; 7] = ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
 const NANO: i64 = -9;
 const EXA: i64 = 18;
 
+#[inline]
 pub(super) fn read(text: &str) -> Result<(Decimal, Family), QuantityError> {
     match read_trimmed(text.trim()) {
         Some(read) => Ok(read),
@@ -28,6 +29,7 @@ pub(super) fn read(text: &str) -> Result<(Decimal, Family), QuantityError> {
     }
 }
 
+#[inline]
 fn read_trimmed(text: &str) -> Option<(Decimal, Family)> {
     let negative = *text.as_bytes().first()? == b'-';
     let (whole, rest) = split_digits(text.strip_prefix(['+', '-']).unwrap_or(text));
@@ -62,6 +64,7 @@ fn read_trimmed(text: &str) -> Option<(Decimal, Family)> {
     Some((value, family))
 }
 
+#[inline]
 pub(super) fn write(value: &Decimal, family: Family) -> String {
     if let Family::Binary = family
         && let Some(mut units) = value.in_units(0)
@@ -89,11 +92,13 @@ pub(super) fn write(value: &Decimal, family: Family) -> String {
     format!("{}{zeros}{suffix}", value.mantissa_text())
 }
 
+#[inline]
 fn split_digits(text: &str) -> (&str, &str) {
     let rest = text.trim_start_matches(|letter: char| letter.is_ascii_digit());
     text.split_at(text.len() - rest.len())
 }
 
+#[inline]
 fn position(suffixes: &[&str], suffix: &str) -> Option<i64> {
     Some(suffixes.iter().position(|known| *known == suffix)? as i64)
 }

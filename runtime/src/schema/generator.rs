@@ -13,6 +13,7 @@ use crate::descriptor::Descriptor;
 ///
 /// A generator that inlines, as `kube`'s does, gets a CRD schema. Any other gets plain JSON Schema
 /// with a `$ref` for each named type.
+#[inline]
 pub fn json_schema(
     descriptor: &Descriptor<'_>,
     generator: &mut SchemaGenerator,
@@ -33,6 +34,7 @@ pub fn json_schema(
     schema.into()
 }
 
+#[inline]
 fn linked(
     descriptor: &Descriptor<'_>,
     generator: &mut SchemaGenerator,

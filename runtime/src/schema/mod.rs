@@ -36,6 +36,7 @@ pub enum Descriptions {
 /// The structural schema of a type, with every reference written out.
 ///
 /// Where a type holds itself, the schema has an object that preserves unknown fields.
+#[inline]
 pub fn crd_schema(descriptor: &Descriptor<'_>, descriptions: Descriptions) -> Value {
     Value::Object(Renderer::render(descriptor, Dialect::Crd, descriptions))
 }
@@ -54,6 +55,7 @@ pub fn with_descriptions<T>(descriptions: Descriptions, build: impl FnOnce() -> 
     struct Restore(Descriptions);
 
     impl Drop for Restore {
+        #[inline]
         fn drop(&mut self) {
             DESCRIPTIONS.set(self.0);
         }

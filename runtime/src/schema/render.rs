@@ -62,6 +62,7 @@ struct Position {
 }
 
 impl<'a> Renderer<'a> {
+    #[inline]
     pub(super) fn render(
         descriptor: &'a Descriptor<'a>,
         dialect: Dialect,
@@ -85,6 +86,7 @@ impl<'a> Renderer<'a> {
         renderer.definition(descriptor)
     }
 
+    #[inline]
     pub(super) fn new(dialect: Dialect, descriptions: Descriptions) -> Self {
         Self {
             dialect,
@@ -100,6 +102,7 @@ impl<'a> Renderer<'a> {
     }
 
     /// The schema of a type that stands by itself.
+    #[inline]
     pub(super) fn definition(&mut self, descriptor: &'a Descriptor<'a>) -> Schema {
         let mut schema = self.named(descriptor, 0);
         self.describe(&mut schema, descriptor.description, 0);
@@ -109,6 +112,7 @@ impl<'a> Renderer<'a> {
         schema
     }
 
+    #[inline]
     fn node(&mut self, node: &'a Node<'a>, at: Position) -> Schema {
         let mut schema = self.shape(node.shape, at);
         let inherits = !at.verbatim && self.dialect != Dialect::Linked;
@@ -125,6 +129,7 @@ impl<'a> Renderer<'a> {
         schema
     }
 
+    #[inline]
     fn shape(&mut self, shape: Shape<'a>, at: Position) -> Schema {
         let mut schema = Schema::new();
         let json_type = match shape {
@@ -173,6 +178,7 @@ impl<'a> Renderer<'a> {
         schema
     }
 
+    #[inline]
     fn named(&mut self, descriptor: &'a Descriptor<'a>, level: usize) -> Schema {
         let verbatim = descriptor.origin == Origin::Crd;
         let at = Position { level, verbatim };
@@ -193,6 +199,7 @@ impl<'a> Renderer<'a> {
         schema
     }
 
+    #[inline]
     fn fields(&mut self, descriptor: &'a Descriptor<'a>, at: Position) -> Schema {
         let (mut properties, mut required) = (Schema::new(), Vec::new());
         for field in descriptor.fields {
@@ -242,6 +249,7 @@ impl<'a> Renderer<'a> {
     /// The fields of `metadata` are the same everywhere and known to all, so a brief schema
     /// treats them as too far down. That also makes it the same in every variant of an enum,
     /// which `kube` demands.
+    #[inline]
     fn metadata(&mut self, node: &'a Node<'a>, level: usize) -> Schema {
         let at = Position {
             level: level + METADATA_LEVEL,
@@ -252,6 +260,7 @@ impl<'a> Renderer<'a> {
         schema
     }
 
+    #[inline]
     fn describe(&mut self, schema: &mut Schema, description: &str, level: usize) {
         while self.level_bytes.len() <= level {
             self.level_bytes.push(0);
@@ -265,6 +274,7 @@ impl<'a> Renderer<'a> {
     }
 
     /// Makes the schema let in what the Rust type can read and write, and no more.
+    #[inline]
     fn constrain(&self, schema: &mut Schema, shape: Shape<'_>) {
         match shape {
             Shape::Int32 => set(schema, "format", "int32"),
@@ -290,6 +300,7 @@ impl<'a> Renderer<'a> {
         }
     }
 
+    #[inline]
     fn allow_null(&self, schema: &mut Schema) {
         if self.dialect != Dialect::Linked {
             return put(schema, "nullable", Value::Bool(true));
@@ -305,6 +316,7 @@ impl<'a> Renderer<'a> {
         }
     }
 
+    #[inline]
     fn overlay(&self, schema: &mut Schema, keywords: &str) {
         if keywords.is_empty() {
             return;
@@ -331,6 +343,7 @@ impl<'a> Renderer<'a> {
         }
     }
 
+    #[inline]
     fn place(&self, schema: &mut Schema, keyword: String, value: Value, shielded: bool) {
         if !shielded || self.dialect != Dialect::Kube {
             schema.insert(keyword, value);
@@ -346,6 +359,7 @@ impl<'a> Renderer<'a> {
 }
 
 /// The name under which a type is defined in the linked dialect. It needs no escaping in a URI.
+#[inline]
 pub(super) fn link_name(descriptor: &Descriptor<'_>) -> String {
     let mut name = String::new();
     for letter in descriptor.name.chars() {
@@ -358,12 +372,14 @@ pub(super) fn link_name(descriptor: &Descriptor<'_>) -> String {
 }
 
 /// The pattern of a resource's `apiVersion` or `kind`.
+#[inline]
 pub(super) fn this_or_empty(value: &str) -> String {
     format!("^({})?$", value.replace('.', r"\."))
 }
 
 /// Makes an array a map list. With `adapt_items`, also mends its keys as the server demands: none
 /// is nullable, and an optional one has a default.
+#[inline]
 fn set_keys(array: &mut Schema, keys: &[Key<'_>], adapt_items: bool) {
     let mut names = Vec::new();
     for key in keys {
@@ -381,6 +397,7 @@ fn set_keys(array: &mut Schema, keys: &[Key<'_>], adapt_items: bool) {
     put(array, "x-kubernetes-list-map-keys", Value::Array(names));
 }
 
+#[inline]
 fn set_map_type(schema: &mut Schema, map_type: Option<MapType>) {
     match map_type {
         Some(MapType::Atomic) => set(schema, "x-kubernetes-map-type", "atomic"),
@@ -389,10 +406,12 @@ fn set_map_type(schema: &mut Schema, map_type: Option<MapType>) {
     }
 }
 
+#[inline]
 fn set(schema: &mut Schema, keyword: &str, text: &str) {
     put(schema, keyword, Value::from(text));
 }
 
+#[inline]
 pub(super) fn put(schema: &mut Schema, keyword: &str, value: Value) {
     schema.insert(String::from(keyword), value);
 }

@@ -6,6 +6,7 @@ use super::{property, tag};
 use crate::crd::node::{self, LIST_KEYS, LIST_TYPE, list, text};
 
 /// Keys that the author chose stand. Otherwise the list gets the usual ones, if it can hold them.
+#[inline]
 pub(super) fn give_keys(array: &mut Value, item_tag: &Value, under_rule: bool) {
     let mut keys = list(array, LIST_KEYS).to_vec();
     let is_open = keys.is_empty() && matches!(text(array, LIST_TYPE), "" | "map");
@@ -47,6 +48,7 @@ pub(super) fn give_keys(array: &mut Value, item_tag: &Value, under_rule: bool) {
 
 /// A time is nullable wherever it stands, but a key or an item of a set may not be. This needs the
 /// tags of the items and their fields, so it runs before they are mended.
+#[inline]
 pub(super) fn forbid_null_times(array: &mut Value) {
     let (keys, is_set) = (
         list(array, LIST_KEYS).to_vec(),
@@ -65,12 +67,14 @@ pub(super) fn forbid_null_times(array: &mut Value) {
     }
 }
 
+#[inline]
 fn forbid_null_time(schema: &mut Value) {
     if schema[tag::TAG].is_object() && schema["format"] == "date-time" {
         node::remove(schema, "nullable");
     }
 }
 
+#[inline]
 fn require(items: &mut Value, name: &Value) {
     let mut required = list(items, "required").to_vec();
     if let Some(property) = property(items, name_of(name))
@@ -82,6 +86,7 @@ fn require(items: &mut Value, name: &Value) {
     }
 }
 
+#[inline]
 fn name_of(key: &Value) -> &str {
     key.as_str().unwrap_or_default()
 }

@@ -23,6 +23,7 @@ use crate::crd::node::{self, MAP_TYPE, PRESERVE, Step, VALIDATIONS};
 struct LastPass;
 
 /// Whether the last pass will run on what this generator makes.
+#[inline]
 pub(super) fn install(generator: &mut SchemaGenerator) -> bool {
     let settings = generator.settings();
     if settings.transforms.iter().any(|pass| pass.is::<LastPass>()) {
@@ -41,6 +42,7 @@ pub(super) fn install(generator: &mut SchemaGenerator) -> bool {
 }
 
 impl Transform for LastPass {
+    #[inline]
     fn transform(&mut self, schema: &mut schemars::Schema) {
         if let Some(root) = schema.pointer_mut("") {
             mend(root, false, false);
@@ -49,6 +51,7 @@ impl Transform for LastPass {
 }
 
 /// Returns the schema's tag, or `null`. `under_rule` says that a CEL rule may read this value.
+#[inline]
 fn mend(schema: &mut Value, in_branch: bool, under_rule: bool) -> Value {
     let under_rule = under_rule || node::is_set(schema, VALIDATIONS);
     lists::forbid_null_times(schema);
@@ -104,6 +107,7 @@ fn mend(schema: &mut Value, in_branch: bool, under_rule: bool) -> Value {
 }
 
 /// `Quantity::default()` is empty text, and a server refuses a CRD whose default breaks a pattern.
+#[inline]
 fn admit_empty_quantities(schema: &mut Value, default: &Value) {
     if default == "" && schema["pattern"] == QUANTITY_PATTERN {
         node::set(schema, "pattern", format!("^$|{QUANTITY_PATTERN}").into());
@@ -128,10 +132,12 @@ fn admit_empty_quantities(schema: &mut Value, default: &Value) {
     }
 }
 
+#[inline]
 fn property<'a>(schema: &'a mut Value, name: &str) -> Option<&'a mut Value> {
     schema.get_mut("properties")?.get_mut(name)
 }
 
+#[inline]
 fn take(schema: &mut Value, keyword: &str) -> Value {
     match schema {
         Value::Object(keywords) => keywords.remove(keyword).unwrap_or_default(),

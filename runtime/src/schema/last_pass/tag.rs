@@ -20,6 +20,7 @@ pub(super) const DEFAULTS: &str = "defaults";
 /// The names of the optional fields that Rust holds as a plain `String`.
 pub(super) const ALWAYS_WRITTEN: &str = "alwaysWritten";
 
+#[inline]
 pub(in crate::schema) fn attach(schema: &mut Schema, descriptor: &Descriptor<'_>) {
     let (mut keys, mut defaults, mut written) = (Vec::new(), Schema::new(), Vec::new());
     for key in descriptor.usual_keys {
@@ -61,6 +62,7 @@ pub(in crate::schema) fn attach(schema: &mut Schema, descriptor: &Descriptor<'_>
     put(schema, TAG, Value::Object(tag));
 }
 
+#[inline]
 pub(super) fn property_count(properties: Option<&Value>) -> usize {
     match properties {
         Some(Value::Object(properties)) => properties.len(),
