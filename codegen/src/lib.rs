@@ -6,6 +6,7 @@ pub mod input;
 pub mod lookup;
 pub mod lower;
 pub mod model;
+pub mod models;
 pub mod problem;
 pub mod quirks;
 pub mod reflect;

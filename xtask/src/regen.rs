@@ -2,7 +2,6 @@
 
 use anyhow::bail;
 use kubesmith::emit::{self, CrateOptions, Release};
-use kubesmith::lower;
 use kubesmith::model::Model;
 use kubesmith::tree::{self, Mode};
 use kubesmith::version::KubernetesVersion;
@@ -56,8 +55,7 @@ pub fn pinned_models() -> anyhow::Result<Vec<(KubernetesVersion, Model)>> {
     let mut models = Vec::new();
     for pin in specs.pins()? {
         let document = specs.load(&pin)?.document;
-        let model =
-            lower::kubernetes(&document.value).map_err(|problems| document.errors(problems))?;
+        let model = kubesmith::models::kubernetes(&document)?;
         models.push((pin.version(), model));
     }
     Ok(models)

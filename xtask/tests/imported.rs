@@ -23,7 +23,7 @@ fn cases(prefix: &str) -> Vec<PathBuf> {
 
 #[test]
 fn the_imported_crates_are_up_to_date() {
-    let (_, built_in) = xtask::regen::pinned_models().unwrap().pop().unwrap();
+    let built_in = kubesmith::models::built_in().unwrap();
     let documents = input::crds(&cases("crd-")).unwrap();
     let values: Vec<_> = documents.iter().map(|document| &document.value).collect();
     let options = ImportOptions {

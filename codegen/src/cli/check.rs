@@ -27,7 +27,7 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut diagnostics = Diagnostics::default();
     let crds = input::collect_crds(&args.paths, &mut diagnostics);
-    let built_in = super::models::built_in()?;
+    let built_in = kubesmith::models::built_in()?;
     for crd in &crds {
         let findings = check::crd(&crd.value, &built_in);
         diagnostics.extend(crd.errors(findings.errors));

@@ -11,7 +11,7 @@ use kubesmith::input::{self, Document, Source};
 use kubesmith::model::{Model, Origin, TypeId};
 use kubesmith::{emit, select, vendor};
 
-use super::models;
+use kubesmith::models;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -5,7 +5,6 @@
 mod check;
 mod completions;
 mod diff;
-mod models;
 mod schema;
 mod vendor;
 

@@ -48,7 +48,7 @@ enum Detail {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let source = args.source.source().map_or_else(Source::newest, Ok)?;
-    let (model, built_in) = super::models::of_document(&source.load()?.document)?;
+    let (model, built_in) = kubesmith::models::of_document(&source.load()?.document)?;
     let id = lookup::find(&model, &args.name)?;
     let descriptions = match args.descriptions {
         Detail::Full => Descriptions::Full,

@@ -86,11 +86,7 @@ impl Emitter<'_> {
     pub fn member_names(&self, body: &Body) -> Vec<String> {
         match body {
             Body::Struct(structure) => self.field_names(structure),
-            Body::Union(union) => variant_names(
-                union.variants.iter().map(|v| v.name.as_str()),
-                words::type_name,
-                &[],
-            ),
+            Body::Union(union) => union_names(union),
             _ => Vec::new(),
         }
     }
@@ -156,11 +152,7 @@ impl Emitter<'_> {
             runtime,
             descriptor,
         } = item;
-        let names = variant_names(
-            union.variants.iter().map(|v| v.name.as_str()),
-            words::type_name,
-            &[],
-        );
+        let names = union_names(union);
         let names: Vec<Ident> = names.iter().map(|name| ident(name)).collect();
         let mut variants = Vec::new();
         for (variant, name) in union.variants.iter().zip(&names) {
@@ -263,6 +255,11 @@ impl Emitter<'_> {
         let option = scope.known("core::option::Option");
         Ok(quote!(#option<#held>))
     }
+}
+
+fn union_names(union: &Union) -> Vec<String> {
+    let words = union.variants.iter().map(|variant| variant.name.as_str());
+    variant_names(words, words::type_name, &[])
 }
 
 fn variant_names<'a>(

@@ -109,9 +109,7 @@ fn status(name: &str, index: usize) -> Value {
 
 /// A CRD that embeds a pod template with all its descriptions.
 fn crd() -> Result<Value> {
-    let (_, model) = crate::regen::pinned_models()?
-        .pop()
-        .ok_or_else(|| anyhow::anyhow!("nothing is pinned"))?;
+    let model = kubesmith::models::built_in()?;
     let template = TypeId::from("io.k8s.api.core.v1.PodTemplateSpec");
     let spec = reflect::crd_schema(&model, &model, &template, Descriptions::Full)?;
     let schema = json!({ "openAPIV3Schema": { "type": "object", "properties": { "spec": spec } } });

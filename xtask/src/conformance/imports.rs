@@ -4,9 +4,9 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use kubesmith::input::{self, Document, Source};
+use kubesmith::input::{self, Document};
 use kubesmith::model::Model;
-use kubesmith::{emit, lower};
+use kubesmith::{emit, lower, models};
 use serde_json::Value;
 
 use super::kubernetes::type_of;
@@ -18,7 +18,7 @@ use crate::scratch::{Scratch, output, write};
 const ALL: &str = "all";
 
 pub fn check_crds(scratch: &Scratch, folder: &Path) -> Result<Vec<Tally>> {
-    let built_in = built_in()?;
+    let built_in = models::built_in()?;
     let mut definitions = Tally::new("CRDs that compile and come back equal");
     let mut objects = Tally::new("example objects that round-trip");
     let (mut crds, mut examples) = (Vec::new(), Vec::new());
@@ -109,11 +109,6 @@ pub fn check_documents(scratch: &Scratch, folder: &Path) -> Result<Vec<Tally>> {
         );
     }
     Ok(vec![tally])
-}
-
-fn built_in() -> Result<Model> {
-    let spec = Source::newest()?.load()?.document;
-    Ok(lower::kubernetes(&spec.value).map_err(|problems| spec.errors(problems))?)
 }
 
 /// A project on the newest pinned release.

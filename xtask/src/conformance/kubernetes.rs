@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use kubesmith::input::{self, Document, Source};
-use kubesmith::lower;
 use kubesmith::model::{Holder, Model, TypeId};
+use kubesmith::models;
 use kubesmith::version::KubernetesVersion;
 
 use super::likeness::{Leeway, compare};
@@ -79,7 +79,7 @@ fn fixtures(scratch: &Scratch, dir: &Path, folder: &Path) -> Result<Tally> {
         (Source::File(spec), project)
     };
     let spec = source.load()?.document;
-    let model = lower::kubernetes(&spec.value).map_err(|problems| spec.errors(problems))?;
+    let model = models::kubernetes(&spec)?;
 
     let mut tally = Tally::new(format!("fixtures of {version} that round-trip"));
     let mut typed: Vec<(&TypeId, Document)> = Vec::new();

@@ -232,7 +232,7 @@ fn same_definitions(pinned: &Definitions<'_>, served: &Definitions<'_>) -> Tally
 
 /// The lists that the quirk table turns atomic, as `definition.field`.
 fn fallbacks(Spec { document, .. }: &Spec) -> Result<BTreeSet<String>> {
-    let model = kubesmith::lower::kubernetes(&document.value).map_err(|it| document.errors(it))?;
+    let model = kubesmith::models::kubernetes(document)?;
     let fallbacks = model
         .mended
         .iter()

@@ -1,9 +1,9 @@
 //! From what `input` read to models, with each problem placed in its file.
 
-use kubesmith::diagnostic::Diagnostics;
-use kubesmith::input::{Document, Source};
-use kubesmith::lower;
-use kubesmith::model::Model;
+use crate::diagnostic::Diagnostics;
+use crate::input::{Document, Source};
+use crate::lower;
+use crate::model::Model;
 
 /// The model of the newest release that is built in.
 pub fn built_in() -> Result<Model, Diagnostics> {
@@ -23,6 +23,7 @@ pub fn of_document(document: &Document) -> Result<(Model, Model), Diagnostics> {
     ))
 }
 
+/// The model of these CRDs, against the newest release that is built in.
 pub fn of_crds(documents: &[Document]) -> Result<Model, Diagnostics> {
     let values: Vec<_> = documents.iter().map(|document| &document.value).collect();
     lower::crds(&values, &built_in()?).map_err(|problems| {
@@ -31,6 +32,7 @@ pub fn of_crds(documents: &[Document]) -> Result<Model, Diagnostics> {
     })
 }
 
-fn kubernetes(document: &Document) -> Result<Model, Diagnostics> {
+/// The model of Kubernetes' own `swagger.json`.
+pub fn kubernetes(document: &Document) -> Result<Model, Diagnostics> {
     lower::kubernetes(&document.value).map_err(|problems| document.errors(problems))
 }
