@@ -3,6 +3,7 @@
 //! Each dialect takes text that the other refuses: Go reads `[\w-.]`, `a{` and `\Q.\E`, and
 //! refuses `\u0041`, `a**` and `a{1001}`. So every literal is rewritten as a code point, and
 //! only the nesting of groups and the names of Unicode classes are left to `regex_syntax`.
+//! The result admits the same texts, but may match another part of them.
 
 /// The most that a counted repetition, times those around it, may ask for.
 const MAX_REPEAT: u32 = 1000;
@@ -38,34 +39,68 @@ impl<'a> Reader<'a> {
     fn pattern(&mut self) -> Result<(), String> {
         // The copies asked for by the last item, by the open group, and by the groups around it.
         let (mut item, mut group, mut outer) = (1, 1, Vec::new());
-        let mut after_repetition = false;
-        while !self.rest.is_empty() {
-            if let Some(count) = self.repetition() {
-                item = count.saturating_mul(item);
-                if after_repetition {
+        loop {
+            // In Go an operator reaches over flags to the item before them, so they go out after it.
+            let mut flags = self.flags_and_empty_quotes();
+            while let Some(count) = self.repetition() {
+                item = count.saturating_mul(item).max(1);
+                if self.repetition().is_some() {
                     return Err("a repetition follows another".into());
                 } else if item > MAX_REPEAT {
                     return Err(format!(
                         "Go repeats at most {MAX_REPEAT} times, nested counts multiplied"
                     ));
                 }
-                (group, after_repetition) = (group.max(item), true);
-                continue;
+                flags += &self.flags_and_empty_quotes();
             }
-            (item, after_repetition) = (1, false);
-            if self.eat("(") {
-                if self.group_start()? {
-                    outer.push(std::mem::replace(&mut group, 1));
-                }
+            self.out += &flags;
+            // Only now is the count final: a `{0}` takes the item out of it.
+            (group, item) = (group.max(item), 1);
+            if self.rest.is_empty() {
+                return Ok(());
+            } else if self.rest.starts_with('(') {
+                self.group_start()?;
+                outer.push(std::mem::replace(&mut group, 1));
             } else if self.eat(")") {
                 item = group;
-                group = group.max(outer.pop().unwrap_or(1));
+                group = outer.pop().unwrap_or(1);
                 self.out.push(')');
             } else {
                 self.item()?;
             }
         }
-        Ok(())
+    }
+
+    /// Reads any run of `(?i)` and `\Q\E`, which are no items, and gives its translation.
+    fn flags_and_empty_quotes(&mut self) -> String {
+        let mut translated = String::new();
+        loop {
+            if let Some(flags) = self.flags(')') {
+                if !flags.is_empty() {
+                    translated += &format!("(?{flags})");
+                }
+            } else if !self.eat(r"\Q\E") {
+                return translated;
+            }
+        }
+    }
+
+    /// Reads `(?`, flags and `end`, if all are there. Gives each flag once, as Rust demands.
+    fn flags(&mut self, end: char) -> Option<String> {
+        let inside = self.rest.strip_prefix("(?")?;
+        let (flags, after) = inside.split_at(inside.find(|c: char| !"imsU-".contains(c))?);
+        let (on, off) = match flags.split_once('-') {
+            Some((_, off)) if off.is_empty() || off.contains('-') => return None,
+            parts => parts.unwrap_or((flags, "")),
+        };
+        self.rest = after.strip_prefix(end)?;
+        let (off, others): (String, String) = "imsU".chars().partition(|&flag| off.contains(flag));
+        let on: String = others.chars().filter(|&flag| on.contains(flag)).collect();
+        Some(if off.is_empty() {
+            on
+        } else {
+            format!("{on}-{off}")
+        })
     }
 
     /// Reads `*`, `+`, `?` or a count in braces, and gives the count. Other braces are literals.
@@ -79,48 +114,45 @@ impl<'a> Reader<'a> {
             after.strip_prefix('}')?;
             let count = match bounds.split_once(',') {
                 None => decimal(bounds)?,
-                Some((min, "")) => decimal(min)?,
+                Some((min, "")) => decimal(min)?.max(1),
                 Some((min, max)) => decimal(min)?.max(decimal(max)?),
             };
             (bounds.len() + 2, count)
         };
+        // After another operator, Rust would read `?` as the mark of a lazy one.
         let operator = self.take(length);
-        self.out += operator;
-        if self.eat("?") {
-            self.out.push('?');
-        }
+        self.out += if operator == "?" { "{0,1}" } else { operator };
+        // Laziness does not change which texts match.
+        self.eat("?");
         Some(count)
     }
 
-    /// Reads what follows `(`. Says whether a group is open now, which `(?i)` does not leave.
-    fn group_start(&mut self) -> Result<bool, String> {
-        if ["?=", "?!", "?<=", "?<!"]
+    /// Reads `(` and what says which kind of group it opens.
+    fn group_start(&mut self) -> Result<(), String> {
+        if let Some(flags) = self.flags(':') {
+            self.out += &format!("(?{flags}:");
+            return Ok(());
+        }
+        if ["(?=", "(?!", "(?<=", "(?<!"]
             .iter()
-            .any(|start| self.rest.starts_with(start))
+            .any(|start| self.eat(start))
         {
             return Err("Go has no look-ahead or look-behind".into());
-        }
-        let mut flags = "";
-        if self.eat("?P<") || self.eat("?<") {
+        } else if self.eat("(?P<") || self.eat("(?<") {
             let name = self.take_while(usize::MAX, |c| c.is_ascii_alphanumeric() || c == '_');
             if name.is_empty() || !self.eat(">") {
                 return Err("a group's name is letters, digits and `_`".into());
             }
-        } else if self.eat("?") {
-            flags = self.take_while(usize::MAX, |c| "imsU-".contains(c));
-            if self.eat(")") {
-                if !flags.is_empty() {
-                    self.out += &format!("(?{flags})");
-                }
-                return Ok(false);
-            } else if !self.eat(":") {
-                return Err(
-                    "Go has the flags `i`, `m`, `s` and `U`, and no other `(?` groups".into(),
-                );
-            }
+        } else if self.eat("(?") {
+            return Err(
+                "Go has the flags `i`, `m`, `s` and `U`, as in `(?i-s)`, and no other `(?` groups"
+                    .into(),
+            );
+        } else {
+            self.eat("(");
         }
-        self.out += &format!("(?{flags}:");
-        Ok(true)
+        self.out += "(?:";
+        Ok(())
     }
 
     fn item(&mut self) -> Result<(), String> {
@@ -294,6 +326,12 @@ mod tests {
             (r"^\Q.*\E\<$", ".*<", "ab<"),
             (r"^[]a&&[~-]+$", "]&[-", "b"),
             (r"^\101\p{^Greek}(?P<n>b)(?<n>c)$", "Azbc", "Aλbc"),
+            ("^-(?i)?a$", "A", "--a"),
+            ("^a(?i)+b$", "aaB", "Ab"),
+            (r"^a+\Q\E?$", "", "b"),
+            ("^a{2}(?){3}$", "aaaaaa", "aa"),
+            ("^(?ii)a(?i-i:b)$", "Ab", "AB"),
+            ("^((a{40}){0}b){40}$", &"b".repeat(40), "b"),
         ] {
             let regex = regex::Regex::new(&translate(pattern).unwrap()).unwrap();
             assert!(
@@ -311,7 +349,15 @@ mod tests {
             (r"\u0041", r"no escape `\u`"),
             ("a++", "follows another"),
             ("([a-z]{1,63}\\.){1,127}", "at most 1000"),
+            ("a{40}(?i){40}", "at most 1000"),
+            (r"a{40}\Q\E{40}", "at most 1000"),
+            ("a{0}(?i){1001}", "at most 1000"),
+            ("((a{40}){0,}){40}", "at most 1000"),
+            ("(?i)?", "missing expression"),
+            ("a|(?i)*", "missing expression"),
             ("(?x)a", "flags"),
+            ("(?i-)a", "flags"),
+            ("(?-i-s:a)", "flags"),
             ("[a", "not closed"),
             ("(a", "unclosed group"),
         ] {
@@ -328,7 +374,7 @@ mod tests {
         })]
 
         #[test]
-        fn escaped_text_matches_itself_and_raw_text_never_panics(text in r"[\\\[\](){}?*^:,<PpQx019é-]{0,12}") {
+        fn escaped_text_matches_itself_and_raw_text_never_panics(text in r"[\\\[\](){}?*^:,<PpQEix019é-]{0,12}") {
             let _ = translate(&text);
             let pattern = translate(&format!("^{}$", regex_syntax::escape(&text))).unwrap();
             prop_assert!(regex::Regex::new(&pattern).unwrap().is_match(&text));
