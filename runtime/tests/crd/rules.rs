@@ -1,7 +1,7 @@
 //! The wording and place of faults. That the verdicts are the server's is tested against one.
 
 use kubesmith_runtime::finish;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{SPEC, crd, crd_with_root, fault, finished};
 
@@ -73,6 +73,49 @@ fn a_bad_default_is_reported_with_the_place_inside_it() {
         let spec = json!({"type": "object", "required": ["sizes"], "properties": {"sizes": sizes}, "default": default});
         let text = fault(spec);
         assert!(text.contains(expected), "{text}");
+    }
+}
+
+#[test]
+fn a_format_without_a_type_admits_only_strings_and_lists() {
+    let branched = |default: Value| json!({"x-kubernetes-int-or-string": true, "oneOf": [{"format": "int-or-string"}], "default": default});
+    let bare = |default: Value| json!({"x-kubernetes-preserve-unknown-fields": true, "format": "int32", "default": default});
+    for default in [json!(2), json!(2.5), json!(true), json!({})] {
+        assert!(fault(branched(default.clone())).contains("does not satisfy `oneOf`"));
+        assert!(fault(bare(default)).contains("a `format` without a `type`"));
+    }
+    for spec in [
+        branched(json!("a")),
+        bare(json!([1])),
+        json!({"type": "integer", "not": {"format": "int32"}, "default": 2}),
+    ] {
+        assert_eq!(finished(spec.clone()), spec);
+    }
+}
+
+#[test]
+fn a_format_lets_a_string_or_list_pass_for_any_type_but_a_number() {
+    let spec =
+        |kind: &str, default: Value| json!({"type": kind, "format": "other", "default": default});
+    for spec in [
+        spec("string", json!([])),
+        spec("boolean", json!("a")),
+        spec("boolean", json!(true)),
+    ] {
+        assert_eq!(finished(spec.clone()), spec);
+    }
+    assert!(fault(spec("integer", json!("a"))).contains("not of type integer"));
+    assert!(fault(spec("string", json!(2))).contains("not of type string"));
+}
+
+#[test]
+fn a_float_is_an_integer_only_while_it_is_exact() {
+    let spec = |default: Value| json!({"type": "integer", "default": default});
+    for spec in [spec(json!(2.0)), spec(json!(i64::MAX))] {
+        assert_eq!(finished(spec.clone()), spec);
+    }
+    for default in [json!(1e39), json!(u64::MAX)] {
+        assert!(fault(spec(default)).contains("not of type integer"));
     }
 }
 

@@ -33,16 +33,27 @@ impl Checker<'_> {
     #[inline]
     fn admit(&self, node: &Value, value: &Value) -> Verdict {
         let kind = text(node, "type");
+        // To the server, a format on anything but a number stands for a type: string or list.
+        let by_format = !text(node, "format").is_empty() && kind != "integer" && kind != "number";
         let fits = match value {
+            Value::String(_) | Value::Array(_) if by_format => true,
             Value::Null => is_true(node, "nullable"),
             Value::Bool(_) => kind == "boolean",
-            Value::Number(_) => kind == "number" || (kind == "integer" && is_multiple(value, 1.0)),
+            Value::Number(number) => {
+                // Beyond 2^53, the server takes no float for an integer.
+                let is_exact =
+                    number.is_i64() || number.as_f64().unwrap_or(0.0).abs() < (1_u64 << 53) as f64;
+                kind == "number" || (kind == "integer" && is_exact && is_multiple(value, 1.0))
+            }
             Value::String(_) => kind == "string",
             Value::Array(_) => kind == "array",
             Value::Object(_) => kind == "object",
         };
         if !fits && !kind.is_empty() {
             return Err(format!("` is not of type {kind}"));
+        }
+        if !fits && by_format && !value.is_null() {
+            return Err("` is no string or list, as a `format` without a `type` demands".into());
         }
         if !is_in_enum(value, list(node, "enum")) {
             return Err("` is not one of the values in `enum`".into());
