@@ -1,8 +1,11 @@
 //! `kubesmith check` against the server: break valid CRDs, and compare the two verdicts.
 
+use std::sync::LazyLock;
+
 use fastrand::Rng;
 use k8s_openapi::kubesmith::crd::subschemas;
 use kubesmith::input::{self, Source};
+use kubesmith::model::Model;
 use kubesmith::{check, lower};
 use serde_json::{Value, json};
 use xtask::server::{Client, Response};
@@ -18,61 +21,178 @@ const NOT_JUDGED: &[&str] = &[
     "must result in valid metadata",
 ];
 
+static BUILT_IN: LazyLock<Model> = LazyLock::new(|| {
+    lower::kubernetes(&Source::newest().unwrap().load().unwrap().document.value).unwrap()
+});
+
 #[test]
 #[ignore = "needs an API server"]
 fn check_refuses_what_the_server_refuses_and_nothing_else() {
-    let spec = Source::newest().unwrap().load().unwrap();
-    let built_in = lower::kubernetes(&spec.document.value).unwrap();
     let (valid, pool) = (
         yaml(include_str!("valid.yaml")),
         yaml(include_str!("mutations.yaml")).remove(0),
     );
-    let ask_server = |crd: &Value| {
-        // A handler that panics, as it does on a few invalid CRDs, hangs up. That is a refusal.
-        let answer = crate::server().dry_run(Client::CRDS, crd);
-        answer.unwrap_or_else(|error| Response {
-            status: 500,
-            body: json!(format!("{error:#}")),
-        })
-    };
     for crd in &valid {
         ask_server(crd).success().unwrap();
     }
 
     let seed = std::env::var("KUBESMITH_SEED").map_or(SEED, |seed| seed.parse().unwrap());
+    println!("seed {seed}");
     let mut rng = Rng::with_seed(seed);
-    let (mut accepted, mut refused, mut disagreements) = (0, 0, Vec::new());
+    let mut tally = Tally::default();
     for _ in 0..ROUNDS {
         let mut crd = rng.choice(&valid).unwrap().clone();
         let changes: Vec<String> = (0..rng.usize(1..=2))
             .map(|_| mutate(&mut crd, &pool, &mut rng))
             .collect();
-        let (answer, errors) = (ask_server(&crd), check::crd(&crd, &built_in).errors);
-        match (answer.is_success(), errors.first()) {
-            (true, None) => accepted += 1,
-            (false, Some(_)) => refused += 1,
-            (false, None)
-                if NOT_JUDGED
-                    .iter()
-                    .any(|part| answer.message().contains(part)) => {}
-            (false, None) => disagreements.push(format!(
-                "{changes:?}\n  only the server: {:.500}",
-                answer.message()
-            )),
-            (true, Some(error)) => {
-                disagreements.push(format!("{changes:?}\n  only check: {}", error.cause))
+        tally.judge(&crd, &format!("{changes:?}"));
+    }
+    tally.assert_agreement();
+}
+
+/// Mutations seldom bring a type, a format and a default together, so this tries every such three.
+#[test]
+#[ignore = "needs an API server"]
+fn a_format_bears_on_a_default_as_it_does_on_the_server() {
+    let defaults = json!([
+        true,
+        2,
+        2.5,
+        2.0,
+        i64::MAX,
+        u64::MAX,
+        1e39,
+        "2024-01-02",
+        [],
+        ["a"],
+        {}
+    ]);
+    let mut tally = Tally::default();
+    for kind in [
+        "", "array", "boolean", "integer", "number", "object", "string",
+    ] {
+        for format in [
+            "",
+            "int-or-string",
+            "date",
+            "int32",
+            "int64",
+            "float",
+            "float64",
+        ] {
+            for default in defaults.as_array().unwrap() {
+                let mut field = json!({"type": kind, "default": default});
+                match kind {
+                    "" => field["x-kubernetes-preserve-unknown-fields"] = json!(true),
+                    "array" => field["items"] = json!({"type": "string"}),
+                    _ => {}
+                }
+                let mut branched = field.clone();
+                branched["oneOf"] = json!([{"format": format}]);
+                field["format"] = json!(format);
+                tally.judge_field(&field);
+                tally.judge_field(&branched);
             }
         }
     }
-    println!("of {ROUNDS} mutated CRDs, both accept {accepted} and both refuse {refused}");
-    assert!(
-        disagreements.is_empty(),
-        "seed {seed}:\n{}",
-        disagreements.join("\n")
-    );
-    assert!(
-        accepted > ROUNDS / 5 && refused > ROUNDS / 5 && accepted + refused > ROUNDS * 98 / 100
-    );
+    tally.assert_agreement();
+}
+
+/// Flags and empty quotes match nothing, so an operator after them reaches further back.
+#[test]
+#[ignore = "needs an API server"]
+fn flags_and_repetitions_combine_as_they_do_on_the_server() {
+    let mut tally = Tally::default();
+    for before in [
+        "",
+        "-",
+        "a|",
+        "(a)",
+        "a+",
+        "a{40}",
+        "(a{40}){0,}",
+        "(a{40}){0}",
+    ] {
+        for between in [
+            "", "(?i)", "(?)", r"\Q\E", "(?ii)", "(?i-i)", "(?i-)", "(?-i-s)",
+        ] {
+            for after in ["", "?", "*?", "{40}", "??+"] {
+                let pattern = format!("{before}{between}{after}");
+                tally.judge_field(&json!({"type": "string", "pattern": pattern}));
+                for default in ["", "a", "Aa"] {
+                    let pattern = format!("^(?:{pattern}a?)$");
+                    tally.judge_field(
+                        &json!({"type": "string", "pattern": pattern, "default": default}),
+                    );
+                }
+            }
+        }
+    }
+    tally.assert_agreement();
+}
+
+fn ask_server(crd: &Value) -> Response {
+    // A handler that panics, as it does on a few invalid CRDs, hangs up. That is a refusal.
+    let answer = crate::server().dry_run(Client::CRDS, crd);
+    answer.unwrap_or_else(|error| Response {
+        status: 500,
+        body: json!(format!("{error:#}")),
+    })
+}
+
+/// How the two verdicts compared, over many CRDs.
+#[derive(Default)]
+struct Tally {
+    total: usize,
+    accepted: usize,
+    refused: usize,
+    disagreements: Vec<String>,
+}
+
+impl Tally {
+    fn judge(&mut self, crd: &Value, label: &str) {
+        self.total += 1;
+        let (answer, errors) = (ask_server(crd), check::crd(crd, &BUILT_IN).errors);
+        let why = answer.message();
+        match (answer.is_success(), errors.first()) {
+            (true, None) => self.accepted += 1,
+            (false, Some(_)) => self.refused += 1,
+            (false, None) if NOT_JUDGED.iter().any(|part| why.contains(part)) => {}
+            (false, None) => self
+                .disagreements
+                .push(format!("{label}\n  only the server: {why:.500}")),
+            (true, Some(error)) => self
+                .disagreements
+                .push(format!("{label}\n  only check: {}", error.cause)),
+        }
+    }
+
+    /// Judges a CRD with one field, which has this schema.
+    fn judge_field(&mut self, field: &Value) {
+        let schema = json!({"openAPIV3Schema": {"type": "object", "properties": {"spec": field}}});
+        let crd = json!({
+            "apiVersion": "apiextensions.k8s.io/v1",
+            "kind": "CustomResourceDefinition",
+            "metadata": {"name": "fields.differential.example.com"},
+            "spec": {
+                "group": "differential.example.com",
+                "scope": "Cluster",
+                "names": {"plural": "fields", "kind": "Field"},
+                "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema}],
+            },
+        });
+        self.judge(&crd, &field.to_string());
+    }
+
+    /// Agreement counts only if both verdicts were common, and nearly every CRD was judged.
+    #[track_caller]
+    fn assert_agreement(&self) {
+        let (total, accepted, refused) = (self.total, self.accepted, self.refused);
+        println!("of {total} CRDs, both accept {accepted} and both refuse {refused}");
+        let disagreements = self.disagreements.join("\n");
+        assert!(disagreements.is_empty(), "{disagreements}");
+        assert!(accepted.min(refused) > total / 5 && accepted + refused > total * 98 / 100);
+    }
 }
 
 fn yaml(text: &str) -> Vec<Value> {
