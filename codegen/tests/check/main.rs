@@ -1,35 +1,19 @@
 //! `kubesmith check`. That its verdicts are the server's is tested in `checks/`.
 
+#[path = "../common/mod.rs"]
+mod common;
+
 use std::io::Write;
 use std::process::{Command, Stdio};
-use std::sync::LazyLock;
 
 use expect_test::expect;
 use kubesmith::check::{self, Findings};
-use kubesmith::input::Source;
-use kubesmith::model::{Model, TypeId};
-use kubesmith::{lower, reflect};
+use kubesmith::model::TypeId;
+use kubesmith::reflect;
 use kubesmith_runtime::schema::Descriptions;
 use serde_json::{Value, json};
 
-static BUILT_IN: LazyLock<Model> = LazyLock::new(|| {
-    lower::kubernetes(&Source::newest().unwrap().load().unwrap().document.value).unwrap()
-});
-
-fn crd(spec: Value) -> Value {
-    let schema = json!({"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}});
-    json!({
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": "apps.example.com"},
-        "spec": {
-            "group": "example.com",
-            "scope": "Namespaced",
-            "names": {"plural": "apps", "kind": "App"},
-            "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema}],
-        },
-    })
-}
+use common::{BUILT_IN, crd, object};
 
 /// The causes of the warnings for a CRD that has no error.
 #[track_caller]
@@ -204,9 +188,6 @@ fn a_type_that_only_shares_some_names_is_not_taken_for_a_built_in_one() {
         json!({"type": "string"}),
         json!({"type": "array", "items": {"type": "object"}}),
     );
-    let container = json!({"type": "object", "properties": {"name": text, "image": text, "env": list, "ports": list}});
-    assert_eq!(
-        warnings(json!({"type": "object", "properties": {"container": container}})),
-        [""; 0]
-    );
+    let container = object(json!({"name": text, "image": text, "env": list, "ports": list}));
+    assert_eq!(warnings(object(json!({"container": container}))), [""; 0]);
 }

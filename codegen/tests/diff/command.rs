@@ -6,7 +6,8 @@ use expect_test::expect;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::{crd, newest, remove_group_version};
+use crate::common::{crd, newest, object};
+use crate::remove_group_version;
 
 /// The exit status, and stdout followed by stderr.
 fn run(folder: &Path, arguments: &str) -> (i32, String) {
@@ -30,7 +31,7 @@ fn two_crds() -> TempDir {
         ("old.json", json!({"a": text})),
         ("new.json", json!({"a": text, "`b|\n": text})),
     ] {
-        let crd = crd(&json!({"type": "object", "properties": fields}));
+        let crd = crd(object(fields));
         fs::write(folder.path().join(name), crd.to_string()).unwrap();
     }
     folder

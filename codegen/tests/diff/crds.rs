@@ -1,13 +1,9 @@
-use std::sync::LazyLock;
-
 use expect_test::expect;
 use kubesmith::lower;
-use kubesmith::model::Model;
 use serde_json::{Value, json};
 
-use crate::{crd, lines, model, newest};
-
-static BUILT_IN: LazyLock<Model> = LazyLock::new(|| model(&newest()));
+use crate::common::{BUILT_IN, crd, object};
+use crate::lines;
 
 fn between(old: &Value, new: &Value) -> String {
     let [old, new] = [old, new].map(|crd| lower::crds(&[crd], &BUILT_IN).unwrap());
@@ -23,7 +19,7 @@ fn there_and_back(old: &Value, new: &Value) -> String {
 }
 
 fn with_fields(fields: Value) -> Value {
-    crd(&json!({"type": "object", "properties": fields}))
+    crd(object(fields))
 }
 
 #[test]
@@ -56,7 +52,7 @@ fn fields_and_their_types() {
         [harmless] App.spec.gone: field added: string
         [harmless] App.spec.open: unknown fields changed from pruned to kept
     "#]]
-    .assert_eq(&there_and_back(&crd(&old), &crd(&new)));
+    .assert_eq(&there_and_back(&crd(old), &crd(new)));
 }
 
 #[test]
@@ -175,12 +171,12 @@ fn a_change_to_one_of_two_equal_shapes_is_reported_there_alone() {
 #[test]
 fn descriptions_order_and_spelling_are_no_change() {
     let old = crd(
-        &json!({"type": "object", "required": ["a", "b"], "properties": {
+        json!({"type": "object", "required": ["a", "b"], "properties": {
             "a": {"type": "string"}, "b": {"x-kubernetes-int-or-string": true},
         }}),
     );
     let new = crd(
-        &json!({"type": "object", "description": "New.", "required": ["b", "a"], "properties": {
+        json!({"type": "object", "description": "New.", "required": ["b", "a"], "properties": {
             "a": {"type": "string", "nullable": false, "title": "A"},
             "b": {"x-kubernetes-int-or-string": true, "anyOf": [{"type": "integer"}, {"type": "string"}]},
         }}),

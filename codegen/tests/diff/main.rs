@@ -1,19 +1,15 @@
 //! `kubesmith diff`, on pinned releases and on small documents.
 
 mod command;
+#[path = "../common/mod.rs"]
+mod common;
 mod crds;
 mod specs;
 
 use kubesmith::diff::{self, Report};
-use kubesmith::input::Source;
 use kubesmith::lower;
 use kubesmith::model::Model;
-use serde_json::{Value, json};
-
-/// The spec of the newest pinned release. No test names one, because pins come and go.
-fn newest() -> Value {
-    Source::newest().unwrap().load().unwrap().document.value
-}
+use serde_json::Value;
 
 fn model(spec: &Value) -> Model {
     lower::kubernetes(spec).unwrap()
@@ -41,20 +37,4 @@ fn lines(old: &Model, new: &Model) -> Vec<String> {
         .filter(|line| line.starts_with('['))
         .map(str::to_owned)
         .collect()
-}
-
-/// A CRD whose `spec` has this schema.
-fn crd(spec: &Value) -> Value {
-    let schema = json!({"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}});
-    json!({
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": "apps.example.com"},
-        "spec": {
-            "group": "example.com",
-            "scope": "Namespaced",
-            "names": {"plural": "apps", "kind": "App"},
-            "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema}],
-        },
-    })
 }

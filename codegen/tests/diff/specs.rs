@@ -2,7 +2,8 @@ use kubesmith::lower;
 use kubesmith::model::Model;
 use serde_json::{Value, json};
 
-use crate::{lines, model, newest, remove_group_version};
+use crate::common::newest;
+use crate::{lines, model, remove_group_version};
 
 #[track_caller]
 fn assert_has(lines: &[String], expected: &str) {

@@ -10,27 +10,10 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use crate::BUILT_IN;
-
-fn crd(spec: Value) -> Value {
-    let schema = json!({ "type": "object", "properties": { "spec": spec } });
-    json!({
-        "metadata": { "name": "widgets.example.com" },
-        "spec": {
-            "group": "example.com",
-            "scope": "Cluster",
-            "names": { "kind": "Widget", "plural": "widgets" },
-            "versions": [{ "name": "v1", "served": true, "storage": true, "schema": { "openAPIV3Schema": schema } }],
-        },
-    })
-}
+use crate::common::{BUILT_IN, crd, object};
 
 fn lowered(spec: Value) -> Model {
     lower::crds(&[&crd(spec)], &BUILT_IN).unwrap()
-}
-
-fn object(properties: Value) -> Value {
-    json!({ "type": "object", "properties": properties })
 }
 
 fn built_in_schema(name: &str) -> Value {
@@ -140,7 +123,7 @@ fn a_new_field_renames_nothing() {
     assert!(
         before
             .iter()
-            .any(|(_, path)| path == "example_com::v1::widget::spec::server::tls::Ca")
+            .any(|(_, path)| path == "example_com::v1::app::spec::server::tls::Ca")
     );
 }
 
@@ -150,7 +133,7 @@ fn a_pod_template_is_the_built_in_type_until_it_has_a_field_that_would_be_lost()
     let mut template = built_in_schema("PodTemplateSpec");
     let holder = |template: &Value, below: &str| {
         let model = lowered(object(json!({ "template": template })));
-        model.types[&TypeId(format!("example.com.v1.Widget.spec.template{below}"))]
+        model.types[&TypeId(format!("example.com.v1.App.spec.template{below}"))]
             .holder
             .clone()
     };
@@ -204,7 +187,7 @@ fn a_crd_that_prunes_nothing_keeps_unknown_fields_at_every_depth() {
 fn a_reference_whose_name_is_required_keeps_an_empty_one() {
     let mut source = built_in_schema("EnvFromSource");
     let is_reused = |source: &Value| {
-        lowered(source.clone()).types[&TypeId::from("example.com.v1.Widget.spec")].holder
+        lowered(source.clone()).types[&TypeId::from("example.com.v1.App.spec")].holder
             != Holder::Own
     };
     assert!(is_reused(&source));

@@ -8,7 +8,7 @@ use kubesmith::model::{Scope, TypeId};
 use kubesmith::{lookup, lower, quirks, select};
 use serde_json::Value;
 
-use crate::BUILT_IN;
+use crate::common::BUILT_IN;
 
 #[test]
 fn every_definition_is_lowered_and_no_quirk_is_stale() {
