@@ -120,6 +120,15 @@ fn a_float_is_an_integer_only_while_it_is_exact() {
 }
 
 #[test]
+fn a_bound_loses_its_fraction_against_an_integer() {
+    let above = |default: Value| json!({"type": "number", "minimum": 2.5, "default": default});
+    assert_eq!(finished(above(json!(2))), above(json!(2)));
+    assert!(fault(above(json!(2.25))).contains("`minimum` of 2.5"));
+    let below = json!({"type": "number", "maximum": 2.5, "exclusiveMaximum": true, "default": 2});
+    assert!(fault(below).contains("`maximum` of 2\n"));
+}
+
+#[test]
 fn a_fault_points_at_the_keyword_and_names_the_field() {
     let inner = json!({"type": "array", "items": {"type": "object", "properties": {"items": {"type": "text"}}}});
     let error = finish(crd(

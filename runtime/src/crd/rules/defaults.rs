@@ -62,7 +62,13 @@ impl Checker<'_> {
             Value::Null => return Ok(()),
             Value::Bool(_) => {}
             Value::Number(number) => {
-                within(node, "minimum", "maximum", number.as_f64().unwrap_or(0.0))?;
+                within(
+                    node,
+                    "minimum",
+                    "maximum",
+                    number.as_f64().unwrap_or(0.0),
+                    !number.is_f64(),
+                )?;
                 if let Some(factor) = node["multipleOf"].as_f64()
                     // For an integer, the server cuts the fraction off the factor.
                     && let factor = factor - if number.is_f64() { 0.0 } else { factor % 1.0 }
@@ -77,19 +83,26 @@ impl Checker<'_> {
                     "minLength",
                     "maxLength",
                     string.chars().count() as f64,
+                    true,
                 )?;
                 if let Some(why) = self.texts.refusal(node, string) {
                     return Err(format!("` {why}"));
                 }
             }
             Value::Array(items) => {
-                within(node, "minItems", "maxItems", items.len() as f64)?;
+                within(node, "minItems", "maxItems", items.len() as f64, true)?;
                 for item in items {
                     inside("[*]", "", self.admit(&node["items"], item))?;
                 }
             }
             Value::Object(members) => {
-                within(node, "minProperties", "maxProperties", members.len() as f64)?;
+                within(
+                    node,
+                    "minProperties",
+                    "maxProperties",
+                    members.len() as f64,
+                    true,
+                )?;
                 for name in list(node, "required") {
                     if !members.contains_key(name.as_str().unwrap_or("")) {
                         return Err(format!("` lacks the required field {name}"));
@@ -179,7 +192,7 @@ fn inside(mark: &str, name: &str, verdict: Verdict) -> Verdict {
 }
 
 #[inline]
-fn within(node: &Value, min: &str, max: &str, amount: f64) -> Verdict {
+fn within(node: &Value, min: &str, max: &str, amount: f64, is_integer: bool) -> Verdict {
     for (keyword, exclusive, sign) in [
         (min, "exclusiveMinimum", -1.0),
         (max, "exclusiveMaximum", 1.0),
@@ -187,6 +200,8 @@ fn within(node: &Value, min: &str, max: &str, amount: f64) -> Verdict {
         let Some(bound) = node[keyword].as_f64() else {
             continue;
         };
+        // For an integer, the server cuts the fraction off the bound.
+        let bound = bound - if is_integer { bound % 1.0 } else { 0.0 };
         let is_exclusive = min == "minimum" && is_true(node, exclusive);
         if amount * sign > bound * sign || (is_exclusive && amount == bound) {
             return Err(format!("` is beyond the `{keyword}` of {bound}"));
