@@ -188,8 +188,10 @@ impl<'a> Reader<'a> {
                     found
                 });
             if let Some((name, rest)) = named {
-                if regex_syntax::ast::ClassAsciiKind::from_name(name.trim_start_matches('^'))
-                    .is_none()
+                if regex_syntax::ast::ClassAsciiKind::from_name(
+                    name.strip_prefix('^').unwrap_or(name),
+                )
+                .is_none()
                 {
                     return Err(format!("`[:{name}:]` is not a class"));
                 }
@@ -358,6 +360,7 @@ mod tests {
             ("(?x)a", "flags"),
             ("(?i-)a", "flags"),
             ("(?-i-s:a)", "flags"),
+            ("[[:^^alpha:]]", "not a class"),
             ("[a", "not closed"),
             ("(a", "unclosed group"),
         ] {

@@ -12,8 +12,8 @@ keywords:
             {name: a}, {name: null}, {name: a, url: null}, {url: a, other: 1}, {apiVersion: v1, kind: Pod}]
   enum: [[], [a], [2, 1.5], [a, null], [{name: a}]]
   required: [[], [name], [port], [absent]]
-  minimum: [0, 2, 3]
-  maximum: [1, 2]
+  minimum: [0, 2, 2.5, 3]
+  maximum: [1, 2, 2.5]
   exclusiveMinimum: [true]
   exclusiveMaximum: [true]
   multipleOf: [2, 0.5, 4]
@@ -105,5 +105,5 @@ junk: [null, true, 1, -1, 1.5, a, "", [], [a], {}, {a: b}]
 
 # A few of these in a row make a pattern.
 pattern_parts: [a, z, é, ., "|", ^, $, (, ), (a), (?:, (?i), (?x), (?=, (?P<n>, (?<n>, "[", "[^", "]", "[a-z]", "-", "&&", "[:alpha:]",
-                "[:a:]", "*", +, "?", "{", "}", "{2}", "{,2}", "{3,2}", "{40}", "{1001}", "{01}", '\', '\d', '\W', '\b', '\z', '\Z', '\-',
+                "[:a:]", "[[:^^alpha:]]", "*", +, "?", "{", "}", "{2}", "{,2}", "{3,2}", "{40}", "{1001}", "{01}", '\', '\d', '\W', '\b', '\z', '\Z', '\-',
                 '\<', '\_', '\1', '\12', '\8', '\x4', '\x41', '\x{41}', '\u0041', '\Q', '\E', '\pL', '\p{Greek}', '\p{Nope}']
