@@ -25,8 +25,8 @@ pub enum Mode {
 #[derive(Default)]
 struct Side {
     types: Vec<f64>,
-    /// Cargo keeps incremental state for a path dependency, and none for one from a registry.
-    types_not_incremental: Vec<f64>,
+    /// With `CARGO_INCREMENTAL=1`, which overrules the profile that `vendor` writes.
+    types_incremental: Vec<f64>,
     peak_memory: Vec<f64>,
     operator: Vec<f64>,
     after_edit: Vec<f64>,
@@ -83,8 +83,8 @@ pub fn measure(bench: &Bench, mode: Mode) -> Result<Vec<Row>> {
     ];
     if mode == Mode::Check {
         for (which, side) in [("vendored", &vendored), ("all", &all)] {
-            let work = format!("check: types, {which}, not incremental");
-            let samples = (&original.types_not_incremental, &side.types_not_incremental);
+            let work = format!("check: types, {which}, incremental");
+            let samples = (&original.types_incremental, &side.types_incremental);
             rows.push(Row::new(work, "s", samples.0, samples.1, Goal::None));
         }
     } else {
@@ -209,9 +209,9 @@ fn build(
     if mode == Mode::Check {
         output(bench.cargo(project, &clean))?;
         let mut cargo = bench.cargo(project, "check --package k8s-openapi");
-        cargo.env("CARGO_INCREMENTAL", "0");
-        let plain = units(cargo, &project.join("units.log"))?;
-        side.types_not_incremental.push(seconds(&plain, is_types));
+        cargo.env("CARGO_INCREMENTAL", "1");
+        let forced = units(cargo, &project.join("units.log"))?;
+        side.types_incremental.push(seconds(&forced, is_types));
     }
     output(bench.cargo(project, &clean))?;
     let cold = compile(

@@ -1,5 +1,7 @@
 //! Builds and runs the programs in `programs/`, which link both crates.
 
+use std::path::Path;
+
 use anyhow::Result;
 
 use super::report::{Goal, Row};
@@ -43,9 +45,7 @@ pub fn measure(bench: &Bench) -> Result<Vec<Row>> {
         ("heap", "MB", Goal::Ratio(1.0, 1.0)),
     ] {
         eprintln!("Measuring {program}");
-        let printed =
-            output(bench.cargo(&project, &format!("run --quiet --release --bin {program}")))?;
-        for (work, original, ours) in serde_json::from_str::<Samples>(&printed)? {
+        for (work, original, ours) in samples(bench, &project, program)? {
             // `==` has no target. It is shown because it goes through a driver too.
             let goal = if work.starts_with("compare") {
                 Goal::None
@@ -56,4 +56,21 @@ pub fn measure(bench: &Bench) -> Result<Vec<Row>> {
         }
     }
     Ok(rows)
+}
+
+/// Pools several runs, as the place of a process in memory favours one side by a few percent.
+fn samples(bench: &Bench, project: &Path, program: &str) -> Result<Samples> {
+    let run = || -> Result<Samples> {
+        let arguments = format!("run --quiet --release --bin {program}");
+        let printed = output(bench.cargo(project, &arguments))?;
+        Ok(serde_json::from_str(&printed)?)
+    };
+    let mut pooled = run()?;
+    for _ in 1..bench.repeats {
+        for ((_, original, ours), more) in pooled.iter_mut().zip(run()?) {
+            original.extend(more.1);
+            ours.extend(more.2);
+        }
+    }
+    Ok(pooled)
 }

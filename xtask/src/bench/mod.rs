@@ -25,7 +25,7 @@ use crate::scratch::{Scratch, output};
 pub struct Args {
     /// Run only these parts
     parts: Vec<Part>,
-    /// How many times to make each build
+    /// How many times to make each build and run each program
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     repeats: u32,
     /// Also draw the ratios into this SVG file
