@@ -89,7 +89,7 @@ impl<'a> Builder<'a> {
                     .iter()
                     .map(|field| self.field(model, field));
                 let fields = fields.collect::<Result<Vec<_>, _>>()?;
-                descriptor.fields = self.arena.alloc_slice_copy(&fields);
+                descriptor.fields = compiled::Fields::new(self.arena.alloc_slice_copy(&fields));
                 if structure.extra.is_some() {
                     descriptor.extra = Some(
                         self.arena
@@ -145,11 +145,10 @@ impl<'a> Builder<'a> {
             Shape::Scalar(held) => scalar(*held),
             Shape::FreeObject => compiled::Shape::Object,
             Shape::FreeValue => compiled::Shape::Any,
-            Shape::List(item, kind) => compiled::Shape::List(
-                self.arena.alloc(self.node(model, item)?),
-                self.list_type(kind),
-            ),
-            Shape::Map(value) => compiled::Shape::Map(self.arena.alloc(self.node(model, value)?)),
+            Shape::List(item, kind) => {
+                compiled::Shape::List(self.element(model, item)?, self.list_type(kind))
+            }
+            Shape::Map(value) => compiled::Shape::Map(self.element(model, value)?),
             Shape::Named(id) => compiled::Shape::Named(self.descriptor(model, id)?),
             Shape::BuiltIn(id) => compiled::Shape::Named(self.descriptor(self.built_in, id)?),
         };
@@ -160,6 +159,15 @@ impl<'a> Builder<'a> {
             map_type: node.map_type.map(map_type),
             keywords: self.keywords(&node.keywords),
         })
+    }
+
+    fn element(
+        &mut self,
+        model: &'a Model,
+        node: &'a Node,
+    ) -> Result<compiled::Element<'a>, Error> {
+        let node = self.node(model, node)?;
+        Ok(compiled::Element::Node(self.arena.alloc(node)))
     }
 
     fn list_type(&self, kind: &'a ListKind) -> compiled::ListType<'a> {

@@ -1,37 +1,34 @@
-//! The trait impls of generated types. Each method is one call into a driver.
+//! The trait impls of generated types. Nearly every method is one call into a driver.
 //!
 //! Every method is `#[inline]` or generic, so a type that a program never uses costs no machine
 //! code. Each body is one call with its types spelt out and no coercion, because the compiler
 //! checks it again for each of hundreds of types. The macros are for generated code only.
 
 /// Implements everything but `Clone` and `Default` for a struct, given its fields in the order
-/// of its descriptor.
+/// of its descriptor, in groups that are each a [`Group`](crate::slot::Group).
 #[doc(hidden)]
 #[macro_export]
 macro_rules! record {
-    ($name:ident, $descriptor:path $(, $field:ident)*) => {
+    ($name:ident, $descriptor:path $(, [$($field:ident),*])*) => {
         $crate::serde_impls!($name, write_record, read_record);
         $crate::json_schema_impl!($name);
 
         impl $crate::slot::Record for $name {
-            const LAYOUT: &'static $crate::Descriptor<'static> = &$descriptor;
+            const LAYOUT: $crate::private::Layout = &$descriptor;
 
-            #[inline]
+            #[inline(always)]
             fn lend<'a>(&'a self, _to: &mut $crate::slot::Reader<'_, 'a>) {
-                $($crate::slot::lend(_to, &self.$field);)*
+                $($crate::slot::Group::lend(($(&self.$field,)*), _to);)*
             }
 
             #[inline]
             fn lend_mut(&mut self, to: $crate::slot::Writer<'_>) {
-                $crate::slot::lend_mut(to, &mut [$(&mut self.$field),*])
+                $crate::slot::lend_mut(to, [$($(&mut self.$field,)*)*])
             }
         }
 
-        impl $crate::DeepMerge for $name {
-            #[inline]
-            fn merge_from(&mut self, other: Self) {
-                $crate::private::merge::<Self>(self, other)
-            }
+        impl $crate::private::Merged for $name {
+            type Way = $crate::private::ByFields;
         }
 
         impl ::core::cmp::PartialEq for $name {

@@ -6,10 +6,12 @@ pub use schemars::{JsonSchema, Schema, SchemaGenerator};
 pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub use serde_json::Value;
 
-use crate::Described;
 use crate::codec;
+pub use crate::merge::way::{ByFields, Merged};
 use crate::slot::{Chooser, Record, Slot, View};
+use crate::{Described, Descriptor};
 
+pub type Layout = &'static Descriptor<'static>;
 pub type SchemaName = alloc::borrow::Cow<'static, str>;
 
 pub fn read<'de, T: Slot + Default, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
@@ -38,10 +40,6 @@ pub fn same<T: Record>(left: &T, right: &T) -> bool {
 
 pub fn debug<T: Record>(value: &T, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
     codec::debug(value, f)
-}
-
-pub fn merge<T: Record>(into: &mut T, mut other: T) {
-    crate::merge::walk::merge_records(into, &mut other);
 }
 
 #[cfg(feature = "schemars")]

@@ -84,7 +84,7 @@ pub trait Record: Default {
     /// What [`Described::DESCRIPTOR`] is.
     const LAYOUT: &'static Descriptor<'static>;
 
-    /// Calls [`lend`] with each field.
+    /// Calls [`Group::lend`] with all the fields, some at a time.
     fn lend<'a>(&'a self, to: &mut Reader<'_, 'a>);
 
     /// Calls [`lend_mut`] with the fields.
@@ -100,20 +100,50 @@ pub struct Reader<'visit, 'a> {
 /// Who writes a record's fields. A bare closure would be slower to type-check in every record.
 pub struct Writer<'visit>(&'visit mut dyn FnMut(&mut [&mut dyn Slot]));
 
-/// Hands a record's next field over to be read. Most are absent, and cost only this test.
+/// A tuple of a record's next fields, up to [`GROUP_SIZE`]. One call for several fields is quicker
+/// to compile than one for each.
+pub trait Group<'a> {
+    /// Hands the fields over to be read.
+    fn lend(self, to: &mut Reader<'_, 'a>);
+}
+
+/// The most fields in a [`Group`].
+pub const GROUP_SIZE: usize = 6;
+
+macro_rules! groups {
+    ($($($field:ident $index:tt),*;)*) => {$(
+        impl<'a, $($field: Slot),*> Group<'a> for ($(&'a $field,)*) {
+            #[inline(always)]
+            fn lend(self, to: &mut Reader<'_, 'a>) {
+                $(lend::<$field>(to.visit, to.next + $index, self.$index);)*
+                to.next += [$($index),*].len();
+            }
+        }
+    )*};
+}
+
+groups! {
+    A 0;
+    A 0, B 1;
+    A 0, B 1, C 2;
+    A 0, B 1, C 2, D 3;
+    A 0, B 1, C 2, D 3, E 4;
+    A 0, B 1, C 2, D 3, E 4, F 5;
+}
+
+/// Most fields are absent, and cost only this test.
 #[inline]
-pub fn lend<'a, T: Slot>(to: &mut Reader<'_, 'a>, field: &'a T) {
+fn lend<'a, T: Slot>(visit: &mut dyn FnMut(usize, &View<'a>), index: usize, field: &'a T) {
     let view = field.view();
     if !matches!(view, View::Absent) {
-        (to.visit)(to.next, &view);
+        visit(index, &view);
     }
-    to.next += 1;
 }
 
 /// Hands a record's fields over to be written.
 #[inline]
-pub fn lend_mut(to: Writer<'_>, fields: &mut [&mut dyn Slot]) {
-    to.0(fields);
+pub fn lend_mut<const COUNT: usize>(to: Writer<'_>, mut fields: [&mut dyn Slot; COUNT]) {
+    to.0(&mut fields);
 }
 
 /// Any [`Record`], with its type erased.
@@ -300,8 +330,8 @@ impl<T: Slot + Default> List for Vec<T> {
 
     fn item_mut(&mut self, index: usize) -> Option<&mut dyn Slot> {
         if index == self.len() {
-            // Most lists of objects hold one, and `push` would make room for four.
-            if index == 0 && size_of::<T>() > 64 {
+            // Most lists of big objects hold one, and `push` would make room for four.
+            if index == 0 && size_of::<T>() > 512 {
                 self.reserve_exact(1);
             }
             self.push(T::default());

@@ -40,7 +40,10 @@ impl<'a> Sampler<'a> {
         let value = match descriptor.body {
             Body::Struct => self.structure(descriptor, is_repeat),
             Body::Enum => json!(self.rng.choice(descriptor.wire_names)),
-            Body::Union { .. } => match self.rng.choice(descriptor.fields) {
+            Body::Union { .. } => match self
+                .rng
+                .choice(descriptor.fields.iter().collect::<Vec<_>>())
+            {
                 Some(variant) => self.shape(variant.node.shape),
                 None => Value::Null,
             },
@@ -59,7 +62,7 @@ impl<'a> Sampler<'a> {
         }
         for field in descriptor.fields {
             let is_wanted = !is_repeat && (self.is_full || self.rng.bool());
-            if is_wanted || is_always_written(field) {
+            if is_wanted || is_always_written(&field) {
                 members.insert(field.name.to_owned(), self.shape(field.node.shape));
             }
         }
@@ -86,10 +89,11 @@ impl<'a> Sampler<'a> {
             Shape::IntOrString => json!(self.text()),
             Shape::Object | Shape::Any => json!({ self.text(): { "list": [serial, "two"] } }),
             Shape::List(item, list_type) => (0..self.count())
-                .map(|_| self.item(item, list_type))
+                .map(|_| self.item(&item.node(), list_type))
                 .collect(),
             Shape::Map(value) => {
-                let members = (0..self.count()).map(|_| (self.text(), self.shape(value.shape)));
+                let members =
+                    (0..self.count()).map(|_| (self.text(), self.shape(value.node().shape)));
                 Value::Object(members.collect())
             }
             Shape::Named(descriptor) => self.named(descriptor),

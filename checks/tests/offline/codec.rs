@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use k8s_openapi::api::apps::v1::{Deployment, StatefulSet};
 use k8s_openapi::api::coordination::v1::Lease;
 use k8s_openapi::api::core::v1::{
-    ConfigMap, Container, ContainerPort, Pod, PodSpec, PodTemplate, ResourceQuota, Secret, Service,
+    ConfigMap, Container, ContainerPort, Pod, PodTemplate, ResourceQuota, Secret, Service, Volume,
 };
 use k8s_openapi::api::{discovery::v1::EndpointSlice, events::v1::Event};
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::JSONSchemaProps;
@@ -13,7 +13,6 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, MicroTime, Time,
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 use k8s_openapi::apimachinery::pkg::{api::resource::Quantity, runtime::RawExtension};
 use k8s_openapi::kubesmith::Described;
-use k8s_openapi::kubesmith::descriptor::{Key, ListType, Literal};
 use k8s_openapi::{ByteString, List};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -205,6 +204,23 @@ fn yaml_scalars_are_text_where_text_is_wanted() {
 }
 
 #[test]
+fn yaml_keeps_an_empty_struct_apart_from_an_absent_one() {
+    let volume: Volume = decode(json!({ "name": "on", "emptyDir": {} }));
+    let yaml = serde_saphyr::to_string(&volume).unwrap();
+    assert_eq!(serde_saphyr::from_str::<Volume>(&yaml).unwrap(), volume);
+}
+
+#[test]
+fn a_failed_write_is_reported_wherever_it_happens() {
+    let pod: Pod = decode(xtask::sample::full(Pod::DESCRIPTOR));
+    let length = serde_json::to_vec(&pod).unwrap().len();
+    for room in (0..length).step_by(length / 200) {
+        let error = serde_json::to_writer(vec![0; room].as_mut_slice(), &pod).unwrap_err();
+        assert!(error.is_io(), "{room}: {error}");
+    }
+}
+
+#[test]
 fn a_flattened_struct_leaves_other_members_to_its_siblings() {
     #[derive(Deserialize, Serialize)]
     struct Wider {
@@ -312,27 +328,6 @@ fn a_secrets_metadata_alone_and_its_errors_show_no_values() {
     assert_eq!(
         error_of::<Secret>(json!({ "stringData": { "pin": 1234 } })),
         "invalid type: integer, expected a string for stringData.pin"
-    );
-}
-
-#[test]
-fn a_program_can_ask_how_a_field_merges() {
-    let ports = Container::DESCRIPTOR.field("ports").unwrap();
-    let keys = [
-        Key::required("containerPort"),
-        Key::defaulted("protocol", Literal::Str("TCP")),
-    ];
-    assert_eq!(ports.list_type(), Some(ListType::Map(&keys)));
-    assert!(ports.is_nullable());
-    assert!(
-        !PodSpec::DESCRIPTOR
-            .field("containers")
-            .unwrap()
-            .is_nullable()
-    );
-    assert_eq!(
-        Container::DESCRIPTOR.field("args").unwrap().list_type(),
-        Some(ListType::Atomic)
     );
 }
 

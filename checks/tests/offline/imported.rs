@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use k8s_openapi::DeepMerge;
 use k8s_openapi::kubesmith::descriptor::{
-    Body, Field, Key, ListType, Node, Origin, Shape, Storage,
+    Body, Element, Field, Fields, Key, ListType, Node, Origin, Shape, Storage,
 };
 use k8s_openapi::kubesmith::{self as runtime, Conditions, Descriptor, Partial, would_change};
 use serde_json::{Value, json};
@@ -38,11 +38,11 @@ struct State {
     time: Option<String>,
     weight: Option<i64>,
 }
-runtime::record!(State, STATE, type_, status, time, weight);
+runtime::record!(State, STATE, [type_, status, time, weight]);
 static STATE: Descriptor<'static> = Descriptor {
     rust_names: "State type_ status time weight",
     wire_names: &["type", "status", "lastTransitionTime", "weight"],
-    fields: &[
+    fields: Fields::new(&[
         Field::required("type", Shape::String, ""),
         Field::required("status", Shape::Named(&TRUTH), ""),
         Field::optional("lastTransitionTime", Shape::String, ""),
@@ -52,7 +52,7 @@ static STATE: Descriptor<'static> = Descriptor {
             false,
             Storage::Optional,
         ),
-    ],
+    ]),
     ..IMPORTED
 };
 
@@ -63,25 +63,31 @@ struct Gate {
     limit: Option<Option<i64>>,
     extra: BTreeMap<String, Value>,
 }
-runtime::record!(Gate, GATE, states, history, limit, extra);
-static A_STATE: Node<'static> = Node::new(Shape::Named(&STATE), "");
+runtime::record!(Gate, GATE, [states, history, limit, extra]);
 static GATE: Descriptor<'static> = Descriptor {
     rust_names: "Gate states history limit extra",
     wire_names: &["states", "history", "limit"],
-    fields: &[
+    fields: Fields::new(&[
         Field::optional(
             "states",
-            Shape::List(&A_STATE, ListType::Map(&[Key::required("type")])),
+            Shape::List(
+                Element::Named(&STATE),
+                ListType::Map(&[Key::required("type")]),
+            ),
             "",
         ),
-        Field::optional("history", Shape::List(&A_STATE, ListType::Atomic), ""),
+        Field::optional(
+            "history",
+            Shape::List(Element::Named(&STATE), ListType::Atomic),
+            "",
+        ),
         Field::new(
             "limit",
             Node::new(Shape::Int64, "").or_null(),
             false,
             Storage::OptionalNullable,
         ),
-    ],
+    ]),
     extra: Some(&Node::new(Shape::Any, "")),
     ..IMPORTED
 };

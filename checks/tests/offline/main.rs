@@ -4,6 +4,7 @@ mod apply;
 mod codec;
 mod conditions;
 mod crds;
+mod descriptors;
 mod imported;
 mod lossless;
 mod merge;

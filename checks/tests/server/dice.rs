@@ -47,14 +47,13 @@ impl Dice {
             Shape::IntOrString => self.pick(&[json!(80), json!("80"), json!("http")]),
             Shape::Object | Shape::Any => self.some_members(json!({ "a": 1, "b": { "c": [2] } })),
             Shape::Map(member) => {
-                let members =
-                    json!({ "a": self.value(member.shape), "b": self.value(member.shape) });
+                let members = json!({ "a": self.value(member.node().shape), "b": self.value(member.node().shape) });
                 self.some_members(members)
             }
             Shape::List(item, list_type) => {
                 let mut items = Vec::new();
                 for _ in 0..self.below(4) {
-                    let item = self.value(item.shape);
+                    let item = self.value(item.node().shape);
                     let repeats = |other: &Value| match list_type {
                         ListType::Map(keys) => keys
                             .iter()

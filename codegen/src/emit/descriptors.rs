@@ -9,8 +9,8 @@ use super::modules::Emitter;
 use super::scope::{Scope, in_crate, spelt_out};
 use super::words::ident;
 use crate::model::{
-    Body, Field, Holder, Keys, ListKind, Literal, MapType, Node, Origin, Presence, Scalar, Shape,
-    Struct, TypeDef, TypeId, Union,
+    Body, Holder, Keys, ListKind, Literal, MapType, Node, Origin, Scalar, Shape, Struct, TypeDef,
+    TypeId,
 };
 use crate::reflect::keywords_text;
 
@@ -28,10 +28,8 @@ impl Emitter<'_> {
         let mut statics = Vec::new();
         for (id, definition) in &module.described {
             let name = scope.name(&self.descriptor_path(id)?);
-            let parts = self.descriptor(id, definition, &mut scope)?;
-            statics.push(
-                quote!(pub static #name: Descriptor = Descriptor { #parts ..Descriptor::BLANK };),
-            );
+            let descriptor = self.descriptor(id, definition, &mut scope)?;
+            statics.push(quote!(pub static #name: Descriptor = #descriptor;));
         }
         let (name, imports) = (ident(DESCRIPTORS), scope.imports());
         Ok(quote! {
@@ -44,31 +42,39 @@ impl Emitter<'_> {
         })
     }
 
-    /// The fields of a descriptor that differ from a blank one's.
     fn descriptor(
         &self,
         id: &TypeId,
         definition: &TypeDef,
         scope: &mut Scope,
     ) -> Result<TokenStream, Error> {
-        let name = &id.0;
-        let mut parts = quote!(name: #name,);
-        if self.model.origin != Origin::Kubernetes {
-            let origin = ident(&format!("{:?}", self.model.origin));
-            parts.extend(quote!(origin: Origin::#origin,));
-        }
         let mut rust_names = vec![self.type_name(id).to_owned()];
         if definition.holder == Holder::Own {
             rust_names.extend(self.member_names(&definition.body));
         }
-        let texts = [
-            ("description", definition.description.clone()),
-            ("rust_names", rust_names.join(" ")),
-            ("keywords", keywords_text(&definition.keywords)),
-        ];
-        for (field, text) in texts.into_iter().filter(|(_, text)| !text.is_empty()) {
-            let field = ident(field);
-            parts.extend(quote!(#field: #text,));
+        let (name, description) = (&id.0, &definition.description);
+        let (rust_names, wire_names) = (rust_names.join(" "), wire_names(&definition.body));
+        let rows = self.rows(&definition.body, scope)?;
+        let plain = quote! {
+            Descriptor::new(#name, #description, #rust_names, &[#(#wire_names),*], &[#(#rows),*])
+        };
+        let further = self.further_parts(definition, scope)?;
+        Ok(match further.is_empty() {
+            true => plain,
+            false => quote!(Descriptor { #further ..#plain }),
+        })
+    }
+
+    /// What `Descriptor::new` does not say.
+    fn further_parts(&self, definition: &TypeDef, scope: &mut Scope) -> Result<TokenStream, Error> {
+        let mut parts = TokenStream::new();
+        if self.model.origin != Origin::Kubernetes {
+            let origin = ident(&format!("{:?}", self.model.origin));
+            parts.extend(quote!(origin: Origin::#origin,));
+        }
+        let keywords = keywords_text(&definition.keywords);
+        if !keywords.is_empty() {
+            parts.extend(quote!(keywords: #keywords,));
         }
         if let Some(map_type) = definition.map_type.map(map_type) {
             parts.extend(quote!(map_type: Some(#map_type),));
@@ -78,8 +84,11 @@ impl Emitter<'_> {
         }
         parts.extend(match &definition.body {
             Body::Struct(structure) => self.struct_parts(structure, scope)?,
-            Body::Enum(values) => quote!(body: Body::Enum, wire_names: &[#(#values),*],),
-            Body::Union(union) => self.union_parts(union, scope)?,
+            Body::Enum(_) => quote!(body: Body::Enum,),
+            Body::Union(union) => {
+                let discriminator = union.discriminator.as_deref().unwrap_or_default();
+                quote!(body: Body::Union { discriminator: #discriminator },)
+            }
             Body::FreeObject => quote!(body: Body::Plain(Shape::Object),),
             Body::FreeValue | Body::Wire(_) | Body::Alias(_) => {
                 quote!(body: Body::Plain(Shape::Any),)
@@ -90,81 +99,20 @@ impl Emitter<'_> {
 
     fn struct_parts(&self, structure: &Struct, scope: &mut Scope) -> Result<TokenStream, Error> {
         let mut parts = TokenStream::new();
-        let mut names: Vec<&str> = structure
-            .fields
-            .iter()
-            .map(|field| field.name.as_str())
-            .collect();
         if let Some(resource) = &structure.resource {
             let (api_version, kind) = (resource.type_meta.api_version(), &resource.type_meta.kind);
             parts.extend(
                 quote!(type_meta: Some(TypeMeta { api_version: #api_version, kind: #kind }),),
             );
-            names.extend(["apiVersion", "kind"]);
         }
         if let Some(extra) = &structure.extra {
             let extra = self.node(extra, scope)?;
             parts.extend(quote!(extra: Some(&#extra),));
         }
-        let fields = structure
-            .fields
-            .iter()
-            .map(|field| self.field(field, scope));
-        let fields = fields.collect::<Result<Vec<_>, _>>()?;
-        Ok(quote!(#parts wire_names: &[#(#names),*], fields: &[#(#fields),*],))
+        Ok(parts)
     }
 
-    fn union_parts(&self, union: &Union, scope: &mut Scope) -> Result<TokenStream, Error> {
-        let discriminator = union.discriminator.as_deref().unwrap_or_default();
-        let mut variants = Vec::new();
-        for variant in &union.variants {
-            let (name, shape) = (&variant.name, self.shape(&variant.node.shape, scope)?);
-            variants.push(quote!(Field::required(#name, #shape, "")));
-        }
-        Ok(quote!(body: Body::Union { discriminator: #discriminator }, fields: &[#(#variants),*],))
-    }
-
-    fn field(&self, field: &Field, scope: &mut Scope) -> Result<TokenStream, Error> {
-        let Field {
-            name,
-            node,
-            required,
-            ..
-        } = field;
-        let is_plain = node.map_type.is_none() && node.keywords.is_empty();
-        let short = match (required, field.presence, node.nullable) {
-            (true, Presence::Always, false) if is_plain => Some(quote!(required)),
-            (false, Presence::Optional, true) if is_plain => Some(quote!(optional)),
-            _ => None,
-        };
-        let mut tokens = match short {
-            Some(constructor) => {
-                let (shape, description) = (self.shape(&node.shape, scope)?, &node.description);
-                quote!(Field::#constructor(#name, #shape, #description))
-            }
-            None => {
-                let storage = ident(match field.presence {
-                    Presence::Always => "Plain",
-                    Presence::Optional => "Optional",
-                    Presence::Nullable => "Nullable",
-                    Presence::OptionalNullable => "OptionalNullable",
-                });
-                let node = self.node(node, scope)?;
-                quote!(Field::new(#name, #node, #required, Storage::#storage))
-            }
-        };
-        if let Some(patch) = &field.patch {
-            let (strategy, key) = (
-                &patch.strategy,
-                patch.merge_key.as_deref().unwrap_or_default(),
-            );
-            tokens.extend(quote!(.patched(#strategy, #key)));
-        }
-        tokens.extend(field.confidential.then(|| quote!(.hidden())));
-        Ok(tokens)
-    }
-
-    fn node(&self, node: &Node, scope: &mut Scope) -> Result<TokenStream, Error> {
+    pub fn node(&self, node: &Node, scope: &mut Scope) -> Result<TokenStream, Error> {
         let (shape, description) = (self.shape(&node.shape, scope)?, &node.description);
         let nullable = node.nullable.then(|| quote!(.or_null()));
         let merged = node
@@ -176,7 +124,22 @@ impl Emitter<'_> {
         Ok(quote!(Node::new(#shape, #description) #nullable #merged #keywords))
     }
 
-    fn shape(&self, shape: &Shape, scope: &mut Scope) -> Result<TokenStream, Error> {
+    /// A reference to the descriptor of `id`.
+    pub fn reference(&self, id: &TypeId, scope: &mut Scope) -> Result<TokenStream, Error> {
+        let descriptor = scope.name(&self.descriptor_path(id)?);
+        Ok(quote!(&#descriptor))
+    }
+
+    fn element(&self, node: &Node, scope: &mut Scope) -> Result<TokenStream, Error> {
+        if let Some(id) = only_named(node) {
+            let descriptor = self.reference(id, scope)?;
+            return Ok(quote!(Element::Named(#descriptor)));
+        }
+        let node = self.node(node, scope)?;
+        Ok(quote!(Element::Node(&#node)))
+    }
+
+    pub fn shape(&self, shape: &Shape, scope: &mut Scope) -> Result<TokenStream, Error> {
         let is_text = |node: &Node| *node == Node::new(Shape::Scalar(Scalar::String));
         Ok(match shape {
             Shape::Scalar(scalar) => {
@@ -188,22 +151,43 @@ impl Emitter<'_> {
             Shape::List(item, ListKind::Atomic) if is_text(item) => quote!(Shape::ATOMIC_STRINGS),
             Shape::Map(value) if is_text(value) => quote!(Shape::STRING_MAP),
             Shape::List(item, kind) => {
-                let (item, list_type) = (self.node(item, scope)?, list_type(kind));
-                quote!(Shape::List(&#item, #list_type))
+                let (item, list_type) = (self.element(item, scope)?, list_type(kind));
+                quote!(Shape::List(#item, #list_type))
             }
             Shape::Map(value) => {
-                let value = self.node(value, scope)?;
-                quote!(Shape::Map(&#value))
+                let value = self.element(value, scope)?;
+                quote!(Shape::Map(#value))
             }
             Shape::Named(id) => {
-                let descriptor = scope.name(&self.descriptor_path(id)?);
-                quote!(Shape::Named(&#descriptor))
+                let descriptor = self.reference(id, scope)?;
+                quote!(Shape::Named(#descriptor))
             }
             Shape::BuiltIn(id) => {
                 let held = spelt_out(&self.built_in_path(id)?);
                 quote!(Shape::Named(#held::DESCRIPTOR))
             }
         })
+    }
+}
+
+/// The type that a place holds, if that is all there is to say of the place.
+pub(super) fn only_named(node: &Node) -> Option<&TypeId> {
+    node.named()
+        .filter(|_| *node == Node::new(node.shape.clone()))
+}
+
+fn wire_names(body: &Body) -> Vec<&str> {
+    match body {
+        Body::Struct(structure) => {
+            let fields = structure.fields.iter().map(|field| field.name.as_str());
+            let type_meta = structure
+                .resource
+                .iter()
+                .flat_map(|_| ["apiVersion", "kind"]);
+            fields.chain(type_meta).collect()
+        }
+        Body::Enum(values) => values.iter().map(String::as_str).collect(),
+        _ => Vec::new(),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Writes the Rust type of one definition. Start at [`Emitter::item`].
 
+use kubesmith_runtime::slot::GROUP_SIZE;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
@@ -136,11 +137,12 @@ impl Emitter<'_> {
             fields.push(quote!(#[doc = " The members that are none of the fields above."] pub #name: #held,));
         }
         let kind = self.kind_impls(id, structure, &names, scope)?;
+        let groups = names.chunks(GROUP_SIZE).map(|group| quote!([#(#group),*]));
         Ok(quote! {
             #about
             #[derive(Clone, Default)]
             pub struct #name { #(#fields)* }
-            #runtime::record!(#name, #descriptor #(, #names)*);
+            #runtime::record!(#name, #descriptor #(, #groups)*);
             #kind
         })
     }

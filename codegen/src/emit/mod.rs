@@ -13,6 +13,7 @@ mod kinds;
 mod kubernetes;
 mod layout;
 mod modules;
+mod rows;
 mod scope;
 mod versions;
 mod words;

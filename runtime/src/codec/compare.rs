@@ -53,13 +53,16 @@ fn compare<'a>(left: &View<'a>, right: &View<'a>, pending: &mut Pending<'a>) -> 
 #[inline]
 fn same_members<'a>(left: &View<'a>, right: &View<'a>, pending: &mut Pending<'a>) -> bool {
     let start = pending.len();
-    pending.reserve(if start == 0 { 64 } else { 0 });
-    each_member(left, |name, view| pending.push((name, view)));
+    // Enough for most objects, and small enough for an allocator's quick path.
+    pending.reserve(if start == 0 { 24 } else { 0 });
+    each_member(left, |name, view| pending.push((name, *view)));
     let (end, mut next, mut same) = (pending.len(), start, true);
     each_member(right, |name, view| {
-        same = match pending.get(next) {
-            Some(&(left_name, left)) if same => left_name == name && compare(&left, &view, pending),
-            _ => false,
+        same = match (pending.get(next), view) {
+            (Some((left_name, _)), _) if !same || *left_name != name => false,
+            (Some((_, View::Str(left))), View::Str(right)) => left == right,
+            (Some(&(_, left)), _) => compare(&left, view, pending),
+            (None, _) => false,
         };
         next += 1;
     });
@@ -67,10 +70,10 @@ fn same_members<'a>(left: &View<'a>, right: &View<'a>, pending: &mut Pending<'a>
     same && next == end
 }
 
-fn each_member<'a>(value: &View<'a>, mut visit: impl FnMut(Name<'a>, View<'a>)) {
+fn each_member<'a>(value: &View<'a>, mut visit: impl FnMut(Name<'a>, &View<'a>)) {
     match *value {
-        View::Map(map) => map.members(&mut |name, view| visit(Name::Member(name), view)),
-        View::Record(record) => record.present(&mut |index, view| visit(Name::Field(index), *view)),
+        View::Map(map) => map.members(&mut |name, view| visit(Name::Member(name), &view)),
+        View::Record(record) => record.present(&mut |index, view| visit(Name::Field(index), view)),
         _ => {}
     }
 }

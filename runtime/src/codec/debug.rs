@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Debug, Formatter};
 
-use crate::descriptor::{Body, Descriptor, Node, Shape, Storage};
+use crate::descriptor::{Body, Descriptor, Shape, Storage};
 use crate::slot::{AnyRecord, View};
 
 /// `kubectl apply` copies the whole object here, a secret's values included.
@@ -28,7 +28,7 @@ enum Secrecy {
 #[derive(Clone, Copy)]
 struct Shown<'a> {
     view: View<'a>,
-    node: Option<&'a Node<'a>>,
+    shape: Option<Shape<'a>>,
     /// How many `Option`s the view has seen through.
     options: u8,
     secrecy: Secrecy,
@@ -45,7 +45,7 @@ fn print_record(record: &dyn AnyRecord, secrecy: Secrecy, f: &mut Formatter<'_>)
             let field = descriptor.fields.get(index);
             let shown = Shown {
                 view,
-                node: field.map(|field| &field.node),
+                shape: field.map(|field| field.node.shape),
                 options: match field.map(|field| field.storage) {
                     None | Some(Storage::Plain) => 0,
                     Some(Storage::Optional | Storage::Nullable) => 1,
@@ -68,7 +68,10 @@ impl<'a> Shown<'a> {
     fn element(&self, view: View<'a>, secrecy: Secrecy) -> Self {
         Self {
             view,
-            node: self.node.and_then(Node::element),
+            shape: match self.shape {
+                Some(Shape::List(element, _) | Shape::Map(element)) => Some(element.node().shape),
+                _ => None,
+            },
             options: 0,
             secrecy,
         }
@@ -108,11 +111,11 @@ impl Debug for Shown<'_> {
             }
             return f.debug_tuple("Some").field(&inner).finish();
         }
-        let named = self.node.and_then(Node::descriptor);
         if !matches!(self.view, View::Absent)
-            && let Some(wrapper) = named.and_then(|named| self.wrapper(named))
+            && let Some(Shape::Named(named)) = self.shape
+            && let Some(wrapper) = self.wrapper(named)
         {
-            inner.node = None;
+            inner.shape = None;
             return f.debug_tuple(wrapper).field(&inner).finish();
         }
         match self.view {

@@ -106,6 +106,7 @@ impl<'a> Place<'a> {
 impl<'de> DeserializeSeed<'de> for &mut Place<'_> {
     type Value = Read;
 
+    #[inline(always)]
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Read, D::Error> {
         deserializer.deserialize_option(self)
     }
@@ -211,7 +212,11 @@ impl Fill<'_, '_> {
 /// The variant of a union that starts with this token.
 fn variant(union: &mut dyn Union, token: Token) -> Option<ViewMut<'_>> {
     let index = variant_for(union.descriptor(), token)?;
-    Some(union.select(index)?.view_mut())
+    // Selecting the default variant anew would allocate its box a second time.
+    if union.selected().0 != index {
+        union.select(index)?;
+    }
+    Some(union.selected().1.view_mut())
 }
 
 impl<'de> Visitor<'de> for &mut Fill<'_, '_> {

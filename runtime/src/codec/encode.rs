@@ -1,10 +1,11 @@
 //! Writes a view to any serde serializer. Start at [`encode`].
 
-use serde::ser::{Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
+use serde::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
 
+use super::free::Free;
 use super::{Context, empty_name, scalar};
 use crate::descriptor::{Descriptor, Origin, Storage, TypeMeta};
-use crate::slot::{AnyRecord, Map, View};
+use crate::slot::{AnyRecord, View};
 use crate::wire::{bytes, time};
 use crate::{IntOrString, Time};
 
@@ -22,20 +23,8 @@ pub fn encode<S: Serializer>(view: View<'_>, serializer: S) -> Result<S::Ok, S::
 struct Encoded<'a>(&'a View<'a>, Context);
 
 impl Serialize for Encoded<'_> {
-    // The commonest values pass by the big `match` and its stack frame.
-    #[inline]
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match *self.0 {
-            View::Str(text) => serializer.serialize_str(text),
-            View::Record(record) => write_record(serializer, record, self.1),
-            _ => self.write(serializer),
-        }
-    }
-}
-
-impl Encoded<'_> {
     #[inline(never)]
-    fn write<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let context = self.1;
         match *self.0 {
             View::Absent | View::Null => serializer.serialize_none(),
@@ -58,7 +47,7 @@ impl Encoded<'_> {
             View::Quantity(quantity) => serializer.serialize_str(&quantity.0),
             View::IntOrString(IntOrString::Int(number)) => serializer.serialize_i32(*number),
             View::IntOrString(IntOrString::String(text)) => serializer.serialize_str(text),
-            View::Json(value) => value.serialize(serializer),
+            View::Json(value) => Free(value).serialize(serializer),
             View::List(list) => {
                 let count = list.count();
                 let mut items = serializer.serialize_seq(Some(count))?;
@@ -68,15 +57,29 @@ impl Encoded<'_> {
                 items.end()
             }
             View::Map(map) => {
-                let mut members = serializer.serialize_map(Some(map.count()))?;
-                write_members(&mut members, map, &[], context)?;
-                members.end()
+                let started = serializer.serialize_map(Some(map.count()))?;
+                let mut members = Members(Ok(started), context);
+                map.members(&mut |name, view| members.write(name, &view));
+                members.0?.end()
             }
             View::Record(record) => write_record(serializer, record, context),
         }
     }
 }
 
+/// A struct, which passes by the big `match` of [`Encoded`] and its stack frame.
+struct Nested<'a>(&'a dyn AnyRecord, Context);
+
+impl Serialize for Nested<'_> {
+    #[inline]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        write_record(serializer, self.0, self.1)
+    }
+}
+
+/// Writes a struct as a map. Serde's own structs take only names that are known when compiling,
+/// and cost one more call for each field.
+#[inline(never)]
 fn write_record<S: Serializer>(
     serializer: S,
     record: &dyn AnyRecord,
@@ -85,51 +88,62 @@ fn write_record<S: Serializer>(
     let descriptor = record.descriptor();
     let inside = context.inside(descriptor);
     let type_meta = written_type_meta(descriptor, context);
-    let mut result = Ok(());
-    if descriptor.extra.is_some() {
-        // Serde's structs take only names that are known when compiling.
-        let mut members = serializer.serialize_map(None)?;
-        if let Some(meta) = type_meta {
-            members.serialize_entry("apiVersion", meta.api_version)?;
-            members.serialize_entry("kind", meta.kind)?;
+    // Only binary formats write the count down, so only they pay for it.
+    let mut count = None;
+    if !serializer.is_human_readable() && descriptor.extra.is_none() {
+        let count = count.insert(if type_meta.is_some() { 2 } else { 0 });
+        each_written(record, inside, &mut |_, _| *count += 1);
+    }
+    let mut members = Members(Ok(serializer.serialize_map(count)?), inside);
+    if let Some(meta) = type_meta {
+        members.write_rare("apiVersion", &View::Str(meta.api_version));
+        members.write_rare("kind", &View::Str(meta.kind));
+    }
+    let names = descriptor.field_names();
+    each_written(record, inside, &mut |index, view| match names.get(index) {
+        Some(name) => members.write(name, view),
+        None => members.write_extra(view, descriptor.wire_names),
+    });
+    members.0?.end()
+}
+
+/// An object that is being written, or the error that ended it.
+struct Members<M: SerializeMap>(Result<M, M::Error>, Context);
+
+impl<M: SerializeMap> Members<M> {
+    #[inline(always)]
+    fn write(&mut self, name: &str, view: &View<'_>) {
+        let Self(Ok(map), context) = self else { return };
+        // In serde_json, `serialize_entry` is a call where its two halves are inlined.
+        let written = match (map.serialize_key(name), view) {
+            (Ok(()), View::Str(text)) => map.serialize_value(*text),
+            (Ok(()), View::Bool(value)) => map.serialize_value(value),
+            (Ok(()), View::Record(record)) => map.serialize_value(&Nested(*record, *context)),
+            (Ok(()), _) => map.serialize_value(&Encoded(view, *context)),
+            (failed, _) => failed,
+        };
+        if let Err(error) = written {
+            self.0 = Err(error);
         }
-        each_written(
-            record,
-            inside,
-            &mut |index, view| match (descriptor.fields.get(index), view) {
-                _ if result.is_err() => {}
-                (Some(field), _) => {
-                    result = members.serialize_entry(field.name, &Encoded(view, inside))
-                }
-                (None, View::Map(extra)) => {
-                    result = write_members(&mut members, *extra, descriptor.wire_names, inside)
-                }
-                (None, _) => {}
-            },
-        );
-        return result.and_then(|()| members.end());
     }
 
-    // Only binary formats write the count down, so only they pay for an exact one.
-    let mut count = descriptor.wire_names.len();
-    if !serializer.is_human_readable() {
-        count = if type_meta.is_some() { 2 } else { 0 };
-        each_written(record, inside, &mut |_, _| count += 1);
+    /// As [`Self::write`], without a copy of its code.
+    #[inline(never)]
+    fn write_rare(&mut self, name: &str, view: &View<'_>) {
+        self.write(name, view);
     }
-    let mut fields = serializer.serialize_struct(descriptor.name, count)?;
-    if let Some(meta) = type_meta {
-        fields.serialize_field("apiVersion", meta.api_version)?;
-        fields.serialize_field("kind", meta.kind)?;
-    }
-    each_written(record, inside, &mut |index, view| {
-        if let (Ok(()), Some(name)) = (&result, descriptor.wire_names.get(index)) {
-            let written = fields.serialize_field(name, &Encoded(view, inside));
-            if written.is_err() {
-                result = written;
-            }
+
+    /// Leaves out the members in `taken`, which would repeat a field.
+    #[inline(never)]
+    fn write_extra(&mut self, extra: &View<'_>, taken: &[&str]) {
+        if let View::Map(extra) = extra {
+            extra.members(&mut |name, view| {
+                if !taken.contains(&name) {
+                    self.write_rare(name, &view);
+                }
+            });
         }
-    });
-    result.and_then(|()| fields.end())
+    }
 }
 
 #[inline]
@@ -148,15 +162,15 @@ fn each_written_exactly(
     let fields = record.descriptor().fields;
     let mut next = 0;
     let mut reach = |end: usize, view: Option<&View<'_>>| {
-        for (index, passed) in fields.iter().enumerate().take(end).skip(next) {
-            if passed.storage == Storage::Nullable {
+        for index in next..end {
+            if matches!(fields.get(index), Some(passed) if passed.storage == Storage::Nullable) {
                 visit(index, &View::Null);
             }
         }
         next = end + 1;
         match (fields.get(end), view) {
             (Some(field), Some(View::Str(name)))
-                if context == Context::Reused && empty_name::is_absent(field, name) => {}
+                if context == Context::Reused && empty_name::is_absent(&field, name) => {}
             (_, Some(view)) => visit(end, view),
             (_, None) => {}
         }
@@ -170,20 +184,4 @@ fn each_written_exactly(
 fn written_type_meta<'a>(descriptor: &Descriptor<'a>, context: Context) -> Option<TypeMeta<'a>> {
     let nested = context != Context::Top && descriptor.origin == Origin::Kubernetes;
     if nested { None } else { descriptor.type_meta }
-}
-
-/// Leaves out the members in `taken`, which would repeat a field.
-fn write_members<M: SerializeMap>(
-    members: &mut M,
-    map: &dyn Map,
-    taken: &[&str],
-    context: Context,
-) -> Result<(), M::Error> {
-    let mut result = Ok(());
-    map.members(&mut |name, view| {
-        if result.is_ok() && !taken.contains(&name) {
-            result = members.serialize_entry(name, &Encoded(&view, context));
-        }
-    });
-    result
 }

@@ -21,24 +21,16 @@ pub(super) fn read_fields<'de, A: MapAccess<'de>>(
     context: Context,
 ) -> Result<(), A::Error> {
     let inside = context.inside(descriptor);
+    let names = descriptor.field_names();
     while let Some(member) = members.next_key_seed(Lookup(descriptor))? {
         match member {
-            Member::Known(index) => match (descriptor.fields.get(index), slots.get_mut(index)) {
-                (Some(field), Some(slot)) => {
-                    let path = Path::Field(path, field.name);
+            Member::Known(index) => match (names.get(index), slots.get_mut(index)) {
+                (Some(name), Some(slot)) => {
+                    let path = Path::Field(path, name);
                     match members.next_value_seed(&mut Place::new(*slot, &path, inside)) {
-                        Ok(Read::Value) if inside == Context::Reused => {
-                            empty_name::note_given(field, *slot)
-                        }
-                        Ok(Read::Value) => {}
-                        Ok(Read::Null) => match field.storage {
-                            Storage::OptionalNullable => slot.clear(Blank::Null),
-                            _ => slot.clear(Blank::Absent),
-                        },
-                        Err(error) if field.confidential => {
-                            return Err(reword::without_value(error));
-                        }
-                        Err(error) => return Err(error),
+                        Ok(Read::Value) if inside != Context::Reused => {}
+                        Ok(read) => settle(*slot, read, descriptor, index),
+                        Err(error) => return Err(discreet(error, descriptor, index)),
                     }
                 }
                 _ => read_type_meta(members, descriptor, index, context)?,
@@ -51,6 +43,27 @@ pub(super) fn read_fields<'de, A: MapAccess<'de>>(
         }
     }
     Ok(())
+}
+
+/// Does what is left to do for a field that was `null`, or is in a reused type.
+fn settle(slot: &mut dyn Slot, read: Read, descriptor: &Descriptor<'_>, index: usize) {
+    let Some(field) = descriptor.fields.get(index) else {
+        return;
+    };
+    match (read, field.storage) {
+        (Read::Value, _) => empty_name::note_given(&field, slot),
+        (Read::Null, Storage::OptionalNullable) => slot.clear(Blank::Null),
+        (Read::Null, _) => slot.clear(Blank::Absent),
+    }
+}
+
+/// The error about a field, without the value if that is confidential.
+#[cold]
+fn discreet<E: Error>(error: E, descriptor: &Descriptor<'_>, index: usize) -> E {
+    match descriptor.fields.get(index) {
+        Some(field) if field.confidential => reword::without_value(error),
+        _ => error,
+    }
 }
 
 /// Refuses an object of another kind. A nested resource's `apiVersion` and `kind` mean nothing
@@ -137,6 +150,7 @@ enum Member {
 impl<'de> DeserializeSeed<'de> for Lookup {
     type Value = Member;
 
+    #[inline(always)]
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Member, D::Error> {
         deserializer.deserialize_identifier(self)
     }

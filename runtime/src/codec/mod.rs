@@ -5,6 +5,7 @@ mod debug;
 mod decode;
 mod empty_name;
 mod encode;
+mod free;
 mod members;
 mod path;
 mod reword;

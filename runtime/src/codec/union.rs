@@ -83,11 +83,11 @@ fn fits(shape: Shape<'_>, value: &Value, depth: u8) -> bool {
         (Shape::Int32, _) => value.as_i64().is_some_and(|n| i32::try_from(n).is_ok()),
         (Shape::Bytes, Value::String(text)) => crate::wire::bytes::parse(text).is_some(),
         (Shape::Time, Value::String(text)) => crate::wire::time::parse(text).is_some(),
-        (Shape::List(item, _), Value::Array(items)) => {
-            items.iter().all(|value| fits(item.shape, value, depth))
-        }
+        (Shape::List(item, _), Value::Array(items)) => items
+            .iter()
+            .all(|value| fits(item.node().shape, value, depth)),
         (Shape::Map(member), Value::Object(members)) => {
-            (members.values()).all(|value| fits(member.shape, value, depth))
+            (members.values()).all(|value| fits(member.node().shape, value, depth))
         }
         (Shape::Named(named), _) => match (named.body, value) {
             (Body::Enum, Value::String(text)) => named.wire_names.contains(&text.as_str()),

@@ -63,7 +63,7 @@ pub(crate) struct Guide<'a> {
     outline: &'a Value,
     layout: &'a Value,
     /// The field, item or map value that this is, inside a generated struct.
-    pub node: Option<&'static Node<'static>>,
+    pub node: Option<Node<'static>>,
     /// `None` in a hand-written type, and in a field that the type lacks.
     pub shape: Option<Shape<'static>>,
     /// Where the whole object's type came from, or `None` if it is hand-written. A hand-written
@@ -77,8 +77,11 @@ impl<'a> Guide<'a> {
     #[inline]
     pub fn member(&self, name: &str) -> Self {
         let node = match (self.shape, self.record()) {
-            (Some(Shape::Map(member)), _) => Some(member),
-            (_, Some(record)) => record.field(name).map(|field| &field.node).or(record.extra),
+            (Some(Shape::Map(member)), _) => Some(member.node()),
+            (_, Some(record)) => match record.field(name) {
+                Some(field) => Some(field.node),
+                None => record.extra.copied(),
+            },
             _ => None,
         };
         self.enter(
@@ -91,19 +94,14 @@ impl<'a> Guide<'a> {
     #[inline]
     pub fn item(&self, position: usize) -> Self {
         let node = match self.shape {
-            Some(Shape::List(item, _)) => Some(item),
+            Some(Shape::List(item, _)) => Some(item.node()),
             _ => None,
         };
         self.enter(&self.outline[position], &self.layout[layout::ITEMS], node)
     }
 
     #[inline]
-    fn enter(
-        &self,
-        outline: &'a Value,
-        layout: &'a Value,
-        node: Option<&'static Node<'static>>,
-    ) -> Self {
+    fn enter(&self, outline: &'a Value, layout: &'a Value, node: Option<Node<'static>>) -> Self {
         // A flattened `Lossless` vouches for nothing inside its siblings.
         if let Some(inner) = outline.get(outline::LOSSLESS)
             && !has_siblings(outline)

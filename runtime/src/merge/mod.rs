@@ -2,9 +2,9 @@
 
 mod keyed;
 pub mod strategies;
-pub(crate) mod walk;
+mod walk;
+pub(crate) mod way;
 
-use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::string::String;
 
@@ -17,7 +17,7 @@ use crate::{ByteString, IntOrString, MicroTime, Number, Quantity, Time};
 /// Generated types merge as under server-side apply. Map lists merge item by item, by all their
 /// keys, and sets unite; in both, the items of `other` end up in the order it gave them. Atomic
 /// lists, maps and structs are replaced. `None` sets nothing, and neither does a required struct
-/// that was left at its default.
+/// that was left at its default. A `Box` merges as its content does.
 ///
 /// ```
 /// use k8s_openapi::DeepMerge;
@@ -50,13 +50,6 @@ macro_rules! merge_by_replacing {
 
 merge_by_replacing!(bool, i32, i64, f64, String, jiff::Timestamp);
 merge_by_replacing!(ByteString, IntOrString, MicroTime, Number, Quantity, Time);
-
-impl<T: DeepMerge> DeepMerge for Box<T> {
-    #[inline]
-    fn merge_from(&mut self, other: Self) {
-        T::merge_from(self, *other);
-    }
-}
 
 /// `None` sets nothing.
 impl<T: DeepMerge> DeepMerge for Option<T> {

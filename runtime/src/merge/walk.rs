@@ -53,7 +53,7 @@ pub(super) fn merge(current: &mut dyn Slot, new: &mut dyn Slot, node: Option<&No
         },
         (ViewMut::List(current), ViewMut::List(new)) => merge_lists(current, new, node),
         (ViewMut::Map(current), ViewMut::Map(new)) => {
-            merge_maps(current, new, node.and_then(Node::element));
+            merge_maps(current, new, node.and_then(Node::element).as_ref());
         }
         (ViewMut::Record(current), ViewMut::Record(new)) => {
             let schema = node.map(|node| node.descriptor().unwrap_or(current.descriptor()));
@@ -143,7 +143,7 @@ fn is_blank(view: View<'_>) -> bool {
 pub(super) fn merge_lists(current: &mut dyn List, new: &mut dyn List, node: Option<&Node<'_>>) {
     match node.map(|node| node.shape) {
         Some(Shape::List(item, ListType::Map(keys))) => {
-            keyed::merge(current, new, keys, Some(item))
+            keyed::merge(current, new, keys, Some(&item.node()))
         }
         Some(Shape::List(_, ListType::Set)) => keyed::merge(current, new, &[], None),
         _ => {

@@ -113,7 +113,7 @@ impl<'a> Renderer<'a> {
     }
 
     #[inline]
-    fn node(&mut self, node: &'a Node<'a>, at: Position) -> Schema {
+    fn node(&mut self, node: &Node<'a>, at: Position) -> Schema {
         let mut schema = self.shape(node.shape, at);
         let inherits = !at.verbatim && self.dialect != Dialect::Linked;
         let description = match node.descriptor() {
@@ -154,12 +154,16 @@ impl<'a> Renderer<'a> {
                 ""
             }
             Shape::Map(member) => {
-                let member = Value::Object(self.node(member, at));
+                let member = Value::Object(self.node(&member.node(), at));
                 put(&mut schema, "additionalProperties", member);
                 "object"
             }
             Shape::List(item, list_type) => {
-                put(&mut schema, "items", Value::Object(self.node(item, at)));
+                put(
+                    &mut schema,
+                    "items",
+                    Value::Object(self.node(&item.node(), at)),
+                );
                 match list_type {
                     ListType::Unmarked => {}
                     ListType::Atomic => set(&mut schema, "x-kubernetes-list-type", "atomic"),
@@ -250,7 +254,7 @@ impl<'a> Renderer<'a> {
     /// treats them as too far down. That also makes it the same in every variant of an enum,
     /// which `kube` demands.
     #[inline]
-    fn metadata(&mut self, node: &'a Node<'a>, level: usize) -> Schema {
+    fn metadata(&mut self, node: &Node<'a>, level: usize) -> Schema {
         let at = Position {
             level: level + METADATA_LEVEL,
             verbatim: false,

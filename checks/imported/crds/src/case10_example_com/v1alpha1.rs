@@ -12,7 +12,7 @@ pub struct Cactus {
     pub metadata: ObjectMeta,
     pub spec: Option<CactusSpec>,
 }
-kubesmith::record!(Cactus, descriptors::CACTUS, metadata, spec);
+kubesmith::record!(Cactus, descriptors::CACTUS, [metadata, spec]);
 impl kubesmith::Resource for Cactus {
     const API_VERSION: &'static str = "case10.example.com/v1alpha1";
     const GROUP: &'static str = "case10.example.com";
@@ -60,49 +60,48 @@ impl ::kube_core::CustomResourceExt for Cactus {
 pub struct CactusSpec {
     pub size: Option<String>,
 }
-kubesmith::record!(CactusSpec, descriptors::CACTUS_SPEC, size);
+kubesmith::record!(CactusSpec, descriptors::CACTUS_SPEC, [size]);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     pub static CACTUS: Descriptor = Descriptor {
-        name: "case10.example.com.v1alpha1.Cactus",
         origin: Origin::Crd,
-        rust_names: "Cactus metadata spec",
         type_meta: Some(TypeMeta {
             api_version: "case10.example.com/v1alpha1",
             kind: "Cactus",
         }),
-        wire_names: &["metadata", "spec", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                    Shape::Named(
-                        ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+        ..Descriptor::new(
+            "case10.example.com.v1alpha1.Cactus",
+            "",
+            "Cactus metadata spec",
+            &["metadata", "spec", "apiVersion", "kind"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "metadata",
+                        Node::new(
+                            Shape::Named(
+                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                            ),
+                            "",
+                        ),
+                        false,
+                        Storage::Plain,
                     ),
-                    "",
                 ),
-                false,
-                Storage::Plain,
-            ),
-            Field::new(
-                "spec",
-                Node::new(Shape::Named(&CACTUS_SPEC), ""),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+                Row::Omissible("spec", Shape::Named(&CACTUS_SPEC), ""),
+            ],
+        )
     };
     pub static CACTUS_SPEC: Descriptor = Descriptor {
-        name: "case10.example.com.v1alpha1.Cactus.spec",
         origin: Origin::Crd,
-        rust_names: "CactusSpec size",
-        wire_names: &["size"],
-        fields: &[
-            Field::new("size", Node::new(Shape::String, ""), false, Storage::Optional),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "case10.example.com.v1alpha1.Cactus.spec",
+            "",
+            "CactusSpec size",
+            &["size"],
+            &[Row::Omissible("size", Shape::String, "")],
+        )
     };
 }

@@ -12,7 +12,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, metadata, spec);
+kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case11.example.com/v1";
     const GROUP: &'static str = "case11.example.com";
@@ -84,97 +84,80 @@ pub struct WidgetSpec {
     pub slash: Option<String>,
 }
 kubesmith::record!(
-    WidgetSpec, descriptors::WIDGET_SPEC, blank, controls, fenced, indented, marks, slash
+    WidgetSpec, descriptors::WIDGET_SPEC, [blank, controls, fenced, indented, marks,
+    slash]
 );
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     pub static WIDGET: Descriptor = Descriptor {
-        name: "case11.example.com.v1.Widget",
         origin: Origin::Crd,
-        rust_names: "Widget metadata spec",
         type_meta: Some(TypeMeta {
             api_version: "case11.example.com/v1",
             kind: "Widget",
         }),
-        wire_names: &["metadata", "spec", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                    Shape::Named(
-                        ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+        ..Descriptor::new(
+            "case11.example.com.v1.Widget",
+            "",
+            "Widget metadata spec",
+            &["metadata", "spec", "apiVersion", "kind"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "metadata",
+                        Node::new(
+                            Shape::Named(
+                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                            ),
+                            "",
+                        ),
+                        false,
+                        Storage::Plain,
                     ),
-                    "",
                 ),
-                false,
-                Storage::Plain,
-            ),
-            Field::new(
-                "spec",
-                Node::new(Shape::Named(&WIDGET_SPEC), ""),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+                Row::Omissible("spec", Shape::Named(&WIDGET_SPEC), ""),
+            ],
+        )
     };
     pub static WIDGET_SPEC: Descriptor = Descriptor {
-        name: "case11.example.com.v1.Widget.spec",
         origin: Origin::Crd,
-        rust_names: "WidgetSpec blank controls fenced indented marks slash",
-        wire_names: &["blank", "controls", "fenced", "indented", "marks", "slash"],
-        fields: &[
-            Field::new(
-                "blank",
-                Node::new(Shape::String, "").with("{\"description\":\"\"}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "controls",
-                Node::new(
+        ..Descriptor::new(
+            "case11.example.com.v1.Widget.spec",
+            "",
+            "WidgetSpec blank controls fenced indented marks slash",
+            &["blank", "controls", "fenced", "indented", "marks", "slash"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "blank",
+                        Node::new(Shape::String, "").with("{\"description\":\"\"}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Omissible(
+                    "controls",
                     Shape::String,
                     "one\rtwo\r\nthree \u{202e}turned\u{202c} \u{2028} größe 🙂",
                 ),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "fenced",
-                Node::new(
+                Row::Omissible(
+                    "fenced",
                     Shape::String,
                     "Written like this:\n```\nfenced: not rust\n```\nand with a fence left open:\n```rust\nalso not rust\n",
                 ),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "indented",
-                Node::new(
+                Row::Omissible(
+                    "indented",
                     Shape::String,
                     "A sample:\n\n    four spaces make a code block\n\n\tso does a tab",
                 ),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "marks",
-                Node::new(
+                Row::Omissible(
+                    "marks",
                     Shape::String,
                     "Globs /* and */, a <name> tag, [brackets], https://example.com/a_b, {braces}, \"# and a last \\",
                 ),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "slash",
-                Node::new(Shape::String, "/ begins with a slash"),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+                Row::Omissible("slash", Shape::String, "/ begins with a slash"),
+            ],
+        )
     };
 }

@@ -15,7 +15,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, metadata, spec);
+kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case12.example.com/v1";
     const GROUP: &'static str = "case12.example.com";
@@ -71,8 +71,8 @@ pub struct WidgetSpec {
     pub tone: Option<widget::spec::Tone>,
 }
 kubesmith::record!(
-    WidgetSpec, descriptors::WIDGET_SPEC, limit, mode, overrides, owner, port, seen_at,
-    slots, tone
+    WidgetSpec, descriptors::WIDGET_SPEC, [limit, mode, overrides, owner, port, seen_at],
+    [slots, tone]
 );
 
 /// The types inside `Widget`.
@@ -116,115 +116,118 @@ pub mod widget {
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     pub static WIDGET: Descriptor = Descriptor {
-        name: "case12.example.com.v1.Widget",
         origin: Origin::Crd,
-        rust_names: "Widget metadata spec",
         type_meta: Some(TypeMeta {
             api_version: "case12.example.com/v1",
             kind: "Widget",
         }),
-        wire_names: &["metadata", "spec", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                    Shape::Named(
-                        ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+        ..Descriptor::new(
+            "case12.example.com.v1.Widget",
+            "",
+            "Widget metadata spec",
+            &["metadata", "spec", "apiVersion", "kind"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "metadata",
+                        Node::new(
+                            Shape::Named(
+                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                            ),
+                            "",
+                        ),
+                        false,
+                        Storage::Plain,
                     ),
-                    "",
                 ),
-                false,
-                Storage::Plain,
-            ),
-            Field::new(
-                "spec",
-                Node::new(Shape::Named(&WIDGET_SPEC), ""),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+                Row::Omissible("spec", Shape::Named(&WIDGET_SPEC), ""),
+            ],
+        )
     };
     pub static WIDGET_SPEC: Descriptor = Descriptor {
-        name: "case12.example.com.v1.Widget.spec",
         origin: Origin::Crd,
-        rust_names: "WidgetSpec limit mode overrides owner port seen_at slots tone",
         keywords: "{\"required\":[\"owner\",\"mode\"]}",
-        wire_names: &[
-            "limit",
-            "mode",
-            "overrides",
-            "owner",
-            "port",
-            "seenAt",
-            "slots",
-            "tone",
-        ],
-        fields: &[
-            Field::new(
-                "limit",
-                Node::new(Shape::Int64, "").or_null().with("{\"default\":5}"),
-                false,
-                Storage::OptionalNullable,
-            ),
-            Field::new(
-                "mode",
-                Node::new(Shape::Named(&WIDGET_SPEC_MODE), "")
-                    .with("{\"default\":\"Slow\"}"),
-                true,
-                Storage::Optional,
-            ),
-            Field::new(
-                "overrides",
-                Node::new(Shape::Map(&Node::new(Shape::String, "").or_null()), ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "owner",
-                Node::new(Shape::String, "").or_null(),
-                true,
-                Storage::Nullable,
-            ),
-            Field::optional("port", Shape::IntOrString, ""),
-            Field::new(
-                "seenAt",
-                Node::new(Shape::Time, "").or_null().with("{\"format\":\"date-time\"}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "slots",
-                Node::new(
+        ..Descriptor::new(
+            "case12.example.com.v1.Widget.spec",
+            "",
+            "WidgetSpec limit mode overrides owner port seen_at slots tone",
+            &["limit", "mode", "overrides", "owner", "port", "seenAt", "slots", "tone"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "limit",
+                        Node::new(Shape::Int64, "").or_null().with("{\"default\":5}"),
+                        false,
+                        Storage::OptionalNullable,
+                    ),
+                ),
+                Row::Whole(
+                    &Field::new(
+                        "mode",
+                        Node::new(Shape::Named(&WIDGET_SPEC_MODE), "")
+                            .with("{\"default\":\"Slow\"}"),
+                        true,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Omissible(
+                    "overrides",
+                    Shape::Map(Element::Node(&Node::new(Shape::String, "").or_null())),
+                    "",
+                ),
+                Row::Whole(
+                    &Field::new(
+                        "owner",
+                        Node::new(Shape::String, "").or_null(),
+                        true,
+                        Storage::Nullable,
+                    ),
+                ),
+                Row::Optional("port", Shape::IntOrString, ""),
+                Row::Whole(
+                    &Field::new(
+                        "seenAt",
+                        Node::new(Shape::Time, "")
+                            .or_null()
+                            .with("{\"format\":\"date-time\"}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Omissible(
+                    "slots",
                     Shape::List(
-                        &Node::new(Shape::Int64, "").or_null(),
+                        Element::Node(&Node::new(Shape::Int64, "").or_null()),
                         ListType::Unmarked,
                     ),
                     "",
                 ),
-                false,
-                Storage::Optional,
-            ),
-            Field::optional("tone", Shape::Named(&WIDGET_SPEC_TONE), ""),
-        ],
-        ..Descriptor::BLANK
+                Row::Named("tone", &WIDGET_SPEC_TONE, ""),
+            ],
+        )
     };
     pub static WIDGET_SPEC_MODE: Descriptor = Descriptor {
-        name: "case12.example.com.v1.Widget.spec.mode",
         origin: Origin::Crd,
-        rust_names: "Mode",
         keywords: "{\"enum\":[\"Fast\",\"Slow\"]}",
         body: Body::Enum,
-        wire_names: &["Fast", "Slow"],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "case12.example.com.v1.Widget.spec.mode",
+            "",
+            "Mode",
+            &["Fast", "Slow"],
+            &[],
+        )
     };
     pub static WIDGET_SPEC_TONE: Descriptor = Descriptor {
-        name: "case12.example.com.v1.Widget.spec.tone",
         origin: Origin::Crd,
-        rust_names: "Tone",
         keywords: "{\"enum\":[\"Low\",\"High\",null]}",
         body: Body::Enum,
-        wire_names: &["Low", "High"],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "case12.example.com.v1.Widget.spec.tone",
+            "",
+            "Tone",
+            &["Low", "High"],
+            &[],
+        )
     };
 }

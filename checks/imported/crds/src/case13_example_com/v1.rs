@@ -12,7 +12,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, metadata, spec);
+kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case13.example.com/v1";
     const GROUP: &'static str = "case13.example.com";
@@ -71,8 +71,8 @@ pub struct WidgetSpec {
     pub x: Option<i64>,
 }
 kubesmith::record!(
-    WidgetSpec, descriptors::WIDGET_SPEC, answer, clock, day, enabled, few, file_mode,
-    many, n, sign, true_, x
+    WidgetSpec, descriptors::WIDGET_SPEC, [answer, clock, day, enabled, few, file_mode],
+    [many, n, sign, true_, x]
 );
 
 /// The types inside `Widget`.
@@ -127,123 +127,134 @@ pub mod widget {
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     pub static WIDGET: Descriptor = Descriptor {
-        name: "case13.example.com.v1.Widget",
         origin: Origin::Crd,
-        rust_names: "Widget metadata spec",
         type_meta: Some(TypeMeta {
             api_version: "case13.example.com/v1",
             kind: "Widget",
         }),
-        wire_names: &["metadata", "spec", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                    Shape::Named(
-                        ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+        ..Descriptor::new(
+            "case13.example.com.v1.Widget",
+            "",
+            "Widget metadata spec",
+            &["metadata", "spec", "apiVersion", "kind"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "metadata",
+                        Node::new(
+                            Shape::Named(
+                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                            ),
+                            "",
+                        ),
+                        false,
+                        Storage::Plain,
                     ),
-                    "",
                 ),
-                false,
-                Storage::Plain,
-            ),
-            Field::new(
-                "spec",
-                Node::new(Shape::Named(&WIDGET_SPEC), ""),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+                Row::Omissible("spec", Shape::Named(&WIDGET_SPEC), ""),
+            ],
+        )
     };
     pub static WIDGET_SPEC: Descriptor = Descriptor {
-        name: "case13.example.com.v1.Widget.spec",
         origin: Origin::Crd,
-        rust_names: "WidgetSpec answer clock day enabled few file_mode many n sign true_ x",
-        wire_names: &[
-            "answer",
-            "clock",
-            "day",
-            "enabled",
-            "few",
-            "fileMode",
-            "many",
-            "n",
-            "sign",
-            "true",
-            "x",
-        ],
-        fields: &[
-            Field::new(
+        ..Descriptor::new(
+            "case13.example.com.v1.Widget.spec",
+            "",
+            "WidgetSpec answer clock day enabled few file_mode many n sign true_ x",
+            &[
                 "answer",
-                Node::new(Shape::Named(&WIDGET_SPEC_ANSWER), ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "clock",
-                Node::new(Shape::String, "").with("{\"default\":\"12:30\"}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "day",
-                Node::new(Shape::String, "").with("{\"default\":\"2025-03-04\"}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "enabled",
-                Node::new(Shape::Bool, "").with("{\"default\":true}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "few",
-                Node::new(Shape::Int64, "").with("{\"maximum\":1000,\"minimum\":1}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "fileMode",
-                Node::new(Shape::Int64, "").with("{\"default\":420}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "many",
-                Node::new(Shape::Int64, "").with("{\"maximum\":1000}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::new("n", Node::new(Shape::Int64, ""), false, Storage::Optional),
-            Field::new(
+                "n",
                 "sign",
-                Node::new(Shape::Named(&WIDGET_SPEC_SIGN), ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new("true", Node::new(Shape::Int64, ""), false, Storage::Optional),
-            Field::new("x", Node::new(Shape::Int64, ""), false, Storage::Optional),
-        ],
-        ..Descriptor::BLANK
+                "true",
+                "x",
+            ],
+            &[
+                Row::Omissible("answer", Shape::Named(&WIDGET_SPEC_ANSWER), ""),
+                Row::Whole(
+                    &Field::new(
+                        "clock",
+                        Node::new(Shape::String, "").with("{\"default\":\"12:30\"}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Whole(
+                    &Field::new(
+                        "day",
+                        Node::new(Shape::String, "")
+                            .with("{\"default\":\"2025-03-04\"}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Whole(
+                    &Field::new(
+                        "enabled",
+                        Node::new(Shape::Bool, "").with("{\"default\":true}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Whole(
+                    &Field::new(
+                        "few",
+                        Node::new(Shape::Int64, "")
+                            .with("{\"maximum\":1000,\"minimum\":1}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Whole(
+                    &Field::new(
+                        "fileMode",
+                        Node::new(Shape::Int64, "").with("{\"default\":420}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Whole(
+                    &Field::new(
+                        "many",
+                        Node::new(Shape::Int64, "").with("{\"maximum\":1000}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Omissible("n", Shape::Int64, ""),
+                Row::Omissible("sign", Shape::Named(&WIDGET_SPEC_SIGN), ""),
+                Row::Omissible("true", Shape::Int64, ""),
+                Row::Omissible("x", Shape::Int64, ""),
+            ],
+        )
     };
     pub static WIDGET_SPEC_ANSWER: Descriptor = Descriptor {
-        name: "case13.example.com.v1.Widget.spec.answer",
         origin: Origin::Crd,
-        rust_names: "Answer",
         keywords: "{\"enum\":[\"yes\",\"no\",\"on\",\"off\",\"y\",\"null\",\"~\"]}",
         body: Body::Enum,
-        wire_names: &["yes", "no", "on", "off", "y", "null", "~"],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "case13.example.com.v1.Widget.spec.answer",
+            "",
+            "Answer",
+            &["yes", "no", "on", "off", "y", "null", "~"],
+            &[],
+        )
     };
     pub static WIDGET_SPEC_SIGN: Descriptor = Descriptor {
-        name: "case13.example.com.v1.Widget.spec.sign",
         origin: Origin::Crd,
-        rust_names: "Sign",
         keywords: "{\"enum\":[\"=\",\"=~\"]}",
         body: Body::Enum,
-        wire_names: &["=", "=~"],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "case13.example.com.v1.Widget.spec.sign",
+            "",
+            "Sign",
+            &["=", "=~"],
+            &[],
+        )
     };
 }

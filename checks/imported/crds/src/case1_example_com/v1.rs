@@ -13,7 +13,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, metadata, spec);
+kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case1.example.com/v1";
     const GROUP: &'static str = "case1.example.com";
@@ -69,8 +69,8 @@ pub struct WidgetSpec {
     pub spellings: Option<Vec<widget::spec::Spellings>>,
 }
 kubesmith::record!(
-    WidgetSpec, descriptors::WIDGET_SPEC, awkward, code, confirmed, operators, ratio,
-    repeated, size, spellings
+    WidgetSpec, descriptors::WIDGET_SPEC, [awkward, code, confirmed, operators, ratio,
+    repeated], [size, spellings]
 );
 
 /// The types inside `Widget`.
@@ -178,163 +178,158 @@ pub mod widget {
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     pub static WIDGET: Descriptor = Descriptor {
-        name: "case1.example.com.v1.Widget",
         origin: Origin::Crd,
-        rust_names: "Widget metadata spec",
         type_meta: Some(TypeMeta {
             api_version: "case1.example.com/v1",
             kind: "Widget",
         }),
-        wire_names: &["metadata", "spec", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                    Shape::Named(
-                        ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+        ..Descriptor::new(
+            "case1.example.com.v1.Widget",
+            "",
+            "Widget metadata spec",
+            &["metadata", "spec", "apiVersion", "kind"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "metadata",
+                        Node::new(
+                            Shape::Named(
+                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                            ),
+                            "",
+                        ),
+                        false,
+                        Storage::Plain,
                     ),
-                    "",
                 ),
-                false,
-                Storage::Plain,
-            ),
-            Field::new(
-                "spec",
-                Node::new(Shape::Named(&WIDGET_SPEC), ""),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+                Row::Omissible("spec", Shape::Named(&WIDGET_SPEC), ""),
+            ],
+        )
     };
     pub static WIDGET_SPEC: Descriptor = Descriptor {
-        name: "case1.example.com.v1.Widget.spec",
         origin: Origin::Crd,
-        rust_names: "WidgetSpec awkward code confirmed operators ratio repeated size spellings",
-        wire_names: &[
-            "awkward",
-            "code",
-            "confirmed",
-            "operators",
-            "ratio",
-            "repeated",
-            "size",
-            "spellings",
-        ],
-        fields: &[
-            Field::new(
+        ..Descriptor::new(
+            "case1.example.com.v1.Widget.spec",
+            "",
+            "WidgetSpec awkward code confirmed operators ratio repeated size spellings",
+            &[
                 "awkward",
-                Node::new(
-                    Shape::List(
-                        &Node::new(Shape::Named(&WIDGET_SPEC_AWKWARD), ""),
-                        ListType::Unmarked,
-                    ),
-                    "",
-                ),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "code",
-                Node::new(Shape::Int64, "").with("{\"enum\":[-1,0,301]}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "confirmed",
-                Node::new(Shape::Bool, "").with("{\"enum\":[true]}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "operators",
-                Node::new(
-                    Shape::List(
-                        &Node::new(Shape::Named(&WIDGET_SPEC_OPERATORS), ""),
-                        ListType::Unmarked,
-                    ),
-                    "",
-                ),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "ratio",
-                Node::new(Shape::Number, "").with("{\"enum\":[0.5,1.5]}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "repeated",
-                Node::new(Shape::Named(&WIDGET_SPEC_REPEATED), ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "size",
-                Node::new(Shape::IntOrString, "").with("{\"enum\":[1,\"1\",\"auto\"]}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "spellings",
-                Node::new(
+            ],
+            &[
+                Row::Omissible(
+                    "awkward",
                     Shape::List(
-                        &Node::new(Shape::Named(&WIDGET_SPEC_SPELLINGS), ""),
+                        Element::Named(&WIDGET_SPEC_AWKWARD),
                         ListType::Unmarked,
                     ),
                     "",
                 ),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+                Row::Whole(
+                    &Field::new(
+                        "code",
+                        Node::new(Shape::Int64, "").with("{\"enum\":[-1,0,301]}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Whole(
+                    &Field::new(
+                        "confirmed",
+                        Node::new(Shape::Bool, "").with("{\"enum\":[true]}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Omissible(
+                    "operators",
+                    Shape::List(
+                        Element::Named(&WIDGET_SPEC_OPERATORS),
+                        ListType::Unmarked,
+                    ),
+                    "",
+                ),
+                Row::Whole(
+                    &Field::new(
+                        "ratio",
+                        Node::new(Shape::Number, "").with("{\"enum\":[0.5,1.5]}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Omissible("repeated", Shape::Named(&WIDGET_SPEC_REPEATED), ""),
+                Row::Whole(
+                    &Field::new(
+                        "size",
+                        Node::new(Shape::IntOrString, "")
+                            .with("{\"enum\":[1,\"1\",\"auto\"]}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Omissible(
+                    "spellings",
+                    Shape::List(
+                        Element::Named(&WIDGET_SPEC_SPELLINGS),
+                        ListType::Unmarked,
+                    ),
+                    "",
+                ),
+            ],
+        )
     };
     pub static WIDGET_SPEC_AWKWARD: Descriptor = Descriptor {
-        name: "case1.example.com.v1.Widget.spec.awkward",
         origin: Origin::Crd,
-        rust_names: "Awkward",
         keywords: "{\"enum\":[\"\",\"1.2\",\"12\",\"3des\",\"Self\",\"self\",\"a/b\",\"two words\",\"größe\"]}",
         body: Body::Enum,
-        wire_names: &[
+        ..Descriptor::new(
+            "case1.example.com.v1.Widget.spec.awkward",
             "",
-            "1.2",
-            "12",
-            "3des",
-            "Self",
-            "self",
-            "a/b",
-            "two words",
-            "größe",
-        ],
-        ..Descriptor::BLANK
+            "Awkward",
+            &["", "1.2", "12", "3des", "Self", "self", "a/b", "two words", "größe"],
+            &[],
+        )
     };
     pub static WIDGET_SPEC_OPERATORS: Descriptor = Descriptor {
-        name: "case1.example.com.v1.Widget.spec.operators",
         origin: Origin::Crd,
-        rust_names: "Operators",
         keywords: "{\"enum\":[\"=\",\"!=\",\"=~\",\"!~\",\"*\",\"<\",\">\"]}",
         body: Body::Enum,
-        wire_names: &["=", "!=", "=~", "!~", "*", "<", ">"],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "case1.example.com.v1.Widget.spec.operators",
+            "",
+            "Operators",
+            &["=", "!=", "=~", "!~", "*", "<", ">"],
+            &[],
+        )
     };
     pub static WIDGET_SPEC_REPEATED: Descriptor = Descriptor {
-        name: "case1.example.com.v1.Widget.spec.repeated",
         origin: Origin::Crd,
-        rust_names: "Repeated",
         keywords: "{\"enum\":[\"left\",\"right\",\"left\"]}",
         body: Body::Enum,
-        wire_names: &["left", "right"],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "case1.example.com.v1.Widget.spec.repeated",
+            "",
+            "Repeated",
+            &["left", "right"],
+            &[],
+        )
     };
     pub static WIDGET_SPEC_SPELLINGS: Descriptor = Descriptor {
-        name: "case1.example.com.v1.Widget.spec.spellings",
         origin: Origin::Crd,
-        rust_names: "Spellings",
         keywords: "{\"enum\":[\"keep\",\"Keep\",\"KEEP\",\"keep-all\",\"keep_all\",\"KeepAll\"]}",
         body: Body::Enum,
-        wire_names: &["keep", "Keep", "KEEP", "keep-all", "keep_all", "KeepAll"],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "case1.example.com.v1.Widget.spec.spellings",
+            "",
+            "Spellings",
+            &["keep", "Keep", "KEEP", "keep-all", "keep_all", "KeepAll"],
+            &[],
+        )
     };
 }

@@ -11,7 +11,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, metadata, spec);
+kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case2.example.com/v1";
     const GROUP: &'static str = "case2.example.com";
@@ -80,130 +80,96 @@ pub struct WidgetSpec {
     pub type_snake: Option<i64>,
 }
 kubesmith::record!(
-    WidgetSpec, descriptors::WIDGET_SPEC, ref_, n2fa, retry_count_pascal, self_pascal,
-    underscore, async_, crate_, example_com_zone, gen_, gr_e, pod_ips, pod_ips_camel,
-    retry_count_kebab, retry_count, retry_count_snake, say_hi, self_, super_, two_words,
-    type_, type_snake
+    WidgetSpec, descriptors::WIDGET_SPEC, [ref_, n2fa, retry_count_pascal, self_pascal,
+    underscore, async_], [crate_, example_com_zone, gen_, gr_e, pod_ips, pod_ips_camel],
+    [retry_count_kebab, retry_count, retry_count_snake, say_hi, self_, super_],
+    [two_words, type_, type_snake]
 );
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     pub static WIDGET: Descriptor = Descriptor {
-        name: "case2.example.com.v1.Widget",
         origin: Origin::Crd,
-        rust_names: "Widget metadata spec",
         type_meta: Some(TypeMeta {
             api_version: "case2.example.com/v1",
             kind: "Widget",
         }),
-        wire_names: &["metadata", "spec", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                    Shape::Named(
-                        ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+        ..Descriptor::new(
+            "case2.example.com.v1.Widget",
+            "",
+            "Widget metadata spec",
+            &["metadata", "spec", "apiVersion", "kind"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "metadata",
+                        Node::new(
+                            Shape::Named(
+                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                            ),
+                            "",
+                        ),
+                        false,
+                        Storage::Plain,
                     ),
-                    "",
                 ),
-                false,
-                Storage::Plain,
-            ),
-            Field::new(
-                "spec",
-                Node::new(Shape::Named(&WIDGET_SPEC), ""),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+                Row::Omissible("spec", Shape::Named(&WIDGET_SPEC), ""),
+            ],
+        )
     };
     pub static WIDGET_SPEC: Descriptor = Descriptor {
-        name: "case2.example.com.v1.Widget.spec",
         origin: Origin::Crd,
-        rust_names: "WidgetSpec ref_ n2fa retry_count_pascal self_pascal underscore async_ crate_ example_com_zone gen_ gr_e pod_ips pod_ips_camel retry_count_kebab retry_count retry_count_snake say_hi self_ super_ two_words type_ type_snake",
-        wire_names: &[
-            "$ref",
-            "2fa",
-            "RetryCount",
-            "Self",
-            "_",
-            "async",
-            "crate",
-            "example.com/zone",
-            "gen",
-            "größe",
-            "podIPs",
-            "podIps",
-            "retry-count",
-            "retryCount",
-            "retry_count",
-            "say\"hi\"",
-            "self",
-            "super",
-            "two words",
-            "type",
-            "type_",
-        ],
-        fields: &[
-            Field::new("$ref", Node::new(Shape::Int64, ""), false, Storage::Optional),
-            Field::new("2fa", Node::new(Shape::Int64, ""), false, Storage::Optional),
-            Field::new(
+        ..Descriptor::new(
+            "case2.example.com.v1.Widget.spec",
+            "",
+            "WidgetSpec ref_ n2fa retry_count_pascal self_pascal underscore async_ crate_ example_com_zone gen_ gr_e pod_ips pod_ips_camel retry_count_kebab retry_count retry_count_snake say_hi self_ super_ two_words type_ type_snake",
+            &[
+                "$ref",
+                "2fa",
                 "RetryCount",
-                Node::new(Shape::Int64, ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new("Self", Node::new(Shape::Int64, ""), false, Storage::Optional),
-            Field::new("_", Node::new(Shape::Int64, ""), false, Storage::Optional),
-            Field::new("async", Node::new(Shape::Int64, ""), false, Storage::Optional),
-            Field::new("crate", Node::new(Shape::Int64, ""), false, Storage::Optional),
-            Field::new(
+                "Self",
+                "_",
+                "async",
+                "crate",
                 "example.com/zone",
-                Node::new(Shape::Int64, ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new("gen", Node::new(Shape::Int64, ""), false, Storage::Optional),
-            Field::new("größe", Node::new(Shape::Int64, ""), false, Storage::Optional),
-            Field::new("podIPs", Node::new(Shape::Int64, ""), false, Storage::Optional),
-            Field::new("podIps", Node::new(Shape::Int64, ""), false, Storage::Optional),
-            Field::new(
+                "gen",
+                "größe",
+                "podIPs",
+                "podIps",
                 "retry-count",
-                Node::new(Shape::Int64, ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "retryCount",
-                Node::new(Shape::Int64, ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "retry_count",
-                Node::new(Shape::Int64, ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "say\"hi\"",
-                Node::new(Shape::Int64, ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new("self", Node::new(Shape::Int64, ""), false, Storage::Optional),
-            Field::new("super", Node::new(Shape::Int64, ""), false, Storage::Optional),
-            Field::new(
+                "self",
+                "super",
                 "two words",
-                Node::new(Shape::Int64, ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new("type", Node::new(Shape::Int64, ""), false, Storage::Optional),
-            Field::new("type_", Node::new(Shape::Int64, ""), false, Storage::Optional),
-        ],
-        ..Descriptor::BLANK
+                "type",
+                "type_",
+            ],
+            &[
+                Row::Omissible("$ref", Shape::Int64, ""),
+                Row::Omissible("2fa", Shape::Int64, ""),
+                Row::Omissible("RetryCount", Shape::Int64, ""),
+                Row::Omissible("Self", Shape::Int64, ""),
+                Row::Omissible("_", Shape::Int64, ""),
+                Row::Omissible("async", Shape::Int64, ""),
+                Row::Omissible("crate", Shape::Int64, ""),
+                Row::Omissible("example.com/zone", Shape::Int64, ""),
+                Row::Omissible("gen", Shape::Int64, ""),
+                Row::Omissible("größe", Shape::Int64, ""),
+                Row::Omissible("podIPs", Shape::Int64, ""),
+                Row::Omissible("podIps", Shape::Int64, ""),
+                Row::Omissible("retry-count", Shape::Int64, ""),
+                Row::Omissible("retryCount", Shape::Int64, ""),
+                Row::Omissible("retry_count", Shape::Int64, ""),
+                Row::Omissible("say\"hi\"", Shape::Int64, ""),
+                Row::Omissible("self", Shape::Int64, ""),
+                Row::Omissible("super", Shape::Int64, ""),
+                Row::Omissible("two words", Shape::Int64, ""),
+                Row::Omissible("type", Shape::Int64, ""),
+                Row::Omissible("type_", Shape::Int64, ""),
+            ],
+        )
     };
 }

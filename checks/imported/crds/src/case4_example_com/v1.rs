@@ -16,7 +16,7 @@ pub struct Widget {
     pub spec: Option<WidgetSpec>,
     pub status: Option<BTreeMap<String, Value>>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, metadata, spec, status);
+kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec, status]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case4.example.com/v1";
     const GROUP: &'static str = "case4.example.com";
@@ -81,91 +81,96 @@ pub struct WidgetSpec {
     pub unknown_fields: BTreeMap<String, Value>,
 }
 kubesmith::record!(
-    WidgetSpec, descriptors::WIDGET_SPEC, anything, extra, marker, name, template,
-    values, unknown_fields
+    WidgetSpec, descriptors::WIDGET_SPEC, [anything, extra, marker, name, template,
+    values], [unknown_fields]
 );
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     pub static WIDGET: Descriptor = Descriptor {
-        name: "case4.example.com.v1.Widget",
         origin: Origin::Crd,
-        rust_names: "Widget metadata spec status",
         type_meta: Some(TypeMeta {
             api_version: "case4.example.com/v1",
             kind: "Widget",
         }),
-        wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                    Shape::Named(
-                        ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+        ..Descriptor::new(
+            "case4.example.com.v1.Widget",
+            "",
+            "Widget metadata spec status",
+            &["metadata", "spec", "status", "apiVersion", "kind"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "metadata",
+                        Node::new(
+                            Shape::Named(
+                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                            ),
+                            "",
+                        ),
+                        false,
+                        Storage::Plain,
                     ),
-                    "",
                 ),
-                false,
-                Storage::Plain,
-            ),
-            Field::new(
-                "spec",
-                Node::new(Shape::Named(&WIDGET_SPEC), ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "status",
-                Node::new(Shape::Object, "")
-                    .with("{\"x-kubernetes-preserve-unknown-fields\":true}"),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+                Row::Omissible("spec", Shape::Named(&WIDGET_SPEC), ""),
+                Row::Whole(
+                    &Field::new(
+                        "status",
+                        Node::new(Shape::Object, "")
+                            .with("{\"x-kubernetes-preserve-unknown-fields\":true}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+            ],
+        )
     };
     pub static WIDGET_SPEC: Descriptor = Descriptor {
-        name: "case4.example.com.v1.Widget.spec",
         origin: Origin::Crd,
-        rust_names: "WidgetSpec anything extra marker name template values unknown_fields",
         keywords: "{\"x-kubernetes-preserve-unknown-fields\":true}",
         extra: Some(&Node::new(Shape::Any, "")),
-        wire_names: &["anything", "extra", "marker", "name", "template", "values"],
-        fields: &[
-            Field::new(
-                "anything",
-                Node::new(Shape::Any, "")
-                    .with("{\"x-kubernetes-preserve-unknown-fields\":true}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::new("extra", Node::new(Shape::String, ""), false, Storage::Optional),
-            Field::new("marker", Node::new(Shape::Object, ""), false, Storage::Optional),
-            Field::new("name", Node::new(Shape::String, ""), false, Storage::Optional),
-            Field::new(
-                "template",
-                Node::new(Shape::Object, "")
-                    .with(
-                        "{\"x-kubernetes-embedded-resource\":true,\"x-kubernetes-preserve-unknown-fields\":true}",
-                    ),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "values",
-                Node::new(
-                    Shape::List(
-                        &Node::new(Shape::Any, "")
+        ..Descriptor::new(
+            "case4.example.com.v1.Widget.spec",
+            "",
+            "WidgetSpec anything extra marker name template values unknown_fields",
+            &["anything", "extra", "marker", "name", "template", "values"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "anything",
+                        Node::new(Shape::Any, "")
                             .with("{\"x-kubernetes-preserve-unknown-fields\":true}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Omissible("extra", Shape::String, ""),
+                Row::Omissible("marker", Shape::Object, ""),
+                Row::Omissible("name", Shape::String, ""),
+                Row::Whole(
+                    &Field::new(
+                        "template",
+                        Node::new(Shape::Object, "")
+                            .with(
+                                "{\"x-kubernetes-embedded-resource\":true,\"x-kubernetes-preserve-unknown-fields\":true}",
+                            ),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Omissible(
+                    "values",
+                    Shape::List(
+                        Element::Node(
+                            &Node::new(Shape::Any, "")
+                                .with("{\"x-kubernetes-preserve-unknown-fields\":true}"),
+                        ),
                         ListType::Unmarked,
                     ),
                     "",
                 ),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+            ],
+        )
     };
 }

@@ -15,7 +15,7 @@ pub struct Widget {
     pub parameters: Option<BTreeMap<String, String>>,
     pub status: Option<String>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, metadata, driver, parameters, status);
+kubesmith::record!(Widget, descriptors::WIDGET, [metadata, driver, parameters, status]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case5.example.com/v1";
     const GROUP: &'static str = "case5.example.com";
@@ -72,43 +72,35 @@ impl ::kube_core::object::HasStatus for Widget {
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     pub static WIDGET: Descriptor = Descriptor {
-        name: "case5.example.com.v1.Widget",
         origin: Origin::Crd,
-        rust_names: "Widget metadata driver parameters status",
         keywords: "{\"properties\":{\"apiVersion\":{\"type\":\"string\"},\"kind\":{\"type\":\"string\"},\"metadata\":{\"type\":\"object\"}}}",
         type_meta: Some(TypeMeta {
             api_version: "case5.example.com/v1",
             kind: "Widget",
         }),
-        wire_names: &[
-            "metadata",
-            "driver",
-            "parameters",
-            "status",
-            "apiVersion",
-            "kind",
-        ],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                    Shape::Named(
-                        ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+        ..Descriptor::new(
+            "case5.example.com.v1.Widget",
+            "",
+            "Widget metadata driver parameters status",
+            &["metadata", "driver", "parameters", "status", "apiVersion", "kind"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "metadata",
+                        Node::new(
+                            Shape::Named(
+                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                            ),
+                            "",
+                        ),
+                        false,
+                        Storage::Plain,
                     ),
-                    "",
                 ),
-                false,
-                Storage::Plain,
-            ),
-            Field::required("driver", Shape::String, ""),
-            Field::new(
-                "parameters",
-                Node::new(Shape::STRING_MAP, ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new("status", Node::new(Shape::String, ""), false, Storage::Optional),
-        ],
-        ..Descriptor::BLANK
+                Row::RequiredText("driver", ""),
+                Row::Omissible("parameters", Shape::STRING_MAP, ""),
+                Row::Omissible("status", Shape::String, ""),
+            ],
+        )
     };
 }

@@ -11,7 +11,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, metadata, spec);
+kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case9.example.com/v1";
     const GROUP: &'static str = "case9.example.com";
@@ -60,7 +60,7 @@ pub struct WidgetSpec {
     pub pace: Option<widget::spec::Pace>,
     pub source: Option<widget::spec::Source>,
 }
-kubesmith::record!(WidgetSpec, descriptors::WIDGET_SPEC, pace, source);
+kubesmith::record!(WidgetSpec, descriptors::WIDGET_SPEC, [pace, source]);
 
 /// The types inside `Widget`.
 pub mod widget {
@@ -74,7 +74,7 @@ pub mod widget {
             pub burst: Option<i64>,
             pub fixed: Option<i64>,
         }
-        kubesmith::record!(Pace, descriptors::WIDGET_SPEC_PACE, burst, fixed);
+        kubesmith::record!(Pace, descriptors::WIDGET_SPEC_PACE, [burst, fixed]);
         #[derive(Clone, Default)]
         pub struct Source {
             pub host: Option<String>,
@@ -83,7 +83,7 @@ pub mod widget {
             pub port: Option<i64>,
         }
         kubesmith::record!(
-            Source, descriptors::WIDGET_SPEC_SOURCE, host, inline, name, port
+            Source, descriptors::WIDGET_SPEC_SOURCE, [host, inline, name, port]
         );
     }
 }
@@ -92,80 +92,75 @@ pub mod widget {
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     pub static WIDGET: Descriptor = Descriptor {
-        name: "case9.example.com.v1.Widget",
         origin: Origin::Crd,
-        rust_names: "Widget metadata spec",
         type_meta: Some(TypeMeta {
             api_version: "case9.example.com/v1",
             kind: "Widget",
         }),
-        wire_names: &["metadata", "spec", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                    Shape::Named(
-                        ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+        ..Descriptor::new(
+            "case9.example.com.v1.Widget",
+            "",
+            "Widget metadata spec",
+            &["metadata", "spec", "apiVersion", "kind"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "metadata",
+                        Node::new(
+                            Shape::Named(
+                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                            ),
+                            "",
+                        ),
+                        false,
+                        Storage::Plain,
                     ),
-                    "",
                 ),
-                false,
-                Storage::Plain,
-            ),
-            Field::new(
-                "spec",
-                Node::new(Shape::Named(&WIDGET_SPEC), ""),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+                Row::Omissible("spec", Shape::Named(&WIDGET_SPEC), ""),
+            ],
+        )
     };
     pub static WIDGET_SPEC: Descriptor = Descriptor {
-        name: "case9.example.com.v1.Widget.spec",
         origin: Origin::Crd,
-        rust_names: "WidgetSpec pace source",
-        wire_names: &["pace", "source"],
-        fields: &[
-            Field::new(
-                "pace",
-                Node::new(Shape::Named(&WIDGET_SPEC_PACE), ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "source",
-                Node::new(Shape::Named(&WIDGET_SPEC_SOURCE), ""),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "case9.example.com.v1.Widget.spec",
+            "",
+            "WidgetSpec pace source",
+            &["pace", "source"],
+            &[
+                Row::Omissible("pace", Shape::Named(&WIDGET_SPEC_PACE), ""),
+                Row::Omissible("source", Shape::Named(&WIDGET_SPEC_SOURCE), ""),
+            ],
+        )
     };
     pub static WIDGET_SPEC_PACE: Descriptor = Descriptor {
-        name: "case9.example.com.v1.Widget.spec.pace",
         origin: Origin::Crd,
-        rust_names: "Pace burst fixed",
         keywords: "{\"oneOf\":[{\"not\":{\"anyOf\":[{\"required\":[\"fixed\"]},{\"required\":[\"burst\"]}]}},{\"required\":[\"fixed\"]},{\"required\":[\"burst\"]}]}",
-        wire_names: &["burst", "fixed"],
-        fields: &[
-            Field::new("burst", Node::new(Shape::Int64, ""), false, Storage::Optional),
-            Field::new("fixed", Node::new(Shape::Int64, ""), false, Storage::Optional),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "case9.example.com.v1.Widget.spec.pace",
+            "",
+            "Pace burst fixed",
+            &["burst", "fixed"],
+            &[
+                Row::Omissible("burst", Shape::Int64, ""),
+                Row::Omissible("fixed", Shape::Int64, ""),
+            ],
+        )
     };
     pub static WIDGET_SPEC_SOURCE: Descriptor = Descriptor {
-        name: "case9.example.com.v1.Widget.spec.source",
         origin: Origin::Crd,
-        rust_names: "Source host inline name port",
         keywords: "{\"oneOf\":[{\"required\":[\"inline\"]},{\"required\":[\"host\",\"port\"]}]}",
-        wire_names: &["host", "inline", "name", "port"],
-        fields: &[
-            Field::new("host", Node::new(Shape::String, ""), false, Storage::Optional),
-            Field::new("inline", Node::new(Shape::String, ""), false, Storage::Optional),
-            Field::required("name", Shape::String, ""),
-            Field::new("port", Node::new(Shape::Int64, ""), false, Storage::Optional),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "case9.example.com.v1.Widget.spec.source",
+            "",
+            "Source host inline name port",
+            &["host", "inline", "name", "port"],
+            &[
+                Row::Omissible("host", Shape::String, ""),
+                Row::Omissible("inline", Shape::String, ""),
+                Row::RequiredText("name", ""),
+                Row::Omissible("port", Shape::Int64, ""),
+            ],
+        )
     };
 }

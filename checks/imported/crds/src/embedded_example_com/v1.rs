@@ -18,7 +18,7 @@ pub struct Gadget {
     pub spec: GadgetSpec,
     pub status: Option<GadgetStatus>,
 }
-kubesmith::record!(Gadget, descriptors::GADGET, metadata, spec, status);
+kubesmith::record!(Gadget, descriptors::GADGET, [metadata, spec, status]);
 impl kubesmith::Resource for Gadget {
     const API_VERSION: &'static str = "embedded.example.com/v1";
     const GROUP: &'static str = "embedded.example.com";
@@ -97,8 +97,8 @@ pub struct GadgetSpec {
     pub weight: Option<i32>,
 }
 kubesmith::record!(
-    GadgetSpec, descriptors::GADGET_SPEC, env_from, manifest, mask, note, primary, ratio,
-    resources, seen_at, selector, size, standby, weight
+    GadgetSpec, descriptors::GADGET_SPEC, [env_from, manifest, mask, note, primary,
+    ratio], [resources, seen_at, selector, size, standby, weight]
 );
 
 #[derive(Clone, Default)]
@@ -108,7 +108,8 @@ pub struct GadgetStatus {
     pub rich_conditions: Option<Vec<gadget::status::RichConditions>>,
 }
 kubesmith::record!(
-    GadgetStatus, descriptors::GADGET_STATUS, conditions, lax_conditions, rich_conditions
+    GadgetStatus, descriptors::GADGET_STATUS, [conditions, lax_conditions,
+    rich_conditions]
 );
 
 /// The types inside `Gadget`.
@@ -132,14 +133,14 @@ pub mod gadget {
             pub unknown_fields: BTreeMap<String, Value>,
         }
         kubesmith::record!(
-            Manifest, descriptors::GADGET_SPEC_MANIFEST, metadata, size, unknown_fields
+            Manifest, descriptors::GADGET_SPEC_MANIFEST, [metadata, size, unknown_fields]
         );
         #[derive(Clone, Default)]
         pub struct Primary {
             pub host: Option<String>,
             pub port: Option<IntOrString>,
         }
-        kubesmith::record!(Primary, descriptors::GADGET_SPEC_PRIMARY, host, port);
+        kubesmith::record!(Primary, descriptors::GADGET_SPEC_PRIMARY, [host, port]);
         pub type Resources = ResourceRequirements;
         /// Which gadgets are peers.
         pub type Selector = LabelSelector;
@@ -158,8 +159,8 @@ pub mod gadget {
                 pub unknown_fields: BTreeMap<String, Value>,
             }
             kubesmith::record!(
-                Metadata, descriptors::GADGET_SPEC_MANIFEST_METADATA, name,
-                unknown_fields
+                Metadata, descriptors::GADGET_SPEC_MANIFEST_METADATA, [name,
+                unknown_fields]
             );
         }
     }
@@ -182,7 +183,7 @@ pub mod gadget {
         }
         kubesmith::record!(
             LaxConditions, descriptors::GADGET_STATUS_LAX_CONDITIONS,
-            last_transition_time, message, observed_generation, reason, status, type_
+            [last_transition_time, message, observed_generation, reason, status, type_]
         );
         #[derive(Clone, Default)]
         pub struct RichConditions {
@@ -196,8 +197,8 @@ pub mod gadget {
         }
         kubesmith::record!(
             RichConditions, descriptors::GADGET_STATUS_RICH_CONDITIONS,
-            last_transition_time, message, observed_generation, reason, severity, status,
-            type_
+            [last_transition_time, message, observed_generation, reason, severity,
+            status], [type_]
         );
         /// The types inside `laxConditions`.
         pub mod lax_conditions {
@@ -232,507 +233,510 @@ pub mod gadget {
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     pub static GADGET: Descriptor = Descriptor {
-        name: "embedded.example.com.v1.Gadget",
         origin: Origin::Crd,
-        rust_names: "Gadget metadata spec status",
         type_meta: Some(TypeMeta {
             api_version: "embedded.example.com/v1",
             kind: "Gadget",
         }),
-        wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                    Shape::Named(
-                        ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+        ..Descriptor::new(
+            "embedded.example.com.v1.Gadget",
+            "",
+            "Gadget metadata spec status",
+            &["metadata", "spec", "status", "apiVersion", "kind"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "metadata",
+                        Node::new(
+                            Shape::Named(
+                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                            ),
+                            "",
+                        ),
+                        false,
+                        Storage::Plain,
                     ),
-                    "",
                 ),
-                false,
-                Storage::Plain,
-            ),
-            Field::required("spec", Shape::Named(&GADGET_SPEC), ""),
-            Field::new(
-                "status",
-                Node::new(Shape::Named(&GADGET_STATUS), ""),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+                Row::Required("spec", Shape::Named(&GADGET_SPEC), ""),
+                Row::Omissible("status", Shape::Named(&GADGET_STATUS), ""),
+            ],
+        )
     };
     pub static GADGET_SPEC: Descriptor = Descriptor {
-        name: "embedded.example.com.v1.Gadget.spec",
         origin: Origin::Crd,
-        rust_names: "GadgetSpec env_from manifest mask note primary ratio resources seen_at selector size standby weight",
         keywords: "{\"x-kubernetes-validations\":[{\"message\":\"no x\",\"rule\":\"!has(self.note) || self.note != 'x'\"}]}",
-        wire_names: &[
-            "envFrom",
-            "manifest",
-            "mask",
-            "note",
-            "primary",
-            "ratio",
-            "resources",
-            "seenAt",
-            "selector",
-            "size",
-            "standby",
-            "weight",
-        ],
-        fields: &[
-            Field::new(
+        ..Descriptor::new(
+            "embedded.example.com.v1.Gadget.spec",
+            "",
+            "GadgetSpec env_from manifest mask note primary ratio resources seen_at selector size standby weight",
+            &[
                 "envFrom",
-                Node::new(Shape::Named(&GADGET_SPEC_ENV_FROM), ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "manifest",
-                Node::new(Shape::Named(&GADGET_SPEC_MANIFEST), ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "mask",
-                Node::new(Shape::Int32, "").with("{\"format\":\"int32\"}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "note",
-                Node::new(Shape::String, "").with("{\"maxLength\":20}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "primary",
-                Node::new(Shape::Named(&GADGET_SPEC_PRIMARY), ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new("ratio", Node::new(Shape::Number, ""), false, Storage::Optional),
-            Field::new(
+                "ratio",
                 "resources",
-                Node::new(Shape::Named(&GADGET_SPEC_RESOURCES), ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "seenAt",
-                Node::new(Shape::Time, "").with("{\"format\":\"date-time\"}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "selector",
-                Node::new(
+                "size",
+                "standby",
+                "weight",
+            ],
+            &[
+                Row::Omissible("envFrom", Shape::Named(&GADGET_SPEC_ENV_FROM), ""),
+                Row::Omissible("manifest", Shape::Named(&GADGET_SPEC_MANIFEST), ""),
+                Row::Whole(
+                    &Field::new(
+                        "mask",
+                        Node::new(Shape::Int32, "").with("{\"format\":\"int32\"}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Whole(
+                    &Field::new(
+                        "note",
+                        Node::new(Shape::String, "").with("{\"maxLength\":20}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Omissible("primary", Shape::Named(&GADGET_SPEC_PRIMARY), ""),
+                Row::Omissible("ratio", Shape::Number, ""),
+                Row::Omissible("resources", Shape::Named(&GADGET_SPEC_RESOURCES), ""),
+                Row::Whole(
+                    &Field::new(
+                        "seenAt",
+                        Node::new(Shape::Time, "").with("{\"format\":\"date-time\"}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Omissible(
+                    "selector",
                     Shape::Named(&GADGET_SPEC_SELECTOR),
                     "Which gadgets are peers.",
                 ),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "size",
-                Node::new(Shape::Quantity, "")
-                    .with(
-                        "{\"anyOf\":[{\"type\":\"integer\"},{\"type\":\"string\"}],\"pattern\":\"^[0-9.]+([KMGTPE]i|[mkMG])?$\"}",
+                Row::Whole(
+                    &Field::new(
+                        "size",
+                        Node::new(Shape::Quantity, "")
+                            .with(
+                                "{\"anyOf\":[{\"type\":\"integer\"},{\"type\":\"string\"}],\"pattern\":\"^[0-9.]+([KMGTPE]i|[mkMG])?$\"}",
+                            ),
+                        false,
+                        Storage::Optional,
                     ),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "standby",
-                Node::new(Shape::Named(&GADGET_SPEC_PRIMARY), ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "weight",
-                Node::new(Shape::Int32, "")
-                    .with("{\"format\":\"int32\",\"maximum\":100,\"minimum\":0}"),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+                ),
+                Row::Omissible("standby", Shape::Named(&GADGET_SPEC_PRIMARY), ""),
+                Row::Whole(
+                    &Field::new(
+                        "weight",
+                        Node::new(Shape::Int32, "")
+                            .with(
+                                "{\"format\":\"int32\",\"maximum\":100,\"minimum\":0}",
+                            ),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+            ],
+        )
     };
     pub static GADGET_SPEC_ENV_FROM: Descriptor = Descriptor {
-        name: "embedded.example.com.v1.Gadget.spec.envFrom",
         origin: Origin::Crd,
-        rust_names: "EnvFrom",
-        wire_names: &["configMapRef", "prefix", "secretRef"],
-        fields: &[
-            Field::new(
-                "configMapRef",
-                Node::new(Shape::Named(&GADGET_SPEC_ENV_FROM_CONFIG_MAP_REF), ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new("prefix", Node::new(Shape::String, ""), false, Storage::Optional),
-            Field::new(
-                "secretRef",
-                Node::new(Shape::Named(&GADGET_SPEC_ENV_FROM_CONFIG_MAP_REF), ""),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "embedded.example.com.v1.Gadget.spec.envFrom",
+            "",
+            "EnvFrom",
+            &["configMapRef", "prefix", "secretRef"],
+            &[
+                Row::Omissible(
+                    "configMapRef",
+                    Shape::Named(&GADGET_SPEC_ENV_FROM_CONFIG_MAP_REF),
+                    "",
+                ),
+                Row::Omissible("prefix", Shape::String, ""),
+                Row::Omissible(
+                    "secretRef",
+                    Shape::Named(&GADGET_SPEC_ENV_FROM_CONFIG_MAP_REF),
+                    "",
+                ),
+            ],
+        )
     };
     pub static GADGET_SPEC_ENV_FROM_CONFIG_MAP_REF: Descriptor = Descriptor {
-        name: "embedded.example.com.v1.Gadget.spec.envFrom.configMapRef",
         origin: Origin::Crd,
-        wire_names: &["name", "optional"],
-        fields: &[
-            Field::new(
-                "name",
-                Node::new(Shape::String, "").with("{\"default\":\"\"}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::new("optional", Node::new(Shape::Bool, ""), false, Storage::Optional),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "embedded.example.com.v1.Gadget.spec.envFrom.configMapRef",
+            "",
+            "",
+            &["name", "optional"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "name",
+                        Node::new(Shape::String, "").with("{\"default\":\"\"}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Omissible("optional", Shape::Bool, ""),
+            ],
+        )
     };
     pub static GADGET_SPEC_MANIFEST: Descriptor = Descriptor {
-        name: "embedded.example.com.v1.Gadget.spec.manifest",
         origin: Origin::Crd,
-        rust_names: "Manifest metadata size unknown_fields",
         keywords: "{\"x-kubernetes-embedded-resource\":true}",
         extra: Some(&Node::new(Shape::Any, "")),
-        wire_names: &["metadata", "size"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(Shape::Named(&GADGET_SPEC_MANIFEST_METADATA), ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new("size", Node::new(Shape::Int64, ""), false, Storage::Optional),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "embedded.example.com.v1.Gadget.spec.manifest",
+            "",
+            "Manifest metadata size unknown_fields",
+            &["metadata", "size"],
+            &[
+                Row::Omissible(
+                    "metadata",
+                    Shape::Named(&GADGET_SPEC_MANIFEST_METADATA),
+                    "",
+                ),
+                Row::Omissible("size", Shape::Int64, ""),
+            ],
+        )
     };
     pub static GADGET_SPEC_MANIFEST_METADATA: Descriptor = Descriptor {
-        name: "embedded.example.com.v1.Gadget.spec.manifest.metadata",
         origin: Origin::Crd,
-        rust_names: "Metadata name unknown_fields",
         extra: Some(&Node::new(Shape::Any, "")),
-        wire_names: &["name"],
-        fields: &[
-            Field::new("name", Node::new(Shape::String, ""), false, Storage::Optional),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "embedded.example.com.v1.Gadget.spec.manifest.metadata",
+            "",
+            "Metadata name unknown_fields",
+            &["name"],
+            &[Row::Omissible("name", Shape::String, "")],
+        )
     };
     pub static GADGET_SPEC_PRIMARY: Descriptor = Descriptor {
-        name: "embedded.example.com.v1.Gadget.spec.primary",
         origin: Origin::Crd,
-        rust_names: "Primary host port",
         keywords: "{\"oneOf\":[{\"required\":[\"host\"]},{\"properties\":{\"port\":{\"enum\":[80]}},\"required\":[\"port\"]}]}",
-        wire_names: &["host", "port"],
-        fields: &[
-            Field::new("host", Node::new(Shape::String, ""), false, Storage::Optional),
-            Field::new(
-                "port",
-                Node::new(Shape::IntOrString, ""),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "embedded.example.com.v1.Gadget.spec.primary",
+            "",
+            "Primary host port",
+            &["host", "port"],
+            &[
+                Row::Omissible("host", Shape::String, ""),
+                Row::Omissible("port", Shape::IntOrString, ""),
+            ],
+        )
     };
     pub static GADGET_SPEC_RESOURCES: Descriptor = Descriptor {
-        name: "embedded.example.com.v1.Gadget.spec.resources",
         origin: Origin::Crd,
-        rust_names: "Resources",
-        wire_names: &["limits", "requests"],
-        fields: &[
-            Field::new(
-                "limits",
-                Node::new(
+        ..Descriptor::new(
+            "embedded.example.com.v1.Gadget.spec.resources",
+            "",
+            "Resources",
+            &["limits", "requests"],
+            &[
+                Row::Omissible(
+                    "limits",
                     Shape::Map(
-                        &Node::new(Shape::Quantity, "")
-                            .with(
-                                "{\"anyOf\":[{\"type\":\"integer\"},{\"type\":\"string\"}],\"pattern\":\"^[0-9.]+([KMGTPE]i|[mkMG])?$\"}",
-                            ),
+                        Element::Node(
+                            &Node::new(Shape::Quantity, "")
+                                .with(
+                                    "{\"anyOf\":[{\"type\":\"integer\"},{\"type\":\"string\"}],\"pattern\":\"^[0-9.]+([KMGTPE]i|[mkMG])?$\"}",
+                                ),
+                        ),
                     ),
                     "",
                 ),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "requests",
-                Node::new(
+                Row::Omissible(
+                    "requests",
                     Shape::Map(
-                        &Node::new(Shape::Quantity, "")
-                            .with(
-                                "{\"anyOf\":[{\"type\":\"integer\"},{\"type\":\"string\"}],\"pattern\":\"^[0-9.]+([KMGTPE]i|[mkMG])?$\"}",
-                            ),
+                        Element::Node(
+                            &Node::new(Shape::Quantity, "")
+                                .with(
+                                    "{\"anyOf\":[{\"type\":\"integer\"},{\"type\":\"string\"}],\"pattern\":\"^[0-9.]+([KMGTPE]i|[mkMG])?$\"}",
+                                ),
+                        ),
                     ),
                     "",
                 ),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+            ],
+        )
     };
     pub static GADGET_SPEC_SELECTOR: Descriptor = Descriptor {
-        name: "embedded.example.com.v1.Gadget.spec.selector",
         origin: Origin::Crd,
-        description: "Which gadgets are peers.",
-        rust_names: "Selector",
         map_type: Some(MapType::Atomic),
-        wire_names: &["matchExpressions", "matchLabels"],
-        fields: &[
-            Field::new(
-                "matchExpressions",
-                Node::new(
+        ..Descriptor::new(
+            "embedded.example.com.v1.Gadget.spec.selector",
+            "Which gadgets are peers.",
+            "Selector",
+            &["matchExpressions", "matchLabels"],
+            &[
+                Row::Omissible(
+                    "matchExpressions",
                     Shape::List(
-                        &Node::new(
-                            Shape::Named(&GADGET_SPEC_SELECTOR_MATCH_EXPRESSIONS),
-                            "",
-                        ),
+                        Element::Named(&GADGET_SPEC_SELECTOR_MATCH_EXPRESSIONS),
                         ListType::Unmarked,
                     ),
                     "",
                 ),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "matchLabels",
-                Node::new(Shape::STRING_MAP, "").with("{\"maxProperties\":8}"),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+                Row::Whole(
+                    &Field::new(
+                        "matchLabels",
+                        Node::new(Shape::STRING_MAP, "").with("{\"maxProperties\":8}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+            ],
+        )
     };
     pub static GADGET_SPEC_SELECTOR_MATCH_EXPRESSIONS: Descriptor = Descriptor {
-        name: "embedded.example.com.v1.Gadget.spec.selector.matchExpressions",
         origin: Origin::Crd,
         keywords: "{\"required\":[\"operator\",\"key\"]}",
-        wire_names: &["key", "operator", "values"],
-        fields: &[
-            Field::required("key", Shape::String, ""),
-            Field::required(
-                "operator",
-                Shape::Named(&GADGET_SPEC_SELECTOR_MATCH_EXPRESSIONS_OPERATOR),
-                "",
-            ),
-            Field::new(
-                "values",
-                Node::new(
-                    Shape::List(&Node::new(Shape::String, ""), ListType::Unmarked),
+        ..Descriptor::new(
+            "embedded.example.com.v1.Gadget.spec.selector.matchExpressions",
+            "",
+            "",
+            &["key", "operator", "values"],
+            &[
+                Row::RequiredText("key", ""),
+                Row::Required(
+                    "operator",
+                    Shape::Named(&GADGET_SPEC_SELECTOR_MATCH_EXPRESSIONS_OPERATOR),
                     "",
                 ),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+                Row::Omissible(
+                    "values",
+                    Shape::List(
+                        Element::Node(&Node::new(Shape::String, "")),
+                        ListType::Unmarked,
+                    ),
+                    "",
+                ),
+            ],
+        )
     };
     pub static GADGET_SPEC_SELECTOR_MATCH_EXPRESSIONS_OPERATOR: Descriptor = Descriptor {
-        name: "embedded.example.com.v1.Gadget.spec.selector.matchExpressions.operator",
         origin: Origin::Crd,
         keywords: "{\"enum\":[\"In\",\"NotIn\"]}",
         body: Body::Enum,
-        wire_names: &["In", "NotIn"],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "embedded.example.com.v1.Gadget.spec.selector.matchExpressions.operator",
+            "",
+            "",
+            &["In", "NotIn"],
+            &[],
+        )
     };
     pub static GADGET_STATUS: Descriptor = Descriptor {
-        name: "embedded.example.com.v1.Gadget.status",
         origin: Origin::Crd,
-        rust_names: "GadgetStatus conditions lax_conditions rich_conditions",
-        wire_names: &["conditions", "laxConditions", "richConditions"],
-        fields: &[
-            Field::new(
-                "conditions",
-                Node::new(
+        ..Descriptor::new(
+            "embedded.example.com.v1.Gadget.status",
+            "",
+            "GadgetStatus conditions lax_conditions rich_conditions",
+            &["conditions", "laxConditions", "richConditions"],
+            &[
+                Row::Omissible(
+                    "conditions",
                     Shape::List(
-                        &Node::new(Shape::Named(&GADGET_STATUS_CONDITIONS), ""),
+                        Element::Named(&GADGET_STATUS_CONDITIONS),
                         ListType::Map(&[Key::required("type")]),
                     ),
                     "",
                 ),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "laxConditions",
-                Node::new(
+                Row::Omissible(
+                    "laxConditions",
                     Shape::List(
-                        &Node::new(Shape::Named(&GADGET_STATUS_LAX_CONDITIONS), ""),
+                        Element::Named(&GADGET_STATUS_LAX_CONDITIONS),
                         ListType::Unmarked,
                     ),
                     "",
                 ),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "richConditions",
-                Node::new(
+                Row::Omissible(
+                    "richConditions",
                     Shape::List(
-                        &Node::new(Shape::Named(&GADGET_STATUS_RICH_CONDITIONS), ""),
+                        Element::Named(&GADGET_STATUS_RICH_CONDITIONS),
                         ListType::Unmarked,
                     ),
                     "",
                 ),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+            ],
+        )
     };
     pub static GADGET_STATUS_CONDITIONS: Descriptor = Descriptor {
-        name: "embedded.example.com.v1.Gadget.status.conditions",
         origin: Origin::Crd,
-        rust_names: "Conditions",
-        wire_names: &[
-            "lastTransitionTime",
-            "message",
-            "observedGeneration",
-            "reason",
-            "status",
-            "type",
-        ],
-        fields: &[
-            Field::new(
+        ..Descriptor::new(
+            "embedded.example.com.v1.Gadget.status.conditions",
+            "",
+            "Conditions",
+            &[
                 "lastTransitionTime",
-                Node::new(Shape::Time, "").with("{\"format\":\"date-time\"}"),
-                true,
-                Storage::Plain,
-            ),
-            Field::new(
                 "message",
-                Node::new(Shape::String, "").with("{\"maxLength\":32768}"),
-                true,
-                Storage::Plain,
-            ),
-            Field::new(
                 "observedGeneration",
-                Node::new(Shape::Int64, "").with("{\"format\":\"int64\"}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::required("reason", Shape::String, ""),
-            Field::required(
+                "reason",
                 "status",
-                Shape::Named(&GADGET_STATUS_CONDITIONS_STATUS),
-                "",
-            ),
-            Field::required("type", Shape::String, ""),
-        ],
-        ..Descriptor::BLANK
+                "type",
+            ],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "lastTransitionTime",
+                        Node::new(Shape::Time, "").with("{\"format\":\"date-time\"}"),
+                        true,
+                        Storage::Plain,
+                    ),
+                ),
+                Row::Whole(
+                    &Field::new(
+                        "message",
+                        Node::new(Shape::String, "").with("{\"maxLength\":32768}"),
+                        true,
+                        Storage::Plain,
+                    ),
+                ),
+                Row::Whole(
+                    &Field::new(
+                        "observedGeneration",
+                        Node::new(Shape::Int64, "").with("{\"format\":\"int64\"}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::RequiredText("reason", ""),
+                Row::Required(
+                    "status",
+                    Shape::Named(&GADGET_STATUS_CONDITIONS_STATUS),
+                    "",
+                ),
+                Row::RequiredText("type", ""),
+            ],
+        )
     };
     pub static GADGET_STATUS_CONDITIONS_STATUS: Descriptor = Descriptor {
-        name: "embedded.example.com.v1.Gadget.status.conditions.status",
         origin: Origin::Crd,
         keywords: "{\"enum\":[\"True\",\"False\",\"Unknown\"]}",
         body: Body::Enum,
-        wire_names: &["True", "False", "Unknown"],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "embedded.example.com.v1.Gadget.status.conditions.status",
+            "",
+            "",
+            &["True", "False", "Unknown"],
+            &[],
+        )
     };
     pub static GADGET_STATUS_LAX_CONDITIONS: Descriptor = Descriptor {
-        name: "embedded.example.com.v1.Gadget.status.laxConditions",
         origin: Origin::Crd,
-        rust_names: "LaxConditions last_transition_time message observed_generation reason status type_",
-        wire_names: &[
-            "lastTransitionTime",
-            "message",
-            "observedGeneration",
-            "reason",
-            "status",
-            "type",
-        ],
-        fields: &[
-            Field::new(
+        ..Descriptor::new(
+            "embedded.example.com.v1.Gadget.status.laxConditions",
+            "",
+            "LaxConditions last_transition_time message observed_generation reason status type_",
+            &[
                 "lastTransitionTime",
-                Node::new(Shape::Time, "").with("{\"format\":\"date-time\"}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "message",
-                Node::new(Shape::String, "").with("{\"maxLength\":32768}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
                 "observedGeneration",
-                Node::new(Shape::Int64, "").with("{\"format\":\"int64\"}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::new("reason", Node::new(Shape::String, ""), false, Storage::Optional),
-            Field::required(
+                "reason",
                 "status",
-                Shape::Named(&GADGET_STATUS_LAX_CONDITIONS_STATUS),
-                "",
-            ),
-            Field::required("type", Shape::String, ""),
-        ],
-        ..Descriptor::BLANK
+                "type",
+            ],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "lastTransitionTime",
+                        Node::new(Shape::Time, "").with("{\"format\":\"date-time\"}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Whole(
+                    &Field::new(
+                        "message",
+                        Node::new(Shape::String, "").with("{\"maxLength\":32768}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Whole(
+                    &Field::new(
+                        "observedGeneration",
+                        Node::new(Shape::Int64, "").with("{\"format\":\"int64\"}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::Omissible("reason", Shape::String, ""),
+                Row::Required(
+                    "status",
+                    Shape::Named(&GADGET_STATUS_LAX_CONDITIONS_STATUS),
+                    "",
+                ),
+                Row::RequiredText("type", ""),
+            ],
+        )
     };
     pub static GADGET_STATUS_LAX_CONDITIONS_STATUS: Descriptor = Descriptor {
-        name: "embedded.example.com.v1.Gadget.status.laxConditions.status",
         origin: Origin::Crd,
-        rust_names: "Status",
         keywords: "{\"enum\":[\"True\",\"False\",\"Unknown\"]}",
         body: Body::Enum,
-        wire_names: &["True", "False", "Unknown"],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "embedded.example.com.v1.Gadget.status.laxConditions.status",
+            "",
+            "Status",
+            &["True", "False", "Unknown"],
+            &[],
+        )
     };
     pub static GADGET_STATUS_RICH_CONDITIONS: Descriptor = Descriptor {
-        name: "embedded.example.com.v1.Gadget.status.richConditions",
         origin: Origin::Crd,
-        rust_names: "RichConditions last_transition_time message observed_generation reason severity status type_",
-        wire_names: &[
-            "lastTransitionTime",
-            "message",
-            "observedGeneration",
-            "reason",
-            "severity",
-            "status",
-            "type",
-        ],
-        fields: &[
-            Field::new(
+        ..Descriptor::new(
+            "embedded.example.com.v1.Gadget.status.richConditions",
+            "",
+            "RichConditions last_transition_time message observed_generation reason severity status type_",
+            &[
                 "lastTransitionTime",
-                Node::new(Shape::Time, "").with("{\"format\":\"date-time\"}"),
-                true,
-                Storage::Plain,
-            ),
-            Field::new(
                 "message",
-                Node::new(Shape::String, "").with("{\"maxLength\":32768}"),
-                true,
-                Storage::Plain,
-            ),
-            Field::new(
                 "observedGeneration",
-                Node::new(Shape::Int64, "").with("{\"format\":\"int64\"}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::required("reason", Shape::String, ""),
-            Field::new(
+                "reason",
                 "severity",
-                Node::new(Shape::String, ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::required(
                 "status",
-                Shape::Named(&GADGET_STATUS_LAX_CONDITIONS_STATUS),
-                "",
-            ),
-            Field::required("type", Shape::String, ""),
-        ],
-        ..Descriptor::BLANK
+                "type",
+            ],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "lastTransitionTime",
+                        Node::new(Shape::Time, "").with("{\"format\":\"date-time\"}"),
+                        true,
+                        Storage::Plain,
+                    ),
+                ),
+                Row::Whole(
+                    &Field::new(
+                        "message",
+                        Node::new(Shape::String, "").with("{\"maxLength\":32768}"),
+                        true,
+                        Storage::Plain,
+                    ),
+                ),
+                Row::Whole(
+                    &Field::new(
+                        "observedGeneration",
+                        Node::new(Shape::Int64, "").with("{\"format\":\"int64\"}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::RequiredText("reason", ""),
+                Row::Omissible("severity", Shape::String, ""),
+                Row::Required(
+                    "status",
+                    Shape::Named(&GADGET_STATUS_LAX_CONDITIONS_STATUS),
+                    "",
+                ),
+                Row::RequiredText("type", ""),
+            ],
+        )
     };
 }

@@ -11,7 +11,7 @@ pub struct Default {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::record!(Default, descriptors::DEFAULT, metadata, status);
+kubesmith::record!(Default, descriptors::DEFAULT, [metadata, status]);
 impl kubesmith::Resource for Default {
     const API_VERSION: &'static str = "names.example.com/v1";
     const GROUP: &'static str = "names.example.com";
@@ -70,7 +70,7 @@ pub struct Descriptors {
     pub spec: ::core::option::Option<DescriptorsSpec>,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::record!(Descriptors, descriptors::DESCRIPTORS, metadata, spec, status);
+kubesmith::record!(Descriptors, descriptors::DESCRIPTORS, [metadata, spec, status]);
 impl kubesmith::Resource for Descriptors {
     const API_VERSION: &'static str = "names.example.com/v1";
     const GROUP: &'static str = "names.example.com";
@@ -133,8 +133,8 @@ pub struct DescriptorsSpec {
     pub string: ::core::option::Option<descriptors_pascal::spec::String>,
 }
 kubesmith::record!(
-    DescriptorsSpec, descriptors::DESCRIPTORS_SPEC, x, bool, box_, kubesmith, option,
-    string
+    DescriptorsSpec, descriptors::DESCRIPTORS_SPEC, [x, bool, box_, kubesmith, option,
+    string]
 );
 
 #[derive(Clone, Default)]
@@ -142,7 +142,7 @@ pub struct Option {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::record!(Option, descriptors::OPTION, metadata, status);
+kubesmith::record!(Option, descriptors::OPTION, [metadata, status]);
 impl kubesmith::Resource for Option {
     const API_VERSION: &'static str = "names.example.com/v1";
     const GROUP: &'static str = "names.example.com";
@@ -200,7 +200,7 @@ pub struct Result {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::record!(Result, descriptors::RESULT, metadata, status);
+kubesmith::record!(Result, descriptors::RESULT, [metadata, status]);
 impl kubesmith::Resource for Result {
     const API_VERSION: &'static str = "names.example.com/v1";
     const GROUP: &'static str = "names.example.com";
@@ -258,7 +258,7 @@ pub struct Self_ {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::record!(Self_, descriptors::SELF_, metadata, status);
+kubesmith::record!(Self_, descriptors::SELF_, [metadata, status]);
 impl kubesmith::Resource for Self_ {
     const API_VERSION: &'static str = "names.example.com/v1";
     const GROUP: &'static str = "names.example.com";
@@ -316,7 +316,7 @@ pub struct String {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::record!(String, descriptors::STRING, metadata, status);
+kubesmith::record!(String, descriptors::STRING, [metadata, status]);
 impl kubesmith::Resource for String {
     const API_VERSION: &'static str = "names.example.com/v1";
     const GROUP: &'static str = "names.example.com";
@@ -374,7 +374,7 @@ pub struct Vec {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::record!(Vec, descriptors::VEC, metadata, status);
+kubesmith::record!(Vec, descriptors::VEC, [metadata, status]);
 impl kubesmith::Resource for Vec {
     const API_VERSION: &'static str = "names.example.com/v1";
     const GROUP: &'static str = "names.example.com";
@@ -438,26 +438,26 @@ pub mod descriptors_pascal {
             pub flag: ::core::option::Option<bool>,
             pub str: ::core::option::Option<x::Y>,
         }
-        crate::kubesmith::record!(Bool, descriptors::DESCRIPTORS_SPEC_BOOL, flag, str);
+        crate::kubesmith::record!(Bool, descriptors::DESCRIPTORS_SPEC_BOOL, [flag, str]);
         pub type Box = x::Y;
         #[derive(Clone, Default)]
         pub struct Kubesmith {
             pub descriptors: ::core::option::Option<kubesmith::Descriptors>,
         }
         crate::kubesmith::record!(
-            Kubesmith, descriptors::DESCRIPTORS_SPEC_KUBESMITH, descriptors
+            Kubesmith, descriptors::DESCRIPTORS_SPEC_KUBESMITH, [descriptors]
         );
         pub type Option = x::Y;
         #[derive(Clone, Default)]
         pub struct String {
             pub vec: ::core::option::Option<Vec<::alloc::string::String>>,
         }
-        crate::kubesmith::record!(String, descriptors::DESCRIPTORS_SPEC_STRING, vec);
+        crate::kubesmith::record!(String, descriptors::DESCRIPTORS_SPEC_STRING, [vec]);
         #[derive(Clone, Default)]
         pub struct X {
             pub y: ::core::option::Option<x::Y>,
         }
-        crate::kubesmith::record!(X, descriptors::DESCRIPTORS_SPEC_X, y);
+        crate::kubesmith::record!(X, descriptors::DESCRIPTORS_SPEC_X, [y]);
         /// The types inside `../x`.
         pub mod x {
             use crate::kubesmith;
@@ -466,7 +466,7 @@ pub mod descriptors_pascal {
             pub struct Y {
                 pub some: Option<y::Some>,
             }
-            kubesmith::record!(Y, descriptors::DESCRIPTORS_SPEC_X_Y, some);
+            kubesmith::record!(Y, descriptors::DESCRIPTORS_SPEC_X_Y, [some]);
             /// The types inside `../y`.
             pub mod y {
                 use ::alloc::string::String;
@@ -511,7 +511,7 @@ pub mod descriptors_pascal {
                 pub core: Option<Y>,
             }
             kubesmith::record!(
-                Descriptors, descriptors::DESCRIPTORS_SPEC_KUBESMITH_DESCRIPTORS, core
+                Descriptors, descriptors::DESCRIPTORS_SPEC_KUBESMITH_DESCRIPTORS, [core]
             );
             /// The types inside `descriptors`.
             pub mod descriptors_lower {
@@ -534,388 +534,367 @@ pub mod descriptors_pascal {
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     pub static DEFAULT: Descriptor = Descriptor {
-        name: "names.example.com.v1.Default",
         origin: Origin::Crd,
-        rust_names: "Default metadata status",
         type_meta: Some(TypeMeta {
             api_version: "names.example.com/v1",
             kind: "Default",
         }),
-        wire_names: &["metadata", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                    Shape::Named(
-                        ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+        ..Descriptor::new(
+            "names.example.com.v1.Default",
+            "",
+            "Default metadata status",
+            &["metadata", "status", "apiVersion", "kind"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "metadata",
+                        Node::new(
+                            Shape::Named(
+                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                            ),
+                            "",
+                        ),
+                        false,
+                        Storage::Plain,
+                    ),
+                ),
+                Row::Omissible(
+                    "status",
+                    Shape::List(
+                        Element::Node(&Node::new(Shape::String, "")),
+                        ListType::Unmarked,
                     ),
                     "",
                 ),
-                false,
-                Storage::Plain,
-            ),
-            Field::new(
-                "status",
-                Node::new(
-                    Shape::List(&Node::new(Shape::String, ""), ListType::Unmarked),
-                    "",
-                ),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+            ],
+        )
     };
     pub static DESCRIPTORS: Descriptor = Descriptor {
-        name: "names.example.com.v1.Descriptors",
         origin: Origin::Crd,
-        rust_names: "Descriptors metadata spec status",
         type_meta: Some(TypeMeta {
             api_version: "names.example.com/v1",
             kind: "Descriptors",
         }),
-        wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                    Shape::Named(
-                        ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+        ..Descriptor::new(
+            "names.example.com.v1.Descriptors",
+            "",
+            "Descriptors metadata spec status",
+            &["metadata", "spec", "status", "apiVersion", "kind"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "metadata",
+                        Node::new(
+                            Shape::Named(
+                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                            ),
+                            "",
+                        ),
+                        false,
+                        Storage::Plain,
+                    ),
+                ),
+                Row::Omissible("spec", Shape::Named(&DESCRIPTORS_SPEC), ""),
+                Row::Omissible(
+                    "status",
+                    Shape::List(
+                        Element::Node(&Node::new(Shape::String, "")),
+                        ListType::Unmarked,
                     ),
                     "",
                 ),
-                false,
-                Storage::Plain,
-            ),
-            Field::new(
-                "spec",
-                Node::new(Shape::Named(&DESCRIPTORS_SPEC), ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "status",
-                Node::new(
-                    Shape::List(&Node::new(Shape::String, ""), ListType::Unmarked),
-                    "",
-                ),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+            ],
+        )
     };
     pub static DESCRIPTORS_SPEC: Descriptor = Descriptor {
-        name: "names.example.com.v1.Descriptors.spec",
         origin: Origin::Crd,
-        rust_names: "DescriptorsSpec x bool box_ kubesmith option string",
-        wire_names: &["../x", "bool", "box", "kubesmith", "option", "string"],
-        fields: &[
-            Field::new(
-                "../x",
-                Node::new(Shape::Named(&DESCRIPTORS_SPEC_X), ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "bool",
-                Node::new(Shape::Named(&DESCRIPTORS_SPEC_BOOL), ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "box",
-                Node::new(Shape::Named(&DESCRIPTORS_SPEC_X_Y), ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "kubesmith",
-                Node::new(Shape::Named(&DESCRIPTORS_SPEC_KUBESMITH), ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "option",
-                Node::new(Shape::Named(&DESCRIPTORS_SPEC_X_Y), ""),
-                false,
-                Storage::Optional,
-            ),
-            Field::new(
-                "string",
-                Node::new(Shape::Named(&DESCRIPTORS_SPEC_STRING), ""),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
-    };
-    pub static DESCRIPTORS_SPEC_BOOL: Descriptor = Descriptor {
-        name: "names.example.com.v1.Descriptors.spec.bool",
-        origin: Origin::Crd,
-        rust_names: "Bool flag str",
-        wire_names: &["flag", "str"],
-        fields: &[
-            Field::new("flag", Node::new(Shape::Bool, ""), false, Storage::Optional),
-            Field::new(
-                "str",
-                Node::new(Shape::Named(&DESCRIPTORS_SPEC_X_Y), ""),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
-    };
-    pub static DESCRIPTORS_SPEC_KUBESMITH: Descriptor = Descriptor {
-        name: "names.example.com.v1.Descriptors.spec.kubesmith",
-        origin: Origin::Crd,
-        rust_names: "Kubesmith descriptors",
-        wire_names: &["descriptors"],
-        fields: &[
-            Field::new(
-                "descriptors",
-                Node::new(Shape::Named(&DESCRIPTORS_SPEC_KUBESMITH_DESCRIPTORS), ""),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
-    };
-    pub static DESCRIPTORS_SPEC_KUBESMITH_DESCRIPTORS: Descriptor = Descriptor {
-        name: "names.example.com.v1.Descriptors.spec.kubesmith.descriptors",
-        origin: Origin::Crd,
-        rust_names: "Descriptors core",
-        wire_names: &["core"],
-        fields: &[
-            Field::new(
-                "core",
-                Node::new(Shape::Named(&DESCRIPTORS_SPEC_X_Y), ""),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
-    };
-    pub static DESCRIPTORS_SPEC_STRING: Descriptor = Descriptor {
-        name: "names.example.com.v1.Descriptors.spec.string",
-        origin: Origin::Crd,
-        rust_names: "String vec",
-        wire_names: &["vec"],
-        fields: &[
-            Field::new(
-                "vec",
-                Node::new(
-                    Shape::List(&Node::new(Shape::String, ""), ListType::Unmarked),
+        ..Descriptor::new(
+            "names.example.com.v1.Descriptors.spec",
+            "",
+            "DescriptorsSpec x bool box_ kubesmith option string",
+            &["../x", "bool", "box", "kubesmith", "option", "string"],
+            &[
+                Row::Omissible("../x", Shape::Named(&DESCRIPTORS_SPEC_X), ""),
+                Row::Omissible("bool", Shape::Named(&DESCRIPTORS_SPEC_BOOL), ""),
+                Row::Omissible("box", Shape::Named(&DESCRIPTORS_SPEC_X_Y), ""),
+                Row::Omissible(
+                    "kubesmith",
+                    Shape::Named(&DESCRIPTORS_SPEC_KUBESMITH),
                     "",
                 ),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+                Row::Omissible("option", Shape::Named(&DESCRIPTORS_SPEC_X_Y), ""),
+                Row::Omissible("string", Shape::Named(&DESCRIPTORS_SPEC_STRING), ""),
+            ],
+        )
+    };
+    pub static DESCRIPTORS_SPEC_BOOL: Descriptor = Descriptor {
+        origin: Origin::Crd,
+        ..Descriptor::new(
+            "names.example.com.v1.Descriptors.spec.bool",
+            "",
+            "Bool flag str",
+            &["flag", "str"],
+            &[
+                Row::Omissible("flag", Shape::Bool, ""),
+                Row::Omissible("str", Shape::Named(&DESCRIPTORS_SPEC_X_Y), ""),
+            ],
+        )
+    };
+    pub static DESCRIPTORS_SPEC_KUBESMITH: Descriptor = Descriptor {
+        origin: Origin::Crd,
+        ..Descriptor::new(
+            "names.example.com.v1.Descriptors.spec.kubesmith",
+            "",
+            "Kubesmith descriptors",
+            &["descriptors"],
+            &[
+                Row::Omissible(
+                    "descriptors",
+                    Shape::Named(&DESCRIPTORS_SPEC_KUBESMITH_DESCRIPTORS),
+                    "",
+                ),
+            ],
+        )
+    };
+    pub static DESCRIPTORS_SPEC_KUBESMITH_DESCRIPTORS: Descriptor = Descriptor {
+        origin: Origin::Crd,
+        ..Descriptor::new(
+            "names.example.com.v1.Descriptors.spec.kubesmith.descriptors",
+            "",
+            "Descriptors core",
+            &["core"],
+            &[Row::Omissible("core", Shape::Named(&DESCRIPTORS_SPEC_X_Y), "")],
+        )
+    };
+    pub static DESCRIPTORS_SPEC_STRING: Descriptor = Descriptor {
+        origin: Origin::Crd,
+        ..Descriptor::new(
+            "names.example.com.v1.Descriptors.spec.string",
+            "",
+            "String vec",
+            &["vec"],
+            &[
+                Row::Omissible(
+                    "vec",
+                    Shape::List(
+                        Element::Node(&Node::new(Shape::String, "")),
+                        ListType::Unmarked,
+                    ),
+                    "",
+                ),
+            ],
+        )
     };
     pub static DESCRIPTORS_SPEC_X: Descriptor = Descriptor {
-        name: "names.example.com.v1.Descriptors.spec.~2~2/x",
         origin: Origin::Crd,
-        rust_names: "X y",
-        wire_names: &["../y"],
-        fields: &[
-            Field::new(
-                "../y",
-                Node::new(Shape::Named(&DESCRIPTORS_SPEC_X_Y), ""),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "names.example.com.v1.Descriptors.spec.~2~2/x",
+            "",
+            "X y",
+            &["../y"],
+            &[Row::Omissible("../y", Shape::Named(&DESCRIPTORS_SPEC_X_Y), "")],
+        )
     };
     pub static DESCRIPTORS_SPEC_X_Y: Descriptor = Descriptor {
-        name: "names.example.com.v1.Descriptors.spec.~2~2/x.~2~2/y",
         origin: Origin::Crd,
-        rust_names: "Y some",
-        wire_names: &["some"],
-        fields: &[
-            Field::new(
-                "some",
-                Node::new(Shape::Named(&DESCRIPTORS_SPEC_X_Y_SOME), ""),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "names.example.com.v1.Descriptors.spec.~2~2/x.~2~2/y",
+            "",
+            "Y some",
+            &["some"],
+            &[Row::Omissible("some", Shape::Named(&DESCRIPTORS_SPEC_X_Y_SOME), "")],
+        )
     };
     pub static DESCRIPTORS_SPEC_X_Y_SOME: Descriptor = Descriptor {
-        name: "names.example.com.v1.Descriptors.spec.~2~2/x.~2~2/y.some",
         origin: Origin::Crd,
-        rust_names: "Some",
         keywords: "{\"enum\":[\"None\",\"Unrecognized\"]}",
         body: Body::Enum,
-        wire_names: &["None", "Unrecognized"],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "names.example.com.v1.Descriptors.spec.~2~2/x.~2~2/y.some",
+            "",
+            "Some",
+            &["None", "Unrecognized"],
+            &[],
+        )
     };
     pub static OPTION: Descriptor = Descriptor {
-        name: "names.example.com.v1.Option",
         origin: Origin::Crd,
-        rust_names: "Option metadata status",
         type_meta: Some(TypeMeta {
             api_version: "names.example.com/v1",
             kind: "Option",
         }),
-        wire_names: &["metadata", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                    Shape::Named(
-                        ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+        ..Descriptor::new(
+            "names.example.com.v1.Option",
+            "",
+            "Option metadata status",
+            &["metadata", "status", "apiVersion", "kind"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "metadata",
+                        Node::new(
+                            Shape::Named(
+                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                            ),
+                            "",
+                        ),
+                        false,
+                        Storage::Plain,
+                    ),
+                ),
+                Row::Omissible(
+                    "status",
+                    Shape::List(
+                        Element::Node(&Node::new(Shape::String, "")),
+                        ListType::Unmarked,
                     ),
                     "",
                 ),
-                false,
-                Storage::Plain,
-            ),
-            Field::new(
-                "status",
-                Node::new(
-                    Shape::List(&Node::new(Shape::String, ""), ListType::Unmarked),
-                    "",
-                ),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+            ],
+        )
     };
     pub static RESULT: Descriptor = Descriptor {
-        name: "names.example.com.v1.Result",
         origin: Origin::Crd,
-        rust_names: "Result metadata status",
         type_meta: Some(TypeMeta {
             api_version: "names.example.com/v1",
             kind: "Result",
         }),
-        wire_names: &["metadata", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                    Shape::Named(
-                        ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+        ..Descriptor::new(
+            "names.example.com.v1.Result",
+            "",
+            "Result metadata status",
+            &["metadata", "status", "apiVersion", "kind"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "metadata",
+                        Node::new(
+                            Shape::Named(
+                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                            ),
+                            "",
+                        ),
+                        false,
+                        Storage::Plain,
+                    ),
+                ),
+                Row::Omissible(
+                    "status",
+                    Shape::List(
+                        Element::Node(&Node::new(Shape::String, "")),
+                        ListType::Unmarked,
                     ),
                     "",
                 ),
-                false,
-                Storage::Plain,
-            ),
-            Field::new(
-                "status",
-                Node::new(
-                    Shape::List(&Node::new(Shape::String, ""), ListType::Unmarked),
-                    "",
-                ),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+            ],
+        )
     };
     pub static SELF_: Descriptor = Descriptor {
-        name: "names.example.com.v1.Self",
         origin: Origin::Crd,
-        rust_names: "Self_ metadata status",
         type_meta: Some(TypeMeta {
             api_version: "names.example.com/v1",
             kind: "Self",
         }),
-        wire_names: &["metadata", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                    Shape::Named(
-                        ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+        ..Descriptor::new(
+            "names.example.com.v1.Self",
+            "",
+            "Self_ metadata status",
+            &["metadata", "status", "apiVersion", "kind"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "metadata",
+                        Node::new(
+                            Shape::Named(
+                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                            ),
+                            "",
+                        ),
+                        false,
+                        Storage::Plain,
+                    ),
+                ),
+                Row::Omissible(
+                    "status",
+                    Shape::List(
+                        Element::Node(&Node::new(Shape::String, "")),
+                        ListType::Unmarked,
                     ),
                     "",
                 ),
-                false,
-                Storage::Plain,
-            ),
-            Field::new(
-                "status",
-                Node::new(
-                    Shape::List(&Node::new(Shape::String, ""), ListType::Unmarked),
-                    "",
-                ),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+            ],
+        )
     };
     pub static STRING: Descriptor = Descriptor {
-        name: "names.example.com.v1.String",
         origin: Origin::Crd,
-        rust_names: "String metadata status",
         type_meta: Some(TypeMeta {
             api_version: "names.example.com/v1",
             kind: "String",
         }),
-        wire_names: &["metadata", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                    Shape::Named(
-                        ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+        ..Descriptor::new(
+            "names.example.com.v1.String",
+            "",
+            "String metadata status",
+            &["metadata", "status", "apiVersion", "kind"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "metadata",
+                        Node::new(
+                            Shape::Named(
+                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                            ),
+                            "",
+                        ),
+                        false,
+                        Storage::Plain,
+                    ),
+                ),
+                Row::Omissible(
+                    "status",
+                    Shape::List(
+                        Element::Node(&Node::new(Shape::String, "")),
+                        ListType::Unmarked,
                     ),
                     "",
                 ),
-                false,
-                Storage::Plain,
-            ),
-            Field::new(
-                "status",
-                Node::new(
-                    Shape::List(&Node::new(Shape::String, ""), ListType::Unmarked),
-                    "",
-                ),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+            ],
+        )
     };
     pub static VEC: Descriptor = Descriptor {
-        name: "names.example.com.v1.Vec",
         origin: Origin::Crd,
-        rust_names: "Vec metadata status",
         type_meta: Some(TypeMeta {
             api_version: "names.example.com/v1",
             kind: "Vec",
         }),
-        wire_names: &["metadata", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                    Shape::Named(
-                        ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+        ..Descriptor::new(
+            "names.example.com.v1.Vec",
+            "",
+            "Vec metadata status",
+            &["metadata", "status", "apiVersion", "kind"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "metadata",
+                        Node::new(
+                            Shape::Named(
+                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                            ),
+                            "",
+                        ),
+                        false,
+                        Storage::Plain,
+                    ),
+                ),
+                Row::Omissible(
+                    "status",
+                    Shape::List(
+                        Element::Node(&Node::new(Shape::String, "")),
+                        ListType::Unmarked,
                     ),
                     "",
                 ),
-                false,
-                Storage::Plain,
-            ),
-            Field::new(
-                "status",
-                Node::new(
-                    Shape::List(&Node::new(Shape::String, ""), ListType::Unmarked),
-                    "",
-                ),
-                false,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+            ],
+        )
     };
 }

@@ -19,7 +19,7 @@ pub struct Animal {
     pub sort: String,
     pub tags: Option<Vec<String>>,
 }
-kubesmith::record!(Animal, descriptors::ANIMAL, id, mother, sort, tags);
+kubesmith::record!(Animal, descriptors::ANIMAL, [id, mother, sort, tags]);
 
 #[derive(Clone, Default)]
 pub struct Cage {
@@ -32,7 +32,7 @@ pub struct Cage {
     pub unknown_fields: BTreeMap<String, i64>,
 }
 kubesmith::record!(
-    Cage, descriptors::CAGE, keeper, opened, pets, selector, taint, unknown_fields
+    Cage, descriptors::CAGE, [keeper, opened, pets, selector, taint, unknown_fields]
 );
 
 #[derive(Clone, Default)]
@@ -43,7 +43,7 @@ pub struct Cat {
     pub sort: String,
     pub tags: Option<Vec<String>>,
 }
-kubesmith::record!(Cat, descriptors::CAT, id, mood, mother, sort, tags);
+kubesmith::record!(Cat, descriptors::CAT, [id, mood, mother, sort, tags]);
 
 #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
 pub enum CatMood {
@@ -67,13 +67,13 @@ pub struct Dog {
     pub tags: Option<Vec<String>>,
     pub weight: Option<Number>,
 }
-kubesmith::record!(Dog, descriptors::DOG, id, mother, sort, tags, weight);
+kubesmith::record!(Dog, descriptors::DOG, [id, mother, sort, tags, weight]);
 
 #[derive(Clone, Default)]
 pub struct Endless {
     pub next: Option<Box<Endless>>,
 }
-kubesmith::record!(Endless, descriptors::ENDLESS, next);
+kubesmith::record!(Endless, descriptors::ENDLESS, [next]);
 
 pub type Id = i64;
 
@@ -102,20 +102,20 @@ kubesmith::untagged!(
 pub struct ShapeVariant1 {
     pub radius: i64,
 }
-kubesmith::record!(ShapeVariant1, descriptors::SHAPE_VARIANT1, radius);
+kubesmith::record!(ShapeVariant1, descriptors::SHAPE_VARIANT1, [radius]);
 
 #[derive(Clone, Default)]
 pub struct ShapeVariant2 {
     pub side: i64,
 }
-kubesmith::record!(ShapeVariant2, descriptors::SHAPE_VARIANT2, side);
+kubesmith::record!(ShapeVariant2, descriptors::SHAPE_VARIANT2, [side]);
 
 #[derive(Clone, Default)]
 pub struct Sum {
     pub left: Term,
     pub right: Term,
 }
-kubesmith::record!(Sum, descriptors::SUM, left, right);
+kubesmith::record!(Sum, descriptors::SUM, [left, right]);
 
 pub type Tags = Vec<String>;
 
@@ -151,176 +151,210 @@ pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     use crate::openapi_zoo::io::k8s::api::core::v1::descriptors::{TAINT, TOLERATION};
     pub static ANIMAL: Descriptor = Descriptor {
-        name: "Animal",
         origin: Origin::OpenApi,
-        rust_names: "Animal id mother sort tags",
-        wire_names: &["id", "mother", "sort", "tags"],
-        fields: &[
-            Field::required("id", Shape::Int64, ""),
-            Field::optional("mother", Shape::Named(&ANIMAL), ""),
-            Field::required("sort", Shape::String, ""),
-            Field::optional(
-                "tags",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Unmarked),
-                "",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "Animal",
+            "",
+            "Animal id mother sort tags",
+            &["id", "mother", "sort", "tags"],
+            &[
+                Row::Required("id", Shape::Int64, ""),
+                Row::Named("mother", &ANIMAL, ""),
+                Row::RequiredText("sort", ""),
+                Row::Optional(
+                    "tags",
+                    Shape::List(
+                        Element::Node(&Node::new(Shape::String, "")),
+                        ListType::Unmarked,
+                    ),
+                    "",
+                ),
+            ],
+        )
     };
     pub static CAGE: Descriptor = Descriptor {
-        name: "Cage",
         origin: Origin::OpenApi,
-        rust_names: "Cage keeper opened pets selector taint unknown_fields",
         extra: Some(&Node::new(Shape::Int64, "")),
-        wire_names: &["keeper", "opened", "pets", "selector", "taint"],
-        fields: &[
-            Field::optional("keeper", Shape::Named(&TOLERATION), ""),
-            Field::optional("opened", Shape::Time, ""),
-            Field::optional("pets", Shape::Map(&Node::new(Shape::Named(&PET), "")), ""),
-            Field::optional(
-                "selector",
-                Shape::Named(
-                    ::k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector::DESCRIPTOR,
+        ..Descriptor::new(
+            "Cage",
+            "",
+            "Cage keeper opened pets selector taint unknown_fields",
+            &["keeper", "opened", "pets", "selector", "taint"],
+            &[
+                Row::Named("keeper", &TOLERATION, ""),
+                Row::Optional("opened", Shape::Time, ""),
+                Row::Optional("pets", Shape::Map(Element::Named(&PET)), ""),
+                Row::Optional(
+                    "selector",
+                    Shape::Named(
+                        ::k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector::DESCRIPTOR,
+                    ),
+                    "",
                 ),
-                "",
-            ),
-            Field::optional("taint", Shape::Named(&TAINT), ""),
-        ],
-        ..Descriptor::BLANK
+                Row::Named("taint", &TAINT, ""),
+            ],
+        )
     };
     pub static CAT: Descriptor = Descriptor {
-        name: "Cat",
         origin: Origin::OpenApi,
-        rust_names: "Cat id mood mother sort tags",
-        wire_names: &["id", "mood", "mother", "sort", "tags"],
-        fields: &[
-            Field::required("id", Shape::Int64, ""),
-            Field::optional("mood", Shape::Named(&CAT_MOOD), ""),
-            Field::optional("mother", Shape::Named(&ANIMAL), ""),
-            Field::required("sort", Shape::String, ""),
-            Field::optional(
-                "tags",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Unmarked),
-                "",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "Cat",
+            "",
+            "Cat id mood mother sort tags",
+            &["id", "mood", "mother", "sort", "tags"],
+            &[
+                Row::Required("id", Shape::Int64, ""),
+                Row::Named("mood", &CAT_MOOD, ""),
+                Row::Named("mother", &ANIMAL, ""),
+                Row::RequiredText("sort", ""),
+                Row::Optional(
+                    "tags",
+                    Shape::List(
+                        Element::Node(&Node::new(Shape::String, "")),
+                        ListType::Unmarked,
+                    ),
+                    "",
+                ),
+            ],
+        )
     };
     pub static CAT_MOOD: Descriptor = Descriptor {
-        name: "Cat.mood",
         origin: Origin::OpenApi,
-        rust_names: "CatMood",
         keywords: "{\"enum\":[\"calm\",\"cross\"]}",
         body: Body::Enum,
-        wire_names: &["calm", "cross"],
-        ..Descriptor::BLANK
+        ..Descriptor::new("Cat.mood", "", "CatMood", &["calm", "cross"], &[])
     };
     pub static DOG: Descriptor = Descriptor {
-        name: "Dog",
         origin: Origin::OpenApi,
-        rust_names: "Dog id mother sort tags weight",
-        wire_names: &["id", "mother", "sort", "tags", "weight"],
-        fields: &[
-            Field::required("id", Shape::Int64, ""),
-            Field::optional("mother", Shape::Named(&ANIMAL), ""),
-            Field::required("sort", Shape::String, ""),
-            Field::optional(
-                "tags",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Unmarked),
-                "",
-            ),
-            Field::optional("weight", Shape::Number, ""),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "Dog",
+            "",
+            "Dog id mother sort tags weight",
+            &["id", "mother", "sort", "tags", "weight"],
+            &[
+                Row::Required("id", Shape::Int64, ""),
+                Row::Named("mother", &ANIMAL, ""),
+                Row::RequiredText("sort", ""),
+                Row::Optional(
+                    "tags",
+                    Shape::List(
+                        Element::Node(&Node::new(Shape::String, "")),
+                        ListType::Unmarked,
+                    ),
+                    "",
+                ),
+                Row::Optional("weight", Shape::Number, ""),
+            ],
+        )
     };
     pub static ENDLESS: Descriptor = Descriptor {
-        name: "Endless",
         origin: Origin::OpenApi,
-        rust_names: "Endless next",
-        wire_names: &["next"],
-        fields: &[
-            Field::new(
-                "next",
-                Node::new(Shape::Named(&ENDLESS), ""),
-                true,
-                Storage::Optional,
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "Endless",
+            "",
+            "Endless next",
+            &["next"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "next",
+                        Node::new(Shape::Named(&ENDLESS), ""),
+                        true,
+                        Storage::Optional,
+                    ),
+                ),
+            ],
+        )
     };
     pub static PET: Descriptor = Descriptor {
-        name: "Pet",
         origin: Origin::OpenApi,
-        rust_names: "Pet Cat Dog Unrecognized",
         body: Body::Union {
             discriminator: "sort",
         },
-        fields: &[
-            Field::required("cat", Shape::Named(&CAT), ""),
-            Field::required("dog", Shape::Named(&DOG), ""),
-            Field::required("Unrecognized", Shape::Any, ""),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "Pet",
+            "",
+            "Pet Cat Dog Unrecognized",
+            &[],
+            &[
+                Row::Required("cat", Shape::Named(&CAT), ""),
+                Row::Required("dog", Shape::Named(&DOG), ""),
+                Row::Required("Unrecognized", Shape::Any, ""),
+            ],
+        )
     };
     pub static SHAPE: Descriptor = Descriptor {
-        name: "Shape",
         origin: Origin::OpenApi,
-        rust_names: "Shape Variant1 Variant2 Unrecognized",
         body: Body::Union { discriminator: "" },
-        fields: &[
-            Field::required("variant1", Shape::Named(&SHAPE_VARIANT1), ""),
-            Field::required("variant2", Shape::Named(&SHAPE_VARIANT2), ""),
-            Field::required("Unrecognized", Shape::Any, ""),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "Shape",
+            "",
+            "Shape Variant1 Variant2 Unrecognized",
+            &[],
+            &[
+                Row::Required("variant1", Shape::Named(&SHAPE_VARIANT1), ""),
+                Row::Required("variant2", Shape::Named(&SHAPE_VARIANT2), ""),
+                Row::Required("Unrecognized", Shape::Any, ""),
+            ],
+        )
     };
     pub static SHAPE_VARIANT1: Descriptor = Descriptor {
-        name: "Shape.variant1",
         origin: Origin::OpenApi,
-        rust_names: "ShapeVariant1 radius",
-        wire_names: &["radius"],
-        fields: &[Field::required("radius", Shape::Int64, "")],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "Shape.variant1",
+            "",
+            "ShapeVariant1 radius",
+            &["radius"],
+            &[Row::Required("radius", Shape::Int64, "")],
+        )
     };
     pub static SHAPE_VARIANT2: Descriptor = Descriptor {
-        name: "Shape.variant2",
         origin: Origin::OpenApi,
-        rust_names: "ShapeVariant2 side",
-        wire_names: &["side"],
-        fields: &[Field::required("side", Shape::Int64, "")],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "Shape.variant2",
+            "",
+            "ShapeVariant2 side",
+            &["side"],
+            &[Row::Required("side", Shape::Int64, "")],
+        )
     };
     pub static SUM: Descriptor = Descriptor {
-        name: "Sum",
         origin: Origin::OpenApi,
-        rust_names: "Sum left right",
-        wire_names: &["left", "right"],
-        fields: &[
-            Field::required("left", Shape::Named(&TERM), ""),
-            Field::required("right", Shape::Named(&TERM), ""),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "Sum",
+            "",
+            "Sum left right",
+            &["left", "right"],
+            &[
+                Row::Required("left", Shape::Named(&TERM), ""),
+                Row::Required("right", Shape::Named(&TERM), ""),
+            ],
+        )
     };
     pub static TERM: Descriptor = Descriptor {
-        name: "Term",
         origin: Origin::OpenApi,
-        rust_names: "Term Sum Integer String",
         body: Body::Union { discriminator: "" },
-        fields: &[
-            Field::required("Sum", Shape::Named(&SUM), ""),
-            Field::required("Integer", Shape::Int64, ""),
-            Field::required("String", Shape::String, ""),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "Term",
+            "",
+            "Term Sum Integer String",
+            &[],
+            &[
+                Row::Required("Sum", Shape::Named(&SUM), ""),
+                Row::Required("Integer", Shape::Int64, ""),
+                Row::Required("String", Shape::String, ""),
+            ],
+        )
     };
     pub static TREE: Descriptor = Descriptor {
-        name: "Tree",
         origin: Origin::OpenApi,
-        rust_names: "Tree Map",
         body: Body::Union { discriminator: "" },
-        fields: &[
-            Field::required("Map", Shape::Map(&Node::new(Shape::Named(&TREE), "")), ""),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "Tree",
+            "",
+            "Tree Map",
+            &[],
+            &[Row::Required("Map", Shape::Map(Element::Named(&TREE)), "")],
+        )
     };
 }

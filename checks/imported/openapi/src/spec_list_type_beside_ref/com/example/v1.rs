@@ -12,7 +12,7 @@ pub struct Part {
     pub count: Option<i32>,
     pub name: String,
 }
-kubesmith::record!(Part, descriptors::PART, count, name);
+kubesmith::record!(Part, descriptors::PART, [count, name]);
 
 pub type Parts = Vec<Part>;
 
@@ -22,7 +22,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, metadata, spec);
+kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "example.com/v1";
     const GROUP: &'static str = "example.com";
@@ -48,65 +48,58 @@ pub struct WidgetSpec {
     pub parts: Option<Vec<Part>>,
     pub spares: Option<Vec<Part>>,
 }
-kubesmith::record!(WidgetSpec, descriptors::WIDGET_SPEC, parts, spares);
+kubesmith::record!(WidgetSpec, descriptors::WIDGET_SPEC, [parts, spares]);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     use crate::spec_list_type_beside_ref::io::k8s::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
     pub static PART: Descriptor = Descriptor {
-        name: "com.example.v1.Part",
         origin: Origin::OpenApi,
-        rust_names: "Part count name",
         usual_keys: &[Key::required("name")],
-        wire_names: &["count", "name"],
-        fields: &[
-            Field::optional("count", Shape::Int32, ""),
-            Field::required("name", Shape::String, ""),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "com.example.v1.Part",
+            "",
+            "Part count name",
+            &["count", "name"],
+            &[Row::Optional("count", Shape::Int32, ""), Row::RequiredText("name", "")],
+        )
     };
     pub static WIDGET: Descriptor = Descriptor {
-        name: "com.example.v1.Widget",
         origin: Origin::OpenApi,
-        description: "Widget is a sample resource.",
-        rust_names: "Widget metadata spec",
         type_meta: Some(TypeMeta {
             api_version: "example.com/v1",
             kind: "Widget",
         }),
-        wire_names: &["metadata", "spec", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(Shape::Named(&OBJECT_META), "").or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional("spec", Shape::Named(&WIDGET_SPEC), ""),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "com.example.v1.Widget",
+            "Widget is a sample resource.",
+            "Widget metadata spec",
+            &["metadata", "spec", "apiVersion", "kind"],
+            &[
+                Row::Defaulted("metadata", Shape::Named(&OBJECT_META), ""),
+                Row::Named("spec", &WIDGET_SPEC, ""),
+            ],
+        )
     };
     pub static WIDGET_SPEC: Descriptor = Descriptor {
-        name: "com.example.v1.WidgetSpec",
         origin: Origin::OpenApi,
-        rust_names: "WidgetSpec parts spares",
-        wire_names: &["parts", "spares"],
-        fields: &[
-            Field::optional(
-                "parts",
-                Shape::List(
-                    &Node::new(Shape::Named(&PART), ""),
-                    ListType::Map(&[Key::required("name")]),
+        ..Descriptor::new(
+            "com.example.v1.WidgetSpec",
+            "",
+            "WidgetSpec parts spares",
+            &["parts", "spares"],
+            &[
+                Row::Optional(
+                    "parts",
+                    Shape::List(
+                        Element::Named(&PART),
+                        ListType::Map(&[Key::required("name")]),
+                    ),
+                    "",
                 ),
-                "",
-            ),
-            Field::optional(
-                "spares",
-                Shape::List(&Node::new(Shape::Named(&PART), ""), ListType::Atomic),
-                "",
-            ),
-        ],
-        ..Descriptor::BLANK
+                Row::AtomicList("spares", &PART, ""),
+            ],
+        )
     };
 }

@@ -12,7 +12,7 @@ pub struct Part {
     pub name: String,
     pub note: Option<String>,
 }
-kubesmith::record!(Part, descriptors::PART, name, note);
+kubesmith::record!(Part, descriptors::PART, [name, note]);
 
 /// Widget is a sample resource.
 #[derive(Clone, Default)]
@@ -20,7 +20,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, metadata, spec);
+kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "example.com/v1";
     const GROUP: &'static str = "example.com";
@@ -48,81 +48,87 @@ pub struct WidgetSpec {
     pub shelves: Option<Vec<Part>>,
     pub steps: Option<Vec<Part>>,
 }
-kubesmith::record!(WidgetSpec, descriptors::WIDGET_SPEC, holds, parts, shelves, steps);
+kubesmith::record!(WidgetSpec, descriptors::WIDGET_SPEC, [holds, parts, shelves, steps]);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     use crate::spec_patch_key_only::io::k8s::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
     pub static PART: Descriptor = Descriptor {
-        name: "com.example.v1.Part",
         origin: Origin::OpenApi,
-        rust_names: "Part name note",
         usual_keys: &[Key::required("name")],
-        wire_names: &["name", "note"],
-        fields: &[
-            Field::required("name", Shape::String, ""),
-            Field::optional("note", Shape::String, ""),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "com.example.v1.Part",
+            "",
+            "Part name note",
+            &["name", "note"],
+            &[Row::RequiredText("name", ""), Row::Text("note", "")],
+        )
     };
     pub static WIDGET: Descriptor = Descriptor {
-        name: "com.example.v1.Widget",
         origin: Origin::OpenApi,
-        description: "Widget is a sample resource.",
-        rust_names: "Widget metadata spec",
         type_meta: Some(TypeMeta {
             api_version: "example.com/v1",
             kind: "Widget",
         }),
-        wire_names: &["metadata", "spec", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(Shape::Named(&OBJECT_META), "").or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional("spec", Shape::Named(&WIDGET_SPEC), ""),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "com.example.v1.Widget",
+            "Widget is a sample resource.",
+            "Widget metadata spec",
+            &["metadata", "spec", "apiVersion", "kind"],
+            &[
+                Row::Defaulted("metadata", Shape::Named(&OBJECT_META), ""),
+                Row::Named("spec", &WIDGET_SPEC, ""),
+            ],
+        )
     };
     pub static WIDGET_SPEC: Descriptor = Descriptor {
-        name: "com.example.v1.WidgetSpec",
         origin: Origin::OpenApi,
-        rust_names: "WidgetSpec holds parts shelves steps",
-        wire_names: &["holds", "parts", "shelves", "steps"],
-        fields: &[
-            Field::optional(
-                    "holds",
-                    Shape::List(&Node::new(Shape::String, ""), ListType::Set),
+        ..Descriptor::new(
+            "com.example.v1.WidgetSpec",
+            "",
+            "WidgetSpec holds parts shelves steps",
+            &["holds", "parts", "shelves", "steps"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                            "holds",
+                            Node::new(
+                                    Shape::List(
+                                        Element::Node(&Node::new(Shape::String, "")),
+                                        ListType::Set,
+                                    ),
+                                    "",
+                                )
+                                .or_null(),
+                            false,
+                            Storage::Optional,
+                        )
+                        .patched("merge", ""),
+                ),
+                Row::KeyedList("parts", &PART, ""),
+                Row::Whole(
+                    &Field::new(
+                            "shelves",
+                            Node::new(
+                                    Shape::List(
+                                        Element::Named(&PART),
+                                        ListType::Map(&[Key::required("name")]),
+                                    ),
+                                    "",
+                                )
+                                .or_null(),
+                            false,
+                            Storage::Optional,
+                        )
+                        .patched("merge,retainKeys", "name"),
+                ),
+                Row::Optional(
+                    "steps",
+                    Shape::List(Element::Named(&PART), ListType::Unmarked),
                     "",
-                )
-                .patched("merge", ""),
-            Field::optional(
-                    "parts",
-                    Shape::List(
-                        &Node::new(Shape::Named(&PART), ""),
-                        ListType::Map(&[Key::required("name")]),
-                    ),
-                    "",
-                )
-                .patched("merge", "name"),
-            Field::optional(
-                    "shelves",
-                    Shape::List(
-                        &Node::new(Shape::Named(&PART), ""),
-                        ListType::Map(&[Key::required("name")]),
-                    ),
-                    "",
-                )
-                .patched("merge,retainKeys", "name"),
-            Field::optional(
-                "steps",
-                Shape::List(&Node::new(Shape::Named(&PART), ""), ListType::Unmarked),
-                "",
-            ),
-        ],
-        ..Descriptor::BLANK
+                ),
+            ],
+        )
     };
 }

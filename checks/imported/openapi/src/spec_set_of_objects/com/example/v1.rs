@@ -11,7 +11,7 @@ use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 pub struct Ticket {
     pub name: String,
 }
-kubesmith::record!(Ticket, descriptors::TICKET, name);
+kubesmith::record!(Ticket, descriptors::TICKET, [name]);
 
 /// Widget is a sample resource.
 #[derive(Clone, Default)]
@@ -19,7 +19,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, metadata, spec);
+kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "example.com/v1";
     const GROUP: &'static str = "example.com";
@@ -45,58 +45,57 @@ pub struct WidgetSpec {
     pub tags: Option<Vec<String>>,
     pub tickets: Option<Vec<Ticket>>,
 }
-kubesmith::record!(WidgetSpec, descriptors::WIDGET_SPEC, tags, tickets);
+kubesmith::record!(WidgetSpec, descriptors::WIDGET_SPEC, [tags, tickets]);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     use crate::spec_set_of_objects::io::k8s::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
     pub static TICKET: Descriptor = Descriptor {
-        name: "com.example.v1.Ticket",
         origin: Origin::OpenApi,
-        rust_names: "Ticket name",
-        wire_names: &["name"],
-        fields: &[Field::required("name", Shape::String, "")],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "com.example.v1.Ticket",
+            "",
+            "Ticket name",
+            &["name"],
+            &[Row::RequiredText("name", "")],
+        )
     };
     pub static WIDGET: Descriptor = Descriptor {
-        name: "com.example.v1.Widget",
         origin: Origin::OpenApi,
-        description: "Widget is a sample resource.",
-        rust_names: "Widget metadata spec",
         type_meta: Some(TypeMeta {
             api_version: "example.com/v1",
             kind: "Widget",
         }),
-        wire_names: &["metadata", "spec", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(Shape::Named(&OBJECT_META), "").or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional("spec", Shape::Named(&WIDGET_SPEC), ""),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "com.example.v1.Widget",
+            "Widget is a sample resource.",
+            "Widget metadata spec",
+            &["metadata", "spec", "apiVersion", "kind"],
+            &[
+                Row::Defaulted("metadata", Shape::Named(&OBJECT_META), ""),
+                Row::Named("spec", &WIDGET_SPEC, ""),
+            ],
+        )
     };
     pub static WIDGET_SPEC: Descriptor = Descriptor {
-        name: "com.example.v1.WidgetSpec",
         origin: Origin::OpenApi,
-        rust_names: "WidgetSpec tags tickets",
-        wire_names: &["tags", "tickets"],
-        fields: &[
-            Field::optional(
-                "tags",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Set),
-                "",
-            ),
-            Field::optional(
-                "tickets",
-                Shape::List(&Node::new(Shape::Named(&TICKET), ""), ListType::Atomic),
-                "",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "com.example.v1.WidgetSpec",
+            "",
+            "WidgetSpec tags tickets",
+            &["tags", "tickets"],
+            &[
+                Row::Optional(
+                    "tags",
+                    Shape::List(
+                        Element::Node(&Node::new(Shape::String, "")),
+                        ListType::Set,
+                    ),
+                    "",
+                ),
+                Row::AtomicList("tickets", &TICKET, ""),
+            ],
+        )
     };
 }

@@ -13,7 +13,7 @@ pub struct Part {
     pub flavour: Option<String>,
     pub name: String,
 }
-kubesmith::record!(Part, descriptors::PART, flavour, name);
+kubesmith::record!(Part, descriptors::PART, [flavour, name]);
 
 /// Widget is a sample resource.
 #[derive(Clone, Default)]
@@ -21,7 +21,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, metadata, spec);
+kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "example.com/v1";
     const GROUP: &'static str = "example.com";
@@ -50,75 +50,79 @@ pub struct WidgetSpec {
     /// A number or a name.
     pub port: Option<IntOrString>,
 }
-kubesmith::record!(WidgetSpec, descriptors::WIDGET_SPEC, main, parts, port);
+kubesmith::record!(WidgetSpec, descriptors::WIDGET_SPEC, [main, parts, port]);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     use crate::spec_v3_allof_default::io::k8s::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
     pub static PART: Descriptor = Descriptor {
-        name: "com.example.v1.Part",
         origin: Origin::OpenApi,
-        rust_names: "Part flavour name",
         usual_keys: &[
             Key::required("name"),
             Key::defaulted("flavour", Literal::Str("Plain")),
         ],
-        wire_names: &["flavour", "name"],
-        fields: &[
-            Field::new(
-                "flavour",
-                Node::new(Shape::String, "").or_null().with("{\"default\":\"Plain\"}"),
-                false,
-                Storage::Optional,
-            ),
-            Field::required("name", Shape::String, ""),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "com.example.v1.Part",
+            "",
+            "Part flavour name",
+            &["flavour", "name"],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "flavour",
+                        Node::new(Shape::String, "")
+                            .or_null()
+                            .with("{\"default\":\"Plain\"}"),
+                        false,
+                        Storage::Optional,
+                    ),
+                ),
+                Row::RequiredText("name", ""),
+            ],
+        )
     };
     pub static WIDGET: Descriptor = Descriptor {
-        name: "com.example.v1.Widget",
         origin: Origin::OpenApi,
-        description: "Widget is a sample resource.",
-        rust_names: "Widget metadata spec",
         type_meta: Some(TypeMeta {
             api_version: "example.com/v1",
             kind: "Widget",
         }),
-        wire_names: &["metadata", "spec", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(Shape::Named(&OBJECT_META), "").or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional("spec", Shape::Named(&WIDGET_SPEC), ""),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "com.example.v1.Widget",
+            "Widget is a sample resource.",
+            "Widget metadata spec",
+            &["metadata", "spec", "apiVersion", "kind"],
+            &[
+                Row::Defaulted("metadata", Shape::Named(&OBJECT_META), ""),
+                Row::Named("spec", &WIDGET_SPEC, ""),
+            ],
+        )
     };
     pub static WIDGET_SPEC: Descriptor = Descriptor {
-        name: "com.example.v1.WidgetSpec",
         origin: Origin::OpenApi,
-        rust_names: "WidgetSpec main parts port",
-        wire_names: &["main", "parts", "port"],
-        fields: &[
-            Field::optional("main", Shape::Named(&PART), "The part used first."),
-            Field::optional(
-                "parts",
-                Shape::List(
-                    &Node::new(Shape::Named(&PART), ""),
-                    ListType::Map(
-                        &[
-                            Key::required("name"),
-                            Key::defaulted("flavour", Literal::Str("Plain")),
-                        ],
+        ..Descriptor::new(
+            "com.example.v1.WidgetSpec",
+            "",
+            "WidgetSpec main parts port",
+            &["main", "parts", "port"],
+            &[
+                Row::Named("main", &PART, "The part used first."),
+                Row::Optional(
+                    "parts",
+                    Shape::List(
+                        Element::Named(&PART),
+                        ListType::Map(
+                            &[
+                                Key::required("name"),
+                                Key::defaulted("flavour", Literal::Str("Plain")),
+                            ],
+                        ),
                     ),
+                    "",
                 ),
-                "",
-            ),
-            Field::optional("port", Shape::IntOrString, "A number or a name."),
-        ],
-        ..Descriptor::BLANK
+                Row::Optional("port", Shape::IntOrString, "A number or a name."),
+            ],
+        )
     };
 }

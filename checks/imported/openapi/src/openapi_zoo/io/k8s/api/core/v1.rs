@@ -9,7 +9,7 @@ use crate::kubesmith;
 pub struct Taint {
     pub flavour: Option<String>,
 }
-kubesmith::record!(Taint, descriptors::TAINT, flavour);
+kubesmith::record!(Taint, descriptors::TAINT, [flavour]);
 
 pub type Toleration = ::k8s_openapi::api::core::v1::Toleration;
 
@@ -17,19 +17,23 @@ pub type Toleration = ::k8s_openapi::api::core::v1::Toleration;
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     pub static TAINT: Descriptor = Descriptor {
-        name: "io.k8s.api.core.v1.Taint",
         origin: Origin::OpenApi,
-        rust_names: "Taint flavour",
-        wire_names: &["flavour"],
-        fields: &[Field::optional("flavour", Shape::String, "")],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.core.v1.Taint",
+            "",
+            "Taint flavour",
+            &["flavour"],
+            &[Row::Text("flavour", "")],
+        )
     };
     pub static TOLERATION: Descriptor = Descriptor {
-        name: "io.k8s.api.core.v1.Toleration",
         origin: Origin::OpenApi,
-        rust_names: "Toleration",
-        wire_names: &["key"],
-        fields: &[Field::optional("key", Shape::String, "")],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.core.v1.Toleration",
+            "",
+            "Toleration",
+            &["key"],
+            &[Row::Text("key", "")],
+        )
     };
 }

@@ -8,14 +8,13 @@ pub type ObjectMeta = ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMe
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     pub static OBJECT_META: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta",
         origin: Origin::OpenApi,
-        rust_names: "ObjectMeta",
-        wire_names: &["name", "namespace"],
-        fields: &[
-            Field::optional("name", Shape::String, ""),
-            Field::optional("namespace", Shape::String, ""),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta",
+            "",
+            "ObjectMeta",
+            &["name", "namespace"],
+            &[Row::Text("name", ""), Row::Text("namespace", "")],
+        )
     };
 }

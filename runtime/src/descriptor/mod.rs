@@ -4,6 +4,10 @@
 //! schema and merging all read it, so they cannot disagree. The lifetime is `'static` there; the
 //! generator builds short-lived ones to print schemas with the same code.
 
+mod fields;
+
+pub use self::fields::{Fields, Iter, Row};
+
 /// A type that has a [`Descriptor`].
 pub trait Described {
     /// The description of this type.
@@ -22,7 +26,7 @@ pub struct Descriptor<'a> {
     /// The API description, or empty.
     pub description: &'a str,
     /// The fields of a struct, or the variants of a union.
-    pub fields: &'a [Field<'a>],
+    pub fields: Fields<'a>,
     /// The names of `fields` and then, for a resource, `apiVersion` and `kind`. For an enum, its
     /// values. Serde wants these as one slice.
     pub wire_names: &'a [&'a str],
@@ -152,11 +156,20 @@ pub enum Shape<'a> {
     /// Any JSON value.
     Any,
     /// A list, and how it merges.
-    List(&'a Node<'a>, ListType<'a>),
+    List(Element<'a>, ListType<'a>),
     /// An object whose members are all alike.
-    Map(&'a Node<'a>),
+    Map(Element<'a>),
     /// A named type.
     Named(&'a Descriptor<'a>),
+}
+
+/// The items of a list, or the values of a map.
+#[derive(Clone, Copy)]
+pub enum Element<'a> {
+    /// A named type, with no rules of the place's own.
+    Named(&'a Descriptor<'a>),
+    /// Any other place.
+    Node(&'a Node<'a>),
 }
 
 /// `x-kubernetes-list-type`.
@@ -208,7 +221,7 @@ impl<'a> Descriptor<'a> {
         origin: Origin::Kubernetes,
         body: Body::Struct,
         description: "",
-        fields: &[],
+        fields: Fields::new(&[]),
         wire_names: &[],
         rust_names: "",
         type_meta: None,
@@ -218,14 +231,41 @@ impl<'a> Descriptor<'a> {
         keywords: "",
     };
 
+    /// A built-in struct with no further rules. It is quicker to compile than a literal.
+    pub const fn new(
+        name: &'a str,
+        description: &'a str,
+        rust_names: &'a str,
+        wire_names: &'a [&'a str],
+        rows: &'static [Row],
+    ) -> Self {
+        Self {
+            name,
+            description,
+            rust_names,
+            wire_names,
+            fields: Fields::from_rows(rows),
+            ..Self::BLANK
+        }
+    }
+
     /// The field with this name on the wire.
-    pub fn field(&self, name: &str) -> Option<&'a Field<'a>> {
+    pub fn field(&self, name: &str) -> Option<Field<'a>> {
         self.fields.get(self.position(name)?)
     }
 
     /// The index in [`Self::fields`] of the field with this name on the wire.
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.fields.iter().position(|field| field.name == name)
+        match self.field_names() {
+            [] => self.fields.iter().position(|field| field.name == name),
+            names => names.iter().position(|known| *known == name),
+        }
+    }
+
+    /// The names of a struct's fields, without a look at the fields. A union has none.
+    #[inline]
+    pub(crate) fn field_names(&self) -> &'a [&'a str] {
+        self.wire_names.get(..self.fields.len()).unwrap_or_default()
     }
 
     /// The name of the Rust type.
@@ -249,22 +289,8 @@ impl<'a> Field<'a> {
 
     /// A field that may be absent or `null`, held as `Option<T>`.
     pub const fn optional(name: &'a str, shape: Shape<'a>, description: &'a str) -> Self {
-        // Spelt out, as the compiler interprets this for most fields and each call slows it.
-        Self {
-            name,
-            node: Node {
-                shape,
-                description,
-                nullable: true,
-                map_type: None,
-                keywords: "",
-            },
-            required: false,
-            storage: Storage::Optional,
-            confidential: false,
-            patch_strategy: "",
-            patch_merge_key: "",
-        }
+        let node = Node::new(shape, description).or_null();
+        Self::new(name, node, false, Storage::Optional)
     }
 
     /// Any other field.
@@ -354,9 +380,9 @@ impl<'a> Node<'a> {
     }
 
     /// The place of a list's items or a map's values.
-    pub fn element(&self) -> Option<&'a Node<'a>> {
+    pub fn element(&self) -> Option<Self> {
         match self.shape {
-            Shape::List(element, _) | Shape::Map(element) => Some(element),
+            Shape::List(element, _) | Shape::Map(element) => Some(element.node()),
             _ => None,
         }
     }
@@ -368,11 +394,23 @@ impl<'a> Node<'a> {
     }
 }
 
+impl<'a> Element<'a> {
+    const STRING: Self = Self::Node(&Node::new(Shape::String, ""));
+
+    /// The place that each one is in.
+    pub fn node(self) -> Node<'a> {
+        match self {
+            Self::Named(descriptor) => Node::new(Shape::Named(descriptor), ""),
+            Self::Node(node) => *node,
+        }
+    }
+}
+
 impl Shape<'_> {
     /// The commonest list.
-    pub const ATOMIC_STRINGS: Self = Self::List(&Node::new(Shape::String, ""), ListType::Atomic);
+    pub const ATOMIC_STRINGS: Self = Self::List(Element::STRING, ListType::Atomic);
     /// The commonest map.
-    pub const STRING_MAP: Self = Self::Map(&Node::new(Shape::String, ""));
+    pub const STRING_MAP: Self = Self::Map(Element::STRING);
 }
 
 impl<'a> Key<'a> {
