@@ -11,7 +11,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 use crate::apimachinery::pkg::apis::meta::v1::{ListMeta, ObjectMeta};
 use crate::kubesmith::codec::inside_list_item;
 use crate::kubesmith::descriptor::{
-    Described, Descriptor, Field, ListType, Node, Shape, TypeMeta,
+    Described, Descriptor, Element, Field, Fields, ListType, Shape, TypeMeta,
 };
 use crate::{DeepMerge, ListableResource, Metadata, Resource};
 
@@ -56,14 +56,14 @@ impl<T: ListableResource + Described> Described for List<T> {
             kind: T::LIST_KIND,
         }),
         wire_names: NAMES,
-        fields: &[
+        fields: Fields::new(&[
             Field::required(
                 "items",
-                Shape::List(&Node::new(Shape::Named(T::DESCRIPTOR), ""), ListType::Unmarked),
+                Shape::List(Element::Named(T::DESCRIPTOR), ListType::Unmarked),
                 "",
             ),
             Field::optional("metadata", Shape::Named(ListMeta::DESCRIPTOR), ""),
-        ],
+        ]),
         ..Descriptor::BLANK
     };
 }

@@ -21,8 +21,8 @@ pub struct PriorityClass {
     pub value: i32,
 }
 kubesmith::record!(
-    PriorityClass, descriptors::PRIORITY_CLASS, description, global_default, metadata,
-    preemption_policy, value
+    PriorityClass, descriptors::PRIORITY_CLASS, [description, global_default, metadata,
+    preemption_policy, value]
 );
 impl kubesmith::Resource for PriorityClass {
     const API_VERSION: &'static str = "scheduling.k8s.io/v1";
@@ -52,54 +52,48 @@ pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     use crate::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
     pub static PRIORITY_CLASS: Descriptor = Descriptor {
-        name: "io.k8s.api.scheduling.v1.PriorityClass",
-        description: "PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer.",
-        rust_names: "PriorityClass description global_default metadata preemption_policy value",
         type_meta: Some(TypeMeta {
             api_version: "scheduling.k8s.io/v1",
             kind: "PriorityClass",
         }),
-        wire_names: &[
-            "description",
-            "globalDefault",
-            "metadata",
-            "preemptionPolicy",
-            "value",
-            "apiVersion",
-            "kind",
-        ],
-        fields: &[
-            Field::optional(
+        ..Descriptor::new(
+            "io.k8s.api.scheduling.v1.PriorityClass",
+            "PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer.",
+            "PriorityClass description global_default metadata preemption_policy value",
+            &[
                 "description",
-                Shape::String,
-                "description is an arbitrary string that usually provides guidelines on when this priority class should be used.",
-            ),
-            Field::optional(
                 "globalDefault",
-                Shape::Bool,
-                "globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority.",
-            ),
-            Field::new(
                 "metadata",
-                Node::new(
-                        Shape::Named(&OBJECT_META),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    )
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional(
                 "preemptionPolicy",
-                Shape::String,
-                "preemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset.",
-            ),
-            Field::required(
                 "value",
-                Shape::Int32,
-                "value represents the integer value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec.",
-            ),
-        ],
-        ..Descriptor::BLANK
+                "apiVersion",
+                "kind",
+            ],
+            &[
+                Row::Text(
+                    "description",
+                    "description is an arbitrary string that usually provides guidelines on when this priority class should be used.",
+                ),
+                Row::Optional(
+                    "globalDefault",
+                    Shape::Bool,
+                    "globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority.",
+                ),
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                ),
+                Row::Text(
+                    "preemptionPolicy",
+                    "preemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset.",
+                ),
+                Row::Required(
+                    "value",
+                    Shape::Int32,
+                    "value represents the integer value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec.",
+                ),
+            ],
+        )
     };
 }

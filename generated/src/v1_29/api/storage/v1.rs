@@ -18,7 +18,7 @@ pub struct CSIDriver {
     /// spec represents the specification of the CSI Driver.
     pub spec: CSIDriverSpec,
 }
-kubesmith::record!(CSIDriver, descriptors::CSI_DRIVER, metadata, spec);
+kubesmith::record!(CSIDriver, descriptors::CSI_DRIVER, [metadata, spec]);
 impl kubesmith::Resource for CSIDriver {
     const API_VERSION: &'static str = "storage.k8s.io/v1";
     const GROUP: &'static str = "storage.k8s.io";
@@ -106,9 +106,9 @@ pub struct CSIDriverSpec {
     pub volume_lifecycle_modes: Option<Vec<String>>,
 }
 kubesmith::record!(
-    CSIDriverSpec, descriptors::CSI_DRIVER_SPEC, attach_required, fs_group_policy,
-    pod_info_on_mount, requires_republish, se_linux_mount, storage_capacity,
-    token_requests, volume_lifecycle_modes
+    CSIDriverSpec, descriptors::CSI_DRIVER_SPEC, [attach_required, fs_group_policy,
+    pod_info_on_mount, requires_republish, se_linux_mount, storage_capacity],
+    [token_requests, volume_lifecycle_modes]
 );
 
 /// CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object.
@@ -119,7 +119,7 @@ pub struct CSINode {
     /// spec is the specification of CSINode
     pub spec: CSINodeSpec,
 }
-kubesmith::record!(CSINode, descriptors::CSI_NODE, metadata, spec);
+kubesmith::record!(CSINode, descriptors::CSI_NODE, [metadata, spec]);
 impl kubesmith::Resource for CSINode {
     const API_VERSION: &'static str = "storage.k8s.io/v1";
     const GROUP: &'static str = "storage.k8s.io";
@@ -156,8 +156,8 @@ pub struct CSINodeDriver {
     pub topology_keys: Option<Vec<String>>,
 }
 kubesmith::record!(
-    CSINodeDriver, descriptors::CSI_NODE_DRIVER, allocatable, name, node_id,
-    topology_keys
+    CSINodeDriver, descriptors::CSI_NODE_DRIVER, [allocatable, name, node_id,
+    topology_keys]
 );
 
 /// CSINodeSpec holds information about the specification of all CSI drivers installed on a node
@@ -166,7 +166,7 @@ pub struct CSINodeSpec {
     /// drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty.
     pub drivers: Vec<CSINodeDriver>,
 }
-kubesmith::record!(CSINodeSpec, descriptors::CSI_NODE_SPEC, drivers);
+kubesmith::record!(CSINodeSpec, descriptors::CSI_NODE_SPEC, [drivers]);
 
 /// CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
 ///
@@ -199,8 +199,8 @@ pub struct CSIStorageCapacity {
     pub storage_class_name: String,
 }
 kubesmith::record!(
-    CSIStorageCapacity, descriptors::CSI_STORAGE_CAPACITY, capacity, maximum_volume_size,
-    metadata, node_topology, storage_class_name
+    CSIStorageCapacity, descriptors::CSI_STORAGE_CAPACITY, [capacity,
+    maximum_volume_size, metadata, node_topology, storage_class_name]
 );
 impl kubesmith::Resource for CSIStorageCapacity {
     const API_VERSION: &'static str = "storage.k8s.io/v1";
@@ -248,8 +248,9 @@ pub struct StorageClass {
     pub volume_binding_mode: Option<String>,
 }
 kubesmith::record!(
-    StorageClass, descriptors::STORAGE_CLASS, allow_volume_expansion, allowed_topologies,
-    metadata, mount_options, parameters, provisioner, reclaim_policy, volume_binding_mode
+    StorageClass, descriptors::STORAGE_CLASS, [allow_volume_expansion,
+    allowed_topologies, metadata, mount_options, parameters, provisioner],
+    [reclaim_policy, volume_binding_mode]
 );
 impl kubesmith::Resource for StorageClass {
     const API_VERSION: &'static str = "storage.k8s.io/v1";
@@ -283,7 +284,7 @@ pub struct TokenRequest {
     pub expiration_seconds: Option<i64>,
 }
 kubesmith::record!(
-    TokenRequest, descriptors::TOKEN_REQUEST, audience, expiration_seconds
+    TokenRequest, descriptors::TOKEN_REQUEST, [audience, expiration_seconds]
 );
 
 /// VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
@@ -299,7 +300,7 @@ pub struct VolumeAttachment {
     pub status: Option<VolumeAttachmentStatus>,
 }
 kubesmith::record!(
-    VolumeAttachment, descriptors::VOLUME_ATTACHMENT, metadata, spec, status
+    VolumeAttachment, descriptors::VOLUME_ATTACHMENT, [metadata, spec, status]
 );
 impl kubesmith::Resource for VolumeAttachment {
     const API_VERSION: &'static str = "storage.k8s.io/v1";
@@ -333,8 +334,8 @@ pub struct VolumeAttachmentSource {
     pub persistent_volume_name: Option<String>,
 }
 kubesmith::record!(
-    VolumeAttachmentSource, descriptors::VOLUME_ATTACHMENT_SOURCE, inline_volume_spec,
-    persistent_volume_name
+    VolumeAttachmentSource, descriptors::VOLUME_ATTACHMENT_SOURCE, [inline_volume_spec,
+    persistent_volume_name]
 );
 
 /// VolumeAttachmentSpec is the specification of a VolumeAttachment request.
@@ -348,8 +349,8 @@ pub struct VolumeAttachmentSpec {
     pub source: VolumeAttachmentSource,
 }
 kubesmith::record!(
-    VolumeAttachmentSpec, descriptors::VOLUME_ATTACHMENT_SPEC, attacher, node_name,
-    source
+    VolumeAttachmentSpec, descriptors::VOLUME_ATTACHMENT_SPEC, [attacher, node_name,
+    source]
 );
 
 /// VolumeAttachmentStatus is the status of a VolumeAttachment request.
@@ -365,8 +366,8 @@ pub struct VolumeAttachmentStatus {
     pub detach_error: Option<VolumeError>,
 }
 kubesmith::record!(
-    VolumeAttachmentStatus, descriptors::VOLUME_ATTACHMENT_STATUS, attach_error,
-    attached, attachment_metadata, detach_error
+    VolumeAttachmentStatus, descriptors::VOLUME_ATTACHMENT_STATUS, [attach_error,
+    attached, attachment_metadata, detach_error]
 );
 
 /// VolumeError captures an error encountered during a volume operation.
@@ -377,7 +378,7 @@ pub struct VolumeError {
     /// time represents the time the error was encountered.
     pub time: Option<Time>,
 }
-kubesmith::record!(VolumeError, descriptors::VOLUME_ERROR, message, time);
+kubesmith::record!(VolumeError, descriptors::VOLUME_ERROR, [message, time]);
 
 /// VolumeNodeResources is a set of resource limits for scheduling of volumes.
 #[derive(Clone, Default)]
@@ -385,7 +386,7 @@ pub struct VolumeNodeResources {
     /// count indicates the maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is not specified, then the supported number of volumes on this node is unbounded.
     pub count: Option<i32>,
 }
-kubesmith::record!(VolumeNodeResources, descriptors::VOLUME_NODE_RESOURCES, count);
+kubesmith::record!(VolumeNodeResources, descriptors::VOLUME_NODE_RESOURCES, [count]);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
@@ -397,38 +398,34 @@ pub(crate) mod descriptors {
         LABEL_SELECTOR, OBJECT_META,
     };
     pub static CSI_DRIVER: Descriptor = Descriptor {
-        name: "io.k8s.api.storage.v1.CSIDriver",
-        description: "CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced.",
-        rust_names: "CSIDriver metadata spec",
         type_meta: Some(TypeMeta {
             api_version: "storage.k8s.io/v1",
             kind: "CSIDriver",
         }),
-        wire_names: &["metadata", "spec", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                        Shape::Named(&OBJECT_META),
-                        "Standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    )
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::required(
-                "spec",
-                Shape::Named(&CSI_DRIVER_SPEC),
-                "spec represents the specification of the CSI Driver.",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.storage.v1.CSIDriver",
+            "CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced.",
+            "CSIDriver metadata spec",
+            &["metadata", "spec", "apiVersion", "kind"],
+            &[
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                ),
+                Row::Required(
+                    "spec",
+                    Shape::Named(&CSI_DRIVER_SPEC),
+                    "spec represents the specification of the CSI Driver.",
+                ),
+            ],
+        )
     };
-    pub static CSI_DRIVER_SPEC: Descriptor = Descriptor {
-        name: "io.k8s.api.storage.v1.CSIDriverSpec",
-        description: "CSIDriverSpec is the specification of a CSIDriver.",
-        rust_names: "CSIDriverSpec attach_required fs_group_policy pod_info_on_mount requires_republish se_linux_mount storage_capacity token_requests volume_lifecycle_modes",
-        wire_names: &[
+    pub static CSI_DRIVER_SPEC: Descriptor = Descriptor::new(
+        "io.k8s.api.storage.v1.CSIDriverSpec",
+        "CSIDriverSpec is the specification of a CSIDriver.",
+        "CSIDriverSpec attach_required fs_group_policy pod_info_on_mount requires_republish se_linux_mount storage_capacity token_requests volume_lifecycle_modes",
+        &[
             "attachRequired",
             "fsGroupPolicy",
             "podInfoOnMount",
@@ -438,407 +435,378 @@ pub(crate) mod descriptors {
             "tokenRequests",
             "volumeLifecycleModes",
         ],
-        fields: &[
-            Field::optional(
+        &[
+            Row::Optional(
                 "attachRequired",
                 Shape::Bool,
                 "attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the CSIDriverRegistry feature gate is enabled and the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.\n\nThis field is immutable.",
             ),
-            Field::optional(
+            Row::Text(
                 "fsGroupPolicy",
-                Shape::String,
                 "fsGroupPolicy defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details.\n\nThis field is immutable.\n\nDefaults to ReadWriteOnceWithFSType, which will examine each volume to determine if Kubernetes should modify ownership and permissions of the volume. With the default policy the defined fsGroup will only be applied if a fstype is defined and the volume's access mode contains ReadWriteOnce.",
             ),
-            Field::optional(
+            Row::Optional(
                 "podInfoOnMount",
                 Shape::Bool,
                 "podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations, if set to true. If set to false, pod information will not be passed on mount. Default is false.\n\nThe CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext.\n\nThe following VolumeContext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. \"csi.storage.k8s.io/pod.name\": pod.Name \"csi.storage.k8s.io/pod.namespace\": pod.Namespace \"csi.storage.k8s.io/pod.uid\": string(pod.UID) \"csi.storage.k8s.io/ephemeral\": \"true\" if the volume is an ephemeral inline volume\n                                defined by a CSIVolumeSource, otherwise \"false\"\n\n\"csi.storage.k8s.io/ephemeral\" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the \"Persistent\" and \"Ephemeral\" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.\n\nThis field is immutable.",
             ),
-            Field::optional(
+            Row::Optional(
                 "requiresRepublish",
                 Shape::Bool,
                 "requiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.\n\nNote: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container.",
             ),
-            Field::optional(
+            Row::Optional(
                 "seLinuxMount",
                 Shape::Bool,
                 "seLinuxMount specifies if the CSI driver supports \"-o context\" mount option.\n\nWhen \"true\", the CSI driver must ensure that all volumes provided by this CSI driver can be mounted separately with different `-o context` options. This is typical for storage backends that provide volumes as filesystems on block devices or as independent shared volumes. Kubernetes will call NodeStage / NodePublish with \"-o context=xyz\" mount option when mounting a ReadWriteOncePod volume used in Pod that has explicitly set SELinux context. In the future, it may be expanded to other volume AccessModes. In any case, Kubernetes will ensure that the volume is mounted only with a single SELinux context.\n\nWhen \"false\", Kubernetes won't pass any special SELinux mount options to the driver. This is typical for volumes that represent subdirectories of a bigger shared filesystem.\n\nDefault is \"false\".",
             ),
-            Field::optional(
+            Row::Optional(
                 "storageCapacity",
                 Shape::Bool,
                 "storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information, if set to true.\n\nThe check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.\n\nAlternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.\n\nThis field was immutable in Kubernetes <= 1.22 and now is mutable.",
             ),
-            Field::optional(
+            Row::AtomicList(
                 "tokenRequests",
-                Shape::List(
-                    &Node::new(Shape::Named(&TOKEN_REQUEST), ""),
-                    ListType::Atomic,
-                ),
+                &TOKEN_REQUEST,
                 "tokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: \"csi.storage.k8s.io/serviceAccount.tokens\": {\n  \"<audience>\": {\n    \"token\": <token>,\n    \"expirationTimestamp\": <expiration timestamp in RFC3339>,\n  },\n  ...\n}\n\nNote: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically.",
             ),
-            Field::optional(
+            Row::Optional(
                 "volumeLifecycleModes",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Set),
+                Shape::List(Element::Node(&Node::new(Shape::String, "")), ListType::Set),
                 "volumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is \"Persistent\", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism.\n\nThe other mode is \"Ephemeral\". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume.\n\nFor more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.\n\nThis field is beta. This field is immutable.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static CSI_NODE: Descriptor = Descriptor {
-        name: "io.k8s.api.storage.v1.CSINode",
-        description: "CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object.",
-        rust_names: "CSINode metadata spec",
         type_meta: Some(TypeMeta {
             api_version: "storage.k8s.io/v1",
             kind: "CSINode",
         }),
-        wire_names: &["metadata", "spec", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                        Shape::Named(&OBJECT_META),
-                        "Standard object's metadata. metadata.name must be the Kubernetes node name.",
-                    )
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::required(
-                "spec",
-                Shape::Named(&CSI_NODE_SPEC),
-                "spec is the specification of CSINode",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.storage.v1.CSINode",
+            "CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object.",
+            "CSINode metadata spec",
+            &["metadata", "spec", "apiVersion", "kind"],
+            &[
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object's metadata. metadata.name must be the Kubernetes node name.",
+                ),
+                Row::Required(
+                    "spec",
+                    Shape::Named(&CSI_NODE_SPEC),
+                    "spec is the specification of CSINode",
+                ),
+            ],
+        )
     };
     pub static CSI_NODE_DRIVER: Descriptor = Descriptor {
-        name: "io.k8s.api.storage.v1.CSINodeDriver",
-        description: "CSINodeDriver holds information about the specification of one CSI driver installed on a node",
-        rust_names: "CSINodeDriver allocatable name node_id topology_keys",
         usual_keys: &[Key::required("name")],
-        wire_names: &["allocatable", "name", "nodeID", "topologyKeys"],
-        fields: &[
-            Field::optional(
-                "allocatable",
-                Shape::Named(&VOLUME_NODE_RESOURCES),
-                "allocatable represents the volume resources of a node that are available for scheduling. This field is beta.",
-            ),
-            Field::required(
-                "name",
-                Shape::String,
-                "name represents the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver.",
-            ),
-            Field::required(
-                "nodeID",
-                Shape::String,
-                "nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as \"node1\", but the storage system may refer to the same node as \"nodeA\". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. \"nodeA\" instead of \"node1\". This field is required.",
-            ),
-            Field::optional(
-                "topologyKeys",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Unmarked),
-                "topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. \"company.com/zone\", \"company.com/region\"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology.",
-            ),
-        ],
-        ..Descriptor::BLANK
-    };
-    pub static CSI_NODE_SPEC: Descriptor = Descriptor {
-        name: "io.k8s.api.storage.v1.CSINodeSpec",
-        description: "CSINodeSpec holds information about the specification of all CSI drivers installed on a node",
-        rust_names: "CSINodeSpec drivers",
-        wire_names: &["drivers"],
-        fields: &[
-            Field::required(
-                    "drivers",
+        ..Descriptor::new(
+            "io.k8s.api.storage.v1.CSINodeDriver",
+            "CSINodeDriver holds information about the specification of one CSI driver installed on a node",
+            "CSINodeDriver allocatable name node_id topology_keys",
+            &["allocatable", "name", "nodeID", "topologyKeys"],
+            &[
+                Row::Named(
+                    "allocatable",
+                    &VOLUME_NODE_RESOURCES,
+                    "allocatable represents the volume resources of a node that are available for scheduling. This field is beta.",
+                ),
+                Row::RequiredText(
+                    "name",
+                    "name represents the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver.",
+                ),
+                Row::RequiredText(
+                    "nodeID",
+                    "nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as \"node1\", but the storage system may refer to the same node as \"nodeA\". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. \"nodeA\" instead of \"node1\". This field is required.",
+                ),
+                Row::Optional(
+                    "topologyKeys",
                     Shape::List(
-                        &Node::new(Shape::Named(&CSI_NODE_DRIVER), ""),
-                        ListType::Map(&[Key::required("name")]),
+                        Element::Node(&Node::new(Shape::String, "")),
+                        ListType::Unmarked,
                     ),
-                    "drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty.",
-                )
-                .patched("merge", "name"),
-        ],
-        ..Descriptor::BLANK
+                    "topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. \"company.com/zone\", \"company.com/region\"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology.",
+                ),
+            ],
+        )
     };
+    pub static CSI_NODE_SPEC: Descriptor = Descriptor::new(
+        "io.k8s.api.storage.v1.CSINodeSpec",
+        "CSINodeSpec holds information about the specification of all CSI drivers installed on a node",
+        "CSINodeSpec drivers",
+        &["drivers"],
+        &[
+            Row::Whole(
+                &Field::new(
+                        "drivers",
+                        Node::new(
+                            Shape::List(
+                                Element::Named(&CSI_NODE_DRIVER),
+                                ListType::Map(&[Key::required("name")]),
+                            ),
+                            "drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty.",
+                        ),
+                        true,
+                        Storage::Plain,
+                    )
+                    .patched("merge", "name"),
+            ),
+        ],
+    );
     pub static CSI_STORAGE_CAPACITY: Descriptor = Descriptor {
-        name: "io.k8s.api.storage.v1.CSIStorageCapacity",
-        description: "CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.\n\nFor example this can express things like: - StorageClass \"standard\" has \"1234 GiB\" available in \"topology.kubernetes.io/zone=us-east1\" - StorageClass \"localssd\" has \"10 GiB\" available in \"kubernetes.io/hostname=knode-abc123\"\n\nThe following three cases all imply that no capacity is available for a certain combination: - no object exists with suitable topology and storage class name - such an object exists, but the capacity is unset - such an object exists, but the capacity is zero\n\nThe producer of these objects can decide which approach is more suitable.\n\nThey are consumed by the kube-scheduler when a CSI driver opts into capacity-aware scheduling with CSIDriverSpec.StorageCapacity. The scheduler compares the MaximumVolumeSize against the requested size of pending volumes to filter out unsuitable nodes. If MaximumVolumeSize is unset, it falls back to a comparison against the less precise Capacity. If that is also unset, the scheduler assumes that capacity is insufficient and tries some other node.",
-        rust_names: "CSIStorageCapacity capacity maximum_volume_size metadata node_topology storage_class_name",
         type_meta: Some(TypeMeta {
             api_version: "storage.k8s.io/v1",
             kind: "CSIStorageCapacity",
         }),
-        wire_names: &[
-            "capacity",
-            "maximumVolumeSize",
-            "metadata",
-            "nodeTopology",
-            "storageClassName",
-            "apiVersion",
-            "kind",
-        ],
-        fields: &[
-            Field::optional(
+        ..Descriptor::new(
+            "io.k8s.api.storage.v1.CSIStorageCapacity",
+            "CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.\n\nFor example this can express things like: - StorageClass \"standard\" has \"1234 GiB\" available in \"topology.kubernetes.io/zone=us-east1\" - StorageClass \"localssd\" has \"10 GiB\" available in \"kubernetes.io/hostname=knode-abc123\"\n\nThe following three cases all imply that no capacity is available for a certain combination: - no object exists with suitable topology and storage class name - such an object exists, but the capacity is unset - such an object exists, but the capacity is zero\n\nThe producer of these objects can decide which approach is more suitable.\n\nThey are consumed by the kube-scheduler when a CSI driver opts into capacity-aware scheduling with CSIDriverSpec.StorageCapacity. The scheduler compares the MaximumVolumeSize against the requested size of pending volumes to filter out unsuitable nodes. If MaximumVolumeSize is unset, it falls back to a comparison against the less precise Capacity. If that is also unset, the scheduler assumes that capacity is insufficient and tries some other node.",
+            "CSIStorageCapacity capacity maximum_volume_size metadata node_topology storage_class_name",
+            &[
                 "capacity",
-                Shape::Quantity,
-                "capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.\n\nThe semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable.",
-            ),
-            Field::optional(
                 "maximumVolumeSize",
-                Shape::Quantity,
-                "maximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.\n\nThis is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim.",
-            ),
-            Field::new(
                 "metadata",
-                Node::new(
-                        Shape::Named(&OBJECT_META),
-                        "Standard object's metadata. The name has no particular meaning. It must be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.\n\nObjects are namespaced.\n\nMore info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    )
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional(
                 "nodeTopology",
-                Shape::Named(&LABEL_SELECTOR),
-                "nodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable.",
-            ),
-            Field::required(
                 "storageClassName",
-                Shape::String,
-                "storageClassName represents the name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable.",
-            ),
-        ],
-        ..Descriptor::BLANK
+                "apiVersion",
+                "kind",
+            ],
+            &[
+                Row::Optional(
+                    "capacity",
+                    Shape::Quantity,
+                    "capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.\n\nThe semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable.",
+                ),
+                Row::Optional(
+                    "maximumVolumeSize",
+                    Shape::Quantity,
+                    "maximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.\n\nThis is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim.",
+                ),
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object's metadata. The name has no particular meaning. It must be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.\n\nObjects are namespaced.\n\nMore info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                ),
+                Row::Named(
+                    "nodeTopology",
+                    &LABEL_SELECTOR,
+                    "nodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable.",
+                ),
+                Row::RequiredText(
+                    "storageClassName",
+                    "storageClassName represents the name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable.",
+                ),
+            ],
+        )
     };
     pub static STORAGE_CLASS: Descriptor = Descriptor {
-        name: "io.k8s.api.storage.v1.StorageClass",
-        description: "StorageClass describes the parameters for a class of storage for which PersistentVolumes can be dynamically provisioned.\n\nStorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name.",
-        rust_names: "StorageClass allow_volume_expansion allowed_topologies metadata mount_options parameters provisioner reclaim_policy volume_binding_mode",
         type_meta: Some(TypeMeta {
             api_version: "storage.k8s.io/v1",
             kind: "StorageClass",
         }),
-        wire_names: &[
-            "allowVolumeExpansion",
-            "allowedTopologies",
-            "metadata",
-            "mountOptions",
-            "parameters",
-            "provisioner",
-            "reclaimPolicy",
-            "volumeBindingMode",
-            "apiVersion",
-            "kind",
-        ],
-        fields: &[
-            Field::optional(
+        ..Descriptor::new(
+            "io.k8s.api.storage.v1.StorageClass",
+            "StorageClass describes the parameters for a class of storage for which PersistentVolumes can be dynamically provisioned.\n\nStorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name.",
+            "StorageClass allow_volume_expansion allowed_topologies metadata mount_options parameters provisioner reclaim_policy volume_binding_mode",
+            &[
                 "allowVolumeExpansion",
-                Shape::Bool,
-                "allowVolumeExpansion shows whether the storage class allow volume expand.",
-            ),
-            Field::optional(
                 "allowedTopologies",
-                Shape::List(
-                    &Node::new(Shape::Named(&TOPOLOGY_SELECTOR_TERM), ""),
-                    ListType::Atomic,
-                ),
-                "allowedTopologies restrict the node topologies where volumes can be dynamically provisioned. Each volume plugin defines its own supported topology specifications. An empty TopologySelectorTerm list means there is no topology restriction. This field is only honored by servers that enable the VolumeScheduling feature.",
-            ),
-            Field::new(
                 "metadata",
-                Node::new(
-                        Shape::Named(&OBJECT_META),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    )
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional(
                 "mountOptions",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Unmarked),
-                "mountOptions controls the mountOptions for dynamically provisioned PersistentVolumes of this storage class. e.g. [\"ro\", \"soft\"]. Not validated - mount of the PVs will simply fail if one is invalid.",
-            ),
-            Field::optional(
                 "parameters",
-                Shape::STRING_MAP,
-                "parameters holds the parameters for the provisioner that should create volumes of this storage class.",
-            ),
-            Field::required(
                 "provisioner",
-                Shape::String,
-                "provisioner indicates the type of the provisioner.",
-            ),
-            Field::optional(
                 "reclaimPolicy",
-                Shape::String,
-                "reclaimPolicy controls the reclaimPolicy for dynamically provisioned PersistentVolumes of this storage class. Defaults to Delete.",
-            ),
-            Field::optional(
                 "volumeBindingMode",
-                Shape::String,
-                "volumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature.",
-            ),
-        ],
-        ..Descriptor::BLANK
+                "apiVersion",
+                "kind",
+            ],
+            &[
+                Row::Optional(
+                    "allowVolumeExpansion",
+                    Shape::Bool,
+                    "allowVolumeExpansion shows whether the storage class allow volume expand.",
+                ),
+                Row::AtomicList(
+                    "allowedTopologies",
+                    &TOPOLOGY_SELECTOR_TERM,
+                    "allowedTopologies restrict the node topologies where volumes can be dynamically provisioned. Each volume plugin defines its own supported topology specifications. An empty TopologySelectorTerm list means there is no topology restriction. This field is only honored by servers that enable the VolumeScheduling feature.",
+                ),
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                ),
+                Row::Optional(
+                    "mountOptions",
+                    Shape::List(
+                        Element::Node(&Node::new(Shape::String, "")),
+                        ListType::Unmarked,
+                    ),
+                    "mountOptions controls the mountOptions for dynamically provisioned PersistentVolumes of this storage class. e.g. [\"ro\", \"soft\"]. Not validated - mount of the PVs will simply fail if one is invalid.",
+                ),
+                Row::Optional(
+                    "parameters",
+                    Shape::STRING_MAP,
+                    "parameters holds the parameters for the provisioner that should create volumes of this storage class.",
+                ),
+                Row::RequiredText(
+                    "provisioner",
+                    "provisioner indicates the type of the provisioner.",
+                ),
+                Row::Text(
+                    "reclaimPolicy",
+                    "reclaimPolicy controls the reclaimPolicy for dynamically provisioned PersistentVolumes of this storage class. Defaults to Delete.",
+                ),
+                Row::Text(
+                    "volumeBindingMode",
+                    "volumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature.",
+                ),
+            ],
+        )
     };
-    pub static TOKEN_REQUEST: Descriptor = Descriptor {
-        name: "io.k8s.api.storage.v1.TokenRequest",
-        description: "TokenRequest contains parameters of a service account token.",
-        rust_names: "TokenRequest audience expiration_seconds",
-        wire_names: &["audience", "expirationSeconds"],
-        fields: &[
-            Field::required(
+    pub static TOKEN_REQUEST: Descriptor = Descriptor::new(
+        "io.k8s.api.storage.v1.TokenRequest",
+        "TokenRequest contains parameters of a service account token.",
+        "TokenRequest audience expiration_seconds",
+        &["audience", "expirationSeconds"],
+        &[
+            Row::RequiredText(
                 "audience",
-                Shape::String,
                 "audience is the intended audience of the token in \"TokenRequestSpec\". It will default to the audiences of kube apiserver.",
             ),
-            Field::optional(
+            Row::Optional(
                 "expirationSeconds",
                 Shape::Int64,
                 "expirationSeconds is the duration of validity of the token in \"TokenRequestSpec\". It has the same default value of \"ExpirationSeconds\" in \"TokenRequestSpec\".",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static VOLUME_ATTACHMENT: Descriptor = Descriptor {
-        name: "io.k8s.api.storage.v1.VolumeAttachment",
-        description: "VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.\n\nVolumeAttachment objects are non-namespaced.",
-        rust_names: "VolumeAttachment metadata spec status",
         type_meta: Some(TypeMeta {
             api_version: "storage.k8s.io/v1",
             kind: "VolumeAttachment",
         }),
-        wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                        Shape::Named(&OBJECT_META),
-                        "Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    )
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::required(
-                "spec",
-                Shape::Named(&VOLUME_ATTACHMENT_SPEC),
-                "spec represents specification of the desired attach/detach volume behavior. Populated by the Kubernetes system.",
-            ),
-            Field::optional(
-                "status",
-                Shape::Named(&VOLUME_ATTACHMENT_STATUS),
-                "status represents status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher.",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.storage.v1.VolumeAttachment",
+            "VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.\n\nVolumeAttachment objects are non-namespaced.",
+            "VolumeAttachment metadata spec status",
+            &["metadata", "spec", "status", "apiVersion", "kind"],
+            &[
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                ),
+                Row::Required(
+                    "spec",
+                    Shape::Named(&VOLUME_ATTACHMENT_SPEC),
+                    "spec represents specification of the desired attach/detach volume behavior. Populated by the Kubernetes system.",
+                ),
+                Row::Named(
+                    "status",
+                    &VOLUME_ATTACHMENT_STATUS,
+                    "status represents status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher.",
+                ),
+            ],
+        )
     };
-    pub static VOLUME_ATTACHMENT_SOURCE: Descriptor = Descriptor {
-        name: "io.k8s.api.storage.v1.VolumeAttachmentSource",
-        description: "VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set.",
-        rust_names: "VolumeAttachmentSource inline_volume_spec persistent_volume_name",
-        wire_names: &["inlineVolumeSpec", "persistentVolumeName"],
-        fields: &[
-            Field::optional(
+    pub static VOLUME_ATTACHMENT_SOURCE: Descriptor = Descriptor::new(
+        "io.k8s.api.storage.v1.VolumeAttachmentSource",
+        "VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set.",
+        "VolumeAttachmentSource inline_volume_spec persistent_volume_name",
+        &["inlineVolumeSpec", "persistentVolumeName"],
+        &[
+            Row::Named(
                 "inlineVolumeSpec",
-                Shape::Named(&PERSISTENT_VOLUME_SPEC),
+                &PERSISTENT_VOLUME_SPEC,
                 "inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature.",
             ),
-            Field::optional(
+            Row::Text(
                 "persistentVolumeName",
-                Shape::String,
                 "persistentVolumeName represents the name of the persistent volume to attach.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static VOLUME_ATTACHMENT_SPEC: Descriptor = Descriptor {
-        name: "io.k8s.api.storage.v1.VolumeAttachmentSpec",
-        description: "VolumeAttachmentSpec is the specification of a VolumeAttachment request.",
-        rust_names: "VolumeAttachmentSpec attacher node_name source",
-        wire_names: &["attacher", "nodeName", "source"],
-        fields: &[
-            Field::required(
+    );
+    pub static VOLUME_ATTACHMENT_SPEC: Descriptor = Descriptor::new(
+        "io.k8s.api.storage.v1.VolumeAttachmentSpec",
+        "VolumeAttachmentSpec is the specification of a VolumeAttachment request.",
+        "VolumeAttachmentSpec attacher node_name source",
+        &["attacher", "nodeName", "source"],
+        &[
+            Row::RequiredText(
                 "attacher",
-                Shape::String,
                 "attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName().",
             ),
-            Field::required(
+            Row::RequiredText(
                 "nodeName",
-                Shape::String,
                 "nodeName represents the node that the volume should be attached to.",
             ),
-            Field::required(
+            Row::Required(
                 "source",
                 Shape::Named(&VOLUME_ATTACHMENT_SOURCE),
                 "source represents the volume that should be attached.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static VOLUME_ATTACHMENT_STATUS: Descriptor = Descriptor {
-        name: "io.k8s.api.storage.v1.VolumeAttachmentStatus",
-        description: "VolumeAttachmentStatus is the status of a VolumeAttachment request.",
-        rust_names: "VolumeAttachmentStatus attach_error attached attachment_metadata detach_error",
-        wire_names: &["attachError", "attached", "attachmentMetadata", "detachError"],
-        fields: &[
-            Field::optional(
+    );
+    pub static VOLUME_ATTACHMENT_STATUS: Descriptor = Descriptor::new(
+        "io.k8s.api.storage.v1.VolumeAttachmentStatus",
+        "VolumeAttachmentStatus is the status of a VolumeAttachment request.",
+        "VolumeAttachmentStatus attach_error attached attachment_metadata detach_error",
+        &["attachError", "attached", "attachmentMetadata", "detachError"],
+        &[
+            Row::Named(
                 "attachError",
-                Shape::Named(&VOLUME_ERROR),
+                &VOLUME_ERROR,
                 "attachError represents the last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.",
             ),
-            Field::required(
+            Row::Required(
                 "attached",
                 Shape::Bool,
                 "attached indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.",
             ),
-            Field::optional(
+            Row::Optional(
                 "attachmentMetadata",
                 Shape::STRING_MAP,
                 "attachmentMetadata is populated with any information returned by the attach operation, upon successful attach, that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.",
             ),
-            Field::optional(
+            Row::Named(
                 "detachError",
-                Shape::Named(&VOLUME_ERROR),
+                &VOLUME_ERROR,
                 "detachError represents the last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static VOLUME_ERROR: Descriptor = Descriptor {
-        name: "io.k8s.api.storage.v1.VolumeError",
-        description: "VolumeError captures an error encountered during a volume operation.",
-        rust_names: "VolumeError message time",
-        wire_names: &["message", "time"],
-        fields: &[
-            Field::optional(
+    );
+    pub static VOLUME_ERROR: Descriptor = Descriptor::new(
+        "io.k8s.api.storage.v1.VolumeError",
+        "VolumeError captures an error encountered during a volume operation.",
+        "VolumeError message time",
+        &["message", "time"],
+        &[
+            Row::Text(
                 "message",
-                Shape::String,
                 "message represents the error encountered during Attach or Detach operation. This string may be logged, so it should not contain sensitive information.",
             ),
-            Field::optional(
+            Row::Optional(
                 "time",
                 Shape::Time,
                 "time represents the time the error was encountered.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static VOLUME_NODE_RESOURCES: Descriptor = Descriptor {
-        name: "io.k8s.api.storage.v1.VolumeNodeResources",
-        description: "VolumeNodeResources is a set of resource limits for scheduling of volumes.",
-        rust_names: "VolumeNodeResources count",
-        wire_names: &["count"],
-        fields: &[
-            Field::optional(
+    );
+    pub static VOLUME_NODE_RESOURCES: Descriptor = Descriptor::new(
+        "io.k8s.api.storage.v1.VolumeNodeResources",
+        "VolumeNodeResources is a set of resource limits for scheduling of volumes.",
+        "VolumeNodeResources count",
+        &["count"],
+        &[
+            Row::Optional(
                 "count",
                 Shape::Int32,
                 "count indicates the maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is not specified, then the supported number of volumes on this node is unbounded.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
 }

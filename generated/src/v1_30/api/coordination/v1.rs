@@ -15,7 +15,7 @@ pub struct Lease {
     /// spec contains the specification of the Lease. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
     pub spec: Option<LeaseSpec>,
 }
-kubesmith::record!(Lease, descriptors::LEASE, metadata, spec);
+kubesmith::record!(Lease, descriptors::LEASE, [metadata, spec]);
 impl kubesmith::Resource for Lease {
     const API_VERSION: &'static str = "coordination.k8s.io/v1";
     const GROUP: &'static str = "coordination.k8s.io";
@@ -54,8 +54,8 @@ pub struct LeaseSpec {
     pub renew_time: Option<MicroTime>,
 }
 kubesmith::record!(
-    LeaseSpec, descriptors::LEASE_SPEC, acquire_time, holder_identity,
-    lease_duration_seconds, lease_transitions, renew_time
+    LeaseSpec, descriptors::LEASE_SPEC, [acquire_time, holder_identity,
+    lease_duration_seconds, lease_transitions, renew_time]
 );
 
 #[allow(dead_code)]
@@ -63,71 +63,65 @@ pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     use crate::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
     pub static LEASE: Descriptor = Descriptor {
-        name: "io.k8s.api.coordination.v1.Lease",
-        description: "Lease defines a lease concept.",
-        rust_names: "Lease metadata spec",
         type_meta: Some(TypeMeta {
             api_version: "coordination.k8s.io/v1",
             kind: "Lease",
         }),
-        wire_names: &["metadata", "spec", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                        Shape::Named(&OBJECT_META),
-                        "More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    )
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional(
-                "spec",
-                Shape::Named(&LEASE_SPEC),
-                "spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.coordination.v1.Lease",
+            "Lease defines a lease concept.",
+            "Lease metadata spec",
+            &["metadata", "spec", "apiVersion", "kind"],
+            &[
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                ),
+                Row::Named(
+                    "spec",
+                    &LEASE_SPEC,
+                    "spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
+                ),
+            ],
+        )
     };
-    pub static LEASE_SPEC: Descriptor = Descriptor {
-        name: "io.k8s.api.coordination.v1.LeaseSpec",
-        description: "LeaseSpec is a specification of a Lease.",
-        rust_names: "LeaseSpec acquire_time holder_identity lease_duration_seconds lease_transitions renew_time",
-        wire_names: &[
+    pub static LEASE_SPEC: Descriptor = Descriptor::new(
+        "io.k8s.api.coordination.v1.LeaseSpec",
+        "LeaseSpec is a specification of a Lease.",
+        "LeaseSpec acquire_time holder_identity lease_duration_seconds lease_transitions renew_time",
+        &[
             "acquireTime",
             "holderIdentity",
             "leaseDurationSeconds",
             "leaseTransitions",
             "renewTime",
         ],
-        fields: &[
-            Field::optional(
+        &[
+            Row::Optional(
                 "acquireTime",
                 Shape::MicroTime,
                 "acquireTime is a time when the current lease was acquired.",
             ),
-            Field::optional(
+            Row::Text(
                 "holderIdentity",
-                Shape::String,
                 "holderIdentity contains the identity of the holder of a current lease.",
             ),
-            Field::optional(
+            Row::Optional(
                 "leaseDurationSeconds",
                 Shape::Int32,
                 "leaseDurationSeconds is a duration that candidates for a lease need to wait to force acquire it. This is measure against time of last observed renewTime.",
             ),
-            Field::optional(
+            Row::Optional(
                 "leaseTransitions",
                 Shape::Int32,
                 "leaseTransitions is the number of transitions of a lease between holders.",
             ),
-            Field::optional(
+            Row::Optional(
                 "renewTime",
                 Shape::MicroTime,
                 "renewTime is a time when the current holder of a lease has last updated the lease.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
 }

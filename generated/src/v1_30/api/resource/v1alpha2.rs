@@ -25,8 +25,8 @@ pub struct AllocationResult {
     pub shareable: Option<bool>,
 }
 kubesmith::record!(
-    AllocationResult, descriptors::ALLOCATION_RESULT, available_on_nodes,
-    resource_handles, shareable
+    AllocationResult, descriptors::ALLOCATION_RESULT, [available_on_nodes,
+    resource_handles, shareable]
 );
 
 /// DriverAllocationResult contains vendor parameters and the allocation result for one request.
@@ -38,8 +38,8 @@ pub struct DriverAllocationResult {
     pub vendor_request_parameters: Option<RawExtension>,
 }
 kubesmith::record!(
-    DriverAllocationResult, descriptors::DRIVER_ALLOCATION_RESULT, named_resources,
-    vendor_request_parameters
+    DriverAllocationResult, descriptors::DRIVER_ALLOCATION_RESULT, [named_resources,
+    vendor_request_parameters]
 );
 
 /// DriverRequests describes all resources that are needed from one particular driver.
@@ -53,8 +53,8 @@ pub struct DriverRequests {
     pub vendor_parameters: Option<RawExtension>,
 }
 kubesmith::record!(
-    DriverRequests, descriptors::DRIVER_REQUESTS, driver_name, requests,
-    vendor_parameters
+    DriverRequests, descriptors::DRIVER_REQUESTS, [driver_name, requests,
+    vendor_parameters]
 );
 
 /// NamedResourcesAllocationResult is used in AllocationResultModel.
@@ -64,7 +64,8 @@ pub struct NamedResourcesAllocationResult {
     pub name: String,
 }
 kubesmith::record!(
-    NamedResourcesAllocationResult, descriptors::NAMED_RESOURCES_ALLOCATION_RESULT, name
+    NamedResourcesAllocationResult, descriptors::NAMED_RESOURCES_ALLOCATION_RESULT,
+    [name]
 );
 
 /// NamedResourcesAttribute is a combination of an attribute name and its value.
@@ -88,8 +89,8 @@ pub struct NamedResourcesAttribute {
     pub version: Option<String>,
 }
 kubesmith::record!(
-    NamedResourcesAttribute, descriptors::NAMED_RESOURCES_ATTRIBUTE, bool, int,
-    int_slice, name, quantity, string, string_slice, version
+    NamedResourcesAttribute, descriptors::NAMED_RESOURCES_ATTRIBUTE, [bool, int,
+    int_slice, name, quantity, string], [string_slice, version]
 );
 
 /// NamedResourcesFilter is used in ResourceFilterModel.
@@ -103,7 +104,9 @@ pub struct NamedResourcesFilter {
     /// attributes.stringslice\["b"\].isSorted()
     pub selector: String,
 }
-kubesmith::record!(NamedResourcesFilter, descriptors::NAMED_RESOURCES_FILTER, selector);
+kubesmith::record!(
+    NamedResourcesFilter, descriptors::NAMED_RESOURCES_FILTER, [selector]
+);
 
 /// NamedResourcesInstance represents one individual hardware instance that can be selected based on its attributes.
 #[derive(Clone, Default)]
@@ -114,7 +117,7 @@ pub struct NamedResourcesInstance {
     pub name: String,
 }
 kubesmith::record!(
-    NamedResourcesInstance, descriptors::NAMED_RESOURCES_INSTANCE, attributes, name
+    NamedResourcesInstance, descriptors::NAMED_RESOURCES_INSTANCE, [attributes, name]
 );
 
 /// NamedResourcesIntSlice contains a slice of 64-bit integers.
@@ -123,7 +126,9 @@ pub struct NamedResourcesIntSlice {
     /// Ints is the slice of 64-bit integers.
     pub ints: Vec<i64>,
 }
-kubesmith::record!(NamedResourcesIntSlice, descriptors::NAMED_RESOURCES_INT_SLICE, ints);
+kubesmith::record!(
+    NamedResourcesIntSlice, descriptors::NAMED_RESOURCES_INT_SLICE, [ints]
+);
 
 /// NamedResourcesRequest is used in ResourceRequestModel.
 #[derive(Clone, Default)]
@@ -137,7 +142,7 @@ pub struct NamedResourcesRequest {
     pub selector: String,
 }
 kubesmith::record!(
-    NamedResourcesRequest, descriptors::NAMED_RESOURCES_REQUEST, selector
+    NamedResourcesRequest, descriptors::NAMED_RESOURCES_REQUEST, [selector]
 );
 
 /// NamedResourcesResources is used in ResourceModel.
@@ -147,7 +152,7 @@ pub struct NamedResourcesResources {
     pub instances: Vec<NamedResourcesInstance>,
 }
 kubesmith::record!(
-    NamedResourcesResources, descriptors::NAMED_RESOURCES_RESOURCES, instances
+    NamedResourcesResources, descriptors::NAMED_RESOURCES_RESOURCES, [instances]
 );
 
 /// NamedResourcesStringSlice contains a slice of strings.
@@ -157,7 +162,7 @@ pub struct NamedResourcesStringSlice {
     pub strings: Vec<String>,
 }
 kubesmith::record!(
-    NamedResourcesStringSlice, descriptors::NAMED_RESOURCES_STRING_SLICE, strings
+    NamedResourcesStringSlice, descriptors::NAMED_RESOURCES_STRING_SLICE, [strings]
 );
 
 /// PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
@@ -173,7 +178,7 @@ pub struct PodSchedulingContext {
     pub status: Option<PodSchedulingContextStatus>,
 }
 kubesmith::record!(
-    PodSchedulingContext, descriptors::POD_SCHEDULING_CONTEXT, metadata, spec, status
+    PodSchedulingContext, descriptors::POD_SCHEDULING_CONTEXT, [metadata, spec, status]
 );
 impl kubesmith::Resource for PodSchedulingContext {
     const API_VERSION: &'static str = "resource.k8s.io/v1alpha2";
@@ -209,8 +214,8 @@ pub struct PodSchedulingContextSpec {
     pub selected_node: Option<String>,
 }
 kubesmith::record!(
-    PodSchedulingContextSpec, descriptors::POD_SCHEDULING_CONTEXT_SPEC, potential_nodes,
-    selected_node
+    PodSchedulingContextSpec, descriptors::POD_SCHEDULING_CONTEXT_SPEC, [potential_nodes,
+    selected_node]
 );
 
 /// PodSchedulingContextStatus describes where resources for the Pod can be allocated.
@@ -221,7 +226,7 @@ pub struct PodSchedulingContextStatus {
 }
 kubesmith::record!(
     PodSchedulingContextStatus, descriptors::POD_SCHEDULING_CONTEXT_STATUS,
-    resource_claims
+    [resource_claims]
 );
 
 /// ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
@@ -236,7 +241,7 @@ pub struct ResourceClaim {
     /// Status describes whether the resource is available and with which attributes.
     pub status: Option<ResourceClaimStatus>,
 }
-kubesmith::record!(ResourceClaim, descriptors::RESOURCE_CLAIM, metadata, spec, status);
+kubesmith::record!(ResourceClaim, descriptors::RESOURCE_CLAIM, [metadata, spec, status]);
 impl kubesmith::Resource for ResourceClaim {
     const API_VERSION: &'static str = "resource.k8s.io/v1alpha2";
     const GROUP: &'static str = "resource.k8s.io";
@@ -274,7 +279,7 @@ pub struct ResourceClaimConsumerReference {
 }
 kubesmith::record!(
     ResourceClaimConsumerReference, descriptors::RESOURCE_CLAIM_CONSUMER_REFERENCE,
-    api_group, name, resource, uid
+    [api_group, name, resource, uid]
 );
 
 /// ResourceClaimParameters defines resource requests for a ResourceClaim in an in-tree format understood by Kubernetes.
@@ -292,8 +297,8 @@ pub struct ResourceClaimParameters {
     pub shareable: Option<bool>,
 }
 kubesmith::record!(
-    ResourceClaimParameters, descriptors::RESOURCE_CLAIM_PARAMETERS, driver_requests,
-    generated_from, metadata, shareable
+    ResourceClaimParameters, descriptors::RESOURCE_CLAIM_PARAMETERS, [driver_requests,
+    generated_from, metadata, shareable]
 );
 impl kubesmith::Resource for ResourceClaimParameters {
     const API_VERSION: &'static str = "resource.k8s.io/v1alpha2";
@@ -330,7 +335,7 @@ pub struct ResourceClaimParametersReference {
 }
 kubesmith::record!(
     ResourceClaimParametersReference, descriptors::RESOURCE_CLAIM_PARAMETERS_REFERENCE,
-    api_group, kind, name
+    [api_group, kind, name]
 );
 
 /// ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode.
@@ -344,8 +349,8 @@ pub struct ResourceClaimSchedulingStatus {
     pub unsuitable_nodes: Option<Vec<String>>,
 }
 kubesmith::record!(
-    ResourceClaimSchedulingStatus, descriptors::RESOURCE_CLAIM_SCHEDULING_STATUS, name,
-    unsuitable_nodes
+    ResourceClaimSchedulingStatus, descriptors::RESOURCE_CLAIM_SCHEDULING_STATUS, [name,
+    unsuitable_nodes]
 );
 
 /// ResourceClaimSpec defines how a resource is to be allocated.
@@ -361,8 +366,8 @@ pub struct ResourceClaimSpec {
     pub resource_class_name: String,
 }
 kubesmith::record!(
-    ResourceClaimSpec, descriptors::RESOURCE_CLAIM_SPEC, allocation_mode, parameters_ref,
-    resource_class_name
+    ResourceClaimSpec, descriptors::RESOURCE_CLAIM_SPEC, [allocation_mode,
+    parameters_ref, resource_class_name]
 );
 
 /// ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are.
@@ -384,8 +389,8 @@ pub struct ResourceClaimStatus {
     pub reserved_for: Option<Vec<ResourceClaimConsumerReference>>,
 }
 kubesmith::record!(
-    ResourceClaimStatus, descriptors::RESOURCE_CLAIM_STATUS, allocation,
-    deallocation_requested, driver_name, reserved_for
+    ResourceClaimStatus, descriptors::RESOURCE_CLAIM_STATUS, [allocation,
+    deallocation_requested, driver_name, reserved_for]
 );
 
 /// ResourceClaimTemplate is used to produce ResourceClaim objects.
@@ -399,7 +404,7 @@ pub struct ResourceClaimTemplate {
     pub spec: ResourceClaimTemplateSpec,
 }
 kubesmith::record!(
-    ResourceClaimTemplate, descriptors::RESOURCE_CLAIM_TEMPLATE, metadata, spec
+    ResourceClaimTemplate, descriptors::RESOURCE_CLAIM_TEMPLATE, [metadata, spec]
 );
 impl kubesmith::Resource for ResourceClaimTemplate {
     const API_VERSION: &'static str = "resource.k8s.io/v1alpha2";
@@ -433,7 +438,8 @@ pub struct ResourceClaimTemplateSpec {
     pub spec: ResourceClaimSpec,
 }
 kubesmith::record!(
-    ResourceClaimTemplateSpec, descriptors::RESOURCE_CLAIM_TEMPLATE_SPEC, metadata, spec
+    ResourceClaimTemplateSpec, descriptors::RESOURCE_CLAIM_TEMPLATE_SPEC, [metadata,
+    spec]
 );
 
 /// ResourceClass is used by administrators to influence how resources are allocated.
@@ -457,8 +463,8 @@ pub struct ResourceClass {
     pub suitable_nodes: Option<NodeSelector>,
 }
 kubesmith::record!(
-    ResourceClass, descriptors::RESOURCE_CLASS, driver_name, metadata, parameters_ref,
-    structured_parameters, suitable_nodes
+    ResourceClass, descriptors::RESOURCE_CLASS, [driver_name, metadata, parameters_ref,
+    structured_parameters, suitable_nodes]
 );
 impl kubesmith::Resource for ResourceClass {
     const API_VERSION: &'static str = "resource.k8s.io/v1alpha2";
@@ -496,8 +502,8 @@ pub struct ResourceClassParameters {
     pub vendor_parameters: Option<Vec<VendorParameters>>,
 }
 kubesmith::record!(
-    ResourceClassParameters, descriptors::RESOURCE_CLASS_PARAMETERS, filters,
-    generated_from, metadata, vendor_parameters
+    ResourceClassParameters, descriptors::RESOURCE_CLASS_PARAMETERS, [filters,
+    generated_from, metadata, vendor_parameters]
 );
 impl kubesmith::Resource for ResourceClassParameters {
     const API_VERSION: &'static str = "resource.k8s.io/v1alpha2";
@@ -536,7 +542,7 @@ pub struct ResourceClassParametersReference {
 }
 kubesmith::record!(
     ResourceClassParametersReference, descriptors::RESOURCE_CLASS_PARAMETERS_REFERENCE,
-    api_group, kind, name, namespace
+    [api_group, kind, name, namespace]
 );
 
 /// ResourceFilter is a filter for resources from one particular driver.
@@ -548,7 +554,7 @@ pub struct ResourceFilter {
     pub named_resources: Option<NamedResourcesFilter>,
 }
 kubesmith::record!(
-    ResourceFilter, descriptors::RESOURCE_FILTER, driver_name, named_resources
+    ResourceFilter, descriptors::RESOURCE_FILTER, [driver_name, named_resources]
 );
 
 /// ResourceHandle holds opaque resource data for processing by a specific kubelet plugin.
@@ -564,7 +570,7 @@ pub struct ResourceHandle {
     pub structured_data: Option<StructuredResourceHandle>,
 }
 kubesmith::record!(
-    ResourceHandle, descriptors::RESOURCE_HANDLE, data, driver_name, structured_data
+    ResourceHandle, descriptors::RESOURCE_HANDLE, [data, driver_name, structured_data]
 );
 
 /// ResourceRequest is a request for resources from one particular driver.
@@ -576,7 +582,7 @@ pub struct ResourceRequest {
     pub vendor_parameters: Option<RawExtension>,
 }
 kubesmith::record!(
-    ResourceRequest, descriptors::RESOURCE_REQUEST, named_resources, vendor_parameters
+    ResourceRequest, descriptors::RESOURCE_REQUEST, [named_resources, vendor_parameters]
 );
 
 /// ResourceSlice provides information about available resources on individual nodes.
@@ -594,8 +600,8 @@ pub struct ResourceSlice {
     pub node_name: Option<String>,
 }
 kubesmith::record!(
-    ResourceSlice, descriptors::RESOURCE_SLICE, driver_name, metadata, named_resources,
-    node_name
+    ResourceSlice, descriptors::RESOURCE_SLICE, [driver_name, metadata, named_resources,
+    node_name]
 );
 impl kubesmith::Resource for ResourceSlice {
     const API_VERSION: &'static str = "resource.k8s.io/v1alpha2";
@@ -633,8 +639,8 @@ pub struct StructuredResourceHandle {
     pub vendor_class_parameters: Option<RawExtension>,
 }
 kubesmith::record!(
-    StructuredResourceHandle, descriptors::STRUCTURED_RESOURCE_HANDLE, node_name,
-    results, vendor_claim_parameters, vendor_class_parameters
+    StructuredResourceHandle, descriptors::STRUCTURED_RESOURCE_HANDLE, [node_name,
+    results, vendor_claim_parameters, vendor_class_parameters]
 );
 
 /// VendorParameters are opaque parameters for one particular driver.
@@ -646,7 +652,7 @@ pub struct VendorParameters {
     pub parameters: Option<RawExtension>,
 }
 kubesmith::record!(
-    VendorParameters, descriptors::VENDOR_PARAMETERS, driver_name, parameters
+    VendorParameters, descriptors::VENDOR_PARAMETERS, [driver_name, parameters]
 );
 
 #[allow(dead_code)]
@@ -655,98 +661,86 @@ pub(crate) mod descriptors {
     use crate::api::core::v1::descriptors::NODE_SELECTOR;
     use crate::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
     use crate::apimachinery::pkg::runtime::descriptors::RAW_EXTENSION;
-    pub static ALLOCATION_RESULT: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.AllocationResult",
-        description: "AllocationResult contains attributes of an allocated resource.",
-        rust_names: "AllocationResult available_on_nodes resource_handles shareable",
-        wire_names: &["availableOnNodes", "resourceHandles", "shareable"],
-        fields: &[
-            Field::optional(
+    pub static ALLOCATION_RESULT: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.AllocationResult",
+        "AllocationResult contains attributes of an allocated resource.",
+        "AllocationResult available_on_nodes resource_handles shareable",
+        &["availableOnNodes", "resourceHandles", "shareable"],
+        &[
+            Row::Named(
                 "availableOnNodes",
-                Shape::Named(&NODE_SELECTOR),
+                &NODE_SELECTOR,
                 "This field will get set by the resource driver after it has allocated the resource to inform the scheduler where it can schedule Pods using the ResourceClaim.\n\nSetting this field is optional. If null, the resource is available everywhere.",
             ),
-            Field::optional(
+            Row::AtomicList(
                 "resourceHandles",
-                Shape::List(
-                    &Node::new(Shape::Named(&RESOURCE_HANDLE), ""),
-                    ListType::Atomic,
-                ),
+                &RESOURCE_HANDLE,
                 "ResourceHandles contain the state associated with an allocation that should be maintained throughout the lifetime of a claim. Each ResourceHandle contains data that should be passed to a specific kubelet plugin once it lands on a node. This data is returned by the driver after a successful allocation and is opaque to Kubernetes. Driver documentation may explain to users how to interpret this data if needed.\n\nSetting this field is optional. It has a maximum size of 32 entries. If null (or empty), it is assumed this allocation will be processed by a single kubelet plugin with no ResourceHandle data attached. The name of the kubelet plugin invoked will match the DriverName set in the ResourceClaimStatus this AllocationResult is embedded in.",
             ),
-            Field::optional(
+            Row::Optional(
                 "shareable",
                 Shape::Bool,
                 "Shareable determines whether the resource supports more than one consumer at a time.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static DRIVER_ALLOCATION_RESULT: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.DriverAllocationResult",
-        description: "DriverAllocationResult contains vendor parameters and the allocation result for one request.",
-        rust_names: "DriverAllocationResult named_resources vendor_request_parameters",
-        wire_names: &["namedResources", "vendorRequestParameters"],
-        fields: &[
-            Field::optional(
+    );
+    pub static DRIVER_ALLOCATION_RESULT: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.DriverAllocationResult",
+        "DriverAllocationResult contains vendor parameters and the allocation result for one request.",
+        "DriverAllocationResult named_resources vendor_request_parameters",
+        &["namedResources", "vendorRequestParameters"],
+        &[
+            Row::Named(
                 "namedResources",
-                Shape::Named(&NAMED_RESOURCES_ALLOCATION_RESULT),
+                &NAMED_RESOURCES_ALLOCATION_RESULT,
                 "NamedResources describes the allocation result when using the named resources model.",
             ),
-            Field::optional(
+            Row::Named(
                 "vendorRequestParameters",
-                Shape::Named(&RAW_EXTENSION),
+                &RAW_EXTENSION,
                 "VendorRequestParameters are the per-request configuration parameters from the time that the claim was allocated.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static DRIVER_REQUESTS: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.DriverRequests",
-        description: "DriverRequests describes all resources that are needed from one particular driver.",
-        rust_names: "DriverRequests driver_name requests vendor_parameters",
-        wire_names: &["driverName", "requests", "vendorParameters"],
-        fields: &[
-            Field::optional(
+    );
+    pub static DRIVER_REQUESTS: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.DriverRequests",
+        "DriverRequests describes all resources that are needed from one particular driver.",
+        "DriverRequests driver_name requests vendor_parameters",
+        &["driverName", "requests", "vendorParameters"],
+        &[
+            Row::Text(
                 "driverName",
-                Shape::String,
                 "DriverName is the name used by the DRA driver kubelet plugin.",
             ),
-            Field::optional(
+            Row::AtomicList(
                 "requests",
-                Shape::List(
-                    &Node::new(Shape::Named(&RESOURCE_REQUEST), ""),
-                    ListType::Atomic,
-                ),
+                &RESOURCE_REQUEST,
                 "Requests describes all resources that are needed from the driver.",
             ),
-            Field::optional(
+            Row::Named(
                 "vendorParameters",
-                Shape::Named(&RAW_EXTENSION),
+                &RAW_EXTENSION,
                 "VendorParameters are arbitrary setup parameters for all requests of the claim. They are ignored while allocating the claim.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static NAMED_RESOURCES_ALLOCATION_RESULT: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.NamedResourcesAllocationResult",
-        description: "NamedResourcesAllocationResult is used in AllocationResultModel.",
-        rust_names: "NamedResourcesAllocationResult name",
-        wire_names: &["name"],
-        fields: &[
-            Field::required(
+    );
+    pub static NAMED_RESOURCES_ALLOCATION_RESULT: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.NamedResourcesAllocationResult",
+        "NamedResourcesAllocationResult is used in AllocationResultModel.",
+        "NamedResourcesAllocationResult name",
+        &["name"],
+        &[
+            Row::RequiredText(
                 "name",
-                Shape::String,
                 "Name is the name of the selected resource instance.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static NAMED_RESOURCES_ATTRIBUTE: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.NamedResourcesAttribute",
-        description: "NamedResourcesAttribute is a combination of an attribute name and its value.",
-        rust_names: "NamedResourcesAttribute bool int int_slice name quantity string string_slice version",
-        wire_names: &[
+    );
+    pub static NAMED_RESOURCES_ATTRIBUTE: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.NamedResourcesAttribute",
+        "NamedResourcesAttribute is a combination of an attribute name and its value.",
+        "NamedResourcesAttribute bool int int_slice name quantity string string_slice version",
+        &[
             "bool",
             "int",
             "intSlice",
@@ -756,733 +750,645 @@ pub(crate) mod descriptors {
             "stringSlice",
             "version",
         ],
-        fields: &[
-            Field::optional("bool", Shape::Bool, "BoolValue is a true/false value."),
-            Field::optional("int", Shape::Int64, "IntValue is a 64-bit integer."),
-            Field::optional(
+        &[
+            Row::Optional("bool", Shape::Bool, "BoolValue is a true/false value."),
+            Row::Optional("int", Shape::Int64, "IntValue is a 64-bit integer."),
+            Row::Named(
                 "intSlice",
-                Shape::Named(&NAMED_RESOURCES_INT_SLICE),
+                &NAMED_RESOURCES_INT_SLICE,
                 "IntSliceValue is an array of 64-bit integers.",
             ),
-            Field::required(
+            Row::RequiredText(
                 "name",
-                Shape::String,
                 "Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain.",
             ),
-            Field::optional("quantity", Shape::Quantity, "QuantityValue is a quantity."),
-            Field::optional("string", Shape::String, "StringValue is a string."),
-            Field::optional(
+            Row::Optional("quantity", Shape::Quantity, "QuantityValue is a quantity."),
+            Row::Text("string", "StringValue is a string."),
+            Row::Named(
                 "stringSlice",
-                Shape::Named(&NAMED_RESOURCES_STRING_SLICE),
+                &NAMED_RESOURCES_STRING_SLICE,
                 "StringSliceValue is an array of strings.",
             ),
-            Field::optional(
+            Row::Text(
                 "version",
-                Shape::String,
                 "VersionValue is a semantic version according to semver.org spec 2.0.0.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static NAMED_RESOURCES_FILTER: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.NamedResourcesFilter",
-        description: "NamedResourcesFilter is used in ResourceFilterModel.",
-        rust_names: "NamedResourcesFilter selector",
-        wire_names: &["selector"],
-        fields: &[
-            Field::required(
+    );
+    pub static NAMED_RESOURCES_FILTER: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.NamedResourcesFilter",
+        "NamedResourcesFilter is used in ResourceFilterModel.",
+        "NamedResourcesFilter selector",
+        &["selector"],
+        &[
+            Row::RequiredText(
                 "selector",
-                Shape::String,
                 "Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/\n\nIn addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:\n\n   attributes.quantity[\"a\"].isGreaterThan(quantity(\"0\")) &&\n   attributes.stringslice[\"b\"].isSorted()",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static NAMED_RESOURCES_INSTANCE: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.NamedResourcesInstance",
-        description: "NamedResourcesInstance represents one individual hardware instance that can be selected based on its attributes.",
-        rust_names: "NamedResourcesInstance attributes name",
-        wire_names: &["attributes", "name"],
-        fields: &[
-            Field::optional(
+    );
+    pub static NAMED_RESOURCES_INSTANCE: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.NamedResourcesInstance",
+        "NamedResourcesInstance represents one individual hardware instance that can be selected based on its attributes.",
+        "NamedResourcesInstance attributes name",
+        &["attributes", "name"],
+        &[
+            Row::AtomicList(
                 "attributes",
-                Shape::List(
-                    &Node::new(Shape::Named(&NAMED_RESOURCES_ATTRIBUTE), ""),
-                    ListType::Atomic,
-                ),
+                &NAMED_RESOURCES_ATTRIBUTE,
                 "Attributes defines the attributes of this resource instance. The name of each attribute must be unique.",
             ),
-            Field::required(
+            Row::RequiredText(
                 "name",
-                Shape::String,
                 "Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static NAMED_RESOURCES_INT_SLICE: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.NamedResourcesIntSlice",
-        description: "NamedResourcesIntSlice contains a slice of 64-bit integers.",
-        rust_names: "NamedResourcesIntSlice ints",
-        wire_names: &["ints"],
-        fields: &[
-            Field::required(
+    );
+    pub static NAMED_RESOURCES_INT_SLICE: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.NamedResourcesIntSlice",
+        "NamedResourcesIntSlice contains a slice of 64-bit integers.",
+        "NamedResourcesIntSlice ints",
+        &["ints"],
+        &[
+            Row::Required(
                 "ints",
-                Shape::List(&Node::new(Shape::Int64, ""), ListType::Atomic),
+                Shape::List(
+                    Element::Node(&Node::new(Shape::Int64, "")),
+                    ListType::Atomic,
+                ),
                 "Ints is the slice of 64-bit integers.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static NAMED_RESOURCES_REQUEST: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.NamedResourcesRequest",
-        description: "NamedResourcesRequest is used in ResourceRequestModel.",
-        rust_names: "NamedResourcesRequest selector",
-        wire_names: &["selector"],
-        fields: &[
-            Field::required(
+    );
+    pub static NAMED_RESOURCES_REQUEST: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.NamedResourcesRequest",
+        "NamedResourcesRequest is used in ResourceRequestModel.",
+        "NamedResourcesRequest selector",
+        &["selector"],
+        &[
+            Row::RequiredText(
                 "selector",
-                Shape::String,
                 "Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/\n\nIn addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:\n\n   attributes.quantity[\"a\"].isGreaterThan(quantity(\"0\")) &&\n   attributes.stringslice[\"b\"].isSorted()",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static NAMED_RESOURCES_RESOURCES: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.NamedResourcesResources",
-        description: "NamedResourcesResources is used in ResourceModel.",
-        rust_names: "NamedResourcesResources instances",
-        wire_names: &["instances"],
-        fields: &[
-            Field::required(
+    );
+    pub static NAMED_RESOURCES_RESOURCES: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.NamedResourcesResources",
+        "NamedResourcesResources is used in ResourceModel.",
+        "NamedResourcesResources instances",
+        &["instances"],
+        &[
+            Row::Required(
                 "instances",
-                Shape::List(
-                    &Node::new(Shape::Named(&NAMED_RESOURCES_INSTANCE), ""),
-                    ListType::Atomic,
-                ),
+                Shape::List(Element::Named(&NAMED_RESOURCES_INSTANCE), ListType::Atomic),
                 "The list of all individual resources instances currently available.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static NAMED_RESOURCES_STRING_SLICE: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.NamedResourcesStringSlice",
-        description: "NamedResourcesStringSlice contains a slice of strings.",
-        rust_names: "NamedResourcesStringSlice strings",
-        wire_names: &["strings"],
-        fields: &[
-            Field::required(
+    );
+    pub static NAMED_RESOURCES_STRING_SLICE: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.NamedResourcesStringSlice",
+        "NamedResourcesStringSlice contains a slice of strings.",
+        "NamedResourcesStringSlice strings",
+        &["strings"],
+        &[
+            Row::Required(
                 "strings",
                 Shape::ATOMIC_STRINGS,
                 "Strings is the slice of strings.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static POD_SCHEDULING_CONTEXT: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.PodSchedulingContext",
-        description: "PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use \"WaitForFirstConsumer\" allocation mode.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-        rust_names: "PodSchedulingContext metadata spec status",
         type_meta: Some(TypeMeta {
             api_version: "resource.k8s.io/v1alpha2",
             kind: "PodSchedulingContext",
         }),
-        wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(Shape::Named(&OBJECT_META), "Standard object metadata")
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::required(
-                "spec",
-                Shape::Named(&POD_SCHEDULING_CONTEXT_SPEC),
-                "Spec describes where resources for the Pod are needed.",
-            ),
-            Field::optional(
-                "status",
-                Shape::Named(&POD_SCHEDULING_CONTEXT_STATUS),
-                "Status describes where resources for the Pod can be allocated.",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.resource.v1alpha2.PodSchedulingContext",
+            "PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use \"WaitForFirstConsumer\" allocation mode.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
+            "PodSchedulingContext metadata spec status",
+            &["metadata", "spec", "status", "apiVersion", "kind"],
+            &[
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object metadata",
+                ),
+                Row::Required(
+                    "spec",
+                    Shape::Named(&POD_SCHEDULING_CONTEXT_SPEC),
+                    "Spec describes where resources for the Pod are needed.",
+                ),
+                Row::Named(
+                    "status",
+                    &POD_SCHEDULING_CONTEXT_STATUS,
+                    "Status describes where resources for the Pod can be allocated.",
+                ),
+            ],
+        )
     };
-    pub static POD_SCHEDULING_CONTEXT_SPEC: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.PodSchedulingContextSpec",
-        description: "PodSchedulingContextSpec describes where resources for the Pod are needed.",
-        rust_names: "PodSchedulingContextSpec potential_nodes selected_node",
-        wire_names: &["potentialNodes", "selectedNode"],
-        fields: &[
-            Field::optional(
+    pub static POD_SCHEDULING_CONTEXT_SPEC: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.PodSchedulingContextSpec",
+        "PodSchedulingContextSpec describes where resources for the Pod are needed.",
+        "PodSchedulingContextSpec potential_nodes selected_node",
+        &["potentialNodes", "selectedNode"],
+        &[
+            Row::Optional(
                 "potentialNodes",
                 Shape::ATOMIC_STRINGS,
                 "PotentialNodes lists nodes where the Pod might be able to run.\n\nThe size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.",
             ),
-            Field::optional(
+            Row::Text(
                 "selectedNode",
-                Shape::String,
                 "SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use \"WaitForFirstConsumer\" allocation is to be attempted.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static POD_SCHEDULING_CONTEXT_STATUS: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.PodSchedulingContextStatus",
-        description: "PodSchedulingContextStatus describes where resources for the Pod can be allocated.",
-        rust_names: "PodSchedulingContextStatus resource_claims",
-        wire_names: &["resourceClaims"],
-        fields: &[
-            Field::optional(
+    );
+    pub static POD_SCHEDULING_CONTEXT_STATUS: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.PodSchedulingContextStatus",
+        "PodSchedulingContextStatus describes where resources for the Pod can be allocated.",
+        "PodSchedulingContextStatus resource_claims",
+        &["resourceClaims"],
+        &[
+            Row::Optional(
                 "resourceClaims",
                 Shape::List(
-                    &Node::new(Shape::Named(&RESOURCE_CLAIM_SCHEDULING_STATUS), ""),
+                    Element::Named(&RESOURCE_CLAIM_SCHEDULING_STATUS),
                     ListType::Map(&[Key::defaulted("name", Literal::Str(""))]),
                 ),
                 "ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses \"WaitForFirstConsumer\" allocation mode.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static RESOURCE_CLAIM: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.ResourceClaim",
-        description: "ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-        rust_names: "ResourceClaim metadata spec status",
         type_meta: Some(TypeMeta {
             api_version: "resource.k8s.io/v1alpha2",
             kind: "ResourceClaim",
         }),
-        wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(Shape::Named(&OBJECT_META), "Standard object metadata")
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::required(
-                "spec",
-                Shape::Named(&RESOURCE_CLAIM_SPEC),
-                "Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim.",
-            ),
-            Field::optional(
-                "status",
-                Shape::Named(&RESOURCE_CLAIM_STATUS),
-                "Status describes whether the resource is available and with which attributes.",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.resource.v1alpha2.ResourceClaim",
+            "ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
+            "ResourceClaim metadata spec status",
+            &["metadata", "spec", "status", "apiVersion", "kind"],
+            &[
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object metadata",
+                ),
+                Row::Required(
+                    "spec",
+                    Shape::Named(&RESOURCE_CLAIM_SPEC),
+                    "Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim.",
+                ),
+                Row::Named(
+                    "status",
+                    &RESOURCE_CLAIM_STATUS,
+                    "Status describes whether the resource is available and with which attributes.",
+                ),
+            ],
+        )
     };
     pub static RESOURCE_CLAIM_CONSUMER_REFERENCE: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.ResourceClaimConsumerReference",
-        description: "ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim.",
-        rust_names: "ResourceClaimConsumerReference api_group name resource uid",
         usual_keys: &[Key::required("uid")],
-        wire_names: &["apiGroup", "name", "resource", "uid"],
-        fields: &[
-            Field::optional(
-                "apiGroup",
-                Shape::String,
-                "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
-            ),
-            Field::required(
-                "name",
-                Shape::String,
-                "Name is the name of resource being referenced.",
-            ),
-            Field::required(
-                "resource",
-                Shape::String,
-                "Resource is the type of resource being referenced, for example \"pods\".",
-            ),
-            Field::required(
-                "uid",
-                Shape::String,
-                "UID identifies exactly one incarnation of the resource.",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.resource.v1alpha2.ResourceClaimConsumerReference",
+            "ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim.",
+            "ResourceClaimConsumerReference api_group name resource uid",
+            &["apiGroup", "name", "resource", "uid"],
+            &[
+                Row::Text(
+                    "apiGroup",
+                    "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
+                ),
+                Row::RequiredText(
+                    "name",
+                    "Name is the name of resource being referenced.",
+                ),
+                Row::RequiredText(
+                    "resource",
+                    "Resource is the type of resource being referenced, for example \"pods\".",
+                ),
+                Row::RequiredText(
+                    "uid",
+                    "UID identifies exactly one incarnation of the resource.",
+                ),
+            ],
+        )
     };
     pub static RESOURCE_CLAIM_PARAMETERS: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.ResourceClaimParameters",
-        description: "ResourceClaimParameters defines resource requests for a ResourceClaim in an in-tree format understood by Kubernetes.",
-        rust_names: "ResourceClaimParameters driver_requests generated_from metadata shareable",
         type_meta: Some(TypeMeta {
             api_version: "resource.k8s.io/v1alpha2",
             kind: "ResourceClaimParameters",
         }),
-        wire_names: &[
-            "driverRequests",
-            "generatedFrom",
-            "metadata",
-            "shareable",
-            "apiVersion",
-            "kind",
-        ],
-        fields: &[
-            Field::optional(
+        ..Descriptor::new(
+            "io.k8s.api.resource.v1alpha2.ResourceClaimParameters",
+            "ResourceClaimParameters defines resource requests for a ResourceClaim in an in-tree format understood by Kubernetes.",
+            "ResourceClaimParameters driver_requests generated_from metadata shareable",
+            &[
                 "driverRequests",
-                Shape::List(
-                    &Node::new(Shape::Named(&DRIVER_REQUESTS), ""),
-                    ListType::Atomic,
-                ),
-                "DriverRequests describes all resources that are needed for the allocated claim. A single claim may use resources coming from different drivers. For each driver, this array has at most one entry which then may have one or more per-driver requests.\n\nMay be empty, in which case the claim can always be allocated.",
-            ),
-            Field::optional(
                 "generatedFrom",
-                Shape::Named(&RESOURCE_CLAIM_PARAMETERS_REFERENCE),
-                "If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the claim parameters when the parameter reference of the claim refers to some unknown type.",
-            ),
-            Field::new(
                 "metadata",
-                Node::new(Shape::Named(&OBJECT_META), "Standard object metadata")
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional(
                 "shareable",
-                Shape::Bool,
-                "Shareable indicates whether the allocated claim is meant to be shareable by multiple consumers at the same time.",
-            ),
-        ],
-        ..Descriptor::BLANK
+                "apiVersion",
+                "kind",
+            ],
+            &[
+                Row::AtomicList(
+                    "driverRequests",
+                    &DRIVER_REQUESTS,
+                    "DriverRequests describes all resources that are needed for the allocated claim. A single claim may use resources coming from different drivers. For each driver, this array has at most one entry which then may have one or more per-driver requests.\n\nMay be empty, in which case the claim can always be allocated.",
+                ),
+                Row::Named(
+                    "generatedFrom",
+                    &RESOURCE_CLAIM_PARAMETERS_REFERENCE,
+                    "If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the claim parameters when the parameter reference of the claim refers to some unknown type.",
+                ),
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object metadata",
+                ),
+                Row::Optional(
+                    "shareable",
+                    Shape::Bool,
+                    "Shareable indicates whether the allocated claim is meant to be shareable by multiple consumers at the same time.",
+                ),
+            ],
+        )
     };
-    pub static RESOURCE_CLAIM_PARAMETERS_REFERENCE: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.ResourceClaimParametersReference",
-        description: "ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim.",
-        rust_names: "ResourceClaimParametersReference api_group kind name",
-        wire_names: &["apiGroup", "kind", "name"],
-        fields: &[
-            Field::optional(
+    pub static RESOURCE_CLAIM_PARAMETERS_REFERENCE: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.ResourceClaimParametersReference",
+        "ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim.",
+        "ResourceClaimParametersReference api_group kind name",
+        &["apiGroup", "kind", "name"],
+        &[
+            Row::Text(
                 "apiGroup",
-                Shape::String,
                 "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
             ),
-            Field::required(
+            Row::RequiredText(
                 "kind",
-                Shape::String,
                 "Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example \"ConfigMap\".",
             ),
-            Field::required(
-                "name",
-                Shape::String,
-                "Name is the name of resource being referenced.",
-            ),
+            Row::RequiredText("name", "Name is the name of resource being referenced."),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static RESOURCE_CLAIM_SCHEDULING_STATUS: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.ResourceClaimSchedulingStatus",
-        description: "ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with \"WaitForFirstConsumer\" allocation mode.",
-        rust_names: "ResourceClaimSchedulingStatus name unsuitable_nodes",
         usual_keys: &[Key::defaulted("name", Literal::Str(""))],
-        wire_names: &["name", "unsuitableNodes"],
-        fields: &[
-            Field::optional(
-                "name",
-                Shape::String,
-                "Name matches the pod.spec.resourceClaims[*].Name field.",
-            ),
-            Field::optional(
-                "unsuitableNodes",
-                Shape::ATOMIC_STRINGS,
-                "UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.\n\nThe size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced.",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.resource.v1alpha2.ResourceClaimSchedulingStatus",
+            "ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with \"WaitForFirstConsumer\" allocation mode.",
+            "ResourceClaimSchedulingStatus name unsuitable_nodes",
+            &["name", "unsuitableNodes"],
+            &[
+                Row::Text(
+                    "name",
+                    "Name matches the pod.spec.resourceClaims[*].Name field.",
+                ),
+                Row::Optional(
+                    "unsuitableNodes",
+                    Shape::ATOMIC_STRINGS,
+                    "UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.\n\nThe size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced.",
+                ),
+            ],
+        )
     };
-    pub static RESOURCE_CLAIM_SPEC: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.ResourceClaimSpec",
-        description: "ResourceClaimSpec defines how a resource is to be allocated.",
-        rust_names: "ResourceClaimSpec allocation_mode parameters_ref resource_class_name",
-        wire_names: &["allocationMode", "parametersRef", "resourceClassName"],
-        fields: &[
-            Field::optional(
+    pub static RESOURCE_CLAIM_SPEC: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.ResourceClaimSpec",
+        "ResourceClaimSpec defines how a resource is to be allocated.",
+        "ResourceClaimSpec allocation_mode parameters_ref resource_class_name",
+        &["allocationMode", "parametersRef", "resourceClassName"],
+        &[
+            Row::Text(
                 "allocationMode",
-                Shape::String,
                 "Allocation can start immediately or when a Pod wants to use the resource. \"WaitForFirstConsumer\" is the default.",
             ),
-            Field::optional(
+            Row::Named(
                 "parametersRef",
-                Shape::Named(&RESOURCE_CLAIM_PARAMETERS_REFERENCE),
+                &RESOURCE_CLAIM_PARAMETERS_REFERENCE,
                 "ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.\n\nThe object must be in the same namespace as the ResourceClaim.",
             ),
-            Field::required(
+            Row::RequiredText(
                 "resourceClassName",
-                Shape::String,
                 "ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static RESOURCE_CLAIM_STATUS: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.ResourceClaimStatus",
-        description: "ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are.",
-        rust_names: "ResourceClaimStatus allocation deallocation_requested driver_name reserved_for",
-        wire_names: &[
-            "allocation",
-            "deallocationRequested",
-            "driverName",
-            "reservedFor",
-        ],
-        fields: &[
-            Field::optional(
+    );
+    pub static RESOURCE_CLAIM_STATUS: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.ResourceClaimStatus",
+        "ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are.",
+        "ResourceClaimStatus allocation deallocation_requested driver_name reserved_for",
+        &["allocation", "deallocationRequested", "driverName", "reservedFor"],
+        &[
+            Row::Named(
                 "allocation",
-                Shape::Named(&ALLOCATION_RESULT),
+                &ALLOCATION_RESULT,
                 "Allocation is set by the resource driver once a resource or set of resources has been allocated successfully. If this is not specified, the resources have not been allocated yet.",
             ),
-            Field::optional(
+            Row::Optional(
                 "deallocationRequested",
                 Shape::Bool,
                 "DeallocationRequested indicates that a ResourceClaim is to be deallocated.\n\nThe driver then must deallocate this claim and reset the field together with clearing the Allocation field.\n\nWhile DeallocationRequested is set, no new consumers may be added to ReservedFor.",
             ),
-            Field::optional(
+            Row::Text(
                 "driverName",
-                Shape::String,
                 "DriverName is a copy of the driver name from the ResourceClass at the time when allocation started.",
             ),
-            Field::optional(
-                    "reservedFor",
-                    Shape::List(
-                        &Node::new(Shape::Named(&RESOURCE_CLAIM_CONSUMER_REFERENCE), ""),
-                        ListType::Map(&[Key::required("uid")]),
-                    ),
-                    "ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.\n\nThere can be at most 32 such reservations. This may get increased in the future, but not reduced.",
-                )
-                .patched("merge", "uid"),
+            Row::KeyedList(
+                "reservedFor",
+                &RESOURCE_CLAIM_CONSUMER_REFERENCE,
+                "ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.\n\nThere can be at most 32 such reservations. This may get increased in the future, but not reduced.",
+            ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static RESOURCE_CLAIM_TEMPLATE: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.ResourceClaimTemplate",
-        description: "ResourceClaimTemplate is used to produce ResourceClaim objects.",
-        rust_names: "ResourceClaimTemplate metadata spec",
         type_meta: Some(TypeMeta {
             api_version: "resource.k8s.io/v1alpha2",
             kind: "ResourceClaimTemplate",
         }),
-        wire_names: &["metadata", "spec", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(Shape::Named(&OBJECT_META), "Standard object metadata")
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::required(
-                "spec",
-                Shape::Named(&RESOURCE_CLAIM_TEMPLATE_SPEC),
-                "Describes the ResourceClaim that is to be generated.\n\nThis field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore.",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.resource.v1alpha2.ResourceClaimTemplate",
+            "ResourceClaimTemplate is used to produce ResourceClaim objects.",
+            "ResourceClaimTemplate metadata spec",
+            &["metadata", "spec", "apiVersion", "kind"],
+            &[
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object metadata",
+                ),
+                Row::Required(
+                    "spec",
+                    Shape::Named(&RESOURCE_CLAIM_TEMPLATE_SPEC),
+                    "Describes the ResourceClaim that is to be generated.\n\nThis field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore.",
+                ),
+            ],
+        )
     };
-    pub static RESOURCE_CLAIM_TEMPLATE_SPEC: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.ResourceClaimTemplateSpec",
-        description: "ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.",
-        rust_names: "ResourceClaimTemplateSpec metadata spec",
-        wire_names: &["metadata", "spec"],
-        fields: &[
-            Field::optional(
+    pub static RESOURCE_CLAIM_TEMPLATE_SPEC: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.ResourceClaimTemplateSpec",
+        "ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.",
+        "ResourceClaimTemplateSpec metadata spec",
+        &["metadata", "spec"],
+        &[
+            Row::Named(
                 "metadata",
-                Shape::Named(&OBJECT_META),
+                &OBJECT_META,
                 "ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation.",
             ),
-            Field::required(
+            Row::Required(
                 "spec",
                 Shape::Named(&RESOURCE_CLAIM_SPEC),
                 "Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static RESOURCE_CLASS: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.ResourceClass",
-        description: "ResourceClass is used by administrators to influence how resources are allocated.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-        rust_names: "ResourceClass driver_name metadata parameters_ref structured_parameters suitable_nodes",
         type_meta: Some(TypeMeta {
             api_version: "resource.k8s.io/v1alpha2",
             kind: "ResourceClass",
         }),
-        wire_names: &[
-            "driverName",
-            "metadata",
-            "parametersRef",
-            "structuredParameters",
-            "suitableNodes",
-            "apiVersion",
-            "kind",
-        ],
-        fields: &[
-            Field::required(
+        ..Descriptor::new(
+            "io.k8s.api.resource.v1alpha2.ResourceClass",
+            "ResourceClass is used by administrators to influence how resources are allocated.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
+            "ResourceClass driver_name metadata parameters_ref structured_parameters suitable_nodes",
+            &[
                 "driverName",
-                Shape::String,
-                "DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.\n\nResource drivers have a unique name in forward domain order (acme.example.com).",
-            ),
-            Field::new(
                 "metadata",
-                Node::new(Shape::Named(&OBJECT_META), "Standard object metadata")
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional(
                 "parametersRef",
-                Shape::Named(&RESOURCE_CLASS_PARAMETERS_REFERENCE),
-                "ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec.",
-            ),
-            Field::optional(
                 "structuredParameters",
-                Shape::Bool,
-                "If and only if allocation of claims using this class is handled via structured parameters, then StructuredParameters must be set to true.",
-            ),
-            Field::optional(
                 "suitableNodes",
-                Shape::Named(&NODE_SELECTOR),
-                "Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.\n\nSetting this field is optional. If null, all nodes are candidates.",
-            ),
-        ],
-        ..Descriptor::BLANK
+                "apiVersion",
+                "kind",
+            ],
+            &[
+                Row::RequiredText(
+                    "driverName",
+                    "DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.\n\nResource drivers have a unique name in forward domain order (acme.example.com).",
+                ),
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object metadata",
+                ),
+                Row::Named(
+                    "parametersRef",
+                    &RESOURCE_CLASS_PARAMETERS_REFERENCE,
+                    "ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec.",
+                ),
+                Row::Optional(
+                    "structuredParameters",
+                    Shape::Bool,
+                    "If and only if allocation of claims using this class is handled via structured parameters, then StructuredParameters must be set to true.",
+                ),
+                Row::Named(
+                    "suitableNodes",
+                    &NODE_SELECTOR,
+                    "Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.\n\nSetting this field is optional. If null, all nodes are candidates.",
+                ),
+            ],
+        )
     };
     pub static RESOURCE_CLASS_PARAMETERS: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.ResourceClassParameters",
-        description: "ResourceClassParameters defines resource requests for a ResourceClass in an in-tree format understood by Kubernetes.",
-        rust_names: "ResourceClassParameters filters generated_from metadata vendor_parameters",
         type_meta: Some(TypeMeta {
             api_version: "resource.k8s.io/v1alpha2",
             kind: "ResourceClassParameters",
         }),
-        wire_names: &[
-            "filters",
-            "generatedFrom",
-            "metadata",
-            "vendorParameters",
-            "apiVersion",
-            "kind",
-        ],
-        fields: &[
-            Field::optional(
+        ..Descriptor::new(
+            "io.k8s.api.resource.v1alpha2.ResourceClassParameters",
+            "ResourceClassParameters defines resource requests for a ResourceClass in an in-tree format understood by Kubernetes.",
+            "ResourceClassParameters filters generated_from metadata vendor_parameters",
+            &[
                 "filters",
-                Shape::List(
-                    &Node::new(Shape::Named(&RESOURCE_FILTER), ""),
-                    ListType::Atomic,
-                ),
-                "Filters describes additional contraints that must be met when using the class.",
-            ),
-            Field::optional(
                 "generatedFrom",
-                Shape::Named(&RESOURCE_CLASS_PARAMETERS_REFERENCE),
-                "If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the class parameters when the parameter reference of the class refers to some unknown type.",
-            ),
-            Field::new(
                 "metadata",
-                Node::new(Shape::Named(&OBJECT_META), "Standard object metadata")
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional(
                 "vendorParameters",
-                Shape::List(
-                    &Node::new(Shape::Named(&VENDOR_PARAMETERS), ""),
-                    ListType::Atomic,
+                "apiVersion",
+                "kind",
+            ],
+            &[
+                Row::AtomicList(
+                    "filters",
+                    &RESOURCE_FILTER,
+                    "Filters describes additional contraints that must be met when using the class.",
                 ),
-                "VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver.",
-            ),
-        ],
-        ..Descriptor::BLANK
+                Row::Named(
+                    "generatedFrom",
+                    &RESOURCE_CLASS_PARAMETERS_REFERENCE,
+                    "If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the class parameters when the parameter reference of the class refers to some unknown type.",
+                ),
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object metadata",
+                ),
+                Row::AtomicList(
+                    "vendorParameters",
+                    &VENDOR_PARAMETERS,
+                    "VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver.",
+                ),
+            ],
+        )
     };
-    pub static RESOURCE_CLASS_PARAMETERS_REFERENCE: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.ResourceClassParametersReference",
-        description: "ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass.",
-        rust_names: "ResourceClassParametersReference api_group kind name namespace",
-        wire_names: &["apiGroup", "kind", "name", "namespace"],
-        fields: &[
-            Field::optional(
+    pub static RESOURCE_CLASS_PARAMETERS_REFERENCE: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.ResourceClassParametersReference",
+        "ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass.",
+        "ResourceClassParametersReference api_group kind name namespace",
+        &["apiGroup", "kind", "name", "namespace"],
+        &[
+            Row::Text(
                 "apiGroup",
-                Shape::String,
                 "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
             ),
-            Field::required(
+            Row::RequiredText(
                 "kind",
-                Shape::String,
                 "Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata.",
             ),
-            Field::required(
-                "name",
-                Shape::String,
-                "Name is the name of resource being referenced.",
-            ),
-            Field::optional(
+            Row::RequiredText("name", "Name is the name of resource being referenced."),
+            Row::Text(
                 "namespace",
-                Shape::String,
                 "Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static RESOURCE_FILTER: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.ResourceFilter",
-        description: "ResourceFilter is a filter for resources from one particular driver.",
-        rust_names: "ResourceFilter driver_name named_resources",
-        wire_names: &["driverName", "namedResources"],
-        fields: &[
-            Field::optional(
+    );
+    pub static RESOURCE_FILTER: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.ResourceFilter",
+        "ResourceFilter is a filter for resources from one particular driver.",
+        "ResourceFilter driver_name named_resources",
+        &["driverName", "namedResources"],
+        &[
+            Row::Text(
                 "driverName",
-                Shape::String,
                 "DriverName is the name used by the DRA driver kubelet plugin.",
             ),
-            Field::optional(
+            Row::Named(
                 "namedResources",
-                Shape::Named(&NAMED_RESOURCES_FILTER),
+                &NAMED_RESOURCES_FILTER,
                 "NamedResources describes a resource filter using the named resources model.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static RESOURCE_HANDLE: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.ResourceHandle",
-        description: "ResourceHandle holds opaque resource data for processing by a specific kubelet plugin.",
-        rust_names: "ResourceHandle data driver_name structured_data",
-        wire_names: &["data", "driverName", "structuredData"],
-        fields: &[
-            Field::optional(
+    );
+    pub static RESOURCE_HANDLE: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.ResourceHandle",
+        "ResourceHandle holds opaque resource data for processing by a specific kubelet plugin.",
+        "ResourceHandle data driver_name structured_data",
+        &["data", "driverName", "structuredData"],
+        &[
+            Row::Text(
                 "data",
-                Shape::String,
                 "Data contains the opaque data associated with this ResourceHandle. It is set by the controller component of the resource driver whose name matches the DriverName set in the ResourceClaimStatus this ResourceHandle is embedded in. It is set at allocation time and is intended for processing by the kubelet plugin whose name matches the DriverName set in this ResourceHandle.\n\nThe maximum size of this field is 16KiB. This may get increased in the future, but not reduced.",
             ),
-            Field::optional(
+            Row::Text(
                 "driverName",
-                Shape::String,
                 "DriverName specifies the name of the resource driver whose kubelet plugin should be invoked to process this ResourceHandle's data once it lands on a node. This may differ from the DriverName set in ResourceClaimStatus this ResourceHandle is embedded in.",
             ),
-            Field::optional(
+            Row::Named(
                 "structuredData",
-                Shape::Named(&STRUCTURED_RESOURCE_HANDLE),
+                &STRUCTURED_RESOURCE_HANDLE,
                 "If StructuredData is set, then it needs to be used instead of Data.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static RESOURCE_REQUEST: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.ResourceRequest",
-        description: "ResourceRequest is a request for resources from one particular driver.",
-        rust_names: "ResourceRequest named_resources vendor_parameters",
-        wire_names: &["namedResources", "vendorParameters"],
-        fields: &[
-            Field::optional(
+    );
+    pub static RESOURCE_REQUEST: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.ResourceRequest",
+        "ResourceRequest is a request for resources from one particular driver.",
+        "ResourceRequest named_resources vendor_parameters",
+        &["namedResources", "vendorParameters"],
+        &[
+            Row::Named(
                 "namedResources",
-                Shape::Named(&NAMED_RESOURCES_REQUEST),
+                &NAMED_RESOURCES_REQUEST,
                 "NamedResources describes a request for resources with the named resources model.",
             ),
-            Field::optional(
+            Row::Named(
                 "vendorParameters",
-                Shape::Named(&RAW_EXTENSION),
+                &RAW_EXTENSION,
                 "VendorParameters are arbitrary setup parameters for the requested resource. They are ignored while allocating a claim.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static RESOURCE_SLICE: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.ResourceSlice",
-        description: "ResourceSlice provides information about available resources on individual nodes.",
-        rust_names: "ResourceSlice driver_name metadata named_resources node_name",
         type_meta: Some(TypeMeta {
             api_version: "resource.k8s.io/v1alpha2",
             kind: "ResourceSlice",
         }),
-        wire_names: &[
-            "driverName",
-            "metadata",
-            "namedResources",
-            "nodeName",
-            "apiVersion",
-            "kind",
-        ],
-        fields: &[
-            Field::required(
+        ..Descriptor::new(
+            "io.k8s.api.resource.v1alpha2.ResourceSlice",
+            "ResourceSlice provides information about available resources on individual nodes.",
+            "ResourceSlice driver_name metadata named_resources node_name",
+            &[
                 "driverName",
-                Shape::String,
-                "DriverName identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.",
-            ),
-            Field::new(
                 "metadata",
-                Node::new(Shape::Named(&OBJECT_META), "Standard object metadata")
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional(
                 "namedResources",
-                Shape::Named(&NAMED_RESOURCES_RESOURCES),
-                "NamedResources describes available resources using the named resources model.",
-            ),
-            Field::optional(
                 "nodeName",
-                Shape::String,
-                "NodeName identifies the node which provides the resources if they are local to a node.\n\nA field selector can be used to list only ResourceSlice objects with a certain node name.",
-            ),
-        ],
-        ..Descriptor::BLANK
+                "apiVersion",
+                "kind",
+            ],
+            &[
+                Row::RequiredText(
+                    "driverName",
+                    "DriverName identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.",
+                ),
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object metadata",
+                ),
+                Row::Named(
+                    "namedResources",
+                    &NAMED_RESOURCES_RESOURCES,
+                    "NamedResources describes available resources using the named resources model.",
+                ),
+                Row::Text(
+                    "nodeName",
+                    "NodeName identifies the node which provides the resources if they are local to a node.\n\nA field selector can be used to list only ResourceSlice objects with a certain node name.",
+                ),
+            ],
+        )
     };
-    pub static STRUCTURED_RESOURCE_HANDLE: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.StructuredResourceHandle",
-        description: "StructuredResourceHandle is the in-tree representation of the allocation result.",
-        rust_names: "StructuredResourceHandle node_name results vendor_claim_parameters vendor_class_parameters",
-        wire_names: &[
-            "nodeName",
-            "results",
-            "vendorClaimParameters",
-            "vendorClassParameters",
-        ],
-        fields: &[
-            Field::optional(
+    pub static STRUCTURED_RESOURCE_HANDLE: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.StructuredResourceHandle",
+        "StructuredResourceHandle is the in-tree representation of the allocation result.",
+        "StructuredResourceHandle node_name results vendor_claim_parameters vendor_class_parameters",
+        &["nodeName", "results", "vendorClaimParameters", "vendorClassParameters"],
+        &[
+            Row::Text(
                 "nodeName",
-                Shape::String,
                 "NodeName is the name of the node providing the necessary resources if the resources are local to a node.",
             ),
-            Field::required(
+            Row::Required(
                 "results",
-                Shape::List(
-                    &Node::new(Shape::Named(&DRIVER_ALLOCATION_RESULT), ""),
-                    ListType::Atomic,
-                ),
+                Shape::List(Element::Named(&DRIVER_ALLOCATION_RESULT), ListType::Atomic),
                 "Results lists all allocated driver resources.",
             ),
-            Field::optional(
+            Row::Named(
                 "vendorClaimParameters",
-                Shape::Named(&RAW_EXTENSION),
+                &RAW_EXTENSION,
                 "VendorClaimParameters are the per-claim configuration parameters from the resource claim parameters at the time that the claim was allocated.",
             ),
-            Field::optional(
+            Row::Named(
                 "vendorClassParameters",
-                Shape::Named(&RAW_EXTENSION),
+                &RAW_EXTENSION,
                 "VendorClassParameters are the per-claim configuration parameters from the resource class at the time that the claim was allocated.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static VENDOR_PARAMETERS: Descriptor = Descriptor {
-        name: "io.k8s.api.resource.v1alpha2.VendorParameters",
-        description: "VendorParameters are opaque parameters for one particular driver.",
-        rust_names: "VendorParameters driver_name parameters",
-        wire_names: &["driverName", "parameters"],
-        fields: &[
-            Field::optional(
+    );
+    pub static VENDOR_PARAMETERS: Descriptor = Descriptor::new(
+        "io.k8s.api.resource.v1alpha2.VendorParameters",
+        "VendorParameters are opaque parameters for one particular driver.",
+        "VendorParameters driver_name parameters",
+        &["driverName", "parameters"],
+        &[
+            Row::Text(
                 "driverName",
-                Shape::String,
                 "DriverName is the name used by the DRA driver kubelet plugin.",
             ),
-            Field::optional(
+            Row::Named(
                 "parameters",
-                Shape::Named(&RAW_EXTENSION),
+                &RAW_EXTENSION,
                 "Parameters can be arbitrary setup parameters. They are ignored while allocating a claim.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
 }

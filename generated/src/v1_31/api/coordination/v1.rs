@@ -15,7 +15,7 @@ pub struct Lease {
     /// spec contains the specification of the Lease. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
     pub spec: Option<LeaseSpec>,
 }
-kubesmith::record!(Lease, descriptors::LEASE, metadata, spec);
+kubesmith::record!(Lease, descriptors::LEASE, [metadata, spec]);
 impl kubesmith::Resource for Lease {
     const API_VERSION: &'static str = "coordination.k8s.io/v1";
     const GROUP: &'static str = "coordination.k8s.io";
@@ -58,8 +58,8 @@ pub struct LeaseSpec {
     pub strategy: Option<String>,
 }
 kubesmith::record!(
-    LeaseSpec, descriptors::LEASE_SPEC, acquire_time, holder_identity,
-    lease_duration_seconds, lease_transitions, preferred_holder, renew_time, strategy
+    LeaseSpec, descriptors::LEASE_SPEC, [acquire_time, holder_identity,
+    lease_duration_seconds, lease_transitions, preferred_holder, renew_time], [strategy]
 );
 
 #[allow(dead_code)]
@@ -67,38 +67,34 @@ pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     use crate::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
     pub static LEASE: Descriptor = Descriptor {
-        name: "io.k8s.api.coordination.v1.Lease",
-        description: "Lease defines a lease concept.",
-        rust_names: "Lease metadata spec",
         type_meta: Some(TypeMeta {
             api_version: "coordination.k8s.io/v1",
             kind: "Lease",
         }),
-        wire_names: &["metadata", "spec", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                        Shape::Named(&OBJECT_META),
-                        "More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    )
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional(
-                "spec",
-                Shape::Named(&LEASE_SPEC),
-                "spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.coordination.v1.Lease",
+            "Lease defines a lease concept.",
+            "Lease metadata spec",
+            &["metadata", "spec", "apiVersion", "kind"],
+            &[
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                ),
+                Row::Named(
+                    "spec",
+                    &LEASE_SPEC,
+                    "spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
+                ),
+            ],
+        )
     };
-    pub static LEASE_SPEC: Descriptor = Descriptor {
-        name: "io.k8s.api.coordination.v1.LeaseSpec",
-        description: "LeaseSpec is a specification of a Lease.",
-        rust_names: "LeaseSpec acquire_time holder_identity lease_duration_seconds lease_transitions preferred_holder renew_time strategy",
-        wire_names: &[
+    pub static LEASE_SPEC: Descriptor = Descriptor::new(
+        "io.k8s.api.coordination.v1.LeaseSpec",
+        "LeaseSpec is a specification of a Lease.",
+        "LeaseSpec acquire_time holder_identity lease_duration_seconds lease_transitions preferred_holder renew_time strategy",
+        &[
             "acquireTime",
             "holderIdentity",
             "leaseDurationSeconds",
@@ -107,43 +103,39 @@ pub(crate) mod descriptors {
             "renewTime",
             "strategy",
         ],
-        fields: &[
-            Field::optional(
+        &[
+            Row::Optional(
                 "acquireTime",
                 Shape::MicroTime,
                 "acquireTime is a time when the current lease was acquired.",
             ),
-            Field::optional(
+            Row::Text(
                 "holderIdentity",
-                Shape::String,
                 "holderIdentity contains the identity of the holder of a current lease. If Coordinated Leader Election is used, the holder identity must be equal to the elected LeaseCandidate.metadata.name field.",
             ),
-            Field::optional(
+            Row::Optional(
                 "leaseDurationSeconds",
                 Shape::Int32,
                 "leaseDurationSeconds is a duration that candidates for a lease need to wait to force acquire it. This is measured against the time of last observed renewTime.",
             ),
-            Field::optional(
+            Row::Optional(
                 "leaseTransitions",
                 Shape::Int32,
                 "leaseTransitions is the number of transitions of a lease between holders.",
             ),
-            Field::optional(
+            Row::Text(
                 "preferredHolder",
-                Shape::String,
                 "PreferredHolder signals to a lease holder that the lease has a more optimal holder and should be given up. This field can only be set if Strategy is also set.",
             ),
-            Field::optional(
+            Row::Optional(
                 "renewTime",
                 Shape::MicroTime,
                 "renewTime is a time when the current holder of a lease has last updated the lease.",
             ),
-            Field::optional(
+            Row::Text(
                 "strategy",
-                Shape::String,
                 "Strategy indicates the strategy for picking the leader for coordinated leader election. If the field is not specified, there is no active coordination for this lease. (Alpha) Using this field requires the CoordinatedLeaderElection feature gate to be enabled.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
 }

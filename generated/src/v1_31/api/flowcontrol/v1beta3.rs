@@ -24,7 +24,7 @@ pub struct ExemptPriorityLevelConfiguration {
 }
 kubesmith::record!(
     ExemptPriorityLevelConfiguration, descriptors::EXEMPT_PRIORITY_LEVEL_CONFIGURATION,
-    lendable_percent, nominal_concurrency_shares
+    [lendable_percent, nominal_concurrency_shares]
 );
 
 /// FlowDistinguisherMethod specifies the method of a flow distinguisher.
@@ -34,7 +34,7 @@ pub struct FlowDistinguisherMethod {
     pub type_: String,
 }
 kubesmith::record!(
-    FlowDistinguisherMethod, descriptors::FLOW_DISTINGUISHER_METHOD, type_
+    FlowDistinguisherMethod, descriptors::FLOW_DISTINGUISHER_METHOD, [type_]
 );
 
 /// FlowSchema defines the schema of a group of flows. Note that a flow is made up of a set of inbound API requests with similar attributes and is identified by a pair of strings: the name of the FlowSchema and a "flow distinguisher".
@@ -47,7 +47,7 @@ pub struct FlowSchema {
     /// `status` is the current status of a FlowSchema. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
     pub status: Option<FlowSchemaStatus>,
 }
-kubesmith::record!(FlowSchema, descriptors::FLOW_SCHEMA, metadata, spec, status);
+kubesmith::record!(FlowSchema, descriptors::FLOW_SCHEMA, [metadata, spec, status]);
 impl kubesmith::Resource for FlowSchema {
     const API_VERSION: &'static str = "flowcontrol.apiserver.k8s.io/v1beta3";
     const GROUP: &'static str = "flowcontrol.apiserver.k8s.io";
@@ -86,8 +86,8 @@ pub struct FlowSchemaCondition {
     pub type_: Option<String>,
 }
 kubesmith::record!(
-    FlowSchemaCondition, descriptors::FLOW_SCHEMA_CONDITION, last_transition_time,
-    message, reason, status, type_
+    FlowSchemaCondition, descriptors::FLOW_SCHEMA_CONDITION, [last_transition_time,
+    message, reason, status, type_]
 );
 
 /// FlowSchemaSpec describes how the FlowSchema's specification looks like.
@@ -103,8 +103,8 @@ pub struct FlowSchemaSpec {
     pub rules: Option<Vec<PolicyRulesWithSubjects>>,
 }
 kubesmith::record!(
-    FlowSchemaSpec, descriptors::FLOW_SCHEMA_SPEC, distinguisher_method,
-    matching_precedence, priority_level_configuration, rules
+    FlowSchemaSpec, descriptors::FLOW_SCHEMA_SPEC, [distinguisher_method,
+    matching_precedence, priority_level_configuration, rules]
 );
 
 /// FlowSchemaStatus represents the current state of a FlowSchema.
@@ -113,7 +113,7 @@ pub struct FlowSchemaStatus {
     /// `conditions` is a list of the current states of FlowSchema.
     pub conditions: Option<Vec<FlowSchemaCondition>>,
 }
-kubesmith::record!(FlowSchemaStatus, descriptors::FLOW_SCHEMA_STATUS, conditions);
+kubesmith::record!(FlowSchemaStatus, descriptors::FLOW_SCHEMA_STATUS, [conditions]);
 
 /// GroupSubject holds detailed information for group-kind subject.
 #[derive(Clone, Default)]
@@ -121,7 +121,7 @@ pub struct GroupSubject {
     /// name is the user group that matches, or "\*" to match all user groups. See <https://github.com/kubernetes/apiserver/blob/master/pkg/authentication/user/user.go> for some well-known group names. Required.
     pub name: String,
 }
-kubesmith::record!(GroupSubject, descriptors::GROUP_SUBJECT, name);
+kubesmith::record!(GroupSubject, descriptors::GROUP_SUBJECT, [name]);
 
 /// LimitResponse defines how to handle requests that can not be executed right now.
 #[derive(Clone, Default)]
@@ -131,7 +131,7 @@ pub struct LimitResponse {
     /// `type` is "Queue" or "Reject". "Queue" means that requests that can not be executed upon arrival are held in a queue until they can be executed or a queuing limit is reached. "Reject" means that requests that can not be executed upon arrival are rejected. Required.
     pub type_: String,
 }
-kubesmith::record!(LimitResponse, descriptors::LIMIT_RESPONSE, queuing, type_);
+kubesmith::record!(LimitResponse, descriptors::LIMIT_RESPONSE, [queuing, type_]);
 
 /// LimitedPriorityLevelConfiguration specifies how to handle requests that are subject to limits. It addresses two issues:
 /// - How are requests for this priority level limited?
@@ -159,7 +159,8 @@ pub struct LimitedPriorityLevelConfiguration {
 }
 kubesmith::record!(
     LimitedPriorityLevelConfiguration, descriptors::LIMITED_PRIORITY_LEVEL_CONFIGURATION,
-    borrowing_limit_percent, lendable_percent, limit_response, nominal_concurrency_shares
+    [borrowing_limit_percent, lendable_percent, limit_response,
+    nominal_concurrency_shares]
 );
 
 /// NonResourcePolicyRule is a predicate that matches non-resource requests according to their verb and the target non-resource URL. A NonResourcePolicyRule matches a request if and only if both (a) at least one member of verbs matches the request and (b) at least one member of nonResourceURLs matches the request.
@@ -177,8 +178,8 @@ pub struct NonResourcePolicyRule {
     pub verbs: Vec<String>,
 }
 kubesmith::record!(
-    NonResourcePolicyRule, descriptors::NON_RESOURCE_POLICY_RULE, non_resource_urls,
-    verbs
+    NonResourcePolicyRule, descriptors::NON_RESOURCE_POLICY_RULE, [non_resource_urls,
+    verbs]
 );
 
 /// PolicyRulesWithSubjects prescribes a test that applies to a request to an apiserver. The test considers the subject making the request, the verb being requested, and the resource to be acted upon. This PolicyRulesWithSubjects matches a request if and only if both (a) at least one member of subjects matches the request and (b) at least one member of resourceRules or nonResourceRules matches the request.
@@ -192,8 +193,8 @@ pub struct PolicyRulesWithSubjects {
     pub subjects: Vec<Subject>,
 }
 kubesmith::record!(
-    PolicyRulesWithSubjects, descriptors::POLICY_RULES_WITH_SUBJECTS, non_resource_rules,
-    resource_rules, subjects
+    PolicyRulesWithSubjects, descriptors::POLICY_RULES_WITH_SUBJECTS,
+    [non_resource_rules, resource_rules, subjects]
 );
 
 /// PriorityLevelConfiguration represents the configuration of a priority level.
@@ -207,8 +208,8 @@ pub struct PriorityLevelConfiguration {
     pub status: Option<PriorityLevelConfigurationStatus>,
 }
 kubesmith::record!(
-    PriorityLevelConfiguration, descriptors::PRIORITY_LEVEL_CONFIGURATION, metadata,
-    spec, status
+    PriorityLevelConfiguration, descriptors::PRIORITY_LEVEL_CONFIGURATION, [metadata,
+    spec, status]
 );
 impl kubesmith::Resource for PriorityLevelConfiguration {
     const API_VERSION: &'static str = "flowcontrol.apiserver.k8s.io/v1beta3";
@@ -249,8 +250,8 @@ pub struct PriorityLevelConfigurationCondition {
 }
 kubesmith::record!(
     PriorityLevelConfigurationCondition,
-    descriptors::PRIORITY_LEVEL_CONFIGURATION_CONDITION, last_transition_time, message,
-    reason, status, type_
+    descriptors::PRIORITY_LEVEL_CONFIGURATION_CONDITION, [last_transition_time, message,
+    reason, status, type_]
 );
 
 /// PriorityLevelConfigurationReference contains information that points to the "request-priority" being used.
@@ -261,7 +262,7 @@ pub struct PriorityLevelConfigurationReference {
 }
 kubesmith::record!(
     PriorityLevelConfigurationReference,
-    descriptors::PRIORITY_LEVEL_CONFIGURATION_REFERENCE, name
+    descriptors::PRIORITY_LEVEL_CONFIGURATION_REFERENCE, [name]
 );
 
 /// PriorityLevelConfigurationSpec specifies the configuration of a priority level.
@@ -276,7 +277,7 @@ pub struct PriorityLevelConfigurationSpec {
 }
 kubesmith::record!(
     PriorityLevelConfigurationSpec, descriptors::PRIORITY_LEVEL_CONFIGURATION_SPEC,
-    exempt, limited, type_
+    [exempt, limited, type_]
 );
 
 /// PriorityLevelConfigurationStatus represents the current state of a "request-priority".
@@ -287,7 +288,7 @@ pub struct PriorityLevelConfigurationStatus {
 }
 kubesmith::record!(
     PriorityLevelConfigurationStatus, descriptors::PRIORITY_LEVEL_CONFIGURATION_STATUS,
-    conditions
+    [conditions]
 );
 
 /// QueuingConfiguration holds the configuration parameters for queuing
@@ -301,8 +302,8 @@ pub struct QueuingConfiguration {
     pub queues: Option<i32>,
 }
 kubesmith::record!(
-    QueuingConfiguration, descriptors::QUEUING_CONFIGURATION, hand_size,
-    queue_length_limit, queues
+    QueuingConfiguration, descriptors::QUEUING_CONFIGURATION, [hand_size,
+    queue_length_limit, queues]
 );
 
 /// ResourcePolicyRule is a predicate that matches some resource requests, testing the request's verb and the target resource. A ResourcePolicyRule matches a resource request if and only if: (a) at least one member of verbs matches the request, (b) at least one member of apiGroups matches the request, (c) at least one member of resources matches the request, and (d) either (d1) the request does not specify a namespace (i.e., `Namespace==""`) and clusterScope is true or (d2) the request specifies a namespace and least one member of namespaces matches the request's namespace.
@@ -320,8 +321,8 @@ pub struct ResourcePolicyRule {
     pub verbs: Vec<String>,
 }
 kubesmith::record!(
-    ResourcePolicyRule, descriptors::RESOURCE_POLICY_RULE, api_groups, cluster_scope,
-    namespaces, resources, verbs
+    ResourcePolicyRule, descriptors::RESOURCE_POLICY_RULE, [api_groups, cluster_scope,
+    namespaces, resources, verbs]
 );
 
 /// ServiceAccountSubject holds detailed information for service-account-kind subject.
@@ -333,7 +334,7 @@ pub struct ServiceAccountSubject {
     pub namespace: String,
 }
 kubesmith::record!(
-    ServiceAccountSubject, descriptors::SERVICE_ACCOUNT_SUBJECT, name, namespace
+    ServiceAccountSubject, descriptors::SERVICE_ACCOUNT_SUBJECT, [name, namespace]
 );
 
 /// Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account.
@@ -348,7 +349,7 @@ pub struct Subject {
     /// `user` matches based on username.
     pub user: Option<UserSubject>,
 }
-kubesmith::record!(Subject, descriptors::SUBJECT, group, kind, service_account, user);
+kubesmith::record!(Subject, descriptors::SUBJECT, [group, kind, service_account, user]);
 
 /// UserSubject holds detailed information for user-kind subject.
 #[derive(Clone, Default)]
@@ -356,529 +357,459 @@ pub struct UserSubject {
     /// `name` is the username that matches, or "\*" to match all usernames. Required.
     pub name: String,
 }
-kubesmith::record!(UserSubject, descriptors::USER_SUBJECT, name);
+kubesmith::record!(UserSubject, descriptors::USER_SUBJECT, [name]);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     use crate::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
-    pub static EXEMPT_PRIORITY_LEVEL_CONFIGURATION: Descriptor = Descriptor {
-        name: "io.k8s.api.flowcontrol.v1beta3.ExemptPriorityLevelConfiguration",
-        description: "ExemptPriorityLevelConfiguration describes the configurable aspects of the handling of exempt requests. In the mandatory exempt configuration object the values in the fields here can be modified by authorized users, unlike the rest of the `spec`.",
-        rust_names: "ExemptPriorityLevelConfiguration lendable_percent nominal_concurrency_shares",
-        wire_names: &["lendablePercent", "nominalConcurrencyShares"],
-        fields: &[
-            Field::optional(
+    pub static EXEMPT_PRIORITY_LEVEL_CONFIGURATION: Descriptor = Descriptor::new(
+        "io.k8s.api.flowcontrol.v1beta3.ExemptPriorityLevelConfiguration",
+        "ExemptPriorityLevelConfiguration describes the configurable aspects of the handling of exempt requests. In the mandatory exempt configuration object the values in the fields here can be modified by authorized users, unlike the rest of the `spec`.",
+        "ExemptPriorityLevelConfiguration lendable_percent nominal_concurrency_shares",
+        &["lendablePercent", "nominalConcurrencyShares"],
+        &[
+            Row::Optional(
                 "lendablePercent",
                 Shape::Int32,
                 "`lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels.  This value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.\n\nLendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )",
             ),
-            Field::optional(
+            Row::Optional(
                 "nominalConcurrencyShares",
                 Shape::Int32,
                 "`nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats nominally reserved for this priority level. This DOES NOT limit the dispatching from this priority level but affects the other priority levels through the borrowing mechanism. The server's concurrency limit (ServerCL) is divided among all the priority levels in proportion to their NCS values:\n\nNominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)\n\nBigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of zero.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static FLOW_DISTINGUISHER_METHOD: Descriptor = Descriptor {
-        name: "io.k8s.api.flowcontrol.v1beta3.FlowDistinguisherMethod",
-        description: "FlowDistinguisherMethod specifies the method of a flow distinguisher.",
-        rust_names: "FlowDistinguisherMethod type_",
-        wire_names: &["type"],
-        fields: &[
-            Field::required(
+    );
+    pub static FLOW_DISTINGUISHER_METHOD: Descriptor = Descriptor::new(
+        "io.k8s.api.flowcontrol.v1beta3.FlowDistinguisherMethod",
+        "FlowDistinguisherMethod specifies the method of a flow distinguisher.",
+        "FlowDistinguisherMethod type_",
+        &["type"],
+        &[
+            Row::RequiredText(
                 "type",
-                Shape::String,
                 "`type` is the type of flow distinguisher method The supported types are \"ByUser\" and \"ByNamespace\". Required.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static FLOW_SCHEMA: Descriptor = Descriptor {
-        name: "io.k8s.api.flowcontrol.v1beta3.FlowSchema",
-        description: "FlowSchema defines the schema of a group of flows. Note that a flow is made up of a set of inbound API requests with similar attributes and is identified by a pair of strings: the name of the FlowSchema and a \"flow distinguisher\".",
-        rust_names: "FlowSchema metadata spec status",
         type_meta: Some(TypeMeta {
             api_version: "flowcontrol.apiserver.k8s.io/v1beta3",
             kind: "FlowSchema",
         }),
-        wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                        Shape::Named(&OBJECT_META),
-                        "`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    )
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional(
-                "spec",
-                Shape::Named(&FLOW_SCHEMA_SPEC),
-                "`spec` is the specification of the desired behavior of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-            ),
-            Field::optional(
-                "status",
-                Shape::Named(&FLOW_SCHEMA_STATUS),
-                "`status` is the current status of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.flowcontrol.v1beta3.FlowSchema",
+            "FlowSchema defines the schema of a group of flows. Note that a flow is made up of a set of inbound API requests with similar attributes and is identified by a pair of strings: the name of the FlowSchema and a \"flow distinguisher\".",
+            "FlowSchema metadata spec status",
+            &["metadata", "spec", "status", "apiVersion", "kind"],
+            &[
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                ),
+                Row::Named(
+                    "spec",
+                    &FLOW_SCHEMA_SPEC,
+                    "`spec` is the specification of the desired behavior of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
+                ),
+                Row::Named(
+                    "status",
+                    &FLOW_SCHEMA_STATUS,
+                    "`status` is the current status of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
+                ),
+            ],
+        )
     };
     pub static FLOW_SCHEMA_CONDITION: Descriptor = Descriptor {
-        name: "io.k8s.api.flowcontrol.v1beta3.FlowSchemaCondition",
-        description: "FlowSchemaCondition describes conditions for a FlowSchema.",
-        rust_names: "FlowSchemaCondition last_transition_time message reason status type_",
         usual_keys: &[Key::defaulted("type", Literal::Str(""))],
-        wire_names: &["lastTransitionTime", "message", "reason", "status", "type"],
-        fields: &[
-            Field::optional(
-                "lastTransitionTime",
-                Shape::Time,
-                "`lastTransitionTime` is the last time the condition transitioned from one status to another.",
-            ),
-            Field::optional(
-                "message",
-                Shape::String,
-                "`message` is a human-readable message indicating details about last transition.",
-            ),
-            Field::optional(
-                "reason",
-                Shape::String,
-                "`reason` is a unique, one-word, CamelCase reason for the condition's last transition.",
-            ),
-            Field::optional(
-                "status",
-                Shape::String,
-                "`status` is the status of the condition. Can be True, False, Unknown. Required.",
-            ),
-            Field::optional(
-                "type",
-                Shape::String,
-                "`type` is the type of the condition. Required.",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.flowcontrol.v1beta3.FlowSchemaCondition",
+            "FlowSchemaCondition describes conditions for a FlowSchema.",
+            "FlowSchemaCondition last_transition_time message reason status type_",
+            &["lastTransitionTime", "message", "reason", "status", "type"],
+            &[
+                Row::Optional(
+                    "lastTransitionTime",
+                    Shape::Time,
+                    "`lastTransitionTime` is the last time the condition transitioned from one status to another.",
+                ),
+                Row::Text(
+                    "message",
+                    "`message` is a human-readable message indicating details about last transition.",
+                ),
+                Row::Text(
+                    "reason",
+                    "`reason` is a unique, one-word, CamelCase reason for the condition's last transition.",
+                ),
+                Row::Text(
+                    "status",
+                    "`status` is the status of the condition. Can be True, False, Unknown. Required.",
+                ),
+                Row::Text("type", "`type` is the type of the condition. Required."),
+            ],
+        )
     };
-    pub static FLOW_SCHEMA_SPEC: Descriptor = Descriptor {
-        name: "io.k8s.api.flowcontrol.v1beta3.FlowSchemaSpec",
-        description: "FlowSchemaSpec describes how the FlowSchema's specification looks like.",
-        rust_names: "FlowSchemaSpec distinguisher_method matching_precedence priority_level_configuration rules",
-        wire_names: &[
+    pub static FLOW_SCHEMA_SPEC: Descriptor = Descriptor::new(
+        "io.k8s.api.flowcontrol.v1beta3.FlowSchemaSpec",
+        "FlowSchemaSpec describes how the FlowSchema's specification looks like.",
+        "FlowSchemaSpec distinguisher_method matching_precedence priority_level_configuration rules",
+        &[
             "distinguisherMethod",
             "matchingPrecedence",
             "priorityLevelConfiguration",
             "rules",
         ],
-        fields: &[
-            Field::optional(
+        &[
+            Row::Named(
                 "distinguisherMethod",
-                Shape::Named(&FLOW_DISTINGUISHER_METHOD),
+                &FLOW_DISTINGUISHER_METHOD,
                 "`distinguisherMethod` defines how to compute the flow distinguisher for requests that match this schema. `nil` specifies that the distinguisher is disabled and thus will always be the empty string.",
             ),
-            Field::optional(
+            Row::Optional(
                 "matchingPrecedence",
                 Shape::Int32,
                 "`matchingPrecedence` is used to choose among the FlowSchemas that match a given request. The chosen FlowSchema is among those with the numerically lowest (which we take to be logically highest) MatchingPrecedence.  Each MatchingPrecedence value must be ranged in [1,10000]. Note that if the precedence is not specified, it will be set to 1000 as default.",
             ),
-            Field::required(
+            Row::Required(
                 "priorityLevelConfiguration",
                 Shape::Named(&PRIORITY_LEVEL_CONFIGURATION_REFERENCE),
                 "`priorityLevelConfiguration` should reference a PriorityLevelConfiguration in the cluster. If the reference cannot be resolved, the FlowSchema will be ignored and marked as invalid in its status. Required.",
             ),
-            Field::optional(
+            Row::AtomicList(
                 "rules",
-                Shape::List(
-                    &Node::new(Shape::Named(&POLICY_RULES_WITH_SUBJECTS), ""),
-                    ListType::Atomic,
-                ),
+                &POLICY_RULES_WITH_SUBJECTS,
                 "`rules` describes which requests will match this flow schema. This FlowSchema matches a request if and only if at least one member of rules matches the request. if it is an empty slice, there will be no requests matching the FlowSchema.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static FLOW_SCHEMA_STATUS: Descriptor = Descriptor {
-        name: "io.k8s.api.flowcontrol.v1beta3.FlowSchemaStatus",
-        description: "FlowSchemaStatus represents the current state of a FlowSchema.",
-        rust_names: "FlowSchemaStatus conditions",
-        wire_names: &["conditions"],
-        fields: &[
-            Field::optional(
-                    "conditions",
-                    Shape::List(
-                        &Node::new(Shape::Named(&FLOW_SCHEMA_CONDITION), ""),
-                        ListType::Map(&[Key::defaulted("type", Literal::Str(""))]),
-                    ),
-                    "`conditions` is a list of the current states of FlowSchema.",
-                )
-                .patched("merge", "type"),
+    );
+    pub static FLOW_SCHEMA_STATUS: Descriptor = Descriptor::new(
+        "io.k8s.api.flowcontrol.v1beta3.FlowSchemaStatus",
+        "FlowSchemaStatus represents the current state of a FlowSchema.",
+        "FlowSchemaStatus conditions",
+        &["conditions"],
+        &[
+            Row::KeyedList(
+                "conditions",
+                &FLOW_SCHEMA_CONDITION,
+                "`conditions` is a list of the current states of FlowSchema.",
+            ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static GROUP_SUBJECT: Descriptor = Descriptor {
-        name: "io.k8s.api.flowcontrol.v1beta3.GroupSubject",
-        description: "GroupSubject holds detailed information for group-kind subject.",
-        rust_names: "GroupSubject name",
-        wire_names: &["name"],
-        fields: &[
-            Field::required(
+    );
+    pub static GROUP_SUBJECT: Descriptor = Descriptor::new(
+        "io.k8s.api.flowcontrol.v1beta3.GroupSubject",
+        "GroupSubject holds detailed information for group-kind subject.",
+        "GroupSubject name",
+        &["name"],
+        &[
+            Row::RequiredText(
                 "name",
-                Shape::String,
                 "name is the user group that matches, or \"*\" to match all user groups. See https://github.com/kubernetes/apiserver/blob/master/pkg/authentication/user/user.go for some well-known group names. Required.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static LIMIT_RESPONSE: Descriptor = Descriptor {
-        name: "io.k8s.api.flowcontrol.v1beta3.LimitResponse",
-        description: "LimitResponse defines how to handle requests that can not be executed right now.",
-        rust_names: "LimitResponse queuing type_",
-        wire_names: &["queuing", "type"],
-        fields: &[
-            Field::optional(
+    );
+    pub static LIMIT_RESPONSE: Descriptor = Descriptor::new(
+        "io.k8s.api.flowcontrol.v1beta3.LimitResponse",
+        "LimitResponse defines how to handle requests that can not be executed right now.",
+        "LimitResponse queuing type_",
+        &["queuing", "type"],
+        &[
+            Row::Named(
                 "queuing",
-                Shape::Named(&QUEUING_CONFIGURATION),
+                &QUEUING_CONFIGURATION,
                 "`queuing` holds the configuration parameters for queuing. This field may be non-empty only if `type` is `\"Queue\"`.",
             ),
-            Field::required(
+            Row::RequiredText(
                 "type",
-                Shape::String,
                 "`type` is \"Queue\" or \"Reject\". \"Queue\" means that requests that can not be executed upon arrival are held in a queue until they can be executed or a queuing limit is reached. \"Reject\" means that requests that can not be executed upon arrival are rejected. Required.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static LIMITED_PRIORITY_LEVEL_CONFIGURATION: Descriptor = Descriptor {
-        name: "io.k8s.api.flowcontrol.v1beta3.LimitedPriorityLevelConfiguration",
-        description: "LimitedPriorityLevelConfiguration specifies how to handle requests that are subject to limits. It addresses two issues:\n  - How are requests for this priority level limited?\n  - What should be done with requests that exceed the limit?",
-        rust_names: "LimitedPriorityLevelConfiguration borrowing_limit_percent lendable_percent limit_response nominal_concurrency_shares",
-        wire_names: &[
+    );
+    pub static LIMITED_PRIORITY_LEVEL_CONFIGURATION: Descriptor = Descriptor::new(
+        "io.k8s.api.flowcontrol.v1beta3.LimitedPriorityLevelConfiguration",
+        "LimitedPriorityLevelConfiguration specifies how to handle requests that are subject to limits. It addresses two issues:\n  - How are requests for this priority level limited?\n  - What should be done with requests that exceed the limit?",
+        "LimitedPriorityLevelConfiguration borrowing_limit_percent lendable_percent limit_response nominal_concurrency_shares",
+        &[
             "borrowingLimitPercent",
             "lendablePercent",
             "limitResponse",
             "nominalConcurrencyShares",
         ],
-        fields: &[
-            Field::optional(
+        &[
+            Row::Optional(
                 "borrowingLimitPercent",
                 Shape::Int32,
                 "`borrowingLimitPercent`, if present, configures a limit on how many seats this priority level can borrow from other priority levels. The limit is known as this level's BorrowingConcurrencyLimit (BorrowingCL) and is a limit on the total number of seats that this level may borrow at any one time. This field holds the ratio of that limit to the level's nominal concurrency limit. When this field is non-nil, it must hold a non-negative integer and the limit is calculated as follows.\n\nBorrowingCL(i) = round( NominalCL(i) * borrowingLimitPercent(i)/100.0 )\n\nThe value of this field can be more than 100, implying that this priority level can borrow a number of seats that is greater than its own nominal concurrency limit (NominalCL). When this field is left `nil`, the limit is effectively infinite.",
             ),
-            Field::optional(
+            Row::Optional(
                 "lendablePercent",
                 Shape::Int32,
                 "`lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels. The value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.\n\nLendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )",
             ),
-            Field::optional(
+            Row::Named(
                 "limitResponse",
-                Shape::Named(&LIMIT_RESPONSE),
+                &LIMIT_RESPONSE,
                 "`limitResponse` indicates what to do with requests that can not be executed right now",
             ),
-            Field::optional(
+            Row::Optional(
                 "nominalConcurrencyShares",
                 Shape::Int32,
                 "`nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats available at this priority level. This is used both for requests dispatched from this priority level as well as requests dispatched from other priority levels borrowing seats from this level. The server's concurrency limit (ServerCL) is divided among the Limited priority levels in proportion to their NCS values:\n\nNominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)\n\nBigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of 30.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static NON_RESOURCE_POLICY_RULE: Descriptor = Descriptor {
-        name: "io.k8s.api.flowcontrol.v1beta3.NonResourcePolicyRule",
-        description: "NonResourcePolicyRule is a predicate that matches non-resource requests according to their verb and the target non-resource URL. A NonResourcePolicyRule matches a request if and only if both (a) at least one member of verbs matches the request and (b) at least one member of nonResourceURLs matches the request.",
-        rust_names: "NonResourcePolicyRule non_resource_urls verbs",
-        wire_names: &["nonResourceURLs", "verbs"],
-        fields: &[
-            Field::required(
+    );
+    pub static NON_RESOURCE_POLICY_RULE: Descriptor = Descriptor::new(
+        "io.k8s.api.flowcontrol.v1beta3.NonResourcePolicyRule",
+        "NonResourcePolicyRule is a predicate that matches non-resource requests according to their verb and the target non-resource URL. A NonResourcePolicyRule matches a request if and only if both (a) at least one member of verbs matches the request and (b) at least one member of nonResourceURLs matches the request.",
+        "NonResourcePolicyRule non_resource_urls verbs",
+        &["nonResourceURLs", "verbs"],
+        &[
+            Row::Required(
                 "nonResourceURLs",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Set),
+                Shape::List(Element::Node(&Node::new(Shape::String, "")), ListType::Set),
                 "`nonResourceURLs` is a set of url prefixes that a user should have access to and may not be empty. For example:\n  - \"/healthz\" is legal\n  - \"/hea*\" is illegal\n  - \"/hea\" is legal but matches nothing\n  - \"/hea/*\" also matches nothing\n  - \"/healthz/*\" matches all per-component health checks.\n\"*\" matches all non-resource urls. if it is present, it must be the only entry. Required.",
             ),
-            Field::required(
+            Row::Required(
                 "verbs",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Set),
+                Shape::List(Element::Node(&Node::new(Shape::String, "")), ListType::Set),
                 "`verbs` is a list of matching verbs and may not be empty. \"*\" matches all verbs. If it is present, it must be the only entry. Required.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static POLICY_RULES_WITH_SUBJECTS: Descriptor = Descriptor {
-        name: "io.k8s.api.flowcontrol.v1beta3.PolicyRulesWithSubjects",
-        description: "PolicyRulesWithSubjects prescribes a test that applies to a request to an apiserver. The test considers the subject making the request, the verb being requested, and the resource to be acted upon. This PolicyRulesWithSubjects matches a request if and only if both (a) at least one member of subjects matches the request and (b) at least one member of resourceRules or nonResourceRules matches the request.",
-        rust_names: "PolicyRulesWithSubjects non_resource_rules resource_rules subjects",
-        wire_names: &["nonResourceRules", "resourceRules", "subjects"],
-        fields: &[
-            Field::optional(
+    );
+    pub static POLICY_RULES_WITH_SUBJECTS: Descriptor = Descriptor::new(
+        "io.k8s.api.flowcontrol.v1beta3.PolicyRulesWithSubjects",
+        "PolicyRulesWithSubjects prescribes a test that applies to a request to an apiserver. The test considers the subject making the request, the verb being requested, and the resource to be acted upon. This PolicyRulesWithSubjects matches a request if and only if both (a) at least one member of subjects matches the request and (b) at least one member of resourceRules or nonResourceRules matches the request.",
+        "PolicyRulesWithSubjects non_resource_rules resource_rules subjects",
+        &["nonResourceRules", "resourceRules", "subjects"],
+        &[
+            Row::AtomicList(
                 "nonResourceRules",
-                Shape::List(
-                    &Node::new(Shape::Named(&NON_RESOURCE_POLICY_RULE), ""),
-                    ListType::Atomic,
-                ),
+                &NON_RESOURCE_POLICY_RULE,
                 "`nonResourceRules` is a list of NonResourcePolicyRules that identify matching requests according to their verb and the target non-resource URL.",
             ),
-            Field::optional(
+            Row::AtomicList(
                 "resourceRules",
-                Shape::List(
-                    &Node::new(Shape::Named(&RESOURCE_POLICY_RULE), ""),
-                    ListType::Atomic,
-                ),
+                &RESOURCE_POLICY_RULE,
                 "`resourceRules` is a slice of ResourcePolicyRules that identify matching requests according to their verb and the target resource. At least one of `resourceRules` and `nonResourceRules` has to be non-empty.",
             ),
-            Field::required(
+            Row::Required(
                 "subjects",
-                Shape::List(&Node::new(Shape::Named(&SUBJECT), ""), ListType::Atomic),
+                Shape::List(Element::Named(&SUBJECT), ListType::Atomic),
                 "subjects is the list of normal user, serviceaccount, or group that this rule cares about. There must be at least one member in this slice. A slice that includes both the system:authenticated and system:unauthenticated user groups matches every request. Required.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static PRIORITY_LEVEL_CONFIGURATION: Descriptor = Descriptor {
-        name: "io.k8s.api.flowcontrol.v1beta3.PriorityLevelConfiguration",
-        description: "PriorityLevelConfiguration represents the configuration of a priority level.",
-        rust_names: "PriorityLevelConfiguration metadata spec status",
         type_meta: Some(TypeMeta {
             api_version: "flowcontrol.apiserver.k8s.io/v1beta3",
             kind: "PriorityLevelConfiguration",
         }),
-        wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                        Shape::Named(&OBJECT_META),
-                        "`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    )
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional(
-                "spec",
-                Shape::Named(&PRIORITY_LEVEL_CONFIGURATION_SPEC),
-                "`spec` is the specification of the desired behavior of a \"request-priority\". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-            ),
-            Field::optional(
-                "status",
-                Shape::Named(&PRIORITY_LEVEL_CONFIGURATION_STATUS),
-                "`status` is the current status of a \"request-priority\". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.flowcontrol.v1beta3.PriorityLevelConfiguration",
+            "PriorityLevelConfiguration represents the configuration of a priority level.",
+            "PriorityLevelConfiguration metadata spec status",
+            &["metadata", "spec", "status", "apiVersion", "kind"],
+            &[
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                ),
+                Row::Named(
+                    "spec",
+                    &PRIORITY_LEVEL_CONFIGURATION_SPEC,
+                    "`spec` is the specification of the desired behavior of a \"request-priority\". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
+                ),
+                Row::Named(
+                    "status",
+                    &PRIORITY_LEVEL_CONFIGURATION_STATUS,
+                    "`status` is the current status of a \"request-priority\". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
+                ),
+            ],
+        )
     };
     pub static PRIORITY_LEVEL_CONFIGURATION_CONDITION: Descriptor = Descriptor {
-        name: "io.k8s.api.flowcontrol.v1beta3.PriorityLevelConfigurationCondition",
-        description: "PriorityLevelConfigurationCondition defines the condition of priority level.",
-        rust_names: "PriorityLevelConfigurationCondition last_transition_time message reason status type_",
         usual_keys: &[Key::defaulted("type", Literal::Str(""))],
-        wire_names: &["lastTransitionTime", "message", "reason", "status", "type"],
-        fields: &[
-            Field::optional(
-                "lastTransitionTime",
-                Shape::Time,
-                "`lastTransitionTime` is the last time the condition transitioned from one status to another.",
-            ),
-            Field::optional(
-                "message",
-                Shape::String,
-                "`message` is a human-readable message indicating details about last transition.",
-            ),
-            Field::optional(
-                "reason",
-                Shape::String,
-                "`reason` is a unique, one-word, CamelCase reason for the condition's last transition.",
-            ),
-            Field::optional(
-                "status",
-                Shape::String,
-                "`status` is the status of the condition. Can be True, False, Unknown. Required.",
-            ),
-            Field::optional(
-                "type",
-                Shape::String,
-                "`type` is the type of the condition. Required.",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.flowcontrol.v1beta3.PriorityLevelConfigurationCondition",
+            "PriorityLevelConfigurationCondition defines the condition of priority level.",
+            "PriorityLevelConfigurationCondition last_transition_time message reason status type_",
+            &["lastTransitionTime", "message", "reason", "status", "type"],
+            &[
+                Row::Optional(
+                    "lastTransitionTime",
+                    Shape::Time,
+                    "`lastTransitionTime` is the last time the condition transitioned from one status to another.",
+                ),
+                Row::Text(
+                    "message",
+                    "`message` is a human-readable message indicating details about last transition.",
+                ),
+                Row::Text(
+                    "reason",
+                    "`reason` is a unique, one-word, CamelCase reason for the condition's last transition.",
+                ),
+                Row::Text(
+                    "status",
+                    "`status` is the status of the condition. Can be True, False, Unknown. Required.",
+                ),
+                Row::Text("type", "`type` is the type of the condition. Required."),
+            ],
+        )
     };
-    pub static PRIORITY_LEVEL_CONFIGURATION_REFERENCE: Descriptor = Descriptor {
-        name: "io.k8s.api.flowcontrol.v1beta3.PriorityLevelConfigurationReference",
-        description: "PriorityLevelConfigurationReference contains information that points to the \"request-priority\" being used.",
-        rust_names: "PriorityLevelConfigurationReference name",
-        wire_names: &["name"],
-        fields: &[
-            Field::required(
+    pub static PRIORITY_LEVEL_CONFIGURATION_REFERENCE: Descriptor = Descriptor::new(
+        "io.k8s.api.flowcontrol.v1beta3.PriorityLevelConfigurationReference",
+        "PriorityLevelConfigurationReference contains information that points to the \"request-priority\" being used.",
+        "PriorityLevelConfigurationReference name",
+        &["name"],
+        &[
+            Row::RequiredText(
                 "name",
-                Shape::String,
                 "`name` is the name of the priority level configuration being referenced Required.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static PRIORITY_LEVEL_CONFIGURATION_SPEC: Descriptor = Descriptor {
-        name: "io.k8s.api.flowcontrol.v1beta3.PriorityLevelConfigurationSpec",
-        description: "PriorityLevelConfigurationSpec specifies the configuration of a priority level.",
-        rust_names: "PriorityLevelConfigurationSpec exempt limited type_",
-        wire_names: &["exempt", "limited", "type"],
-        fields: &[
-            Field::optional(
+    );
+    pub static PRIORITY_LEVEL_CONFIGURATION_SPEC: Descriptor = Descriptor::new(
+        "io.k8s.api.flowcontrol.v1beta3.PriorityLevelConfigurationSpec",
+        "PriorityLevelConfigurationSpec specifies the configuration of a priority level.",
+        "PriorityLevelConfigurationSpec exempt limited type_",
+        &["exempt", "limited", "type"],
+        &[
+            Row::Named(
                 "exempt",
-                Shape::Named(&EXEMPT_PRIORITY_LEVEL_CONFIGURATION),
+                &EXEMPT_PRIORITY_LEVEL_CONFIGURATION,
                 "`exempt` specifies how requests are handled for an exempt priority level. This field MUST be empty if `type` is `\"Limited\"`. This field MAY be non-empty if `type` is `\"Exempt\"`. If empty and `type` is `\"Exempt\"` then the default values for `ExemptPriorityLevelConfiguration` apply.",
             ),
-            Field::optional(
+            Row::Named(
                 "limited",
-                Shape::Named(&LIMITED_PRIORITY_LEVEL_CONFIGURATION),
+                &LIMITED_PRIORITY_LEVEL_CONFIGURATION,
                 "`limited` specifies how requests are handled for a Limited priority level. This field must be non-empty if and only if `type` is `\"Limited\"`.",
             ),
-            Field::required(
+            Row::RequiredText(
                 "type",
-                Shape::String,
                 "`type` indicates whether this priority level is subject to limitation on request execution.  A value of `\"Exempt\"` means that requests of this priority level are not subject to a limit (and thus are never queued) and do not detract from the capacity made available to other priority levels.  A value of `\"Limited\"` means that (a) requests of this priority level _are_ subject to limits and (b) some of the server's limited capacity is made available exclusively to this priority level. Required.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static PRIORITY_LEVEL_CONFIGURATION_STATUS: Descriptor = Descriptor {
-        name: "io.k8s.api.flowcontrol.v1beta3.PriorityLevelConfigurationStatus",
-        description: "PriorityLevelConfigurationStatus represents the current state of a \"request-priority\".",
-        rust_names: "PriorityLevelConfigurationStatus conditions",
-        wire_names: &["conditions"],
-        fields: &[
-            Field::optional(
-                    "conditions",
-                    Shape::List(
-                        &Node::new(
-                            Shape::Named(&PRIORITY_LEVEL_CONFIGURATION_CONDITION),
-                            "",
-                        ),
-                        ListType::Map(&[Key::defaulted("type", Literal::Str(""))]),
-                    ),
-                    "`conditions` is the current state of \"request-priority\".",
-                )
-                .patched("merge", "type"),
+    );
+    pub static PRIORITY_LEVEL_CONFIGURATION_STATUS: Descriptor = Descriptor::new(
+        "io.k8s.api.flowcontrol.v1beta3.PriorityLevelConfigurationStatus",
+        "PriorityLevelConfigurationStatus represents the current state of a \"request-priority\".",
+        "PriorityLevelConfigurationStatus conditions",
+        &["conditions"],
+        &[
+            Row::KeyedList(
+                "conditions",
+                &PRIORITY_LEVEL_CONFIGURATION_CONDITION,
+                "`conditions` is the current state of \"request-priority\".",
+            ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static QUEUING_CONFIGURATION: Descriptor = Descriptor {
-        name: "io.k8s.api.flowcontrol.v1beta3.QueuingConfiguration",
-        description: "QueuingConfiguration holds the configuration parameters for queuing",
-        rust_names: "QueuingConfiguration hand_size queue_length_limit queues",
-        wire_names: &["handSize", "queueLengthLimit", "queues"],
-        fields: &[
-            Field::optional(
+    );
+    pub static QUEUING_CONFIGURATION: Descriptor = Descriptor::new(
+        "io.k8s.api.flowcontrol.v1beta3.QueuingConfiguration",
+        "QueuingConfiguration holds the configuration parameters for queuing",
+        "QueuingConfiguration hand_size queue_length_limit queues",
+        &["handSize", "queueLengthLimit", "queues"],
+        &[
+            Row::Optional(
                 "handSize",
                 Shape::Int32,
                 "`handSize` is a small positive number that configures the shuffle sharding of requests into queues.  When enqueuing a request at this priority level the request's flow identifier (a string pair) is hashed and the hash value is used to shuffle the list of queues and deal a hand of the size specified here.  The request is put into one of the shortest queues in that hand. `handSize` must be no larger than `queues`, and should be significantly smaller (so that a few heavy flows do not saturate most of the queues).  See the user-facing documentation for more extensive guidance on setting this field.  This field has a default value of 8.",
             ),
-            Field::optional(
+            Row::Optional(
                 "queueLengthLimit",
                 Shape::Int32,
                 "`queueLengthLimit` is the maximum number of requests allowed to be waiting in a given queue of this priority level at a time; excess requests are rejected.  This value must be positive.  If not specified, it will be defaulted to 50.",
             ),
-            Field::optional(
+            Row::Optional(
                 "queues",
                 Shape::Int32,
                 "`queues` is the number of queues for this priority level. The queues exist independently at each apiserver. The value must be positive.  Setting it to 1 effectively precludes shufflesharding and thus makes the distinguisher method of associated flow schemas irrelevant.  This field has a default value of 64.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static RESOURCE_POLICY_RULE: Descriptor = Descriptor {
-        name: "io.k8s.api.flowcontrol.v1beta3.ResourcePolicyRule",
-        description: "ResourcePolicyRule is a predicate that matches some resource requests, testing the request's verb and the target resource. A ResourcePolicyRule matches a resource request if and only if: (a) at least one member of verbs matches the request, (b) at least one member of apiGroups matches the request, (c) at least one member of resources matches the request, and (d) either (d1) the request does not specify a namespace (i.e., `Namespace==\"\"`) and clusterScope is true or (d2) the request specifies a namespace and least one member of namespaces matches the request's namespace.",
-        rust_names: "ResourcePolicyRule api_groups cluster_scope namespaces resources verbs",
-        wire_names: &["apiGroups", "clusterScope", "namespaces", "resources", "verbs"],
-        fields: &[
-            Field::required(
+    );
+    pub static RESOURCE_POLICY_RULE: Descriptor = Descriptor::new(
+        "io.k8s.api.flowcontrol.v1beta3.ResourcePolicyRule",
+        "ResourcePolicyRule is a predicate that matches some resource requests, testing the request's verb and the target resource. A ResourcePolicyRule matches a resource request if and only if: (a) at least one member of verbs matches the request, (b) at least one member of apiGroups matches the request, (c) at least one member of resources matches the request, and (d) either (d1) the request does not specify a namespace (i.e., `Namespace==\"\"`) and clusterScope is true or (d2) the request specifies a namespace and least one member of namespaces matches the request's namespace.",
+        "ResourcePolicyRule api_groups cluster_scope namespaces resources verbs",
+        &["apiGroups", "clusterScope", "namespaces", "resources", "verbs"],
+        &[
+            Row::Required(
                 "apiGroups",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Set),
+                Shape::List(Element::Node(&Node::new(Shape::String, "")), ListType::Set),
                 "`apiGroups` is a list of matching API groups and may not be empty. \"*\" matches all API groups and, if present, must be the only entry. Required.",
             ),
-            Field::optional(
+            Row::Optional(
                 "clusterScope",
                 Shape::Bool,
                 "`clusterScope` indicates whether to match requests that do not specify a namespace (which happens either because the resource is not namespaced or the request targets all namespaces). If this field is omitted or false then the `namespaces` field must contain a non-empty list.",
             ),
-            Field::optional(
+            Row::Optional(
                 "namespaces",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Set),
+                Shape::List(Element::Node(&Node::new(Shape::String, "")), ListType::Set),
                 "`namespaces` is a list of target namespaces that restricts matches.  A request that specifies a target namespace matches only if either (a) this list contains that target namespace or (b) this list contains \"*\".  Note that \"*\" matches any specified namespace but does not match a request that _does not specify_ a namespace (see the `clusterScope` field for that). This list may be empty, but only if `clusterScope` is true.",
             ),
-            Field::required(
+            Row::Required(
                 "resources",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Set),
+                Shape::List(Element::Node(&Node::new(Shape::String, "")), ListType::Set),
                 "`resources` is a list of matching resources (i.e., lowercase and plural) with, if desired, subresource.  For example, [ \"services\", \"nodes/status\" ].  This list may not be empty. \"*\" matches all resources and, if present, must be the only entry. Required.",
             ),
-            Field::required(
+            Row::Required(
                 "verbs",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Set),
+                Shape::List(Element::Node(&Node::new(Shape::String, "")), ListType::Set),
                 "`verbs` is a list of matching verbs and may not be empty. \"*\" matches all verbs and, if present, must be the only entry. Required.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static SERVICE_ACCOUNT_SUBJECT: Descriptor = Descriptor {
-        name: "io.k8s.api.flowcontrol.v1beta3.ServiceAccountSubject",
-        description: "ServiceAccountSubject holds detailed information for service-account-kind subject.",
-        rust_names: "ServiceAccountSubject name namespace",
-        wire_names: &["name", "namespace"],
-        fields: &[
-            Field::required(
+    );
+    pub static SERVICE_ACCOUNT_SUBJECT: Descriptor = Descriptor::new(
+        "io.k8s.api.flowcontrol.v1beta3.ServiceAccountSubject",
+        "ServiceAccountSubject holds detailed information for service-account-kind subject.",
+        "ServiceAccountSubject name namespace",
+        &["name", "namespace"],
+        &[
+            Row::RequiredText(
                 "name",
-                Shape::String,
                 "`name` is the name of matching ServiceAccount objects, or \"*\" to match regardless of name. Required.",
             ),
-            Field::required(
+            Row::RequiredText(
                 "namespace",
-                Shape::String,
                 "`namespace` is the namespace of matching ServiceAccount objects. Required.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static SUBJECT: Descriptor = Descriptor {
-        name: "io.k8s.api.flowcontrol.v1beta3.Subject",
-        description: "Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account.",
-        rust_names: "Subject group kind service_account user",
-        wire_names: &["group", "kind", "serviceAccount", "user"],
-        fields: &[
-            Field::optional(
+    );
+    pub static SUBJECT: Descriptor = Descriptor::new(
+        "io.k8s.api.flowcontrol.v1beta3.Subject",
+        "Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account.",
+        "Subject group kind service_account user",
+        &["group", "kind", "serviceAccount", "user"],
+        &[
+            Row::Named(
                 "group",
-                Shape::Named(&GROUP_SUBJECT),
+                &GROUP_SUBJECT,
                 "`group` matches based on user group name.",
             ),
-            Field::required(
+            Row::RequiredText(
                 "kind",
-                Shape::String,
                 "`kind` indicates which one of the other fields is non-empty. Required",
             ),
-            Field::optional(
+            Row::Named(
                 "serviceAccount",
-                Shape::Named(&SERVICE_ACCOUNT_SUBJECT),
+                &SERVICE_ACCOUNT_SUBJECT,
                 "`serviceAccount` matches ServiceAccounts.",
             ),
-            Field::optional(
-                "user",
-                Shape::Named(&USER_SUBJECT),
-                "`user` matches based on username.",
-            ),
+            Row::Named("user", &USER_SUBJECT, "`user` matches based on username."),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static USER_SUBJECT: Descriptor = Descriptor {
-        name: "io.k8s.api.flowcontrol.v1beta3.UserSubject",
-        description: "UserSubject holds detailed information for user-kind subject.",
-        rust_names: "UserSubject name",
-        wire_names: &["name"],
-        fields: &[
-            Field::required(
+    );
+    pub static USER_SUBJECT: Descriptor = Descriptor::new(
+        "io.k8s.api.flowcontrol.v1beta3.UserSubject",
+        "UserSubject holds detailed information for user-kind subject.",
+        "UserSubject name",
+        &["name"],
+        &[
+            Row::RequiredText(
                 "name",
-                Shape::String,
                 "`name` is the username that matches, or \"*\" to match all usernames. Required.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
 }

@@ -19,7 +19,7 @@ pub struct GroupVersionResource {
     pub version: Option<String>,
 }
 kubesmith::record!(
-    GroupVersionResource, descriptors::GROUP_VERSION_RESOURCE, group, resource, version
+    GroupVersionResource, descriptors::GROUP_VERSION_RESOURCE, [group, resource, version]
 );
 
 /// Describes the state of a migration at a certain point.
@@ -37,8 +37,8 @@ pub struct MigrationCondition {
     pub type_: String,
 }
 kubesmith::record!(
-    MigrationCondition, descriptors::MIGRATION_CONDITION, last_update_time, message,
-    reason, status, type_
+    MigrationCondition, descriptors::MIGRATION_CONDITION, [last_update_time, message,
+    reason, status, type_]
 );
 
 /// StorageVersionMigration represents a migration of stored data to the latest storage version.
@@ -52,8 +52,8 @@ pub struct StorageVersionMigration {
     pub status: Option<StorageVersionMigrationStatus>,
 }
 kubesmith::record!(
-    StorageVersionMigration, descriptors::STORAGE_VERSION_MIGRATION, metadata, spec,
-    status
+    StorageVersionMigration, descriptors::STORAGE_VERSION_MIGRATION, [metadata, spec,
+    status]
 );
 impl kubesmith::Resource for StorageVersionMigration {
     const API_VERSION: &'static str = "storagemigration.k8s.io/v1alpha1";
@@ -88,7 +88,7 @@ pub struct StorageVersionMigrationSpec {
 }
 kubesmith::record!(
     StorageVersionMigrationSpec, descriptors::STORAGE_VERSION_MIGRATION_SPEC,
-    continue_token, resource
+    [continue_token, resource]
 );
 
 /// Status of the storage version migration.
@@ -101,129 +101,111 @@ pub struct StorageVersionMigrationStatus {
 }
 kubesmith::record!(
     StorageVersionMigrationStatus, descriptors::STORAGE_VERSION_MIGRATION_STATUS,
-    conditions, resource_version
+    [conditions, resource_version]
 );
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     use crate::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
-    pub static GROUP_VERSION_RESOURCE: Descriptor = Descriptor {
-        name: "io.k8s.api.storagemigration.v1alpha1.GroupVersionResource",
-        description: "The names of the group, the version, and the resource.",
-        rust_names: "GroupVersionResource group resource version",
-        wire_names: &["group", "resource", "version"],
-        fields: &[
-            Field::optional("group", Shape::String, "The name of the group."),
-            Field::optional("resource", Shape::String, "The name of the resource."),
-            Field::optional("version", Shape::String, "The name of the version."),
+    pub static GROUP_VERSION_RESOURCE: Descriptor = Descriptor::new(
+        "io.k8s.api.storagemigration.v1alpha1.GroupVersionResource",
+        "The names of the group, the version, and the resource.",
+        "GroupVersionResource group resource version",
+        &["group", "resource", "version"],
+        &[
+            Row::Text("group", "The name of the group."),
+            Row::Text("resource", "The name of the resource."),
+            Row::Text("version", "The name of the version."),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static MIGRATION_CONDITION: Descriptor = Descriptor {
-        name: "io.k8s.api.storagemigration.v1alpha1.MigrationCondition",
-        description: "Describes the state of a migration at a certain point.",
-        rust_names: "MigrationCondition last_update_time message reason status type_",
         usual_keys: &[Key::required("type")],
-        wire_names: &["lastUpdateTime", "message", "reason", "status", "type"],
-        fields: &[
-            Field::optional(
-                "lastUpdateTime",
-                Shape::Time,
-                "The last time this condition was updated.",
-            ),
-            Field::optional(
-                "message",
-                Shape::String,
-                "A human readable message indicating details about the transition.",
-            ),
-            Field::optional(
-                "reason",
-                Shape::String,
-                "The reason for the condition's last transition.",
-            ),
-            Field::required(
-                "status",
-                Shape::String,
-                "Status of the condition, one of True, False, Unknown.",
-            ),
-            Field::required("type", Shape::String, "Type of the condition."),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.storagemigration.v1alpha1.MigrationCondition",
+            "Describes the state of a migration at a certain point.",
+            "MigrationCondition last_update_time message reason status type_",
+            &["lastUpdateTime", "message", "reason", "status", "type"],
+            &[
+                Row::Optional(
+                    "lastUpdateTime",
+                    Shape::Time,
+                    "The last time this condition was updated.",
+                ),
+                Row::Text(
+                    "message",
+                    "A human readable message indicating details about the transition.",
+                ),
+                Row::Text("reason", "The reason for the condition's last transition."),
+                Row::RequiredText(
+                    "status",
+                    "Status of the condition, one of True, False, Unknown.",
+                ),
+                Row::RequiredText("type", "Type of the condition."),
+            ],
+        )
     };
     pub static STORAGE_VERSION_MIGRATION: Descriptor = Descriptor {
-        name: "io.k8s.api.storagemigration.v1alpha1.StorageVersionMigration",
-        description: "StorageVersionMigration represents a migration of stored data to the latest storage version.",
-        rust_names: "StorageVersionMigration metadata spec status",
         type_meta: Some(TypeMeta {
             api_version: "storagemigration.k8s.io/v1alpha1",
             kind: "StorageVersionMigration",
         }),
-        wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                        Shape::Named(&OBJECT_META),
-                        "Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    )
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional(
-                "spec",
-                Shape::Named(&STORAGE_VERSION_MIGRATION_SPEC),
-                "Specification of the migration.",
-            ),
-            Field::optional(
-                "status",
-                Shape::Named(&STORAGE_VERSION_MIGRATION_STATUS),
-                "Status of the migration.",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.storagemigration.v1alpha1.StorageVersionMigration",
+            "StorageVersionMigration represents a migration of stored data to the latest storage version.",
+            "StorageVersionMigration metadata spec status",
+            &["metadata", "spec", "status", "apiVersion", "kind"],
+            &[
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                ),
+                Row::Named(
+                    "spec",
+                    &STORAGE_VERSION_MIGRATION_SPEC,
+                    "Specification of the migration.",
+                ),
+                Row::Named(
+                    "status",
+                    &STORAGE_VERSION_MIGRATION_STATUS,
+                    "Status of the migration.",
+                ),
+            ],
+        )
     };
-    pub static STORAGE_VERSION_MIGRATION_SPEC: Descriptor = Descriptor {
-        name: "io.k8s.api.storagemigration.v1alpha1.StorageVersionMigrationSpec",
-        description: "Spec of the storage version migration.",
-        rust_names: "StorageVersionMigrationSpec continue_token resource",
-        wire_names: &["continueToken", "resource"],
-        fields: &[
-            Field::optional(
+    pub static STORAGE_VERSION_MIGRATION_SPEC: Descriptor = Descriptor::new(
+        "io.k8s.api.storagemigration.v1alpha1.StorageVersionMigrationSpec",
+        "Spec of the storage version migration.",
+        "StorageVersionMigrationSpec continue_token resource",
+        &["continueToken", "resource"],
+        &[
+            Row::Text(
                 "continueToken",
-                Shape::String,
                 "The token used in the list options to get the next chunk of objects to migrate. When the .status.conditions indicates the migration is \"Running\", users can use this token to check the progress of the migration.",
             ),
-            Field::required(
+            Row::Required(
                 "resource",
                 Shape::Named(&GROUP_VERSION_RESOURCE),
                 "The resource that is being migrated. The migrator sends requests to the endpoint serving the resource. Immutable.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static STORAGE_VERSION_MIGRATION_STATUS: Descriptor = Descriptor {
-        name: "io.k8s.api.storagemigration.v1alpha1.StorageVersionMigrationStatus",
-        description: "Status of the storage version migration.",
-        rust_names: "StorageVersionMigrationStatus conditions resource_version",
-        wire_names: &["conditions", "resourceVersion"],
-        fields: &[
-            Field::optional(
-                    "conditions",
-                    Shape::List(
-                        &Node::new(Shape::Named(&MIGRATION_CONDITION), ""),
-                        ListType::Map(&[Key::required("type")]),
-                    ),
-                    "The latest available observations of the migration's current state.",
-                )
-                .patched("merge", "type"),
-            Field::optional(
+    );
+    pub static STORAGE_VERSION_MIGRATION_STATUS: Descriptor = Descriptor::new(
+        "io.k8s.api.storagemigration.v1alpha1.StorageVersionMigrationStatus",
+        "Status of the storage version migration.",
+        "StorageVersionMigrationStatus conditions resource_version",
+        &["conditions", "resourceVersion"],
+        &[
+            Row::KeyedList(
+                "conditions",
+                &MIGRATION_CONDITION,
+                "The latest available observations of the migration's current state.",
+            ),
+            Row::Text(
                 "resourceVersion",
-                Shape::String,
                 "ResourceVersion to compare with the GC cache for performing the migration. This is the current resource version of given group, version and resource when kube-controller-manager first observes this StorageVersionMigration resource.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
 }

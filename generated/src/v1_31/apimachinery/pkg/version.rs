@@ -19,18 +19,18 @@ pub struct Info {
     pub platform: String,
 }
 kubesmith::record!(
-    Info, descriptors::INFO, build_date, compiler, git_commit, git_tree_state,
-    git_version, go_version, major, minor, platform
+    Info, descriptors::INFO, [build_date, compiler, git_commit, git_tree_state,
+    git_version, go_version], [major, minor, platform]
 );
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    pub static INFO: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.version.Info",
-        description: "Info contains versioning information. how we'll want to distribute that information.",
-        rust_names: "Info build_date compiler git_commit git_tree_state git_version go_version major minor platform",
-        wire_names: &[
+    pub static INFO: Descriptor = Descriptor::new(
+        "io.k8s.apimachinery.pkg.version.Info",
+        "Info contains versioning information. how we'll want to distribute that information.",
+        "Info build_date compiler git_commit git_tree_state git_version go_version major minor platform",
+        &[
             "buildDate",
             "compiler",
             "gitCommit",
@@ -41,17 +41,16 @@ pub(crate) mod descriptors {
             "minor",
             "platform",
         ],
-        fields: &[
-            Field::required("buildDate", Shape::String, ""),
-            Field::required("compiler", Shape::String, ""),
-            Field::required("gitCommit", Shape::String, ""),
-            Field::required("gitTreeState", Shape::String, ""),
-            Field::required("gitVersion", Shape::String, ""),
-            Field::required("goVersion", Shape::String, ""),
-            Field::required("major", Shape::String, ""),
-            Field::required("minor", Shape::String, ""),
-            Field::required("platform", Shape::String, ""),
+        &[
+            Row::RequiredText("buildDate", ""),
+            Row::RequiredText("compiler", ""),
+            Row::RequiredText("gitCommit", ""),
+            Row::RequiredText("gitTreeState", ""),
+            Row::RequiredText("gitVersion", ""),
+            Row::RequiredText("goVersion", ""),
+            Row::RequiredText("major", ""),
+            Row::RequiredText("minor", ""),
+            Row::RequiredText("platform", ""),
         ],
-        ..Descriptor::BLANK
-    };
+    );
 }

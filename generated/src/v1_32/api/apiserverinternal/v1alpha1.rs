@@ -22,8 +22,8 @@ pub struct ServerStorageVersion {
     pub served_versions: Option<Vec<String>>,
 }
 kubesmith::record!(
-    ServerStorageVersion, descriptors::SERVER_STORAGE_VERSION, api_server_id,
-    decodable_versions, encoding_version, served_versions
+    ServerStorageVersion, descriptors::SERVER_STORAGE_VERSION, [api_server_id,
+    decodable_versions, encoding_version, served_versions]
 );
 
 /// Storage version of a specific resource.
@@ -36,7 +36,9 @@ pub struct StorageVersion {
     /// API server instances report the version they can decode and the version they encode objects to when persisting objects in the backend.
     pub status: StorageVersionStatus,
 }
-kubesmith::record!(StorageVersion, descriptors::STORAGE_VERSION, metadata, spec, status);
+kubesmith::record!(
+    StorageVersion, descriptors::STORAGE_VERSION, [metadata, spec, status]
+);
 impl kubesmith::Resource for StorageVersion {
     const API_VERSION: &'static str = "internal.apiserver.k8s.io/v1alpha1";
     const GROUP: &'static str = "internal.apiserver.k8s.io";
@@ -78,7 +80,7 @@ pub struct StorageVersionCondition {
 }
 kubesmith::record!(
     StorageVersionCondition, descriptors::STORAGE_VERSION_CONDITION,
-    last_transition_time, message, observed_generation, reason, status, type_
+    [last_transition_time, message, observed_generation, reason, status, type_]
 );
 
 /// StorageVersionSpec is an empty spec.
@@ -97,8 +99,8 @@ pub struct StorageVersionStatus {
     pub storage_versions: Option<Vec<ServerStorageVersion>>,
 }
 kubesmith::record!(
-    StorageVersionStatus, descriptors::STORAGE_VERSION_STATUS, common_encoding_version,
-    conditions, storage_versions
+    StorageVersionStatus, descriptors::STORAGE_VERSION_STATUS, [common_encoding_version,
+    conditions, storage_versions]
 );
 
 #[allow(dead_code)]
@@ -106,148 +108,143 @@ pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     use crate::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
     pub static SERVER_STORAGE_VERSION: Descriptor = Descriptor {
-        name: "io.k8s.api.apiserverinternal.v1alpha1.ServerStorageVersion",
-        description: "An API server instance reports the version it can decode and the version it encodes objects to when persisting objects in the backend.",
-        rust_names: "ServerStorageVersion api_server_id decodable_versions encoding_version served_versions",
         usual_keys: &[Key::defaulted("apiServerID", Literal::Str(""))],
-        wire_names: &[
-            "apiServerID",
-            "decodableVersions",
-            "encodingVersion",
-            "servedVersions",
-        ],
-        fields: &[
-            Field::optional(
-                "apiServerID",
-                Shape::String,
-                "The ID of the reporting API server.",
-            ),
-            Field::optional(
-                "decodableVersions",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Set),
-                "The API server can decode objects encoded in these versions. The encodingVersion must be included in the decodableVersions.",
-            ),
-            Field::optional(
-                "encodingVersion",
-                Shape::String,
-                "The API server encodes the object to this version when persisting it in the backend (e.g., etcd).",
-            ),
-            Field::optional(
-                "servedVersions",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Set),
-                "The API server can serve these versions. DecodableVersions must include all ServedVersions.",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.apiserverinternal.v1alpha1.ServerStorageVersion",
+            "An API server instance reports the version it can decode and the version it encodes objects to when persisting objects in the backend.",
+            "ServerStorageVersion api_server_id decodable_versions encoding_version served_versions",
+            &["apiServerID", "decodableVersions", "encodingVersion", "servedVersions"],
+            &[
+                Row::Text("apiServerID", "The ID of the reporting API server."),
+                Row::Optional(
+                    "decodableVersions",
+                    Shape::List(
+                        Element::Node(&Node::new(Shape::String, "")),
+                        ListType::Set,
+                    ),
+                    "The API server can decode objects encoded in these versions. The encodingVersion must be included in the decodableVersions.",
+                ),
+                Row::Text(
+                    "encodingVersion",
+                    "The API server encodes the object to this version when persisting it in the backend (e.g., etcd).",
+                ),
+                Row::Optional(
+                    "servedVersions",
+                    Shape::List(
+                        Element::Node(&Node::new(Shape::String, "")),
+                        ListType::Set,
+                    ),
+                    "The API server can serve these versions. DecodableVersions must include all ServedVersions.",
+                ),
+            ],
+        )
     };
     pub static STORAGE_VERSION: Descriptor = Descriptor {
-        name: "io.k8s.api.apiserverinternal.v1alpha1.StorageVersion",
-        description: "Storage version of a specific resource.",
-        rust_names: "StorageVersion metadata spec status",
         type_meta: Some(TypeMeta {
             api_version: "internal.apiserver.k8s.io/v1alpha1",
             kind: "StorageVersion",
         }),
-        wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(Shape::Named(&OBJECT_META), "The name is <group>.<resource>.")
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::required(
-                "spec",
-                Shape::Named(&STORAGE_VERSION_SPEC),
-                "Spec is an empty spec. It is here to comply with Kubernetes API style.",
-            ),
-            Field::required(
-                "status",
-                Shape::Named(&STORAGE_VERSION_STATUS),
-                "API server instances report the version they can decode and the version they encode objects to when persisting objects in the backend.",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.apiserverinternal.v1alpha1.StorageVersion",
+            "Storage version of a specific resource.",
+            "StorageVersion metadata spec status",
+            &["metadata", "spec", "status", "apiVersion", "kind"],
+            &[
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "The name is <group>.<resource>.",
+                ),
+                Row::Required(
+                    "spec",
+                    Shape::Named(&STORAGE_VERSION_SPEC),
+                    "Spec is an empty spec. It is here to comply with Kubernetes API style.",
+                ),
+                Row::Required(
+                    "status",
+                    Shape::Named(&STORAGE_VERSION_STATUS),
+                    "API server instances report the version they can decode and the version they encode objects to when persisting objects in the backend.",
+                ),
+            ],
+        )
     };
     pub static STORAGE_VERSION_CONDITION: Descriptor = Descriptor {
-        name: "io.k8s.api.apiserverinternal.v1alpha1.StorageVersionCondition",
-        description: "Describes the state of the storageVersion at a certain point.",
-        rust_names: "StorageVersionCondition last_transition_time message observed_generation reason status type_",
         usual_keys: &[Key::required("type")],
-        wire_names: &[
-            "lastTransitionTime",
-            "message",
-            "observedGeneration",
-            "reason",
-            "status",
-            "type",
-        ],
-        fields: &[
-            Field::optional(
+        ..Descriptor::new(
+            "io.k8s.api.apiserverinternal.v1alpha1.StorageVersionCondition",
+            "Describes the state of the storageVersion at a certain point.",
+            "StorageVersionCondition last_transition_time message observed_generation reason status type_",
+            &[
                 "lastTransitionTime",
-                Shape::Time,
-                "Last time the condition transitioned from one status to another.",
-            ),
-            Field::required(
                 "message",
-                Shape::String,
-                "A human readable message indicating details about the transition.",
-            ),
-            Field::optional(
                 "observedGeneration",
-                Shape::Int64,
-                "If set, this represents the .metadata.generation that the condition was set based upon.",
-            ),
-            Field::required(
                 "reason",
-                Shape::String,
-                "The reason for the condition's last transition.",
-            ),
-            Field::required(
                 "status",
-                Shape::String,
-                "Status of the condition, one of True, False, Unknown.",
-            ),
-            Field::required("type", Shape::String, "Type of the condition."),
-        ],
-        ..Descriptor::BLANK
+                "type",
+            ],
+            &[
+                Row::Optional(
+                    "lastTransitionTime",
+                    Shape::Time,
+                    "Last time the condition transitioned from one status to another.",
+                ),
+                Row::RequiredText(
+                    "message",
+                    "A human readable message indicating details about the transition.",
+                ),
+                Row::Optional(
+                    "observedGeneration",
+                    Shape::Int64,
+                    "If set, this represents the .metadata.generation that the condition was set based upon.",
+                ),
+                Row::RequiredText(
+                    "reason",
+                    "The reason for the condition's last transition.",
+                ),
+                Row::RequiredText(
+                    "status",
+                    "Status of the condition, one of True, False, Unknown.",
+                ),
+                Row::RequiredText("type", "Type of the condition."),
+            ],
+        )
     };
     pub static STORAGE_VERSION_SPEC: Descriptor = Descriptor {
-        name: "io.k8s.api.apiserverinternal.v1alpha1.StorageVersionSpec",
-        description: "StorageVersionSpec is an empty spec.",
-        rust_names: "StorageVersionSpec",
         body: Body::Plain(Shape::Object),
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.apiserverinternal.v1alpha1.StorageVersionSpec",
+            "StorageVersionSpec is an empty spec.",
+            "StorageVersionSpec",
+            &[],
+            &[],
+        )
     };
-    pub static STORAGE_VERSION_STATUS: Descriptor = Descriptor {
-        name: "io.k8s.api.apiserverinternal.v1alpha1.StorageVersionStatus",
-        description: "API server instances report the versions they can decode and the version they encode objects to when persisting objects in the backend.",
-        rust_names: "StorageVersionStatus common_encoding_version conditions storage_versions",
-        wire_names: &["commonEncodingVersion", "conditions", "storageVersions"],
-        fields: &[
-            Field::optional(
+    pub static STORAGE_VERSION_STATUS: Descriptor = Descriptor::new(
+        "io.k8s.api.apiserverinternal.v1alpha1.StorageVersionStatus",
+        "API server instances report the versions they can decode and the version they encode objects to when persisting objects in the backend.",
+        "StorageVersionStatus common_encoding_version conditions storage_versions",
+        &["commonEncodingVersion", "conditions", "storageVersions"],
+        &[
+            Row::Text(
                 "commonEncodingVersion",
-                Shape::String,
                 "If all API server instances agree on the same encoding storage version, then this field is set to that version. Otherwise this field is left empty. API servers should finish updating its storageVersionStatus entry before serving write operations, so that this field will be in sync with the reality.",
             ),
-            Field::optional(
+            Row::Optional(
                 "conditions",
                 Shape::List(
-                    &Node::new(Shape::Named(&STORAGE_VERSION_CONDITION), ""),
+                    Element::Named(&STORAGE_VERSION_CONDITION),
                     ListType::Map(&[Key::required("type")]),
                 ),
                 "The latest available observations of the storageVersion's state.",
             ),
-            Field::optional(
+            Row::Optional(
                 "storageVersions",
                 Shape::List(
-                    &Node::new(Shape::Named(&SERVER_STORAGE_VERSION), ""),
+                    Element::Named(&SERVER_STORAGE_VERSION),
                     ListType::Map(&[Key::defaulted("apiServerID", Literal::Str(""))]),
                 ),
                 "The reported versions per API server instance.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
 }

@@ -22,8 +22,8 @@ pub struct BoundObjectReference {
     pub uid: Option<String>,
 }
 kubesmith::record!(
-    BoundObjectReference, descriptors::BOUND_OBJECT_REFERENCE, api_version, kind, name,
-    uid
+    BoundObjectReference, descriptors::BOUND_OBJECT_REFERENCE, [api_version, kind, name,
+    uid]
 );
 
 /// SelfSubjectReview contains the user information that the kube-apiserver has about the user making this request. When using impersonation, users will receive the user info of the user being impersonated.  If impersonation or request header authentication is used, any extra keys will have their case ignored and returned as lowercase.
@@ -35,7 +35,7 @@ pub struct SelfSubjectReview {
     pub status: Option<SelfSubjectReviewStatus>,
 }
 kubesmith::record!(
-    SelfSubjectReview, descriptors::SELF_SUBJECT_REVIEW, metadata, status
+    SelfSubjectReview, descriptors::SELF_SUBJECT_REVIEW, [metadata, status]
 );
 impl kubesmith::Resource for SelfSubjectReview {
     const API_VERSION: &'static str = "authentication.k8s.io/v1";
@@ -64,7 +64,7 @@ pub struct SelfSubjectReviewStatus {
     pub user_info: Option<UserInfo>,
 }
 kubesmith::record!(
-    SelfSubjectReviewStatus, descriptors::SELF_SUBJECT_REVIEW_STATUS, user_info
+    SelfSubjectReviewStatus, descriptors::SELF_SUBJECT_REVIEW_STATUS, [user_info]
 );
 
 /// TokenRequest requests a token for a given service account.
@@ -77,7 +77,7 @@ pub struct TokenRequest {
     /// Status is filled in by the server and indicates whether the token can be authenticated.
     pub status: Option<TokenRequestStatus>,
 }
-kubesmith::record!(TokenRequest, descriptors::TOKEN_REQUEST, metadata, spec, status);
+kubesmith::record!(TokenRequest, descriptors::TOKEN_REQUEST, [metadata, spec, status]);
 impl kubesmith::Resource for TokenRequest {
     const API_VERSION: &'static str = "authentication.k8s.io/v1";
     const GROUP: &'static str = "authentication.k8s.io";
@@ -109,8 +109,8 @@ pub struct TokenRequestSpec {
     pub expiration_seconds: Option<i64>,
 }
 kubesmith::record!(
-    TokenRequestSpec, descriptors::TOKEN_REQUEST_SPEC, audiences, bound_object_ref,
-    expiration_seconds
+    TokenRequestSpec, descriptors::TOKEN_REQUEST_SPEC, [audiences, bound_object_ref,
+    expiration_seconds]
 );
 
 /// TokenRequestStatus is the result of a token request.
@@ -122,7 +122,7 @@ pub struct TokenRequestStatus {
     pub token: String,
 }
 kubesmith::record!(
-    TokenRequestStatus, descriptors::TOKEN_REQUEST_STATUS, expiration_timestamp, token
+    TokenRequestStatus, descriptors::TOKEN_REQUEST_STATUS, [expiration_timestamp, token]
 );
 
 /// TokenReview attempts to authenticate a token to a known user. Note: TokenReview requests may be cached by the webhook token authenticator plugin in the kube-apiserver.
@@ -135,7 +135,7 @@ pub struct TokenReview {
     /// Status is filled in by the server and indicates whether the request can be authenticated.
     pub status: Option<TokenReviewStatus>,
 }
-kubesmith::record!(TokenReview, descriptors::TOKEN_REVIEW, metadata, spec, status);
+kubesmith::record!(TokenReview, descriptors::TOKEN_REVIEW, [metadata, spec, status]);
 impl kubesmith::Resource for TokenReview {
     const API_VERSION: &'static str = "authentication.k8s.io/v1";
     const GROUP: &'static str = "authentication.k8s.io";
@@ -164,7 +164,7 @@ pub struct TokenReviewSpec {
     /// Token is the opaque bearer token.
     pub token: Option<String>,
 }
-kubesmith::record!(TokenReviewSpec, descriptors::TOKEN_REVIEW_SPEC, audiences, token);
+kubesmith::record!(TokenReviewSpec, descriptors::TOKEN_REVIEW_SPEC, [audiences, token]);
 
 /// TokenReviewStatus is the result of the token authentication request.
 #[derive(Clone, Default)]
@@ -179,8 +179,8 @@ pub struct TokenReviewStatus {
     pub user: Option<UserInfo>,
 }
 kubesmith::record!(
-    TokenReviewStatus, descriptors::TOKEN_REVIEW_STATUS, audiences, authenticated, error,
-    user
+    TokenReviewStatus, descriptors::TOKEN_REVIEW_STATUS, [audiences, authenticated,
+    error, user]
 );
 
 /// UserInfo holds the information about the user needed to implement the user.Info interface.
@@ -195,257 +195,238 @@ pub struct UserInfo {
     /// The name that uniquely identifies this user among all active users.
     pub username: Option<String>,
 }
-kubesmith::record!(UserInfo, descriptors::USER_INFO, extra, groups, uid, username);
+kubesmith::record!(UserInfo, descriptors::USER_INFO, [extra, groups, uid, username]);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     use crate::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
-    pub static BOUND_OBJECT_REFERENCE: Descriptor = Descriptor {
-        name: "io.k8s.api.authentication.v1.BoundObjectReference",
-        description: "BoundObjectReference is a reference to an object that a token is bound to.",
-        rust_names: "BoundObjectReference api_version kind name uid",
-        wire_names: &["apiVersion", "kind", "name", "uid"],
-        fields: &[
-            Field::optional("apiVersion", Shape::String, "API version of the referent."),
-            Field::optional(
+    pub static BOUND_OBJECT_REFERENCE: Descriptor = Descriptor::new(
+        "io.k8s.api.authentication.v1.BoundObjectReference",
+        "BoundObjectReference is a reference to an object that a token is bound to.",
+        "BoundObjectReference api_version kind name uid",
+        &["apiVersion", "kind", "name", "uid"],
+        &[
+            Row::Text("apiVersion", "API version of the referent."),
+            Row::Text(
                 "kind",
-                Shape::String,
                 "Kind of the referent. Valid kinds are 'Pod' and 'Secret'.",
             ),
-            Field::optional("name", Shape::String, "Name of the referent."),
-            Field::optional("uid", Shape::String, "UID of the referent."),
+            Row::Text("name", "Name of the referent."),
+            Row::Text("uid", "UID of the referent."),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static SELF_SUBJECT_REVIEW: Descriptor = Descriptor {
-        name: "io.k8s.api.authentication.v1.SelfSubjectReview",
-        description: "SelfSubjectReview contains the user information that the kube-apiserver has about the user making this request. When using impersonation, users will receive the user info of the user being impersonated.  If impersonation or request header authentication is used, any extra keys will have their case ignored and returned as lowercase.",
-        rust_names: "SelfSubjectReview metadata status",
         type_meta: Some(TypeMeta {
             api_version: "authentication.k8s.io/v1",
             kind: "SelfSubjectReview",
         }),
-        wire_names: &["metadata", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                        Shape::Named(&OBJECT_META),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    )
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional(
-                "status",
-                Shape::Named(&SELF_SUBJECT_REVIEW_STATUS),
-                "Status is filled in by the server with the user attributes.",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.authentication.v1.SelfSubjectReview",
+            "SelfSubjectReview contains the user information that the kube-apiserver has about the user making this request. When using impersonation, users will receive the user info of the user being impersonated.  If impersonation or request header authentication is used, any extra keys will have their case ignored and returned as lowercase.",
+            "SelfSubjectReview metadata status",
+            &["metadata", "status", "apiVersion", "kind"],
+            &[
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                ),
+                Row::Named(
+                    "status",
+                    &SELF_SUBJECT_REVIEW_STATUS,
+                    "Status is filled in by the server with the user attributes.",
+                ),
+            ],
+        )
     };
-    pub static SELF_SUBJECT_REVIEW_STATUS: Descriptor = Descriptor {
-        name: "io.k8s.api.authentication.v1.SelfSubjectReviewStatus",
-        description: "SelfSubjectReviewStatus is filled by the kube-apiserver and sent back to a user.",
-        rust_names: "SelfSubjectReviewStatus user_info",
-        wire_names: &["userInfo"],
-        fields: &[
-            Field::optional(
+    pub static SELF_SUBJECT_REVIEW_STATUS: Descriptor = Descriptor::new(
+        "io.k8s.api.authentication.v1.SelfSubjectReviewStatus",
+        "SelfSubjectReviewStatus is filled by the kube-apiserver and sent back to a user.",
+        "SelfSubjectReviewStatus user_info",
+        &["userInfo"],
+        &[
+            Row::Named(
                 "userInfo",
-                Shape::Named(&USER_INFO),
+                &USER_INFO,
                 "User attributes of the user making this request.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static TOKEN_REQUEST: Descriptor = Descriptor {
-        name: "io.k8s.api.authentication.v1.TokenRequest",
-        description: "TokenRequest requests a token for a given service account.",
-        rust_names: "TokenRequest metadata spec status",
         type_meta: Some(TypeMeta {
             api_version: "authentication.k8s.io/v1",
             kind: "TokenRequest",
         }),
-        wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                        Shape::Named(&OBJECT_META),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    )
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::required(
-                "spec",
-                Shape::Named(&TOKEN_REQUEST_SPEC),
-                "Spec holds information about the request being evaluated",
-            ),
-            Field::optional(
-                "status",
-                Shape::Named(&TOKEN_REQUEST_STATUS),
-                "Status is filled in by the server and indicates whether the token can be authenticated.",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.authentication.v1.TokenRequest",
+            "TokenRequest requests a token for a given service account.",
+            "TokenRequest metadata spec status",
+            &["metadata", "spec", "status", "apiVersion", "kind"],
+            &[
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                ),
+                Row::Required(
+                    "spec",
+                    Shape::Named(&TOKEN_REQUEST_SPEC),
+                    "Spec holds information about the request being evaluated",
+                ),
+                Row::Named(
+                    "status",
+                    &TOKEN_REQUEST_STATUS,
+                    "Status is filled in by the server and indicates whether the token can be authenticated.",
+                ),
+            ],
+        )
     };
-    pub static TOKEN_REQUEST_SPEC: Descriptor = Descriptor {
-        name: "io.k8s.api.authentication.v1.TokenRequestSpec",
-        description: "TokenRequestSpec contains client provided parameters of a token request.",
-        rust_names: "TokenRequestSpec audiences bound_object_ref expiration_seconds",
-        wire_names: &["audiences", "boundObjectRef", "expirationSeconds"],
-        fields: &[
-            Field::required(
+    pub static TOKEN_REQUEST_SPEC: Descriptor = Descriptor::new(
+        "io.k8s.api.authentication.v1.TokenRequestSpec",
+        "TokenRequestSpec contains client provided parameters of a token request.",
+        "TokenRequestSpec audiences bound_object_ref expiration_seconds",
+        &["audiences", "boundObjectRef", "expirationSeconds"],
+        &[
+            Row::Required(
                 "audiences",
                 Shape::ATOMIC_STRINGS,
                 "Audiences are the intendend audiences of the token. A recipient of a token must identify themself with an identifier in the list of audiences of the token, and otherwise should reject the token. A token issued for multiple audiences may be used to authenticate against any of the audiences listed but implies a high degree of trust between the target audiences.",
             ),
-            Field::optional(
+            Row::Named(
                 "boundObjectRef",
-                Shape::Named(&BOUND_OBJECT_REFERENCE),
+                &BOUND_OBJECT_REFERENCE,
                 "BoundObjectRef is a reference to an object that the token will be bound to. The token will only be valid for as long as the bound object exists. NOTE: The API server's TokenReview endpoint will validate the BoundObjectRef, but other audiences may not. Keep ExpirationSeconds small if you want prompt revocation.",
             ),
-            Field::optional(
+            Row::Optional(
                 "expirationSeconds",
                 Shape::Int64,
                 "ExpirationSeconds is the requested duration of validity of the request. The token issuer may return a token with a different validity duration so a client needs to check the 'expiration' field in a response.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static TOKEN_REQUEST_STATUS: Descriptor = Descriptor {
-        name: "io.k8s.api.authentication.v1.TokenRequestStatus",
-        description: "TokenRequestStatus is the result of a token request.",
-        rust_names: "TokenRequestStatus expiration_timestamp token",
-        wire_names: &["expirationTimestamp", "token"],
-        fields: &[
-            Field::new(
-                "expirationTimestamp",
-                Node::new(
-                        Shape::Time,
-                        "ExpirationTimestamp is the time of expiration of the returned token.",
-                    )
-                    .or_null(),
-                true,
-                Storage::Plain,
+    );
+    pub static TOKEN_REQUEST_STATUS: Descriptor = Descriptor::new(
+        "io.k8s.api.authentication.v1.TokenRequestStatus",
+        "TokenRequestStatus is the result of a token request.",
+        "TokenRequestStatus expiration_timestamp token",
+        &["expirationTimestamp", "token"],
+        &[
+            Row::Whole(
+                &Field::new(
+                    "expirationTimestamp",
+                    Node::new(
+                            Shape::Time,
+                            "ExpirationTimestamp is the time of expiration of the returned token.",
+                        )
+                        .or_null(),
+                    true,
+                    Storage::Plain,
+                ),
             ),
-            Field::required("token", Shape::String, "Token is the opaque bearer token."),
+            Row::RequiredText("token", "Token is the opaque bearer token."),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static TOKEN_REVIEW: Descriptor = Descriptor {
-        name: "io.k8s.api.authentication.v1.TokenReview",
-        description: "TokenReview attempts to authenticate a token to a known user. Note: TokenReview requests may be cached by the webhook token authenticator plugin in the kube-apiserver.",
-        rust_names: "TokenReview metadata spec status",
         type_meta: Some(TypeMeta {
             api_version: "authentication.k8s.io/v1",
             kind: "TokenReview",
         }),
-        wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                        Shape::Named(&OBJECT_META),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    )
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::required(
-                "spec",
-                Shape::Named(&TOKEN_REVIEW_SPEC),
-                "Spec holds information about the request being evaluated",
-            ),
-            Field::optional(
-                "status",
-                Shape::Named(&TOKEN_REVIEW_STATUS),
-                "Status is filled in by the server and indicates whether the request can be authenticated.",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.authentication.v1.TokenReview",
+            "TokenReview attempts to authenticate a token to a known user. Note: TokenReview requests may be cached by the webhook token authenticator plugin in the kube-apiserver.",
+            "TokenReview metadata spec status",
+            &["metadata", "spec", "status", "apiVersion", "kind"],
+            &[
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                ),
+                Row::Required(
+                    "spec",
+                    Shape::Named(&TOKEN_REVIEW_SPEC),
+                    "Spec holds information about the request being evaluated",
+                ),
+                Row::Named(
+                    "status",
+                    &TOKEN_REVIEW_STATUS,
+                    "Status is filled in by the server and indicates whether the request can be authenticated.",
+                ),
+            ],
+        )
     };
-    pub static TOKEN_REVIEW_SPEC: Descriptor = Descriptor {
-        name: "io.k8s.api.authentication.v1.TokenReviewSpec",
-        description: "TokenReviewSpec is a description of the token authentication request.",
-        rust_names: "TokenReviewSpec audiences token",
-        wire_names: &["audiences", "token"],
-        fields: &[
-            Field::optional(
+    pub static TOKEN_REVIEW_SPEC: Descriptor = Descriptor::new(
+        "io.k8s.api.authentication.v1.TokenReviewSpec",
+        "TokenReviewSpec is a description of the token authentication request.",
+        "TokenReviewSpec audiences token",
+        &["audiences", "token"],
+        &[
+            Row::Optional(
                 "audiences",
                 Shape::ATOMIC_STRINGS,
                 "Audiences is a list of the identifiers that the resource server presented with the token identifies as. Audience-aware token authenticators will verify that the token was intended for at least one of the audiences in this list. If no audiences are provided, the audience will default to the audience of the Kubernetes apiserver.",
             ),
-            Field::optional("token", Shape::String, "Token is the opaque bearer token."),
+            Row::Text("token", "Token is the opaque bearer token."),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static TOKEN_REVIEW_STATUS: Descriptor = Descriptor {
-        name: "io.k8s.api.authentication.v1.TokenReviewStatus",
-        description: "TokenReviewStatus is the result of the token authentication request.",
-        rust_names: "TokenReviewStatus audiences authenticated error user",
-        wire_names: &["audiences", "authenticated", "error", "user"],
-        fields: &[
-            Field::optional(
+    );
+    pub static TOKEN_REVIEW_STATUS: Descriptor = Descriptor::new(
+        "io.k8s.api.authentication.v1.TokenReviewStatus",
+        "TokenReviewStatus is the result of the token authentication request.",
+        "TokenReviewStatus audiences authenticated error user",
+        &["audiences", "authenticated", "error", "user"],
+        &[
+            Row::Optional(
                 "audiences",
                 Shape::ATOMIC_STRINGS,
                 "Audiences are audience identifiers chosen by the authenticator that are compatible with both the TokenReview and token. An identifier is any identifier in the intersection of the TokenReviewSpec audiences and the token's audiences. A client of the TokenReview API that sets the spec.audiences field should validate that a compatible audience identifier is returned in the status.audiences field to ensure that the TokenReview server is audience aware. If a TokenReview returns an empty status.audience field where status.authenticated is \"true\", the token is valid against the audience of the Kubernetes API server.",
             ),
-            Field::optional(
+            Row::Optional(
                 "authenticated",
                 Shape::Bool,
                 "Authenticated indicates that the token was associated with a known user.",
             ),
-            Field::optional(
-                "error",
-                Shape::String,
-                "Error indicates that the token couldn't be checked",
-            ),
-            Field::optional(
+            Row::Text("error", "Error indicates that the token couldn't be checked"),
+            Row::Named(
                 "user",
-                Shape::Named(&USER_INFO),
+                &USER_INFO,
                 "User is the UserInfo associated with the provided token.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static USER_INFO: Descriptor = Descriptor {
-        name: "io.k8s.api.authentication.v1.UserInfo",
-        description: "UserInfo holds the information about the user needed to implement the user.Info interface.",
-        rust_names: "UserInfo extra groups uid username",
-        wire_names: &["extra", "groups", "uid", "username"],
-        fields: &[
-            Field::optional(
+    );
+    pub static USER_INFO: Descriptor = Descriptor::new(
+        "io.k8s.api.authentication.v1.UserInfo",
+        "UserInfo holds the information about the user needed to implement the user.Info interface.",
+        "UserInfo extra groups uid username",
+        &["extra", "groups", "uid", "username"],
+        &[
+            Row::Optional(
                 "extra",
                 Shape::Map(
-                    &Node::new(
-                        Shape::List(&Node::new(Shape::String, ""), ListType::Unmarked),
-                        "",
+                    Element::Node(
+                        &Node::new(
+                            Shape::List(
+                                Element::Node(&Node::new(Shape::String, "")),
+                                ListType::Unmarked,
+                            ),
+                            "",
+                        ),
                     ),
                 ),
                 "Any additional information provided by the authenticator.",
             ),
-            Field::optional(
+            Row::Optional(
                 "groups",
                 Shape::ATOMIC_STRINGS,
                 "The names of groups this user is a part of.",
             ),
-            Field::optional(
+            Row::Text(
                 "uid",
-                Shape::String,
                 "A unique value that identifies this user across time. If this user is deleted and another user by the same name is added, they will have different UIDs.",
             ),
-            Field::optional(
+            Row::Text(
                 "username",
-                Shape::String,
                 "The name that uniquely identifies this user among all active users.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
 }

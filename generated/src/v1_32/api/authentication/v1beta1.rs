@@ -15,7 +15,7 @@ pub struct SelfSubjectReview {
     pub status: Option<SelfSubjectReviewStatus>,
 }
 kubesmith::record!(
-    SelfSubjectReview, descriptors::SELF_SUBJECT_REVIEW, metadata, status
+    SelfSubjectReview, descriptors::SELF_SUBJECT_REVIEW, [metadata, status]
 );
 impl kubesmith::Resource for SelfSubjectReview {
     const API_VERSION: &'static str = "authentication.k8s.io/v1beta1";
@@ -44,7 +44,7 @@ pub struct SelfSubjectReviewStatus {
     pub user_info: Option<UserInfo>,
 }
 kubesmith::record!(
-    SelfSubjectReviewStatus, descriptors::SELF_SUBJECT_REVIEW_STATUS, user_info
+    SelfSubjectReviewStatus, descriptors::SELF_SUBJECT_REVIEW_STATUS, [user_info]
 );
 
 #[allow(dead_code)]
@@ -53,45 +53,40 @@ pub(crate) mod descriptors {
     use crate::api::authentication::v1::descriptors::USER_INFO;
     use crate::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
     pub static SELF_SUBJECT_REVIEW: Descriptor = Descriptor {
-        name: "io.k8s.api.authentication.v1beta1.SelfSubjectReview",
-        description: "SelfSubjectReview contains the user information that the kube-apiserver has about the user making this request. When using impersonation, users will receive the user info of the user being impersonated.  If impersonation or request header authentication is used, any extra keys will have their case ignored and returned as lowercase.",
-        rust_names: "SelfSubjectReview metadata status",
         type_meta: Some(TypeMeta {
             api_version: "authentication.k8s.io/v1beta1",
             kind: "SelfSubjectReview",
         }),
-        wire_names: &["metadata", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                        Shape::Named(&OBJECT_META),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    )
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional(
-                "status",
-                Shape::Named(&SELF_SUBJECT_REVIEW_STATUS),
-                "Status is filled in by the server with the user attributes.",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.authentication.v1beta1.SelfSubjectReview",
+            "SelfSubjectReview contains the user information that the kube-apiserver has about the user making this request. When using impersonation, users will receive the user info of the user being impersonated.  If impersonation or request header authentication is used, any extra keys will have their case ignored and returned as lowercase.",
+            "SelfSubjectReview metadata status",
+            &["metadata", "status", "apiVersion", "kind"],
+            &[
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                ),
+                Row::Named(
+                    "status",
+                    &SELF_SUBJECT_REVIEW_STATUS,
+                    "Status is filled in by the server with the user attributes.",
+                ),
+            ],
+        )
     };
-    pub static SELF_SUBJECT_REVIEW_STATUS: Descriptor = Descriptor {
-        name: "io.k8s.api.authentication.v1beta1.SelfSubjectReviewStatus",
-        description: "SelfSubjectReviewStatus is filled by the kube-apiserver and sent back to a user.",
-        rust_names: "SelfSubjectReviewStatus user_info",
-        wire_names: &["userInfo"],
-        fields: &[
-            Field::optional(
+    pub static SELF_SUBJECT_REVIEW_STATUS: Descriptor = Descriptor::new(
+        "io.k8s.api.authentication.v1beta1.SelfSubjectReviewStatus",
+        "SelfSubjectReviewStatus is filled by the kube-apiserver and sent back to a user.",
+        "SelfSubjectReviewStatus user_info",
+        &["userInfo"],
+        &[
+            Row::Named(
                 "userInfo",
-                Shape::Named(&USER_INFO),
+                &USER_INFO,
                 "User attributes of the user making this request.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
 }

@@ -21,7 +21,7 @@ pub struct ControllerRevision {
     pub revision: i64,
 }
 kubesmith::record!(
-    ControllerRevision, descriptors::CONTROLLER_REVISION, data, metadata, revision
+    ControllerRevision, descriptors::CONTROLLER_REVISION, [data, metadata, revision]
 );
 impl kubesmith::Resource for ControllerRevision {
     const API_VERSION: &'static str = "apps/v1";
@@ -56,7 +56,7 @@ pub struct DaemonSet {
     /// The current status of this daemon set. This data may be out of date by some window of time. Populated by the system. Read-only. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
     pub status: Option<DaemonSetStatus>,
 }
-kubesmith::record!(DaemonSet, descriptors::DAEMON_SET, metadata, spec, status);
+kubesmith::record!(DaemonSet, descriptors::DAEMON_SET, [metadata, spec, status]);
 impl kubesmith::Resource for DaemonSet {
     const API_VERSION: &'static str = "apps/v1";
     const GROUP: &'static str = "apps";
@@ -95,8 +95,8 @@ pub struct DaemonSetCondition {
     pub type_: String,
 }
 kubesmith::record!(
-    DaemonSetCondition, descriptors::DAEMON_SET_CONDITION, last_transition_time, message,
-    reason, status, type_
+    DaemonSetCondition, descriptors::DAEMON_SET_CONDITION, [last_transition_time,
+    message, reason, status, type_]
 );
 
 /// DaemonSetSpec is the specification of a daemon set.
@@ -114,8 +114,8 @@ pub struct DaemonSetSpec {
     pub update_strategy: Option<DaemonSetUpdateStrategy>,
 }
 kubesmith::record!(
-    DaemonSetSpec, descriptors::DAEMON_SET_SPEC, min_ready_seconds,
-    revision_history_limit, selector, template, update_strategy
+    DaemonSetSpec, descriptors::DAEMON_SET_SPEC, [min_ready_seconds,
+    revision_history_limit, selector, template, update_strategy]
 );
 
 /// DaemonSetStatus represents the current status of a daemon set.
@@ -143,10 +143,10 @@ pub struct DaemonSetStatus {
     pub updated_number_scheduled: Option<i32>,
 }
 kubesmith::record!(
-    DaemonSetStatus, descriptors::DAEMON_SET_STATUS, collision_count, conditions,
+    DaemonSetStatus, descriptors::DAEMON_SET_STATUS, [collision_count, conditions,
     current_number_scheduled, desired_number_scheduled, number_available,
-    number_misscheduled, number_ready, number_unavailable, observed_generation,
-    updated_number_scheduled
+    number_misscheduled], [number_ready, number_unavailable, observed_generation,
+    updated_number_scheduled]
 );
 
 /// DaemonSetUpdateStrategy is a struct used to control the update strategy for a DaemonSet.
@@ -158,8 +158,8 @@ pub struct DaemonSetUpdateStrategy {
     pub type_: Option<String>,
 }
 kubesmith::record!(
-    DaemonSetUpdateStrategy, descriptors::DAEMON_SET_UPDATE_STRATEGY, rolling_update,
-    type_
+    DaemonSetUpdateStrategy, descriptors::DAEMON_SET_UPDATE_STRATEGY, [rolling_update,
+    type_]
 );
 
 /// Deployment enables declarative updates for Pods and ReplicaSets.
@@ -172,7 +172,7 @@ pub struct Deployment {
     /// Most recently observed status of the Deployment.
     pub status: Option<DeploymentStatus>,
 }
-kubesmith::record!(Deployment, descriptors::DEPLOYMENT, metadata, spec, status);
+kubesmith::record!(Deployment, descriptors::DEPLOYMENT, [metadata, spec, status]);
 impl kubesmith::Resource for Deployment {
     const API_VERSION: &'static str = "apps/v1";
     const GROUP: &'static str = "apps";
@@ -213,8 +213,8 @@ pub struct DeploymentCondition {
     pub type_: String,
 }
 kubesmith::record!(
-    DeploymentCondition, descriptors::DEPLOYMENT_CONDITION, last_transition_time,
-    last_update_time, message, reason, status, type_
+    DeploymentCondition, descriptors::DEPLOYMENT_CONDITION, [last_transition_time,
+    last_update_time, message, reason, status, type_]
 );
 
 /// DeploymentSpec is the specification of the desired behavior of the Deployment.
@@ -238,9 +238,9 @@ pub struct DeploymentSpec {
     pub template: PodTemplateSpec,
 }
 kubesmith::record!(
-    DeploymentSpec, descriptors::DEPLOYMENT_SPEC, min_ready_seconds, paused,
-    progress_deadline_seconds, replicas, revision_history_limit, selector, strategy,
-    template
+    DeploymentSpec, descriptors::DEPLOYMENT_SPEC, [min_ready_seconds, paused,
+    progress_deadline_seconds, replicas, revision_history_limit, selector], [strategy,
+    template]
 );
 
 /// DeploymentStatus is the most recently observed status of the Deployment.
@@ -268,9 +268,9 @@ pub struct DeploymentStatus {
     pub updated_replicas: Option<i32>,
 }
 kubesmith::record!(
-    DeploymentStatus, descriptors::DEPLOYMENT_STATUS, available_replicas,
-    collision_count, conditions, observed_generation, ready_replicas, replicas,
-    terminating_replicas, unavailable_replicas, updated_replicas
+    DeploymentStatus, descriptors::DEPLOYMENT_STATUS, [available_replicas,
+    collision_count, conditions, observed_generation, ready_replicas, replicas],
+    [terminating_replicas, unavailable_replicas, updated_replicas]
 );
 
 /// DeploymentStrategy describes how to replace existing pods with new ones.
@@ -282,7 +282,7 @@ pub struct DeploymentStrategy {
     pub type_: Option<String>,
 }
 kubesmith::record!(
-    DeploymentStrategy, descriptors::DEPLOYMENT_STRATEGY, rolling_update, type_
+    DeploymentStrategy, descriptors::DEPLOYMENT_STRATEGY, [rolling_update, type_]
 );
 
 /// ReplicaSet ensures that a specified number of pod replicas are running at any given time.
@@ -295,7 +295,7 @@ pub struct ReplicaSet {
     /// Status is the most recently observed status of the ReplicaSet. This data may be out of date by some window of time. Populated by the system. Read-only. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
     pub status: Option<ReplicaSetStatus>,
 }
-kubesmith::record!(ReplicaSet, descriptors::REPLICA_SET, metadata, spec, status);
+kubesmith::record!(ReplicaSet, descriptors::REPLICA_SET, [metadata, spec, status]);
 impl kubesmith::Resource for ReplicaSet {
     const API_VERSION: &'static str = "apps/v1";
     const GROUP: &'static str = "apps";
@@ -334,8 +334,8 @@ pub struct ReplicaSetCondition {
     pub type_: String,
 }
 kubesmith::record!(
-    ReplicaSetCondition, descriptors::REPLICA_SET_CONDITION, last_transition_time,
-    message, reason, status, type_
+    ReplicaSetCondition, descriptors::REPLICA_SET_CONDITION, [last_transition_time,
+    message, reason, status, type_]
 );
 
 /// ReplicaSetSpec is the specification of a ReplicaSet.
@@ -351,8 +351,8 @@ pub struct ReplicaSetSpec {
     pub template: Option<PodTemplateSpec>,
 }
 kubesmith::record!(
-    ReplicaSetSpec, descriptors::REPLICA_SET_SPEC, min_ready_seconds, replicas, selector,
-    template
+    ReplicaSetSpec, descriptors::REPLICA_SET_SPEC, [min_ready_seconds, replicas,
+    selector, template]
 );
 
 /// ReplicaSetStatus represents the current status of a ReplicaSet.
@@ -376,9 +376,9 @@ pub struct ReplicaSetStatus {
     pub terminating_replicas: Option<i32>,
 }
 kubesmith::record!(
-    ReplicaSetStatus, descriptors::REPLICA_SET_STATUS, available_replicas, conditions,
-    fully_labeled_replicas, observed_generation, ready_replicas, replicas,
-    terminating_replicas
+    ReplicaSetStatus, descriptors::REPLICA_SET_STATUS, [available_replicas, conditions,
+    fully_labeled_replicas, observed_generation, ready_replicas, replicas],
+    [terminating_replicas]
 );
 
 /// Spec to control the desired behavior of daemon set rolling update.
@@ -390,8 +390,8 @@ pub struct RollingUpdateDaemonSet {
     pub max_unavailable: Option<IntOrString>,
 }
 kubesmith::record!(
-    RollingUpdateDaemonSet, descriptors::ROLLING_UPDATE_DAEMON_SET, max_surge,
-    max_unavailable
+    RollingUpdateDaemonSet, descriptors::ROLLING_UPDATE_DAEMON_SET, [max_surge,
+    max_unavailable]
 );
 
 /// Spec to control the desired behavior of rolling update.
@@ -403,8 +403,8 @@ pub struct RollingUpdateDeployment {
     pub max_unavailable: Option<IntOrString>,
 }
 kubesmith::record!(
-    RollingUpdateDeployment, descriptors::ROLLING_UPDATE_DEPLOYMENT, max_surge,
-    max_unavailable
+    RollingUpdateDeployment, descriptors::ROLLING_UPDATE_DEPLOYMENT, [max_surge,
+    max_unavailable]
 );
 
 /// RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType.
@@ -417,7 +417,7 @@ pub struct RollingUpdateStatefulSetStrategy {
 }
 kubesmith::record!(
     RollingUpdateStatefulSetStrategy, descriptors::ROLLING_UPDATE_STATEFUL_SET_STRATEGY,
-    max_unavailable, partition
+    [max_unavailable, partition]
 );
 
 /// StatefulSet represents a set of pods with consistent identities. Identities are defined as:
@@ -434,7 +434,7 @@ pub struct StatefulSet {
     /// Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time.
     pub status: Option<StatefulSetStatus>,
 }
-kubesmith::record!(StatefulSet, descriptors::STATEFUL_SET, metadata, spec, status);
+kubesmith::record!(StatefulSet, descriptors::STATEFUL_SET, [metadata, spec, status]);
 impl kubesmith::Resource for StatefulSet {
     const API_VERSION: &'static str = "apps/v1";
     const GROUP: &'static str = "apps";
@@ -473,8 +473,8 @@ pub struct StatefulSetCondition {
     pub type_: String,
 }
 kubesmith::record!(
-    StatefulSetCondition, descriptors::STATEFUL_SET_CONDITION, last_transition_time,
-    message, reason, status, type_
+    StatefulSetCondition, descriptors::STATEFUL_SET_CONDITION, [last_transition_time,
+    message, reason, status, type_]
 );
 
 /// StatefulSetOrdinals describes the policy used for replica ordinal assignment in this StatefulSet.
@@ -486,7 +486,7 @@ pub struct StatefulSetOrdinals {
     /// \[0, .spec.replicas).
     pub start: Option<i32>,
 }
-kubesmith::record!(StatefulSetOrdinals, descriptors::STATEFUL_SET_ORDINALS, start);
+kubesmith::record!(StatefulSetOrdinals, descriptors::STATEFUL_SET_ORDINALS, [start]);
 
 /// StatefulSetPersistentVolumeClaimRetentionPolicy describes the policy used for PVCs created from the StatefulSet VolumeClaimTemplates.
 #[derive(Clone, Default)]
@@ -498,8 +498,8 @@ pub struct StatefulSetPersistentVolumeClaimRetentionPolicy {
 }
 kubesmith::record!(
     StatefulSetPersistentVolumeClaimRetentionPolicy,
-    descriptors::STATEFUL_SET_PERSISTENT_VOLUME_CLAIM_RETENTION_POLICY, when_deleted,
-    when_scaled
+    descriptors::STATEFUL_SET_PERSISTENT_VOLUME_CLAIM_RETENTION_POLICY, [when_deleted,
+    when_scaled]
 );
 
 /// A StatefulSetSpec is the specification of a StatefulSet.
@@ -531,10 +531,10 @@ pub struct StatefulSetSpec {
     pub volume_claim_templates: Option<Vec<PersistentVolumeClaim>>,
 }
 kubesmith::record!(
-    StatefulSetSpec, descriptors::STATEFUL_SET_SPEC, min_ready_seconds, ordinals,
+    StatefulSetSpec, descriptors::STATEFUL_SET_SPEC, [min_ready_seconds, ordinals,
     persistent_volume_claim_retention_policy, pod_management_policy, replicas,
-    revision_history_limit, selector, service_name, template, update_strategy,
-    volume_claim_templates
+    revision_history_limit], [selector, service_name, template, update_strategy,
+    volume_claim_templates]
 );
 
 /// StatefulSetStatus represents the current state of a StatefulSet.
@@ -562,9 +562,9 @@ pub struct StatefulSetStatus {
     pub updated_replicas: Option<i32>,
 }
 kubesmith::record!(
-    StatefulSetStatus, descriptors::STATEFUL_SET_STATUS, available_replicas,
-    collision_count, conditions, current_replicas, current_revision, observed_generation,
-    ready_replicas, replicas, update_revision, updated_replicas
+    StatefulSetStatus, descriptors::STATEFUL_SET_STATUS, [available_replicas,
+    collision_count, conditions, current_replicas, current_revision,
+    observed_generation], [ready_replicas, replicas, update_revision, updated_replicas]
 );
 
 /// StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy.
@@ -576,8 +576,8 @@ pub struct StatefulSetUpdateStrategy {
     pub type_: Option<String>,
 }
 kubesmith::record!(
-    StatefulSetUpdateStrategy, descriptors::STATEFUL_SET_UPDATE_STRATEGY, rolling_update,
-    type_
+    StatefulSetUpdateStrategy, descriptors::STATEFUL_SET_UPDATE_STRATEGY,
+    [rolling_update, type_]
 );
 
 #[allow(dead_code)]
@@ -589,147 +589,133 @@ pub(crate) mod descriptors {
     };
     use crate::apimachinery::pkg::runtime::descriptors::RAW_EXTENSION;
     pub static CONTROLLER_REVISION: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.ControllerRevision",
-        description: "ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers.",
-        rust_names: "ControllerRevision data metadata revision",
         type_meta: Some(TypeMeta {
             api_version: "apps/v1",
             kind: "ControllerRevision",
         }),
-        wire_names: &["data", "metadata", "revision", "apiVersion", "kind"],
-        fields: &[
-            Field::optional(
-                "data",
-                Shape::Named(&RAW_EXTENSION),
-                "Data is the serialized representation of the state.",
-            ),
-            Field::new(
-                "metadata",
-                Node::new(
-                        Shape::Named(&OBJECT_META),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    )
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::required(
-                "revision",
-                Shape::Int64,
-                "Revision indicates the revision of the state represented by Data.",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.apps.v1.ControllerRevision",
+            "ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers.",
+            "ControllerRevision data metadata revision",
+            &["data", "metadata", "revision", "apiVersion", "kind"],
+            &[
+                Row::Named(
+                    "data",
+                    &RAW_EXTENSION,
+                    "Data is the serialized representation of the state.",
+                ),
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                ),
+                Row::Required(
+                    "revision",
+                    Shape::Int64,
+                    "Revision indicates the revision of the state represented by Data.",
+                ),
+            ],
+        )
     };
     pub static DAEMON_SET: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.DaemonSet",
-        description: "DaemonSet represents the configuration of a daemon set.",
-        rust_names: "DaemonSet metadata spec status",
         type_meta: Some(TypeMeta {
             api_version: "apps/v1",
             kind: "DaemonSet",
         }),
-        wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                        Shape::Named(&OBJECT_META),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    )
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional(
-                "spec",
-                Shape::Named(&DAEMON_SET_SPEC),
-                "The desired behavior of this daemon set. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-            ),
-            Field::optional(
-                "status",
-                Shape::Named(&DAEMON_SET_STATUS),
-                "The current status of this daemon set. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.apps.v1.DaemonSet",
+            "DaemonSet represents the configuration of a daemon set.",
+            "DaemonSet metadata spec status",
+            &["metadata", "spec", "status", "apiVersion", "kind"],
+            &[
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                ),
+                Row::Named(
+                    "spec",
+                    &DAEMON_SET_SPEC,
+                    "The desired behavior of this daemon set. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
+                ),
+                Row::Named(
+                    "status",
+                    &DAEMON_SET_STATUS,
+                    "The current status of this daemon set. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
+                ),
+            ],
+        )
     };
     pub static DAEMON_SET_CONDITION: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.DaemonSetCondition",
-        description: "DaemonSetCondition describes the state of a DaemonSet at a certain point.",
-        rust_names: "DaemonSetCondition last_transition_time message reason status type_",
         usual_keys: &[Key::required("type")],
-        wire_names: &["lastTransitionTime", "message", "reason", "status", "type"],
-        fields: &[
-            Field::optional(
-                "lastTransitionTime",
-                Shape::Time,
-                "Last time the condition transitioned from one status to another.",
-            ),
-            Field::optional(
-                "message",
-                Shape::String,
-                "A human readable message indicating details about the transition.",
-            ),
-            Field::optional(
-                "reason",
-                Shape::String,
-                "The reason for the condition's last transition.",
-            ),
-            Field::required(
-                "status",
-                Shape::String,
-                "Status of the condition, one of True, False, Unknown.",
-            ),
-            Field::required("type", Shape::String, "Type of DaemonSet condition."),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.apps.v1.DaemonSetCondition",
+            "DaemonSetCondition describes the state of a DaemonSet at a certain point.",
+            "DaemonSetCondition last_transition_time message reason status type_",
+            &["lastTransitionTime", "message", "reason", "status", "type"],
+            &[
+                Row::Optional(
+                    "lastTransitionTime",
+                    Shape::Time,
+                    "Last time the condition transitioned from one status to another.",
+                ),
+                Row::Text(
+                    "message",
+                    "A human readable message indicating details about the transition.",
+                ),
+                Row::Text("reason", "The reason for the condition's last transition."),
+                Row::RequiredText(
+                    "status",
+                    "Status of the condition, one of True, False, Unknown.",
+                ),
+                Row::RequiredText("type", "Type of DaemonSet condition."),
+            ],
+        )
     };
-    pub static DAEMON_SET_SPEC: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.DaemonSetSpec",
-        description: "DaemonSetSpec is the specification of a daemon set.",
-        rust_names: "DaemonSetSpec min_ready_seconds revision_history_limit selector template update_strategy",
-        wire_names: &[
+    pub static DAEMON_SET_SPEC: Descriptor = Descriptor::new(
+        "io.k8s.api.apps.v1.DaemonSetSpec",
+        "DaemonSetSpec is the specification of a daemon set.",
+        "DaemonSetSpec min_ready_seconds revision_history_limit selector template update_strategy",
+        &[
             "minReadySeconds",
             "revisionHistoryLimit",
             "selector",
             "template",
             "updateStrategy",
         ],
-        fields: &[
-            Field::optional(
+        &[
+            Row::Optional(
                 "minReadySeconds",
                 Shape::Int32,
                 "The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready).",
             ),
-            Field::optional(
+            Row::Optional(
                 "revisionHistoryLimit",
                 Shape::Int32,
                 "The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10.",
             ),
-            Field::required(
+            Row::Required(
                 "selector",
                 Shape::Named(&LABEL_SELECTOR),
                 "A label query over pods that are managed by the daemon set. Must match in order to be controlled. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors",
             ),
-            Field::required(
+            Row::Required(
                 "template",
                 Shape::Named(&POD_TEMPLATE_SPEC),
                 "An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). The only allowed template.spec.restartPolicy value is \"Always\". More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template",
             ),
-            Field::optional(
+            Row::Named(
                 "updateStrategy",
-                Shape::Named(&DAEMON_SET_UPDATE_STRATEGY),
+                &DAEMON_SET_UPDATE_STRATEGY,
                 "An update strategy to replace existing DaemonSet pods with new pods.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static DAEMON_SET_STATUS: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.DaemonSetStatus",
-        description: "DaemonSetStatus represents the current status of a daemon set.",
-        rust_names: "DaemonSetStatus collision_count conditions current_number_scheduled desired_number_scheduled number_available number_misscheduled number_ready number_unavailable observed_generation updated_number_scheduled",
-        wire_names: &[
+    );
+    pub static DAEMON_SET_STATUS: Descriptor = Descriptor::new(
+        "io.k8s.api.apps.v1.DaemonSetStatus",
+        "DaemonSetStatus represents the current status of a daemon set.",
+        "DaemonSetStatus collision_count conditions current_number_scheduled desired_number_scheduled number_available number_misscheduled number_ready number_unavailable observed_generation updated_number_scheduled",
+        &[
             "collisionCount",
             "conditions",
             "currentNumberScheduled",
@@ -741,164 +727,148 @@ pub(crate) mod descriptors {
             "observedGeneration",
             "updatedNumberScheduled",
         ],
-        fields: &[
-            Field::optional(
+        &[
+            Row::Optional(
                 "collisionCount",
                 Shape::Int32,
                 "Count of hash collisions for the DaemonSet. The DaemonSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision.",
             ),
-            Field::optional(
-                    "conditions",
-                    Shape::List(
-                        &Node::new(Shape::Named(&DAEMON_SET_CONDITION), ""),
-                        ListType::Map(&[Key::required("type")]),
-                    ),
-                    "Represents the latest available observations of a DaemonSet's current state.",
-                )
-                .patched("merge", "type"),
-            Field::required(
+            Row::KeyedList(
+                "conditions",
+                &DAEMON_SET_CONDITION,
+                "Represents the latest available observations of a DaemonSet's current state.",
+            ),
+            Row::Required(
                 "currentNumberScheduled",
                 Shape::Int32,
                 "The number of nodes that are running at least 1 daemon pod and are supposed to run the daemon pod. More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/",
             ),
-            Field::required(
+            Row::Required(
                 "desiredNumberScheduled",
                 Shape::Int32,
                 "The total number of nodes that should be running the daemon pod (including nodes correctly running the daemon pod). More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/",
             ),
-            Field::optional(
+            Row::Optional(
                 "numberAvailable",
                 Shape::Int32,
                 "The number of nodes that should be running the daemon pod and have one or more of the daemon pod running and available (ready for at least spec.minReadySeconds)",
             ),
-            Field::required(
+            Row::Required(
                 "numberMisscheduled",
                 Shape::Int32,
                 "The number of nodes that are running the daemon pod, but are not supposed to run the daemon pod. More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/",
             ),
-            Field::required(
+            Row::Required(
                 "numberReady",
                 Shape::Int32,
                 "numberReady is the number of nodes that should be running the daemon pod and have one or more of the daemon pod running with a Ready Condition.",
             ),
-            Field::optional(
+            Row::Optional(
                 "numberUnavailable",
                 Shape::Int32,
                 "The number of nodes that should be running the daemon pod and have none of the daemon pod running and available (ready for at least spec.minReadySeconds)",
             ),
-            Field::optional(
+            Row::Optional(
                 "observedGeneration",
                 Shape::Int64,
                 "The most recent generation observed by the daemon set controller.",
             ),
-            Field::optional(
+            Row::Optional(
                 "updatedNumberScheduled",
                 Shape::Int32,
                 "The total number of nodes that are running updated daemon pod",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static DAEMON_SET_UPDATE_STRATEGY: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.DaemonSetUpdateStrategy",
-        description: "DaemonSetUpdateStrategy is a struct used to control the update strategy for a DaemonSet.",
-        rust_names: "DaemonSetUpdateStrategy rolling_update type_",
-        wire_names: &["rollingUpdate", "type"],
-        fields: &[
-            Field::optional(
+    );
+    pub static DAEMON_SET_UPDATE_STRATEGY: Descriptor = Descriptor::new(
+        "io.k8s.api.apps.v1.DaemonSetUpdateStrategy",
+        "DaemonSetUpdateStrategy is a struct used to control the update strategy for a DaemonSet.",
+        "DaemonSetUpdateStrategy rolling_update type_",
+        &["rollingUpdate", "type"],
+        &[
+            Row::Named(
                 "rollingUpdate",
-                Shape::Named(&ROLLING_UPDATE_DAEMON_SET),
+                &ROLLING_UPDATE_DAEMON_SET,
                 "Rolling update config params. Present only if type = \"RollingUpdate\".",
             ),
-            Field::optional(
+            Row::Text(
                 "type",
-                Shape::String,
                 "Type of daemon set update. Can be \"RollingUpdate\" or \"OnDelete\". Default is RollingUpdate.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static DEPLOYMENT: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.Deployment",
-        description: "Deployment enables declarative updates for Pods and ReplicaSets.",
-        rust_names: "Deployment metadata spec status",
         type_meta: Some(TypeMeta {
             api_version: "apps/v1",
             kind: "Deployment",
         }),
-        wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                        Shape::Named(&OBJECT_META),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    )
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional(
-                "spec",
-                Shape::Named(&DEPLOYMENT_SPEC),
-                "Specification of the desired behavior of the Deployment.",
-            ),
-            Field::optional(
-                "status",
-                Shape::Named(&DEPLOYMENT_STATUS),
-                "Most recently observed status of the Deployment.",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.apps.v1.Deployment",
+            "Deployment enables declarative updates for Pods and ReplicaSets.",
+            "Deployment metadata spec status",
+            &["metadata", "spec", "status", "apiVersion", "kind"],
+            &[
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                ),
+                Row::Named(
+                    "spec",
+                    &DEPLOYMENT_SPEC,
+                    "Specification of the desired behavior of the Deployment.",
+                ),
+                Row::Named(
+                    "status",
+                    &DEPLOYMENT_STATUS,
+                    "Most recently observed status of the Deployment.",
+                ),
+            ],
+        )
     };
     pub static DEPLOYMENT_CONDITION: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.DeploymentCondition",
-        description: "DeploymentCondition describes the state of a deployment at a certain point.",
-        rust_names: "DeploymentCondition last_transition_time last_update_time message reason status type_",
         usual_keys: &[Key::required("type")],
-        wire_names: &[
-            "lastTransitionTime",
-            "lastUpdateTime",
-            "message",
-            "reason",
-            "status",
-            "type",
-        ],
-        fields: &[
-            Field::optional(
+        ..Descriptor::new(
+            "io.k8s.api.apps.v1.DeploymentCondition",
+            "DeploymentCondition describes the state of a deployment at a certain point.",
+            "DeploymentCondition last_transition_time last_update_time message reason status type_",
+            &[
                 "lastTransitionTime",
-                Shape::Time,
-                "Last time the condition transitioned from one status to another.",
-            ),
-            Field::optional(
                 "lastUpdateTime",
-                Shape::Time,
-                "The last time this condition was updated.",
-            ),
-            Field::optional(
                 "message",
-                Shape::String,
-                "A human readable message indicating details about the transition.",
-            ),
-            Field::optional(
                 "reason",
-                Shape::String,
-                "The reason for the condition's last transition.",
-            ),
-            Field::required(
                 "status",
-                Shape::String,
-                "Status of the condition, one of True, False, Unknown.",
-            ),
-            Field::required("type", Shape::String, "Type of deployment condition."),
-        ],
-        ..Descriptor::BLANK
+                "type",
+            ],
+            &[
+                Row::Optional(
+                    "lastTransitionTime",
+                    Shape::Time,
+                    "Last time the condition transitioned from one status to another.",
+                ),
+                Row::Optional(
+                    "lastUpdateTime",
+                    Shape::Time,
+                    "The last time this condition was updated.",
+                ),
+                Row::Text(
+                    "message",
+                    "A human readable message indicating details about the transition.",
+                ),
+                Row::Text("reason", "The reason for the condition's last transition."),
+                Row::RequiredText(
+                    "status",
+                    "Status of the condition, one of True, False, Unknown.",
+                ),
+                Row::RequiredText("type", "Type of deployment condition."),
+            ],
+        )
     };
-    pub static DEPLOYMENT_SPEC: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.DeploymentSpec",
-        description: "DeploymentSpec is the specification of the desired behavior of the Deployment.",
-        rust_names: "DeploymentSpec min_ready_seconds paused progress_deadline_seconds replicas revision_history_limit selector strategy template",
-        wire_names: &[
+    pub static DEPLOYMENT_SPEC: Descriptor = Descriptor::new(
+        "io.k8s.api.apps.v1.DeploymentSpec",
+        "DeploymentSpec is the specification of the desired behavior of the Deployment.",
+        "DeploymentSpec min_ready_seconds paused progress_deadline_seconds replicas revision_history_limit selector strategy template",
+        &[
             "minReadySeconds",
             "paused",
             "progressDeadlineSeconds",
@@ -908,56 +878,62 @@ pub(crate) mod descriptors {
             "strategy",
             "template",
         ],
-        fields: &[
-            Field::optional(
+        &[
+            Row::Optional(
                 "minReadySeconds",
                 Shape::Int32,
                 "Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)",
             ),
-            Field::optional(
+            Row::Optional(
                 "paused",
                 Shape::Bool,
                 "Indicates that the deployment is paused.",
             ),
-            Field::optional(
+            Row::Optional(
                 "progressDeadlineSeconds",
                 Shape::Int32,
                 "The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s.",
             ),
-            Field::optional(
+            Row::Optional(
                 "replicas",
                 Shape::Int32,
                 "Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1.",
             ),
-            Field::optional(
+            Row::Optional(
                 "revisionHistoryLimit",
                 Shape::Int32,
                 "The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10.",
             ),
-            Field::required(
+            Row::Required(
                 "selector",
                 Shape::Named(&LABEL_SELECTOR),
                 "Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment. It must match the pod template's labels.",
             ),
-            Field::optional(
-                    "strategy",
-                    Shape::Named(&DEPLOYMENT_STRATEGY),
-                    "The deployment strategy to use to replace existing pods with new ones.",
-                )
-                .patched("retainKeys", ""),
-            Field::required(
+            Row::Whole(
+                &Field::new(
+                        "strategy",
+                        Node::new(
+                                Shape::Named(&DEPLOYMENT_STRATEGY),
+                                "The deployment strategy to use to replace existing pods with new ones.",
+                            )
+                            .or_null(),
+                        false,
+                        Storage::Optional,
+                    )
+                    .patched("retainKeys", ""),
+            ),
+            Row::Required(
                 "template",
                 Shape::Named(&POD_TEMPLATE_SPEC),
                 "Template describes the pods that will be created. The only allowed template.spec.restartPolicy value is \"Always\".",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static DEPLOYMENT_STATUS: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.DeploymentStatus",
-        description: "DeploymentStatus is the most recently observed status of the Deployment.",
-        rust_names: "DeploymentStatus available_replicas collision_count conditions observed_generation ready_replicas replicas terminating_replicas unavailable_replicas updated_replicas",
-        wire_names: &[
+    );
+    pub static DEPLOYMENT_STATUS: Descriptor = Descriptor::new(
+        "io.k8s.api.apps.v1.DeploymentStatus",
+        "DeploymentStatus is the most recently observed status of the Deployment.",
+        "DeploymentStatus available_replicas collision_count conditions observed_generation ready_replicas replicas terminating_replicas unavailable_replicas updated_replicas",
+        &[
             "availableReplicas",
             "collisionCount",
             "conditions",
@@ -968,176 +944,159 @@ pub(crate) mod descriptors {
             "unavailableReplicas",
             "updatedReplicas",
         ],
-        fields: &[
-            Field::optional(
+        &[
+            Row::Optional(
                 "availableReplicas",
                 Shape::Int32,
                 "Total number of available non-terminating pods (ready for at least minReadySeconds) targeted by this deployment.",
             ),
-            Field::optional(
+            Row::Optional(
                 "collisionCount",
                 Shape::Int32,
                 "Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet.",
             ),
-            Field::optional(
-                    "conditions",
-                    Shape::List(
-                        &Node::new(Shape::Named(&DEPLOYMENT_CONDITION), ""),
-                        ListType::Map(&[Key::required("type")]),
-                    ),
-                    "Represents the latest available observations of a deployment's current state.",
-                )
-                .patched("merge", "type"),
-            Field::optional(
+            Row::KeyedList(
+                "conditions",
+                &DEPLOYMENT_CONDITION,
+                "Represents the latest available observations of a deployment's current state.",
+            ),
+            Row::Optional(
                 "observedGeneration",
                 Shape::Int64,
                 "The generation observed by the deployment controller.",
             ),
-            Field::optional(
+            Row::Optional(
                 "readyReplicas",
                 Shape::Int32,
                 "Total number of non-terminating pods targeted by this Deployment with a Ready Condition.",
             ),
-            Field::optional(
+            Row::Optional(
                 "replicas",
                 Shape::Int32,
                 "Total number of non-terminating pods targeted by this deployment (their labels match the selector).",
             ),
-            Field::optional(
+            Row::Optional(
                 "terminatingReplicas",
                 Shape::Int32,
                 "Total number of terminating pods targeted by this deployment. Terminating pods have a non-null .metadata.deletionTimestamp and have not yet reached the Failed or Succeeded .status.phase.\n\nThis is an alpha field. Enable DeploymentReplicaSetTerminatingReplicas to be able to use this field.",
             ),
-            Field::optional(
+            Row::Optional(
                 "unavailableReplicas",
                 Shape::Int32,
                 "Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created.",
             ),
-            Field::optional(
+            Row::Optional(
                 "updatedReplicas",
                 Shape::Int32,
                 "Total number of non-terminating pods targeted by this deployment that have the desired template spec.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static DEPLOYMENT_STRATEGY: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.DeploymentStrategy",
-        description: "DeploymentStrategy describes how to replace existing pods with new ones.",
-        rust_names: "DeploymentStrategy rolling_update type_",
-        wire_names: &["rollingUpdate", "type"],
-        fields: &[
-            Field::optional(
+    );
+    pub static DEPLOYMENT_STRATEGY: Descriptor = Descriptor::new(
+        "io.k8s.api.apps.v1.DeploymentStrategy",
+        "DeploymentStrategy describes how to replace existing pods with new ones.",
+        "DeploymentStrategy rolling_update type_",
+        &["rollingUpdate", "type"],
+        &[
+            Row::Named(
                 "rollingUpdate",
-                Shape::Named(&ROLLING_UPDATE_DEPLOYMENT),
+                &ROLLING_UPDATE_DEPLOYMENT,
                 "Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate.",
             ),
-            Field::optional(
+            Row::Text(
                 "type",
-                Shape::String,
                 "Type of deployment. Can be \"Recreate\" or \"RollingUpdate\". Default is RollingUpdate.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static REPLICA_SET: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.ReplicaSet",
-        description: "ReplicaSet ensures that a specified number of pod replicas are running at any given time.",
-        rust_names: "ReplicaSet metadata spec status",
         type_meta: Some(TypeMeta {
             api_version: "apps/v1",
             kind: "ReplicaSet",
         }),
-        wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                        Shape::Named(&OBJECT_META),
-                        "If the Labels of a ReplicaSet are empty, they are defaulted to be the same as the Pod(s) that the ReplicaSet manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    )
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional(
-                "spec",
-                Shape::Named(&REPLICA_SET_SPEC),
-                "Spec defines the specification of the desired behavior of the ReplicaSet. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-            ),
-            Field::optional(
-                "status",
-                Shape::Named(&REPLICA_SET_STATUS),
-                "Status is the most recently observed status of the ReplicaSet. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.apps.v1.ReplicaSet",
+            "ReplicaSet ensures that a specified number of pod replicas are running at any given time.",
+            "ReplicaSet metadata spec status",
+            &["metadata", "spec", "status", "apiVersion", "kind"],
+            &[
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "If the Labels of a ReplicaSet are empty, they are defaulted to be the same as the Pod(s) that the ReplicaSet manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                ),
+                Row::Named(
+                    "spec",
+                    &REPLICA_SET_SPEC,
+                    "Spec defines the specification of the desired behavior of the ReplicaSet. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
+                ),
+                Row::Named(
+                    "status",
+                    &REPLICA_SET_STATUS,
+                    "Status is the most recently observed status of the ReplicaSet. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
+                ),
+            ],
+        )
     };
     pub static REPLICA_SET_CONDITION: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.ReplicaSetCondition",
-        description: "ReplicaSetCondition describes the state of a replica set at a certain point.",
-        rust_names: "ReplicaSetCondition last_transition_time message reason status type_",
         usual_keys: &[Key::required("type")],
-        wire_names: &["lastTransitionTime", "message", "reason", "status", "type"],
-        fields: &[
-            Field::optional(
-                "lastTransitionTime",
-                Shape::Time,
-                "The last time the condition transitioned from one status to another.",
-            ),
-            Field::optional(
-                "message",
-                Shape::String,
-                "A human readable message indicating details about the transition.",
-            ),
-            Field::optional(
-                "reason",
-                Shape::String,
-                "The reason for the condition's last transition.",
-            ),
-            Field::required(
-                "status",
-                Shape::String,
-                "Status of the condition, one of True, False, Unknown.",
-            ),
-            Field::required("type", Shape::String, "Type of replica set condition."),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.apps.v1.ReplicaSetCondition",
+            "ReplicaSetCondition describes the state of a replica set at a certain point.",
+            "ReplicaSetCondition last_transition_time message reason status type_",
+            &["lastTransitionTime", "message", "reason", "status", "type"],
+            &[
+                Row::Optional(
+                    "lastTransitionTime",
+                    Shape::Time,
+                    "The last time the condition transitioned from one status to another.",
+                ),
+                Row::Text(
+                    "message",
+                    "A human readable message indicating details about the transition.",
+                ),
+                Row::Text("reason", "The reason for the condition's last transition."),
+                Row::RequiredText(
+                    "status",
+                    "Status of the condition, one of True, False, Unknown.",
+                ),
+                Row::RequiredText("type", "Type of replica set condition."),
+            ],
+        )
     };
-    pub static REPLICA_SET_SPEC: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.ReplicaSetSpec",
-        description: "ReplicaSetSpec is the specification of a ReplicaSet.",
-        rust_names: "ReplicaSetSpec min_ready_seconds replicas selector template",
-        wire_names: &["minReadySeconds", "replicas", "selector", "template"],
-        fields: &[
-            Field::optional(
+    pub static REPLICA_SET_SPEC: Descriptor = Descriptor::new(
+        "io.k8s.api.apps.v1.ReplicaSetSpec",
+        "ReplicaSetSpec is the specification of a ReplicaSet.",
+        "ReplicaSetSpec min_ready_seconds replicas selector template",
+        &["minReadySeconds", "replicas", "selector", "template"],
+        &[
+            Row::Optional(
                 "minReadySeconds",
                 Shape::Int32,
                 "Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)",
             ),
-            Field::optional(
+            Row::Optional(
                 "replicas",
                 Shape::Int32,
                 "Replicas is the number of desired pods. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset",
             ),
-            Field::required(
+            Row::Required(
                 "selector",
                 Shape::Named(&LABEL_SELECTOR),
                 "Selector is a label query over pods that should match the replica count. Label keys and values that must match in order to be controlled by this replica set. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors",
             ),
-            Field::optional(
+            Row::Named(
                 "template",
-                Shape::Named(&POD_TEMPLATE_SPEC),
+                &POD_TEMPLATE_SPEC,
                 "Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset/#pod-template",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static REPLICA_SET_STATUS: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.ReplicaSetStatus",
-        description: "ReplicaSetStatus represents the current status of a ReplicaSet.",
-        rust_names: "ReplicaSetStatus available_replicas conditions fully_labeled_replicas observed_generation ready_replicas replicas terminating_replicas",
-        wire_names: &[
+    );
+    pub static REPLICA_SET_STATUS: Descriptor = Descriptor::new(
+        "io.k8s.api.apps.v1.ReplicaSetStatus",
+        "ReplicaSetStatus represents the current status of a ReplicaSet.",
+        "ReplicaSetStatus available_replicas conditions fully_labeled_replicas observed_generation ready_replicas replicas terminating_replicas",
+        &[
             "availableReplicas",
             "conditions",
             "fullyLabeledReplicas",
@@ -1146,208 +1105,187 @@ pub(crate) mod descriptors {
             "replicas",
             "terminatingReplicas",
         ],
-        fields: &[
-            Field::optional(
+        &[
+            Row::Optional(
                 "availableReplicas",
                 Shape::Int32,
                 "The number of available non-terminating pods (ready for at least minReadySeconds) for this replica set.",
             ),
-            Field::optional(
-                    "conditions",
-                    Shape::List(
-                        &Node::new(Shape::Named(&REPLICA_SET_CONDITION), ""),
-                        ListType::Map(&[Key::required("type")]),
-                    ),
-                    "Represents the latest available observations of a replica set's current state.",
-                )
-                .patched("merge", "type"),
-            Field::optional(
+            Row::KeyedList(
+                "conditions",
+                &REPLICA_SET_CONDITION,
+                "Represents the latest available observations of a replica set's current state.",
+            ),
+            Row::Optional(
                 "fullyLabeledReplicas",
                 Shape::Int32,
                 "The number of non-terminating pods that have labels matching the labels of the pod template of the replicaset.",
             ),
-            Field::optional(
+            Row::Optional(
                 "observedGeneration",
                 Shape::Int64,
                 "ObservedGeneration reflects the generation of the most recently observed ReplicaSet.",
             ),
-            Field::optional(
+            Row::Optional(
                 "readyReplicas",
                 Shape::Int32,
                 "The number of non-terminating pods targeted by this ReplicaSet with a Ready Condition.",
             ),
-            Field::required(
+            Row::Required(
                 "replicas",
                 Shape::Int32,
                 "Replicas is the most recently observed number of non-terminating pods. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset",
             ),
-            Field::optional(
+            Row::Optional(
                 "terminatingReplicas",
                 Shape::Int32,
                 "The number of terminating pods for this replica set. Terminating pods have a non-null .metadata.deletionTimestamp and have not yet reached the Failed or Succeeded .status.phase.\n\nThis is an alpha field. Enable DeploymentReplicaSetTerminatingReplicas to be able to use this field.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static ROLLING_UPDATE_DAEMON_SET: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.RollingUpdateDaemonSet",
-        description: "Spec to control the desired behavior of daemon set rolling update.",
-        rust_names: "RollingUpdateDaemonSet max_surge max_unavailable",
-        wire_names: &["maxSurge", "maxUnavailable"],
-        fields: &[
-            Field::optional(
+    );
+    pub static ROLLING_UPDATE_DAEMON_SET: Descriptor = Descriptor::new(
+        "io.k8s.api.apps.v1.RollingUpdateDaemonSet",
+        "Spec to control the desired behavior of daemon set rolling update.",
+        "RollingUpdateDaemonSet max_surge max_unavailable",
+        &["maxSurge", "maxUnavailable"],
+        &[
+            Row::Optional(
                 "maxSurge",
                 Shape::IntOrString,
                 "The maximum number of nodes with an existing available DaemonSet pod that can have an updated DaemonSet pod during during an update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up to a minimum of 1. Default value is 0. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their a new pod created before the old pod is marked as deleted. The update starts by launching new pods on 30% of nodes. Once an updated pod is available (Ready for at least minReadySeconds) the old DaemonSet pod on that node is marked deleted. If the old pod becomes unavailable for any reason (Ready transitions to false, is evicted, or is drained) an updated pod is immediatedly created on that node without considering surge limits. Allowing surge implies the possibility that the resources consumed by the daemonset on any given node can double if the readiness check fails, and so resource intensive daemonsets should take into account that they may cause evictions during disruption.",
             ),
-            Field::optional(
+            Row::Optional(
                 "maxUnavailable",
                 Shape::IntOrString,
                 "The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0 if MaxSurge is 0 Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static ROLLING_UPDATE_DEPLOYMENT: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.RollingUpdateDeployment",
-        description: "Spec to control the desired behavior of rolling update.",
-        rust_names: "RollingUpdateDeployment max_surge max_unavailable",
-        wire_names: &["maxSurge", "maxUnavailable"],
-        fields: &[
-            Field::optional(
+    );
+    pub static ROLLING_UPDATE_DEPLOYMENT: Descriptor = Descriptor::new(
+        "io.k8s.api.apps.v1.RollingUpdateDeployment",
+        "Spec to control the desired behavior of rolling update.",
+        "RollingUpdateDeployment max_surge max_unavailable",
+        &["maxSurge", "maxUnavailable"],
+        &[
+            Row::Optional(
                 "maxSurge",
                 Shape::IntOrString,
                 "The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods.",
             ),
-            Field::optional(
+            Row::Optional(
                 "maxUnavailable",
                 Shape::IntOrString,
                 "The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static ROLLING_UPDATE_STATEFUL_SET_STRATEGY: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.RollingUpdateStatefulSetStrategy",
-        description: "RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType.",
-        rust_names: "RollingUpdateStatefulSetStrategy max_unavailable partition",
-        wire_names: &["maxUnavailable", "partition"],
-        fields: &[
-            Field::optional(
+    );
+    pub static ROLLING_UPDATE_STATEFUL_SET_STRATEGY: Descriptor = Descriptor::new(
+        "io.k8s.api.apps.v1.RollingUpdateStatefulSetStrategy",
+        "RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType.",
+        "RollingUpdateStatefulSetStrategy max_unavailable partition",
+        &["maxUnavailable", "partition"],
+        &[
+            Row::Optional(
                 "maxUnavailable",
                 Shape::IntOrString,
                 "The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding up. This can not be 0. Defaults to 1. This field is alpha-level and is only honored by servers that enable the MaxUnavailableStatefulSet feature. The field applies to all pods in the range 0 to Replicas-1. That means if there is any unavailable pod in the range 0 to Replicas-1, it will be counted towards MaxUnavailable.",
             ),
-            Field::optional(
+            Row::Optional(
                 "partition",
                 Shape::Int32,
                 "Partition indicates the ordinal at which the StatefulSet should be partitioned for updates. During a rolling update, all pods from ordinal Replicas-1 to Partition are updated. All pods from ordinal Partition-1 to 0 remain untouched. This is helpful in being able to do a canary based deployment. The default value is 0.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static STATEFUL_SET: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.StatefulSet",
-        description: "StatefulSet represents a set of pods with consistent identities. Identities are defined as:\n  - Network: A single stable DNS and hostname.\n  - Storage: As many VolumeClaims as requested.\n\nThe StatefulSet guarantees that a given network identity will always map to the same storage identity.",
-        rust_names: "StatefulSet metadata spec status",
         type_meta: Some(TypeMeta {
             api_version: "apps/v1",
             kind: "StatefulSet",
         }),
-        wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-        fields: &[
-            Field::new(
-                "metadata",
-                Node::new(
-                        Shape::Named(&OBJECT_META),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    )
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional(
-                "spec",
-                Shape::Named(&STATEFUL_SET_SPEC),
-                "Spec defines the desired identities of pods in this set.",
-            ),
-            Field::optional(
-                "status",
-                Shape::Named(&STATEFUL_SET_STATUS),
-                "Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time.",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.apps.v1.StatefulSet",
+            "StatefulSet represents a set of pods with consistent identities. Identities are defined as:\n  - Network: A single stable DNS and hostname.\n  - Storage: As many VolumeClaims as requested.\n\nThe StatefulSet guarantees that a given network identity will always map to the same storage identity.",
+            "StatefulSet metadata spec status",
+            &["metadata", "spec", "status", "apiVersion", "kind"],
+            &[
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&OBJECT_META),
+                    "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                ),
+                Row::Named(
+                    "spec",
+                    &STATEFUL_SET_SPEC,
+                    "Spec defines the desired identities of pods in this set.",
+                ),
+                Row::Named(
+                    "status",
+                    &STATEFUL_SET_STATUS,
+                    "Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time.",
+                ),
+            ],
+        )
     };
     pub static STATEFUL_SET_CONDITION: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.StatefulSetCondition",
-        description: "StatefulSetCondition describes the state of a statefulset at a certain point.",
-        rust_names: "StatefulSetCondition last_transition_time message reason status type_",
         usual_keys: &[Key::required("type")],
-        wire_names: &["lastTransitionTime", "message", "reason", "status", "type"],
-        fields: &[
-            Field::optional(
-                "lastTransitionTime",
-                Shape::Time,
-                "Last time the condition transitioned from one status to another.",
-            ),
-            Field::optional(
-                "message",
-                Shape::String,
-                "A human readable message indicating details about the transition.",
-            ),
-            Field::optional(
-                "reason",
-                Shape::String,
-                "The reason for the condition's last transition.",
-            ),
-            Field::required(
-                "status",
-                Shape::String,
-                "Status of the condition, one of True, False, Unknown.",
-            ),
-            Field::required("type", Shape::String, "Type of statefulset condition."),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.api.apps.v1.StatefulSetCondition",
+            "StatefulSetCondition describes the state of a statefulset at a certain point.",
+            "StatefulSetCondition last_transition_time message reason status type_",
+            &["lastTransitionTime", "message", "reason", "status", "type"],
+            &[
+                Row::Optional(
+                    "lastTransitionTime",
+                    Shape::Time,
+                    "Last time the condition transitioned from one status to another.",
+                ),
+                Row::Text(
+                    "message",
+                    "A human readable message indicating details about the transition.",
+                ),
+                Row::Text("reason", "The reason for the condition's last transition."),
+                Row::RequiredText(
+                    "status",
+                    "Status of the condition, one of True, False, Unknown.",
+                ),
+                Row::RequiredText("type", "Type of statefulset condition."),
+            ],
+        )
     };
-    pub static STATEFUL_SET_ORDINALS: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.StatefulSetOrdinals",
-        description: "StatefulSetOrdinals describes the policy used for replica ordinal assignment in this StatefulSet.",
-        rust_names: "StatefulSetOrdinals start",
-        wire_names: &["start"],
-        fields: &[
-            Field::optional(
+    pub static STATEFUL_SET_ORDINALS: Descriptor = Descriptor::new(
+        "io.k8s.api.apps.v1.StatefulSetOrdinals",
+        "StatefulSetOrdinals describes the policy used for replica ordinal assignment in this StatefulSet.",
+        "StatefulSetOrdinals start",
+        &["start"],
+        &[
+            Row::Optional(
                 "start",
                 Shape::Int32,
                 "start is the number representing the first replica's index. It may be used to number replicas from an alternate index (eg: 1-indexed) over the default 0-indexed names, or to orchestrate progressive movement of replicas from one StatefulSet to another. If set, replica indices will be in the range:\n  [.spec.ordinals.start, .spec.ordinals.start + .spec.replicas).\nIf unset, defaults to 0. Replica indices will be in the range:\n  [0, .spec.replicas).",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static STATEFUL_SET_PERSISTENT_VOLUME_CLAIM_RETENTION_POLICY: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.StatefulSetPersistentVolumeClaimRetentionPolicy",
-        description: "StatefulSetPersistentVolumeClaimRetentionPolicy describes the policy used for PVCs created from the StatefulSet VolumeClaimTemplates.",
-        rust_names: "StatefulSetPersistentVolumeClaimRetentionPolicy when_deleted when_scaled",
-        wire_names: &["whenDeleted", "whenScaled"],
-        fields: &[
-            Field::optional(
+    );
+    pub static STATEFUL_SET_PERSISTENT_VOLUME_CLAIM_RETENTION_POLICY: Descriptor = Descriptor::new(
+        "io.k8s.api.apps.v1.StatefulSetPersistentVolumeClaimRetentionPolicy",
+        "StatefulSetPersistentVolumeClaimRetentionPolicy describes the policy used for PVCs created from the StatefulSet VolumeClaimTemplates.",
+        "StatefulSetPersistentVolumeClaimRetentionPolicy when_deleted when_scaled",
+        &["whenDeleted", "whenScaled"],
+        &[
+            Row::Text(
                 "whenDeleted",
-                Shape::String,
                 "WhenDeleted specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is deleted. The default policy of `Retain` causes PVCs to not be affected by StatefulSet deletion. The `Delete` policy causes those PVCs to be deleted.",
             ),
-            Field::optional(
+            Row::Text(
                 "whenScaled",
-                Shape::String,
                 "WhenScaled specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is scaled down. The default policy of `Retain` causes PVCs to not be affected by a scaledown. The `Delete` policy causes the associated PVCs for any excess pods above the replica count to be deleted.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static STATEFUL_SET_SPEC: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.StatefulSetSpec",
-        description: "A StatefulSetSpec is the specification of a StatefulSet.",
-        rust_names: "StatefulSetSpec min_ready_seconds ordinals persistent_volume_claim_retention_policy pod_management_policy replicas revision_history_limit selector service_name template update_strategy volume_claim_templates",
-        wire_names: &[
+    );
+    pub static STATEFUL_SET_SPEC: Descriptor = Descriptor::new(
+        "io.k8s.api.apps.v1.StatefulSetSpec",
+        "A StatefulSetSpec is the specification of a StatefulSet.",
+        "StatefulSetSpec min_ready_seconds ordinals persistent_volume_claim_retention_policy pod_management_policy replicas revision_history_limit selector service_name template update_strategy volume_claim_templates",
+        &[
             "minReadySeconds",
             "ordinals",
             "persistentVolumeClaimRetentionPolicy",
@@ -1360,73 +1298,67 @@ pub(crate) mod descriptors {
             "updateStrategy",
             "volumeClaimTemplates",
         ],
-        fields: &[
-            Field::optional(
+        &[
+            Row::Optional(
                 "minReadySeconds",
                 Shape::Int32,
                 "Minimum number of seconds for which a newly created pod should be ready without any of its container crashing for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)",
             ),
-            Field::optional(
+            Row::Named(
                 "ordinals",
-                Shape::Named(&STATEFUL_SET_ORDINALS),
+                &STATEFUL_SET_ORDINALS,
                 "ordinals controls the numbering of replica indices in a StatefulSet. The default ordinals behavior assigns a \"0\" index to the first replica and increments the index by one for each additional replica requested.",
             ),
-            Field::optional(
+            Row::Named(
                 "persistentVolumeClaimRetentionPolicy",
-                Shape::Named(&STATEFUL_SET_PERSISTENT_VOLUME_CLAIM_RETENTION_POLICY),
+                &STATEFUL_SET_PERSISTENT_VOLUME_CLAIM_RETENTION_POLICY,
                 "persistentVolumeClaimRetentionPolicy describes the lifecycle of persistent volume claims created from volumeClaimTemplates. By default, all persistent volume claims are created as needed and retained until manually deleted. This policy allows the lifecycle to be altered, for example by deleting persistent volume claims when their stateful set is deleted, or when their pod is scaled down.",
             ),
-            Field::optional(
+            Row::Text(
                 "podManagementPolicy",
-                Shape::String,
                 "podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once.",
             ),
-            Field::optional(
+            Row::Optional(
                 "replicas",
                 Shape::Int32,
                 "replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1.",
             ),
-            Field::optional(
+            Row::Optional(
                 "revisionHistoryLimit",
                 Shape::Int32,
                 "revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10.",
             ),
-            Field::required(
+            Row::Required(
                 "selector",
                 Shape::Named(&LABEL_SELECTOR),
                 "selector is a label query over pods that should match the replica count. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors",
             ),
-            Field::optional(
+            Row::Text(
                 "serviceName",
-                Shape::String,
                 "serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where \"pod-specific-string\" is managed by the StatefulSet controller.",
             ),
-            Field::required(
+            Row::Required(
                 "template",
                 Shape::Named(&POD_TEMPLATE_SPEC),
                 "template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet. Each pod will be named with the format <statefulsetname>-<podindex>. For example, a pod in a StatefulSet named \"web\" with index number \"3\" would be named \"web-3\". The only allowed template.spec.restartPolicy value is \"Always\".",
             ),
-            Field::optional(
+            Row::Named(
                 "updateStrategy",
-                Shape::Named(&STATEFUL_SET_UPDATE_STRATEGY),
+                &STATEFUL_SET_UPDATE_STRATEGY,
                 "updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template.",
             ),
-            Field::optional(
+            Row::AtomicList(
                 "volumeClaimTemplates",
-                Shape::List(
-                    &Node::new(Shape::Named(&PERSISTENT_VOLUME_CLAIM), ""),
-                    ListType::Atomic,
-                ),
+                &PERSISTENT_VOLUME_CLAIM,
                 "volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static STATEFUL_SET_STATUS: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.StatefulSetStatus",
-        description: "StatefulSetStatus represents the current state of a StatefulSet.",
-        rust_names: "StatefulSetStatus available_replicas collision_count conditions current_replicas current_revision observed_generation ready_replicas replicas update_revision updated_replicas",
-        wire_names: &[
+    );
+    pub static STATEFUL_SET_STATUS: Descriptor = Descriptor::new(
+        "io.k8s.api.apps.v1.StatefulSetStatus",
+        "StatefulSetStatus represents the current state of a StatefulSet.",
+        "StatefulSetStatus available_replicas collision_count conditions current_replicas current_revision observed_generation ready_replicas replicas update_revision updated_replicas",
+        &[
             "availableReplicas",
             "collisionCount",
             "conditions",
@@ -1438,81 +1370,72 @@ pub(crate) mod descriptors {
             "updateRevision",
             "updatedReplicas",
         ],
-        fields: &[
-            Field::optional(
+        &[
+            Row::Optional(
                 "availableReplicas",
                 Shape::Int32,
                 "Total number of available pods (ready for at least minReadySeconds) targeted by this statefulset.",
             ),
-            Field::optional(
+            Row::Optional(
                 "collisionCount",
                 Shape::Int32,
                 "collisionCount is the count of hash collisions for the StatefulSet. The StatefulSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision.",
             ),
-            Field::optional(
-                    "conditions",
-                    Shape::List(
-                        &Node::new(Shape::Named(&STATEFUL_SET_CONDITION), ""),
-                        ListType::Map(&[Key::required("type")]),
-                    ),
-                    "Represents the latest available observations of a statefulset's current state.",
-                )
-                .patched("merge", "type"),
-            Field::optional(
+            Row::KeyedList(
+                "conditions",
+                &STATEFUL_SET_CONDITION,
+                "Represents the latest available observations of a statefulset's current state.",
+            ),
+            Row::Optional(
                 "currentReplicas",
                 Shape::Int32,
                 "currentReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by currentRevision.",
             ),
-            Field::optional(
+            Row::Text(
                 "currentRevision",
-                Shape::String,
                 "currentRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [0,currentReplicas).",
             ),
-            Field::optional(
+            Row::Optional(
                 "observedGeneration",
                 Shape::Int64,
                 "observedGeneration is the most recent generation observed for this StatefulSet. It corresponds to the StatefulSet's generation, which is updated on mutation by the API Server.",
             ),
-            Field::optional(
+            Row::Optional(
                 "readyReplicas",
                 Shape::Int32,
                 "readyReplicas is the number of pods created for this StatefulSet with a Ready Condition.",
             ),
-            Field::required(
+            Row::Required(
                 "replicas",
                 Shape::Int32,
                 "replicas is the number of Pods created by the StatefulSet controller.",
             ),
-            Field::optional(
+            Row::Text(
                 "updateRevision",
-                Shape::String,
                 "updateRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [replicas-updatedReplicas,replicas)",
             ),
-            Field::optional(
+            Row::Optional(
                 "updatedReplicas",
                 Shape::Int32,
                 "updatedReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by updateRevision.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static STATEFUL_SET_UPDATE_STRATEGY: Descriptor = Descriptor {
-        name: "io.k8s.api.apps.v1.StatefulSetUpdateStrategy",
-        description: "StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy.",
-        rust_names: "StatefulSetUpdateStrategy rolling_update type_",
-        wire_names: &["rollingUpdate", "type"],
-        fields: &[
-            Field::optional(
+    );
+    pub static STATEFUL_SET_UPDATE_STRATEGY: Descriptor = Descriptor::new(
+        "io.k8s.api.apps.v1.StatefulSetUpdateStrategy",
+        "StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy.",
+        "StatefulSetUpdateStrategy rolling_update type_",
+        &["rollingUpdate", "type"],
+        &[
+            Row::Named(
                 "rollingUpdate",
-                Shape::Named(&ROLLING_UPDATE_STATEFUL_SET_STRATEGY),
+                &ROLLING_UPDATE_STATEFUL_SET_STRATEGY,
                 "RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType.",
             ),
-            Field::optional(
+            Row::Text(
                 "type",
-                Shape::String,
                 "Type indicates the type of the StatefulSetUpdateStrategy. Default is RollingUpdate.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
 }

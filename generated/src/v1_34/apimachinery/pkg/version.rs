@@ -29,19 +29,19 @@ pub struct Info {
     pub platform: String,
 }
 kubesmith::record!(
-    Info, descriptors::INFO, build_date, compiler, emulation_major, emulation_minor,
-    git_commit, git_tree_state, git_version, go_version, major, min_compatibility_major,
-    min_compatibility_minor, minor, platform
+    Info, descriptors::INFO, [build_date, compiler, emulation_major, emulation_minor,
+    git_commit, git_tree_state], [git_version, go_version, major,
+    min_compatibility_major, min_compatibility_minor, minor], [platform]
 );
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    pub static INFO: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.version.Info",
-        description: "Info contains versioning information. how we'll want to distribute that information.",
-        rust_names: "Info build_date compiler emulation_major emulation_minor git_commit git_tree_state git_version go_version major min_compatibility_major min_compatibility_minor minor platform",
-        wire_names: &[
+    pub static INFO: Descriptor = Descriptor::new(
+        "io.k8s.apimachinery.pkg.version.Info",
+        "Info contains versioning information. how we'll want to distribute that information.",
+        "Info build_date compiler emulation_major emulation_minor git_commit git_tree_state git_version go_version major min_compatibility_major min_compatibility_minor minor platform",
+        &[
             "buildDate",
             "compiler",
             "emulationMajor",
@@ -56,45 +56,38 @@ pub(crate) mod descriptors {
             "minor",
             "platform",
         ],
-        fields: &[
-            Field::required("buildDate", Shape::String, ""),
-            Field::required("compiler", Shape::String, ""),
-            Field::optional(
+        &[
+            Row::RequiredText("buildDate", ""),
+            Row::RequiredText("compiler", ""),
+            Row::Text(
                 "emulationMajor",
-                Shape::String,
                 "EmulationMajor is the major version of the emulation version",
             ),
-            Field::optional(
+            Row::Text(
                 "emulationMinor",
-                Shape::String,
                 "EmulationMinor is the minor version of the emulation version",
             ),
-            Field::required("gitCommit", Shape::String, ""),
-            Field::required("gitTreeState", Shape::String, ""),
-            Field::required("gitVersion", Shape::String, ""),
-            Field::required("goVersion", Shape::String, ""),
-            Field::required(
+            Row::RequiredText("gitCommit", ""),
+            Row::RequiredText("gitTreeState", ""),
+            Row::RequiredText("gitVersion", ""),
+            Row::RequiredText("goVersion", ""),
+            Row::RequiredText(
                 "major",
-                Shape::String,
                 "Major is the major version of the binary version",
             ),
-            Field::optional(
+            Row::Text(
                 "minCompatibilityMajor",
-                Shape::String,
                 "MinCompatibilityMajor is the major version of the minimum compatibility version",
             ),
-            Field::optional(
+            Row::Text(
                 "minCompatibilityMinor",
-                Shape::String,
                 "MinCompatibilityMinor is the minor version of the minimum compatibility version",
             ),
-            Field::required(
+            Row::RequiredText(
                 "minor",
-                Shape::String,
                 "Minor is the minor version of the binary version",
             ),
-            Field::required("platform", Shape::String, ""),
+            Row::RequiredText("platform", ""),
         ],
-        ..Descriptor::BLANK
-    };
+    );
 }

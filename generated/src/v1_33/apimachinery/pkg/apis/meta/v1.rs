@@ -21,8 +21,8 @@ pub struct APIGroup {
     pub versions: Vec<GroupVersionForDiscovery>,
 }
 kubesmith::record!(
-    APIGroup, descriptors::API_GROUP, name, preferred_version,
-    server_address_by_client_cidrs, versions
+    APIGroup, descriptors::API_GROUP, [name, preferred_version,
+    server_address_by_client_cidrs, versions]
 );
 impl kubesmith::Resource for APIGroup {
     const API_VERSION: &'static str = "v1";
@@ -39,7 +39,7 @@ pub struct APIGroupList {
     /// groups is a list of APIGroup.
     pub groups: Vec<APIGroup>,
 }
-kubesmith::record!(APIGroupList, descriptors::API_GROUP_LIST, groups);
+kubesmith::record!(APIGroupList, descriptors::API_GROUP_LIST, [groups]);
 impl kubesmith::Resource for APIGroupList {
     const API_VERSION: &'static str = "v1";
     const GROUP: &'static str = "";
@@ -74,8 +74,8 @@ pub struct APIResource {
     pub version: Option<String>,
 }
 kubesmith::record!(
-    APIResource, descriptors::API_RESOURCE, categories, group, kind, name, namespaced,
-    short_names, singular_name, storage_version_hash, verbs, version
+    APIResource, descriptors::API_RESOURCE, [categories, group, kind, name, namespaced,
+    short_names], [singular_name, storage_version_hash, verbs, version]
 );
 
 /// APIResourceList is a list of APIResource, it is used to expose the name of the resources supported in a specific group and version, and if the resource is namespaced.
@@ -87,7 +87,7 @@ pub struct APIResourceList {
     pub resources: Vec<APIResource>,
 }
 kubesmith::record!(
-    APIResourceList, descriptors::API_RESOURCE_LIST, group_version, resources
+    APIResourceList, descriptors::API_RESOURCE_LIST, [group_version, resources]
 );
 impl kubesmith::Resource for APIResourceList {
     const API_VERSION: &'static str = "v1";
@@ -107,7 +107,7 @@ pub struct APIVersions {
     pub versions: Vec<String>,
 }
 kubesmith::record!(
-    APIVersions, descriptors::API_VERSIONS, server_address_by_client_cidrs, versions
+    APIVersions, descriptors::API_VERSIONS, [server_address_by_client_cidrs, versions]
 );
 impl kubesmith::Resource for APIVersions {
     const API_VERSION: &'static str = "v1";
@@ -135,8 +135,8 @@ pub struct Condition {
     pub type_: String,
 }
 kubesmith::record!(
-    Condition, descriptors::CONDITION, last_transition_time, message,
-    observed_generation, reason, status, type_
+    Condition, descriptors::CONDITION, [last_transition_time, message,
+    observed_generation, reason, status, type_]
 );
 
 /// DeleteOptions may be provided when deleting an API object.
@@ -160,9 +160,9 @@ pub struct DeleteOptions {
     pub propagation_policy: Option<String>,
 }
 kubesmith::record!(
-    DeleteOptions, descriptors::DELETE_OPTIONS, api_version, dry_run,
+    DeleteOptions, descriptors::DELETE_OPTIONS, [api_version, dry_run,
     grace_period_seconds, ignore_store_read_error_with_cluster_breaking_potential, kind,
-    orphan_dependents, preconditions, propagation_policy
+    orphan_dependents], [preconditions, propagation_policy]
 );
 
 /// FieldSelectorRequirement is a selector that contains values, a key, and an operator that relates the key and values.
@@ -176,8 +176,8 @@ pub struct FieldSelectorRequirement {
     pub values: Option<Vec<String>>,
 }
 kubesmith::record!(
-    FieldSelectorRequirement, descriptors::FIELD_SELECTOR_REQUIREMENT, key, operator,
-    values
+    FieldSelectorRequirement, descriptors::FIELD_SELECTOR_REQUIREMENT, [key, operator,
+    values]
 );
 
 /// FieldsV1 stores a set of fields in a data structure like a Trie, in JSON format.
@@ -198,8 +198,8 @@ pub struct GroupVersionForDiscovery {
     pub version: String,
 }
 kubesmith::record!(
-    GroupVersionForDiscovery, descriptors::GROUP_VERSION_FOR_DISCOVERY, group_version,
-    version
+    GroupVersionForDiscovery, descriptors::GROUP_VERSION_FOR_DISCOVERY, [group_version,
+    version]
 );
 
 /// A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects.
@@ -211,7 +211,7 @@ pub struct LabelSelector {
     pub match_labels: Option<BTreeMap<String, String>>,
 }
 kubesmith::record!(
-    LabelSelector, descriptors::LABEL_SELECTOR, match_expressions, match_labels
+    LabelSelector, descriptors::LABEL_SELECTOR, [match_expressions, match_labels]
 );
 
 /// A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
@@ -225,8 +225,8 @@ pub struct LabelSelectorRequirement {
     pub values: Option<Vec<String>>,
 }
 kubesmith::record!(
-    LabelSelectorRequirement, descriptors::LABEL_SELECTOR_REQUIREMENT, key, operator,
-    values
+    LabelSelectorRequirement, descriptors::LABEL_SELECTOR_REQUIREMENT, [key, operator,
+    values]
 );
 
 /// ListMeta describes metadata that synthetic resources must have, including lists and various status objects. A resource may have only one of {ObjectMeta, ListMeta}.
@@ -242,8 +242,8 @@ pub struct ListMeta {
     pub self_link: Option<String>,
 }
 kubesmith::record!(
-    ListMeta, descriptors::LIST_META, continue_, remaining_item_count, resource_version,
-    self_link
+    ListMeta, descriptors::LIST_META, [continue_, remaining_item_count, resource_version,
+    self_link]
 );
 
 /// ManagedFieldsEntry is a workflow-id, a FieldSet and the group version of the resource that the fieldset applies to.
@@ -265,8 +265,8 @@ pub struct ManagedFieldsEntry {
     pub time: Option<crate::kubesmith::Time>,
 }
 kubesmith::record!(
-    ManagedFieldsEntry, descriptors::MANAGED_FIELDS_ENTRY, api_version, fields_type,
-    fields_v1, manager, operation, subresource, time
+    ManagedFieldsEntry, descriptors::MANAGED_FIELDS_ENTRY, [api_version, fields_type,
+    fields_v1, manager, operation, subresource], [time]
 );
 
 #[doc(inline)]
@@ -321,10 +321,10 @@ pub struct ObjectMeta {
     pub uid: Option<String>,
 }
 kubesmith::record!(
-    ObjectMeta, descriptors::OBJECT_META, annotations, creation_timestamp,
-    deletion_grace_period_seconds, deletion_timestamp, finalizers, generate_name,
-    generation, labels, managed_fields, name, namespace, owner_references,
-    resource_version, self_link, uid
+    ObjectMeta, descriptors::OBJECT_META, [annotations, creation_timestamp,
+    deletion_grace_period_seconds, deletion_timestamp, finalizers, generate_name],
+    [generation, labels, managed_fields, name, namespace, owner_references],
+    [resource_version, self_link, uid]
 );
 
 /// OwnerReference contains enough information to let you identify an owning object. An owning object must be in the same namespace as the dependent, or be cluster-scoped, so there is no namespace field.
@@ -344,8 +344,8 @@ pub struct OwnerReference {
     pub uid: String,
 }
 kubesmith::record!(
-    OwnerReference, descriptors::OWNER_REFERENCE, api_version, block_owner_deletion,
-    controller, kind, name, uid
+    OwnerReference, descriptors::OWNER_REFERENCE, [api_version, block_owner_deletion,
+    controller, kind, name, uid]
 );
 
 #[doc(inline)]
@@ -359,7 +359,7 @@ pub struct Preconditions {
     /// Specifies the target UID.
     pub uid: Option<String>,
 }
-kubesmith::record!(Preconditions, descriptors::PRECONDITIONS, resource_version, uid);
+kubesmith::record!(Preconditions, descriptors::PRECONDITIONS, [resource_version, uid]);
 
 /// ServerAddressByClientCIDR helps the client to determine the server address that they should use, depending on the clientCIDR that they match.
 #[derive(Clone, Default)]
@@ -370,8 +370,8 @@ pub struct ServerAddressByClientCIDR {
     pub server_address: String,
 }
 kubesmith::record!(
-    ServerAddressByClientCIDR, descriptors::SERVER_ADDRESS_BY_CLIENT_CIDR, client_cidr,
-    server_address
+    ServerAddressByClientCIDR, descriptors::SERVER_ADDRESS_BY_CLIENT_CIDR, [client_cidr,
+    server_address]
 );
 
 /// Status is a return value for calls that don't return other objects.
@@ -391,7 +391,7 @@ pub struct Status {
     pub status: Option<String>,
 }
 kubesmith::record!(
-    Status, descriptors::STATUS, code, details, message, metadata, reason, status
+    Status, descriptors::STATUS, [code, details, message, metadata, reason, status]
 );
 impl kubesmith::Resource for Status {
     const API_VERSION: &'static str = "v1";
@@ -427,7 +427,7 @@ pub struct StatusCause {
     /// A machine-readable description of the cause of the error. If this value is empty there is no information available.
     pub reason: Option<String>,
 }
-kubesmith::record!(StatusCause, descriptors::STATUS_CAUSE, field, message, reason);
+kubesmith::record!(StatusCause, descriptors::STATUS_CAUSE, [field, message, reason]);
 
 /// StatusDetails is a set of additional properties that MAY be set by the server to provide additional information about a response. The Reason field of a Status object defines what attributes will be set. Clients must ignore fields that do not match the defined type of each attribute, and should assume that any attribute may be empty, invalid, or under defined.
 #[derive(Clone, Default)]
@@ -446,8 +446,8 @@ pub struct StatusDetails {
     pub uid: Option<String>,
 }
 kubesmith::record!(
-    StatusDetails, descriptors::STATUS_DETAILS, causes, group, kind, name,
-    retry_after_seconds, uid
+    StatusDetails, descriptors::STATUS_DETAILS, [causes, group, kind, name,
+    retry_after_seconds, uid]
 );
 
 #[doc(inline)]
@@ -461,70 +461,69 @@ pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     use crate::apimachinery::pkg::runtime::descriptors::RAW_EXTENSION;
     pub static API_GROUP: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.APIGroup",
-        description: "APIGroup contains the name, the supported versions, and the preferred version of a group.",
-        rust_names: "APIGroup name preferred_version server_address_by_client_cidrs versions",
         type_meta: Some(TypeMeta {
             api_version: "v1",
             kind: "APIGroup",
         }),
-        wire_names: &[
-            "name",
-            "preferredVersion",
-            "serverAddressByClientCIDRs",
-            "versions",
-            "apiVersion",
-            "kind",
-        ],
-        fields: &[
-            Field::required("name", Shape::String, "name is the name of the group."),
-            Field::optional(
+        ..Descriptor::new(
+            "io.k8s.apimachinery.pkg.apis.meta.v1.APIGroup",
+            "APIGroup contains the name, the supported versions, and the preferred version of a group.",
+            "APIGroup name preferred_version server_address_by_client_cidrs versions",
+            &[
+                "name",
                 "preferredVersion",
-                Shape::Named(&GROUP_VERSION_FOR_DISCOVERY),
-                "preferredVersion is the version preferred by the API server, which probably is the storage version.",
-            ),
-            Field::optional(
                 "serverAddressByClientCIDRs",
-                Shape::List(
-                    &Node::new(Shape::Named(&SERVER_ADDRESS_BY_CLIENT_CIDR), ""),
-                    ListType::Atomic,
-                ),
-                "a map of client CIDR to server address that is serving this group. This is to help clients reach servers in the most network-efficient way possible. Clients can use the appropriate server address as per the CIDR that they match. In case of multiple matches, clients should use the longest matching CIDR. The server returns only those CIDRs that it thinks that the client can match. For example: the master will return an internal IP CIDR only, if the client reaches the server using an internal IP. Server looks at X-Forwarded-For header or X-Real-Ip header or request.RemoteAddr (in that order) to get the client IP.",
-            ),
-            Field::required(
                 "versions",
-                Shape::List(
-                    &Node::new(Shape::Named(&GROUP_VERSION_FOR_DISCOVERY), ""),
-                    ListType::Atomic,
+                "apiVersion",
+                "kind",
+            ],
+            &[
+                Row::RequiredText("name", "name is the name of the group."),
+                Row::Named(
+                    "preferredVersion",
+                    &GROUP_VERSION_FOR_DISCOVERY,
+                    "preferredVersion is the version preferred by the API server, which probably is the storage version.",
                 ),
-                "versions are the versions supported in this group.",
-            ),
-        ],
-        ..Descriptor::BLANK
+                Row::AtomicList(
+                    "serverAddressByClientCIDRs",
+                    &SERVER_ADDRESS_BY_CLIENT_CIDR,
+                    "a map of client CIDR to server address that is serving this group. This is to help clients reach servers in the most network-efficient way possible. Clients can use the appropriate server address as per the CIDR that they match. In case of multiple matches, clients should use the longest matching CIDR. The server returns only those CIDRs that it thinks that the client can match. For example: the master will return an internal IP CIDR only, if the client reaches the server using an internal IP. Server looks at X-Forwarded-For header or X-Real-Ip header or request.RemoteAddr (in that order) to get the client IP.",
+                ),
+                Row::Required(
+                    "versions",
+                    Shape::List(
+                        Element::Named(&GROUP_VERSION_FOR_DISCOVERY),
+                        ListType::Atomic,
+                    ),
+                    "versions are the versions supported in this group.",
+                ),
+            ],
+        )
     };
     pub static API_GROUP_LIST: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.APIGroupList",
-        description: "APIGroupList is a list of APIGroup, to allow clients to discover the API at /apis.",
-        rust_names: "APIGroupList groups",
         type_meta: Some(TypeMeta {
             api_version: "v1",
             kind: "APIGroupList",
         }),
-        wire_names: &["groups", "apiVersion", "kind"],
-        fields: &[
-            Field::required(
-                "groups",
-                Shape::List(&Node::new(Shape::Named(&API_GROUP), ""), ListType::Atomic),
-                "groups is a list of APIGroup.",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.apimachinery.pkg.apis.meta.v1.APIGroupList",
+            "APIGroupList is a list of APIGroup, to allow clients to discover the API at /apis.",
+            "APIGroupList groups",
+            &["groups", "apiVersion", "kind"],
+            &[
+                Row::Required(
+                    "groups",
+                    Shape::List(Element::Named(&API_GROUP), ListType::Atomic),
+                    "groups is a list of APIGroup.",
+                ),
+            ],
+        )
     };
-    pub static API_RESOURCE: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.APIResource",
-        description: "APIResource specifies the name of a resource and whether it is namespaced.",
-        rust_names: "APIResource categories group kind name namespaced short_names singular_name storage_version_hash verbs version",
-        wire_names: &[
+    pub static API_RESOURCE: Descriptor = Descriptor::new(
+        "io.k8s.apimachinery.pkg.apis.meta.v1.APIResource",
+        "APIResource specifies the name of a resource and whether it is namespaced.",
+        "APIResource categories group kind name namespaced short_names singular_name storage_version_hash verbs version",
+        &[
             "categories",
             "group",
             "kind",
@@ -536,169 +535,159 @@ pub(crate) mod descriptors {
             "verbs",
             "version",
         ],
-        fields: &[
-            Field::optional(
+        &[
+            Row::Optional(
                 "categories",
                 Shape::ATOMIC_STRINGS,
                 "categories is a list of the grouped resources this resource belongs to (e.g. 'all')",
             ),
-            Field::optional(
+            Row::Text(
                 "group",
-                Shape::String,
                 "group is the preferred group of the resource.  Empty implies the group of the containing resource list. For subresources, this may have a different value, for example: Scale\".",
             ),
-            Field::required(
+            Row::RequiredText(
                 "kind",
-                Shape::String,
                 "kind is the kind for the resource (e.g. 'Foo' is the kind for a resource 'foo')",
             ),
-            Field::required(
-                "name",
-                Shape::String,
-                "name is the plural name of the resource.",
-            ),
-            Field::required(
+            Row::RequiredText("name", "name is the plural name of the resource."),
+            Row::Required(
                 "namespaced",
                 Shape::Bool,
                 "namespaced indicates if a resource is namespaced or not.",
             ),
-            Field::optional(
+            Row::Optional(
                 "shortNames",
                 Shape::ATOMIC_STRINGS,
                 "shortNames is a list of suggested short names of the resource.",
             ),
-            Field::required(
+            Row::RequiredText(
                 "singularName",
-                Shape::String,
                 "singularName is the singular name of the resource.  This allows clients to handle plural and singular opaquely. The singularName is more correct for reporting status on a single item and both singular and plural are allowed from the kubectl CLI interface.",
             ),
-            Field::optional(
+            Row::Text(
                 "storageVersionHash",
-                Shape::String,
                 "The hash value of the storage version, the version this resource is converted to when written to the data store. Value must be treated as opaque by clients. Only equality comparison on the value is valid. This is an alpha feature and may change or be removed in the future. The field is populated by the apiserver only if the StorageVersionHash feature gate is enabled. This field will remain optional even if it graduates.",
             ),
-            Field::required(
+            Row::Required(
                 "verbs",
-                Shape::List(&Node::new(Shape::String, ""), ListType::Unmarked),
+                Shape::List(
+                    Element::Node(&Node::new(Shape::String, "")),
+                    ListType::Unmarked,
+                ),
                 "verbs is a list of supported kube verbs (this includes get, list, watch, create, update, patch, delete, deletecollection, and proxy)",
             ),
-            Field::optional(
+            Row::Text(
                 "version",
-                Shape::String,
                 "version is the preferred version of the resource.  Empty implies the version of the containing resource list For subresources, this may have a different value, for example: v1 (while inside a v1beta1 version of the core resource's group)\".",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static API_RESOURCE_LIST: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.APIResourceList",
-        description: "APIResourceList is a list of APIResource, it is used to expose the name of the resources supported in a specific group and version, and if the resource is namespaced.",
-        rust_names: "APIResourceList group_version resources",
         type_meta: Some(TypeMeta {
             api_version: "v1",
             kind: "APIResourceList",
         }),
-        wire_names: &["groupVersion", "resources", "apiVersion", "kind"],
-        fields: &[
-            Field::required(
-                "groupVersion",
-                Shape::String,
-                "groupVersion is the group and version this APIResourceList is for.",
-            ),
-            Field::required(
-                "resources",
-                Shape::List(
-                    &Node::new(Shape::Named(&API_RESOURCE), ""),
-                    ListType::Atomic,
+        ..Descriptor::new(
+            "io.k8s.apimachinery.pkg.apis.meta.v1.APIResourceList",
+            "APIResourceList is a list of APIResource, it is used to expose the name of the resources supported in a specific group and version, and if the resource is namespaced.",
+            "APIResourceList group_version resources",
+            &["groupVersion", "resources", "apiVersion", "kind"],
+            &[
+                Row::RequiredText(
+                    "groupVersion",
+                    "groupVersion is the group and version this APIResourceList is for.",
                 ),
-                "resources contains the name of the resources and if they are namespaced.",
-            ),
-        ],
-        ..Descriptor::BLANK
+                Row::Required(
+                    "resources",
+                    Shape::List(Element::Named(&API_RESOURCE), ListType::Atomic),
+                    "resources contains the name of the resources and if they are namespaced.",
+                ),
+            ],
+        )
     };
     pub static API_VERSIONS: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.APIVersions",
-        description: "APIVersions lists the versions that are available, to allow clients to discover the API at /api, which is the root path of the legacy v1 API.",
-        rust_names: "APIVersions server_address_by_client_cidrs versions",
         type_meta: Some(TypeMeta {
             api_version: "v1",
             kind: "APIVersions",
         }),
-        wire_names: &["serverAddressByClientCIDRs", "versions", "apiVersion", "kind"],
-        fields: &[
-            Field::required(
-                "serverAddressByClientCIDRs",
-                Shape::List(
-                    &Node::new(Shape::Named(&SERVER_ADDRESS_BY_CLIENT_CIDR), ""),
-                    ListType::Atomic,
+        ..Descriptor::new(
+            "io.k8s.apimachinery.pkg.apis.meta.v1.APIVersions",
+            "APIVersions lists the versions that are available, to allow clients to discover the API at /api, which is the root path of the legacy v1 API.",
+            "APIVersions server_address_by_client_cidrs versions",
+            &["serverAddressByClientCIDRs", "versions", "apiVersion", "kind"],
+            &[
+                Row::Required(
+                    "serverAddressByClientCIDRs",
+                    Shape::List(
+                        Element::Named(&SERVER_ADDRESS_BY_CLIENT_CIDR),
+                        ListType::Atomic,
+                    ),
+                    "a map of client CIDR to server address that is serving this group. This is to help clients reach servers in the most network-efficient way possible. Clients can use the appropriate server address as per the CIDR that they match. In case of multiple matches, clients should use the longest matching CIDR. The server returns only those CIDRs that it thinks that the client can match. For example: the master will return an internal IP CIDR only, if the client reaches the server using an internal IP. Server looks at X-Forwarded-For header or X-Real-Ip header or request.RemoteAddr (in that order) to get the client IP.",
                 ),
-                "a map of client CIDR to server address that is serving this group. This is to help clients reach servers in the most network-efficient way possible. Clients can use the appropriate server address as per the CIDR that they match. In case of multiple matches, clients should use the longest matching CIDR. The server returns only those CIDRs that it thinks that the client can match. For example: the master will return an internal IP CIDR only, if the client reaches the server using an internal IP. Server looks at X-Forwarded-For header or X-Real-Ip header or request.RemoteAddr (in that order) to get the client IP.",
-            ),
-            Field::required(
-                "versions",
-                Shape::ATOMIC_STRINGS,
-                "versions are the api versions that are available.",
-            ),
-        ],
-        ..Descriptor::BLANK
+                Row::Required(
+                    "versions",
+                    Shape::ATOMIC_STRINGS,
+                    "versions are the api versions that are available.",
+                ),
+            ],
+        )
     };
     pub static CONDITION: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.Condition",
-        description: "Condition contains details for one aspect of the current state of this API Resource.",
-        rust_names: "Condition last_transition_time message observed_generation reason status type_",
         usual_keys: &[Key::required("type")],
-        wire_names: &[
-            "lastTransitionTime",
-            "message",
-            "observedGeneration",
-            "reason",
-            "status",
-            "type",
-        ],
-        fields: &[
-            Field::new(
+        ..Descriptor::new(
+            "io.k8s.apimachinery.pkg.apis.meta.v1.Condition",
+            "Condition contains details for one aspect of the current state of this API Resource.",
+            "Condition last_transition_time message observed_generation reason status type_",
+            &[
                 "lastTransitionTime",
-                Node::new(
-                        Shape::Time,
-                        "lastTransitionTime is the last time the condition transitioned from one status to another. This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.",
-                    )
-                    .or_null(),
-                true,
-                Storage::Plain,
-            ),
-            Field::required(
                 "message",
-                Shape::String,
-                "message is a human readable message indicating details about the transition. This may be an empty string.",
-            ),
-            Field::optional(
                 "observedGeneration",
-                Shape::Int64,
-                "observedGeneration represents the .metadata.generation that the condition was set based upon. For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date with respect to the current state of the instance.",
-            ),
-            Field::required(
                 "reason",
-                Shape::String,
-                "reason contains a programmatic identifier indicating the reason for the condition's last transition. Producers of specific condition types may define expected values and meanings for this field, and whether the values are considered a guaranteed API. The value should be a CamelCase string. This field may not be empty.",
-            ),
-            Field::required(
                 "status",
-                Shape::String,
-                "status of the condition, one of True, False, Unknown.",
-            ),
-            Field::required(
                 "type",
-                Shape::String,
-                "type of condition in CamelCase or in foo.example.com/CamelCase.",
-            ),
-        ],
-        ..Descriptor::BLANK
+            ],
+            &[
+                Row::Whole(
+                    &Field::new(
+                        "lastTransitionTime",
+                        Node::new(
+                                Shape::Time,
+                                "lastTransitionTime is the last time the condition transitioned from one status to another. This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.",
+                            )
+                            .or_null(),
+                        true,
+                        Storage::Plain,
+                    ),
+                ),
+                Row::RequiredText(
+                    "message",
+                    "message is a human readable message indicating details about the transition. This may be an empty string.",
+                ),
+                Row::Optional(
+                    "observedGeneration",
+                    Shape::Int64,
+                    "observedGeneration represents the .metadata.generation that the condition was set based upon. For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date with respect to the current state of the instance.",
+                ),
+                Row::RequiredText(
+                    "reason",
+                    "reason contains a programmatic identifier indicating the reason for the condition's last transition. Producers of specific condition types may define expected values and meanings for this field, and whether the values are considered a guaranteed API. The value should be a CamelCase string. This field may not be empty.",
+                ),
+                Row::RequiredText(
+                    "status",
+                    "status of the condition, one of True, False, Unknown.",
+                ),
+                Row::RequiredText(
+                    "type",
+                    "type of condition in CamelCase or in foo.example.com/CamelCase.",
+                ),
+            ],
+        )
     };
-    pub static DELETE_OPTIONS: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.DeleteOptions",
-        description: "DeleteOptions may be provided when deleting an API object.",
-        rust_names: "DeleteOptions api_version dry_run grace_period_seconds ignore_store_read_error_with_cluster_breaking_potential kind orphan_dependents preconditions propagation_policy",
-        wire_names: &[
+    pub static DELETE_OPTIONS: Descriptor = Descriptor::new(
+        "io.k8s.apimachinery.pkg.apis.meta.v1.DeleteOptions",
+        "DeleteOptions may be provided when deleting an API object.",
+        "DeleteOptions api_version dry_run grace_period_seconds ignore_store_read_error_with_cluster_breaking_potential kind orphan_dependents preconditions propagation_policy",
+        &[
             "apiVersion",
             "dryRun",
             "gracePeriodSeconds",
@@ -708,181 +697,165 @@ pub(crate) mod descriptors {
             "preconditions",
             "propagationPolicy",
         ],
-        fields: &[
-            Field::optional(
+        &[
+            Row::Text(
                 "apiVersion",
-                Shape::String,
                 "APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources",
             ),
-            Field::optional(
+            Row::Optional(
                 "dryRun",
                 Shape::ATOMIC_STRINGS,
                 "When present, indicates that modifications should not be persisted. An invalid or unrecognized dryRun directive will result in an error response and no further processing of the request. Valid values are: - All: all dry run stages will be processed",
             ),
-            Field::optional(
+            Row::Optional(
                 "gracePeriodSeconds",
                 Shape::Int64,
                 "The duration in seconds before the object should be deleted. Value must be non-negative integer. The value zero indicates delete immediately. If this value is nil, the default grace period for the specified type will be used. Defaults to a per object value if not specified. zero means delete immediately.",
             ),
-            Field::optional(
+            Row::Optional(
                 "ignoreStoreReadErrorWithClusterBreakingPotential",
                 Shape::Bool,
                 "if set to true, it will trigger an unsafe deletion of the resource in case the normal deletion flow fails with a corrupt object error. A resource is considered corrupt if it can not be retrieved from the underlying storage successfully because of a) its data can not be transformed e.g. decryption failure, or b) it fails to decode into an object. NOTE: unsafe deletion ignores finalizer constraints, skips precondition checks, and removes the object from the storage. WARNING: This may potentially break the cluster if the workload associated with the resource being unsafe-deleted relies on normal deletion flow. Use only if you REALLY know what you are doing. The default value is false, and the user must opt in to enable it",
             ),
-            Field::optional(
+            Row::Text(
                 "kind",
-                Shape::String,
                 "Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
             ),
-            Field::optional(
+            Row::Optional(
                 "orphanDependents",
                 Shape::Bool,
                 "Deprecated: please use the PropagationPolicy, this field will be deprecated in 1.7. Should the dependent objects be orphaned. If true/false, the \"orphan\" finalizer will be added to/removed from the object's finalizers list. Either this field or PropagationPolicy may be set, but not both.",
             ),
-            Field::optional(
+            Row::Named(
                 "preconditions",
-                Shape::Named(&PRECONDITIONS),
+                &PRECONDITIONS,
                 "Must be fulfilled before a deletion is carried out. If not possible, a 409 Conflict status will be returned.",
             ),
-            Field::optional(
+            Row::Text(
                 "propagationPolicy",
-                Shape::String,
                 "Whether and how garbage collection will be performed. Either this field or OrphanDependents may be set, but not both. The default policy is decided by the existing finalizer set in the metadata.finalizers and the resource-specific default policy. Acceptable values are: 'Orphan' - orphan the dependents; 'Background' - allow the garbage collector to delete the dependents in the background; 'Foreground' - a cascading policy that deletes all dependents in the foreground.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static FIELD_SELECTOR_REQUIREMENT: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.FieldSelectorRequirement",
-        description: "FieldSelectorRequirement is a selector that contains values, a key, and an operator that relates the key and values.",
-        rust_names: "FieldSelectorRequirement key operator values",
-        wire_names: &["key", "operator", "values"],
-        fields: &[
-            Field::required(
+    );
+    pub static FIELD_SELECTOR_REQUIREMENT: Descriptor = Descriptor::new(
+        "io.k8s.apimachinery.pkg.apis.meta.v1.FieldSelectorRequirement",
+        "FieldSelectorRequirement is a selector that contains values, a key, and an operator that relates the key and values.",
+        "FieldSelectorRequirement key operator values",
+        &["key", "operator", "values"],
+        &[
+            Row::RequiredText(
                 "key",
-                Shape::String,
                 "key is the field selector key that the requirement applies to.",
             ),
-            Field::required(
+            Row::RequiredText(
                 "operator",
-                Shape::String,
                 "operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists, DoesNotExist. The list of operators may grow in the future.",
             ),
-            Field::optional(
+            Row::Optional(
                 "values",
                 Shape::ATOMIC_STRINGS,
                 "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static FIELDS_V1: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.FieldsV1",
-        description: "FieldsV1 stores a set of fields in a data structure like a Trie, in JSON format.\n\nEach key is either a '.' representing the field itself, and will always map to an empty set, or a string representing a sub-field or item. The string will follow one of these four formats: 'f:<name>', where <name> is the name of a field in a struct, or key in a map 'v:<value>', where <value> is the exact json formatted value of a list item 'i:<index>', where <index> is position of a item in a list 'k:<keys>', where <keys> is a map of  a list item's key fields to their unique values If a key maps to an empty Fields value, the field that key represents is part of the set.\n\nThe exact format is defined in sigs.k8s.io/structured-merge-diff",
-        rust_names: "FieldsV1",
         body: Body::Plain(Shape::Object),
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.apimachinery.pkg.apis.meta.v1.FieldsV1",
+            "FieldsV1 stores a set of fields in a data structure like a Trie, in JSON format.\n\nEach key is either a '.' representing the field itself, and will always map to an empty set, or a string representing a sub-field or item. The string will follow one of these four formats: 'f:<name>', where <name> is the name of a field in a struct, or key in a map 'v:<value>', where <value> is the exact json formatted value of a list item 'i:<index>', where <index> is position of a item in a list 'k:<keys>', where <keys> is a map of  a list item's key fields to their unique values If a key maps to an empty Fields value, the field that key represents is part of the set.\n\nThe exact format is defined in sigs.k8s.io/structured-merge-diff",
+            "FieldsV1",
+            &[],
+            &[],
+        )
     };
-    pub static GROUP_VERSION_FOR_DISCOVERY: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.GroupVersionForDiscovery",
-        description: "GroupVersion contains the \"group/version\" and \"version\" string of a version. It is made a struct to keep extensibility.",
-        rust_names: "GroupVersionForDiscovery group_version version",
-        wire_names: &["groupVersion", "version"],
-        fields: &[
-            Field::required(
+    pub static GROUP_VERSION_FOR_DISCOVERY: Descriptor = Descriptor::new(
+        "io.k8s.apimachinery.pkg.apis.meta.v1.GroupVersionForDiscovery",
+        "GroupVersion contains the \"group/version\" and \"version\" string of a version. It is made a struct to keep extensibility.",
+        "GroupVersionForDiscovery group_version version",
+        &["groupVersion", "version"],
+        &[
+            Row::RequiredText(
                 "groupVersion",
-                Shape::String,
                 "groupVersion specifies the API group and version in the form \"group/version\"",
             ),
-            Field::required(
+            Row::RequiredText(
                 "version",
-                Shape::String,
                 "version specifies the version in the form of \"version\". This is to save the clients the trouble of splitting the GroupVersion.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static LABEL_SELECTOR: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector",
-        description: "A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects.",
-        rust_names: "LabelSelector match_expressions match_labels",
         map_type: Some(MapType::Atomic),
-        wire_names: &["matchExpressions", "matchLabels"],
-        fields: &[
-            Field::optional(
-                "matchExpressions",
-                Shape::List(
-                    &Node::new(Shape::Named(&LABEL_SELECTOR_REQUIREMENT), ""),
-                    ListType::Atomic,
+        ..Descriptor::new(
+            "io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector",
+            "A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects.",
+            "LabelSelector match_expressions match_labels",
+            &["matchExpressions", "matchLabels"],
+            &[
+                Row::AtomicList(
+                    "matchExpressions",
+                    &LABEL_SELECTOR_REQUIREMENT,
+                    "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                 ),
-                "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
-            ),
-            Field::optional(
-                "matchLabels",
-                Shape::STRING_MAP,
-                "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
-            ),
-        ],
-        ..Descriptor::BLANK
+                Row::Optional(
+                    "matchLabels",
+                    Shape::STRING_MAP,
+                    "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
+                ),
+            ],
+        )
     };
-    pub static LABEL_SELECTOR_REQUIREMENT: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelectorRequirement",
-        description: "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
-        rust_names: "LabelSelectorRequirement key operator values",
-        wire_names: &["key", "operator", "values"],
-        fields: &[
-            Field::required(
+    pub static LABEL_SELECTOR_REQUIREMENT: Descriptor = Descriptor::new(
+        "io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelectorRequirement",
+        "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
+        "LabelSelectorRequirement key operator values",
+        &["key", "operator", "values"],
+        &[
+            Row::RequiredText(
                 "key",
-                Shape::String,
                 "key is the label key that the selector applies to.",
             ),
-            Field::required(
+            Row::RequiredText(
                 "operator",
-                Shape::String,
                 "operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist.",
             ),
-            Field::optional(
+            Row::Optional(
                 "values",
                 Shape::ATOMIC_STRINGS,
                 "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static LIST_META: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.ListMeta",
-        description: "ListMeta describes metadata that synthetic resources must have, including lists and various status objects. A resource may have only one of {ObjectMeta, ListMeta}.",
-        rust_names: "ListMeta continue_ remaining_item_count resource_version self_link",
-        wire_names: &["continue", "remainingItemCount", "resourceVersion", "selfLink"],
-        fields: &[
-            Field::optional(
+    );
+    pub static LIST_META: Descriptor = Descriptor::new(
+        "io.k8s.apimachinery.pkg.apis.meta.v1.ListMeta",
+        "ListMeta describes metadata that synthetic resources must have, including lists and various status objects. A resource may have only one of {ObjectMeta, ListMeta}.",
+        "ListMeta continue_ remaining_item_count resource_version self_link",
+        &["continue", "remainingItemCount", "resourceVersion", "selfLink"],
+        &[
+            Row::Text(
                 "continue",
-                Shape::String,
                 "continue may be set if the user set a limit on the number of items returned, and indicates that the server has more data available. The value is opaque and may be used to issue another request to the endpoint that served this list to retrieve the next set of available objects. Continuing a consistent list may not be possible if the server configuration has changed or more than a few minutes have passed. The resourceVersion field returned when using this continue value will be identical to the value in the first response, unless you have received this token from an error message.",
             ),
-            Field::optional(
+            Row::Optional(
                 "remainingItemCount",
                 Shape::Int64,
                 "remainingItemCount is the number of subsequent items in the list which are not included in this list response. If the list request contained label or field selectors, then the number of remaining items is unknown and the field will be left unset and omitted during serialization. If the list is complete (either because it is not chunking or because this is the last chunk), then there are no more remaining items and this field will be left unset and omitted during serialization. Servers older than v1.15 do not set this field. The intended use of the remainingItemCount is *estimating* the size of a collection. Clients should not rely on the remainingItemCount to be set or to be exact.",
             ),
-            Field::optional(
+            Row::Text(
                 "resourceVersion",
-                Shape::String,
                 "String that identifies the server's internal version of this object that can be used by clients to determine when objects have changed. Value must be treated as opaque by clients and passed unmodified back to the server. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency",
             ),
-            Field::optional(
+            Row::Text(
                 "selfLink",
-                Shape::String,
                 "Deprecated: selfLink is a legacy read-only field that is no longer populated by the system.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static MANAGED_FIELDS_ENTRY: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.ManagedFieldsEntry",
-        description: "ManagedFieldsEntry is a workflow-id, a FieldSet and the group version of the resource that the fieldset applies to.",
-        rust_names: "ManagedFieldsEntry api_version fields_type fields_v1 manager operation subresource time",
-        wire_names: &[
+    );
+    pub static MANAGED_FIELDS_ENTRY: Descriptor = Descriptor::new(
+        "io.k8s.apimachinery.pkg.apis.meta.v1.ManagedFieldsEntry",
+        "ManagedFieldsEntry is a workflow-id, a FieldSet and the group version of the resource that the fieldset applies to.",
+        "ManagedFieldsEntry api_version fields_type fields_v1 manager operation subresource time",
+        &[
             "apiVersion",
             "fieldsType",
             "fieldsV1",
@@ -891,50 +864,44 @@ pub(crate) mod descriptors {
             "subresource",
             "time",
         ],
-        fields: &[
-            Field::optional(
+        &[
+            Row::Text(
                 "apiVersion",
-                Shape::String,
                 "APIVersion defines the version of this resource that this field set applies to. The format is \"group/version\" just like the top-level APIVersion field. It is necessary to track the version of a field set because it cannot be automatically converted.",
             ),
-            Field::optional(
+            Row::Text(
                 "fieldsType",
-                Shape::String,
                 "FieldsType is the discriminator for the different fields format and version. There is currently only one possible value: \"FieldsV1\"",
             ),
-            Field::optional(
+            Row::Named(
                 "fieldsV1",
-                Shape::Named(&FIELDS_V1),
+                &FIELDS_V1,
                 "FieldsV1 holds the first JSON version format as described in the \"FieldsV1\" type.",
             ),
-            Field::optional(
+            Row::Text(
                 "manager",
-                Shape::String,
                 "Manager is an identifier of the workflow managing these fields.",
             ),
-            Field::optional(
+            Row::Text(
                 "operation",
-                Shape::String,
                 "Operation is the type of operation which lead to this ManagedFieldsEntry being created. The only valid values for this field are 'Apply' and 'Update'.",
             ),
-            Field::optional(
+            Row::Text(
                 "subresource",
-                Shape::String,
                 "Subresource is the name of the subresource used to update that object, or empty string if the object was updated through the main resource. The value of this field is used to distinguish between managers, even if they share the same name. For example, a status update will be distinct from a regular update using the same manager name. Note that the APIVersion field is not related to the Subresource field and it always corresponds to the version of the main resource.",
             ),
-            Field::optional(
+            Row::Optional(
                 "time",
                 Shape::Time,
                 "Time is the timestamp of when the ManagedFields entry was added. The timestamp will also be updated if a field is added, the manager changes any of the owned fields value or removes a field. The timestamp does not update when a field is removed from the entry because another manager took it over.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static OBJECT_META: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta",
-        description: "ObjectMeta is metadata that all persisted resources must have, which includes all objects users must create.",
-        rust_names: "ObjectMeta annotations creation_timestamp deletion_grace_period_seconds deletion_timestamp finalizers generate_name generation labels managed_fields name namespace owner_references resource_version self_link uid",
-        wire_names: &[
+    );
+    pub static OBJECT_META: Descriptor = Descriptor::new(
+        "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta",
+        "ObjectMeta is metadata that all persisted resources must have, which includes all objects users must create.",
+        "ObjectMeta annotations creation_timestamp deletion_grace_period_seconds deletion_timestamp finalizers generate_name generation labels managed_fields name namespace owner_references resource_version self_link uid",
+        &[
             "annotations",
             "creationTimestamp",
             "deletionGracePeriodSeconds",
@@ -951,307 +918,266 @@ pub(crate) mod descriptors {
             "selfLink",
             "uid",
         ],
-        fields: &[
-            Field::optional(
+        &[
+            Row::Optional(
                 "annotations",
                 Shape::STRING_MAP,
                 "Annotations is an unstructured key value map stored with a resource that may be set by external tools to store and retrieve arbitrary metadata. They are not queryable and should be preserved when modifying objects. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations",
             ),
-            Field::optional(
+            Row::Optional(
                 "creationTimestamp",
                 Shape::Time,
                 "CreationTimestamp is a timestamp representing the server time when this object was created. It is not guaranteed to be set in happens-before order across separate operations. Clients may not set this value. It is represented in RFC3339 form and is in UTC.\n\nPopulated by the system. Read-only. Null for lists. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
             ),
-            Field::optional(
+            Row::Optional(
                 "deletionGracePeriodSeconds",
                 Shape::Int64,
                 "Number of seconds allowed for this object to gracefully terminate before it will be removed from the system. Only set when deletionTimestamp is also set. May only be shortened. Read-only.",
             ),
-            Field::optional(
+            Row::Optional(
                 "deletionTimestamp",
                 Shape::Time,
                 "DeletionTimestamp is RFC 3339 date and time at which this resource will be deleted. This field is set by the server when a graceful deletion is requested by the user, and is not directly settable by a client. The resource is expected to be deleted (no longer visible from resource lists, and not reachable by name) after the time in this field, once the finalizers list is empty. As long as the finalizers list contains items, deletion is blocked. Once the deletionTimestamp is set, this value may not be unset or be set further into the future, although it may be shortened or the resource may be deleted prior to this time. For example, a user may request that a pod is deleted in 30 seconds. The Kubelet will react by sending a graceful termination signal to the containers in the pod. After that 30 seconds, the Kubelet will send a hard termination signal (SIGKILL) to the container and after cleanup, remove the pod from the API. In the presence of network partitions, this object may still exist after this timestamp, until an administrator or automated process can determine the resource is fully terminated. If not set, graceful deletion of the object has not been requested.\n\nPopulated by the system when a graceful deletion is requested. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
             ),
-            Field::optional(
-                    "finalizers",
-                    Shape::List(&Node::new(Shape::String, ""), ListType::Set),
-                    "Must be empty before the object is deleted from the registry. Each entry is an identifier for the responsible component that will remove the entry from the list. If the deletionTimestamp of the object is non-nil, entries in this list can only be removed. Finalizers may be processed and removed in any order.  Order is NOT enforced because it introduces significant risk of stuck finalizers. finalizers is a shared field, any actor with permission can reorder it. If the finalizer list is processed in order, then this can lead to a situation in which the component responsible for the first finalizer in the list is waiting for a signal (field value, external system, or other) produced by a component responsible for a finalizer later in the list, resulting in a deadlock. Without enforced ordering finalizers are free to order amongst themselves and are not vulnerable to ordering changes in the list.",
-                )
-                .patched("merge", ""),
-            Field::optional(
+            Row::Whole(
+                &Field::new(
+                        "finalizers",
+                        Node::new(
+                                Shape::List(
+                                    Element::Node(&Node::new(Shape::String, "")),
+                                    ListType::Set,
+                                ),
+                                "Must be empty before the object is deleted from the registry. Each entry is an identifier for the responsible component that will remove the entry from the list. If the deletionTimestamp of the object is non-nil, entries in this list can only be removed. Finalizers may be processed and removed in any order.  Order is NOT enforced because it introduces significant risk of stuck finalizers. finalizers is a shared field, any actor with permission can reorder it. If the finalizer list is processed in order, then this can lead to a situation in which the component responsible for the first finalizer in the list is waiting for a signal (field value, external system, or other) produced by a component responsible for a finalizer later in the list, resulting in a deadlock. Without enforced ordering finalizers are free to order amongst themselves and are not vulnerable to ordering changes in the list.",
+                            )
+                            .or_null(),
+                        false,
+                        Storage::Optional,
+                    )
+                    .patched("merge", ""),
+            ),
+            Row::Text(
                 "generateName",
-                Shape::String,
                 "GenerateName is an optional prefix, used by the server, to generate a unique name ONLY IF the Name field has not been provided. If this field is used, the name returned to the client will be different than the name passed. This value will also be combined with a unique suffix. The provided value has the same validation rules as the Name field, and may be truncated by the length of the suffix required to make the value unique on the server.\n\nIf this field is specified and the generated name exists, the server will return a 409.\n\nApplied only if Name is not specified. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#idempotency",
             ),
-            Field::optional(
+            Row::Optional(
                 "generation",
                 Shape::Int64,
                 "A sequence number representing a specific generation of the desired state. Populated by the system. Read-only.",
             ),
-            Field::optional(
+            Row::Optional(
                 "labels",
                 Shape::STRING_MAP,
                 "Map of string keys and values that can be used to organize and categorize (scope and select) objects. May match selectors of replication controllers and services. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels",
             ),
-            Field::optional(
+            Row::AtomicList(
                 "managedFields",
-                Shape::List(
-                    &Node::new(Shape::Named(&MANAGED_FIELDS_ENTRY), ""),
-                    ListType::Atomic,
-                ),
+                &MANAGED_FIELDS_ENTRY,
                 "ManagedFields maps workflow-id and version to the set of fields that are managed by that workflow. This is mostly for internal housekeeping, and users typically shouldn't need to set or understand this field. A workflow can be the user's name, a controller's name, or the name of a specific apply path like \"ci-cd\". The set of fields is always in the version that the workflow used when modifying the object.",
             ),
-            Field::optional(
+            Row::Text(
                 "name",
-                Shape::String,
                 "Name must be unique within a namespace. Is required when creating resources, although some resources may allow a client to request the generation of an appropriate name automatically. Name is primarily intended for creation idempotence and configuration definition. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names",
             ),
-            Field::optional(
+            Row::Text(
                 "namespace",
-                Shape::String,
                 "Namespace defines the space within which each name must be unique. An empty namespace is equivalent to the \"default\" namespace, but \"default\" is the canonical representation. Not all objects are required to be scoped to a namespace - the value of this field for those objects will be empty.\n\nMust be a DNS_LABEL. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces",
             ),
-            Field::optional(
-                    "ownerReferences",
-                    Shape::List(
-                        &Node::new(Shape::Named(&OWNER_REFERENCE), ""),
-                        ListType::Map(&[Key::required("uid")]),
-                    ),
-                    "List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected. If this object is managed by a controller, then an entry in this list will point to this controller, with the controller field set to true. There cannot be more than one managing controller.",
-                )
-                .patched("merge", "uid"),
-            Field::optional(
+            Row::KeyedList(
+                "ownerReferences",
+                &OWNER_REFERENCE,
+                "List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected. If this object is managed by a controller, then an entry in this list will point to this controller, with the controller field set to true. There cannot be more than one managing controller.",
+            ),
+            Row::Text(
                 "resourceVersion",
-                Shape::String,
                 "An opaque value that represents the internal version of this object that can be used by clients to determine when objects have changed. May be used for optimistic concurrency, change detection, and the watch operation on a resource or set of resources. Clients must treat these values as opaque and passed unmodified back to the server. They may only be valid for a particular resource or set of resources.\n\nPopulated by the system. Read-only. Value must be treated as opaque by clients and . More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency",
             ),
-            Field::optional(
+            Row::Text(
                 "selfLink",
-                Shape::String,
                 "Deprecated: selfLink is a legacy read-only field that is no longer populated by the system.",
             ),
-            Field::optional(
+            Row::Text(
                 "uid",
-                Shape::String,
                 "UID is the unique in time and space value for this object. It is typically generated by the server on successful creation of a resource and is not allowed to change on PUT operations.\n\nPopulated by the system. Read-only. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static OWNER_REFERENCE: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.OwnerReference",
-        description: "OwnerReference contains enough information to let you identify an owning object. An owning object must be in the same namespace as the dependent, or be cluster-scoped, so there is no namespace field.",
-        rust_names: "OwnerReference api_version block_owner_deletion controller kind name uid",
         map_type: Some(MapType::Atomic),
         usual_keys: &[Key::required("uid")],
-        wire_names: &[
-            "apiVersion",
-            "blockOwnerDeletion",
-            "controller",
-            "kind",
-            "name",
-            "uid",
-        ],
-        fields: &[
-            Field::required("apiVersion", Shape::String, "API version of the referent."),
-            Field::optional(
-                "blockOwnerDeletion",
-                Shape::Bool,
-                "If true, AND if the owner has the \"foregroundDeletion\" finalizer, then the owner cannot be deleted from the key-value store until this reference is removed. See https://kubernetes.io/docs/concepts/architecture/garbage-collection/#foreground-deletion for how the garbage collector interacts with this field and enforces the foreground deletion. Defaults to false. To set this field, a user needs \"delete\" permission of the owner, otherwise 422 (Unprocessable Entity) will be returned.",
-            ),
-            Field::optional(
-                "controller",
-                Shape::Bool,
-                "If true, this reference points to the managing controller.",
-            ),
-            Field::required(
-                "kind",
-                Shape::String,
-                "Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
-            ),
-            Field::required(
-                "name",
-                Shape::String,
-                "Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names",
-            ),
-            Field::required(
-                "uid",
-                Shape::String,
-                "UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids",
-            ),
-        ],
-        ..Descriptor::BLANK
+        ..Descriptor::new(
+            "io.k8s.apimachinery.pkg.apis.meta.v1.OwnerReference",
+            "OwnerReference contains enough information to let you identify an owning object. An owning object must be in the same namespace as the dependent, or be cluster-scoped, so there is no namespace field.",
+            "OwnerReference api_version block_owner_deletion controller kind name uid",
+            &["apiVersion", "blockOwnerDeletion", "controller", "kind", "name", "uid"],
+            &[
+                Row::RequiredText("apiVersion", "API version of the referent."),
+                Row::Optional(
+                    "blockOwnerDeletion",
+                    Shape::Bool,
+                    "If true, AND if the owner has the \"foregroundDeletion\" finalizer, then the owner cannot be deleted from the key-value store until this reference is removed. See https://kubernetes.io/docs/concepts/architecture/garbage-collection/#foreground-deletion for how the garbage collector interacts with this field and enforces the foreground deletion. Defaults to false. To set this field, a user needs \"delete\" permission of the owner, otherwise 422 (Unprocessable Entity) will be returned.",
+                ),
+                Row::Optional(
+                    "controller",
+                    Shape::Bool,
+                    "If true, this reference points to the managing controller.",
+                ),
+                Row::RequiredText(
+                    "kind",
+                    "Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
+                ),
+                Row::RequiredText(
+                    "name",
+                    "Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names",
+                ),
+                Row::RequiredText(
+                    "uid",
+                    "UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids",
+                ),
+            ],
+        )
     };
-    pub static PRECONDITIONS: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.Preconditions",
-        description: "Preconditions must be fulfilled before an operation (update, delete, etc.) is carried out.",
-        rust_names: "Preconditions resource_version uid",
-        wire_names: &["resourceVersion", "uid"],
-        fields: &[
-            Field::optional(
-                "resourceVersion",
-                Shape::String,
-                "Specifies the target ResourceVersion",
-            ),
-            Field::optional("uid", Shape::String, "Specifies the target UID."),
+    pub static PRECONDITIONS: Descriptor = Descriptor::new(
+        "io.k8s.apimachinery.pkg.apis.meta.v1.Preconditions",
+        "Preconditions must be fulfilled before an operation (update, delete, etc.) is carried out.",
+        "Preconditions resource_version uid",
+        &["resourceVersion", "uid"],
+        &[
+            Row::Text("resourceVersion", "Specifies the target ResourceVersion"),
+            Row::Text("uid", "Specifies the target UID."),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static SERVER_ADDRESS_BY_CLIENT_CIDR: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.ServerAddressByClientCIDR",
-        description: "ServerAddressByClientCIDR helps the client to determine the server address that they should use, depending on the clientCIDR that they match.",
-        rust_names: "ServerAddressByClientCIDR client_cidr server_address",
-        wire_names: &["clientCIDR", "serverAddress"],
-        fields: &[
-            Field::required(
+    );
+    pub static SERVER_ADDRESS_BY_CLIENT_CIDR: Descriptor = Descriptor::new(
+        "io.k8s.apimachinery.pkg.apis.meta.v1.ServerAddressByClientCIDR",
+        "ServerAddressByClientCIDR helps the client to determine the server address that they should use, depending on the clientCIDR that they match.",
+        "ServerAddressByClientCIDR client_cidr server_address",
+        &["clientCIDR", "serverAddress"],
+        &[
+            Row::RequiredText(
                 "clientCIDR",
-                Shape::String,
                 "The CIDR with which clients can match their IP to figure out the server address that they should use.",
             ),
-            Field::required(
+            Row::RequiredText(
                 "serverAddress",
-                Shape::String,
                 "Address of this server, suitable for a client that matches the above CIDR. This can be a hostname, hostname:port, IP or IP:port.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
+    );
     pub static STATUS: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.Status",
-        description: "Status is a return value for calls that don't return other objects.",
-        rust_names: "Status code details message metadata reason status",
         type_meta: Some(TypeMeta {
             api_version: "v1",
             kind: "Status",
         }),
-        wire_names: &[
-            "code",
-            "details",
-            "message",
-            "metadata",
-            "reason",
-            "status",
-            "apiVersion",
-            "kind",
-        ],
-        fields: &[
-            Field::optional(
+        ..Descriptor::new(
+            "io.k8s.apimachinery.pkg.apis.meta.v1.Status",
+            "Status is a return value for calls that don't return other objects.",
+            "Status code details message metadata reason status",
+            &[
                 "code",
-                Shape::Int32,
-                "Suggested HTTP return code for this status, 0 if not set.",
-            ),
-            Field::optional(
                 "details",
-                Shape::Named(&STATUS_DETAILS),
-                "Extended data associated with the reason.  Each reason may define its own extended details. This field is optional and the data returned is not guaranteed to conform to any schema except that defined by the reason type.",
-            ),
-            Field::optional(
                 "message",
-                Shape::String,
-                "A human-readable description of the status of this operation.",
-            ),
-            Field::new(
                 "metadata",
-                Node::new(
-                        Shape::Named(&LIST_META),
-                        "Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
-                    )
-                    .or_null(),
-                false,
-                Storage::Plain,
-            ),
-            Field::optional(
                 "reason",
-                Shape::String,
-                "A machine-readable description of why this operation is in the \"Failure\" status. If this value is empty there is no information available. A Reason clarifies an HTTP status code but does not override it.",
-            ),
-            Field::optional(
                 "status",
-                Shape::String,
-                "Status of the operation. One of: \"Success\" or \"Failure\". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-            ),
-        ],
-        ..Descriptor::BLANK
+                "apiVersion",
+                "kind",
+            ],
+            &[
+                Row::Optional(
+                    "code",
+                    Shape::Int32,
+                    "Suggested HTTP return code for this status, 0 if not set.",
+                ),
+                Row::Named(
+                    "details",
+                    &STATUS_DETAILS,
+                    "Extended data associated with the reason.  Each reason may define its own extended details. This field is optional and the data returned is not guaranteed to conform to any schema except that defined by the reason type.",
+                ),
+                Row::Text(
+                    "message",
+                    "A human-readable description of the status of this operation.",
+                ),
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(&LIST_META),
+                    "Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
+                ),
+                Row::Text(
+                    "reason",
+                    "A machine-readable description of why this operation is in the \"Failure\" status. If this value is empty there is no information available. A Reason clarifies an HTTP status code but does not override it.",
+                ),
+                Row::Text(
+                    "status",
+                    "Status of the operation. One of: \"Success\" or \"Failure\". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
+                ),
+            ],
+        )
     };
-    pub static STATUS_CAUSE: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.StatusCause",
-        description: "StatusCause provides more information about an api.Status failure, including cases when multiple errors are encountered.",
-        rust_names: "StatusCause field message reason",
-        wire_names: &["field", "message", "reason"],
-        fields: &[
-            Field::optional(
+    pub static STATUS_CAUSE: Descriptor = Descriptor::new(
+        "io.k8s.apimachinery.pkg.apis.meta.v1.StatusCause",
+        "StatusCause provides more information about an api.Status failure, including cases when multiple errors are encountered.",
+        "StatusCause field message reason",
+        &["field", "message", "reason"],
+        &[
+            Row::Text(
                 "field",
-                Shape::String,
                 "The field of the resource that has caused this error, as named by its JSON serialization. May include dot and postfix notation for nested attributes. Arrays are zero-indexed.  Fields may appear more than once in an array of causes due to fields having multiple errors. Optional.\n\nExamples:\n  \"name\" - the field \"name\" on the current resource\n  \"items[0].name\" - the field \"name\" on the first array entry in \"items\"",
             ),
-            Field::optional(
+            Row::Text(
                 "message",
-                Shape::String,
                 "A human-readable description of the cause of the error.  This field may be presented as-is to a reader.",
             ),
-            Field::optional(
+            Row::Text(
                 "reason",
-                Shape::String,
                 "A machine-readable description of the cause of the error. If this value is empty there is no information available.",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static STATUS_DETAILS: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.StatusDetails",
-        description: "StatusDetails is a set of additional properties that MAY be set by the server to provide additional information about a response. The Reason field of a Status object defines what attributes will be set. Clients must ignore fields that do not match the defined type of each attribute, and should assume that any attribute may be empty, invalid, or under defined.",
-        rust_names: "StatusDetails causes group kind name retry_after_seconds uid",
-        wire_names: &["causes", "group", "kind", "name", "retryAfterSeconds", "uid"],
-        fields: &[
-            Field::optional(
+    );
+    pub static STATUS_DETAILS: Descriptor = Descriptor::new(
+        "io.k8s.apimachinery.pkg.apis.meta.v1.StatusDetails",
+        "StatusDetails is a set of additional properties that MAY be set by the server to provide additional information about a response. The Reason field of a Status object defines what attributes will be set. Clients must ignore fields that do not match the defined type of each attribute, and should assume that any attribute may be empty, invalid, or under defined.",
+        "StatusDetails causes group kind name retry_after_seconds uid",
+        &["causes", "group", "kind", "name", "retryAfterSeconds", "uid"],
+        &[
+            Row::AtomicList(
                 "causes",
-                Shape::List(
-                    &Node::new(Shape::Named(&STATUS_CAUSE), ""),
-                    ListType::Atomic,
-                ),
+                &STATUS_CAUSE,
                 "The Causes array includes more details associated with the StatusReason failure. Not all StatusReasons may provide detailed causes.",
             ),
-            Field::optional(
+            Row::Text(
                 "group",
-                Shape::String,
                 "The group attribute of the resource associated with the status StatusReason.",
             ),
-            Field::optional(
+            Row::Text(
                 "kind",
-                Shape::String,
                 "The kind attribute of the resource associated with the status StatusReason. On some operations may differ from the requested resource Kind. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
             ),
-            Field::optional(
+            Row::Text(
                 "name",
-                Shape::String,
                 "The name attribute of the resource associated with the status StatusReason (when there is a single name which can be described).",
             ),
-            Field::optional(
+            Row::Optional(
                 "retryAfterSeconds",
                 Shape::Int32,
                 "If specified, the time in seconds before the operation should be retried. Some errors may indicate the client must take an alternate action - for those errors this field may indicate how long to wait before taking the alternate action.",
             ),
-            Field::optional(
+            Row::Text(
                 "uid",
-                Shape::String,
                 "UID of the resource. (when there is a single resource which can be described). More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids",
             ),
         ],
-        ..Descriptor::BLANK
-    };
-    pub static WATCH_EVENT: Descriptor = Descriptor {
-        name: "io.k8s.apimachinery.pkg.apis.meta.v1.WatchEvent",
-        description: "Event represents a single event to a watched resource.",
-        rust_names: "WatchEvent",
-        wire_names: &["object", "type"],
-        fields: &[
-            Field::required(
+    );
+    pub static WATCH_EVENT: Descriptor = Descriptor::new(
+        "io.k8s.apimachinery.pkg.apis.meta.v1.WatchEvent",
+        "Event represents a single event to a watched resource.",
+        "WatchEvent",
+        &["object", "type"],
+        &[
+            Row::Required(
                 "object",
                 Shape::Named(&RAW_EXTENSION),
                 "Object is:\n * If Type is Added or Modified: the new state of the object.\n * If Type is Deleted: the state of the object immediately before deletion.\n * If Type is Error: *Status is recommended; other types may make sense\n   depending on context.",
             ),
-            Field::required("type", Shape::String, ""),
+            Row::RequiredText("type", ""),
         ],
-        ..Descriptor::BLANK
-    };
+    );
 }
