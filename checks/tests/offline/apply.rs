@@ -123,6 +123,22 @@ fn a_struct_with_a_flattened_type_is_still_hand_written() {
 }
 
 #[test]
+fn each_of_several_flattened_types_leaves_out_what_is_unset() {
+    #[derive(serde::Deserialize, serde::Serialize)]
+    struct Host<A, B> {
+        #[serde(flatten)]
+        first: A,
+        #[serde(flatten)]
+        second: B,
+    }
+    let set = json!({ "image": "a", "env": [{ "name": "" }], "matchLabels": { "a": "b" } });
+    let host: Host<Container, LabelSelector> = decode(set.clone());
+    assert_eq!(encode(&Partial::new(host)), set);
+    let host: Host<LabelSelector, Container> = decode(set.clone());
+    assert_eq!(encode(&Partial::new(host)), set);
+}
+
+#[test]
 fn a_serializer_may_read_back_what_a_generated_type_wrote() {
     struct OnlyName(Container);
     impl serde::Serialize for OnlyName {

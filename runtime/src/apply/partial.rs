@@ -125,7 +125,10 @@ fn is_within(pointer: &str, ancestor: &str) -> bool {
 /// Whether a member is there only because Rust demands a value.
 #[inline]
 fn is_unset(parent: &Guide<'_>, name: &str, value: &Value) -> bool {
-    let Some(field) = parent.record().and_then(|record| record.field(name)) else {
+    let Some(field) = parent
+        .record_with(name)
+        .and_then(|record| record.field(name))
+    else {
         return value.is_null() && parent.is_hand_written(name);
     };
     if !matches!(field.storage, Storage::Plain | Storage::Nullable) {

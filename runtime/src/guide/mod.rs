@@ -76,7 +76,7 @@ pub(crate) struct Guide<'a> {
 impl<'a> Guide<'a> {
     #[inline]
     pub fn member(&self, name: &str) -> Self {
-        let node = match (self.shape, self.record()) {
+        let node = match (self.shape, self.record_with(name)) {
             (Some(Shape::Map(member)), _) => Some(member.node()),
             (_, Some(record)) => match record.field(name) {
                 Some(field) => Some(field.node),
@@ -111,9 +111,7 @@ impl<'a> Guide<'a> {
                 ..self.enter(inner, layout, node)
             };
         }
-        let marked = outline[outline::RECORD]
-            .as_u64()
-            .and_then(|mark| self.descriptors.get(mark as usize));
+        let marked = self.marked(&outline[outline::RECORD][0]);
         let shape = match (marked, node.map(|node| node.shape)) {
             (Some(descriptor), _) => Some(Shape::Named(descriptor)),
             (
@@ -132,6 +130,25 @@ impl<'a> Guide<'a> {
             shape,
             ..*self
         }
+    }
+
+    #[inline]
+    fn marked(&self, mark: &Value) -> Option<&'static Descriptor<'static>> {
+        self.descriptors.get(mark.as_u64()? as usize).copied()
+    }
+
+    /// As [`Self::record`], but of several that are flattened, the one that has this member.
+    #[inline]
+    pub fn record_with(&self, name: &str) -> Option<&'static Descriptor<'static>> {
+        if let Value::Array(marks) = &self.outline[outline::RECORD] {
+            for mark in marks {
+                let record = self.marked(mark)?;
+                if record.wire_names.contains(&name) {
+                    return Some(record);
+                }
+            }
+        }
+        self.record()
     }
 
     /// The generated struct here.
@@ -204,6 +221,7 @@ impl<'a> Guide<'a> {
 #[inline]
 fn has_siblings(outline: &Value) -> bool {
     matches!(outline, Value::Object(members) if members.len() > 1)
+        || !outline[outline::RECORD][1].is_null()
 }
 
 /// A text that two list items share if they have the same `keys` or, with none, are equal.

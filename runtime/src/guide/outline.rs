@@ -4,7 +4,7 @@
 //! user derived. So [`Outline::of`] serializes the value once with a switch on, under which each
 //! generated struct writes a mark in place of its fields.
 
-use alloc::vec::Vec;
+use alloc::{format, vec::Vec};
 use core::cell::Cell;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
@@ -12,7 +12,8 @@ use serde_json::Value;
 
 use crate::descriptor::Descriptor;
 
-/// Holds a position in [`Outline::descriptors`].
+/// Holds a list of positions in [`Outline::descriptors`]: one for each struct that is here, which
+/// is several only if they are flattened.
 pub(super) const RECORD: &str = "\0record";
 /// Holds the outline of a value that has lost no field in decoding.
 pub(crate) const LOSSLESS: &str = "\0lossless";
@@ -36,12 +37,37 @@ impl Outline {
     #[inline]
     pub fn of(encode: &dyn Fn() -> serde_json::Result<Value>) -> Self {
         let _restore = Restore(OUTLINING.replace(true), MARKED.take());
+        // A hand-written `Serialize` that reads back what a generated struct wrote may fail on a
+        // mark. The whole value then counts as hand-written.
+        let mut json = encode().unwrap_or_default();
+        gather_marks(&mut json);
         Self {
-            // A hand-written `Serialize` that reads back what a generated struct wrote may fail on
-            // a mark. The whole value then counts as hand-written.
-            json: encode().unwrap_or_default(),
+            json,
             descriptors: MARKED.take(),
         }
+    }
+}
+
+/// Moves the marks of each object under [`RECORD`].
+#[inline]
+fn gather_marks(outline: &mut Value) {
+    match outline {
+        Value::Array(items) => items.iter_mut().for_each(gather_marks),
+        Value::Object(members) => {
+            let mut marks = Vec::new();
+            members.retain(|name, value| {
+                let is_mark = name.starts_with(RECORD);
+                match is_mark {
+                    true => marks.push(value.take()),
+                    false => gather_marks(value),
+                }
+                !is_mark
+            });
+            if !marks.is_empty() {
+                members.insert(RECORD.into(), Value::Array(marks));
+            }
+        }
+        _ => {}
     }
 }
 
@@ -66,7 +92,9 @@ pub(crate) fn mark_record<S: Serializer>(
     descriptor: &'static Descriptor<'static>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    mark(RECORD, &remember(descriptor), serializer)
+    // Under one name, a flattened struct's mark would replace that of the one before.
+    let position = remember(descriptor);
+    mark(&format!("{RECORD}{position}"), &position, serializer)
 }
 
 pub(crate) fn mark<S: Serializer>(

@@ -62,7 +62,7 @@ impl Kept {
 
     #[inline]
     fn dropped(parent: &Guide<'_>, name: &str, value: &Value) -> Self {
-        let is_known = match parent.record() {
+        let is_known = match parent.record_with(name) {
             Some(record) => record.wire_names.contains(&name),
             // Hand-written types often skip what is empty.
             None => is_zero(value),
