@@ -67,18 +67,22 @@ impl<'a> Builder<'a> {
         let (id, definition) = found.ok_or_else(|| Error::Undefined(id.clone()))?;
         let mut descriptor = compiled::Descriptor {
             name: &id.0,
+            description: &definition.description,
+            ..compiled::Descriptor::BLANK
+        };
+        let mut rules = compiled::Rules {
             origin: match model.origin {
                 Origin::Kubernetes => compiled::Origin::Kubernetes,
                 Origin::Crd => compiled::Origin::Crd,
                 Origin::OpenApi => compiled::Origin::OpenApi,
             },
-            description: &definition.description,
             map_type: definition.map_type.map(map_type),
             keywords: self.keywords(&definition.keywords),
-            ..compiled::Descriptor::BLANK
+            ..compiled::Rules::BLANK
         };
         // The schema stops where a type holds itself, and knows that by the name alone.
         if self.enclosing.contains(&id) {
+            descriptor.rules = self.arena.alloc(rules);
             return Ok(self.arena.alloc(descriptor));
         }
         self.enclosing.push(id);
@@ -89,40 +93,37 @@ impl<'a> Builder<'a> {
                     .iter()
                     .map(|field| self.field(model, field));
                 let fields = fields.collect::<Result<Vec<_>, _>>()?;
-                descriptor.fields = compiled::Fields::new(self.arena.alloc_slice_copy(&fields));
-                if structure.extra.is_some() {
-                    descriptor.extra = Some(
-                        self.arena
-                            .alloc(compiled::Node::new(compiled::Shape::Any, "")),
-                    );
-                }
-                descriptor.type_meta =
-                    structure
-                        .resource
-                        .as_ref()
-                        .map(|resource| compiled::TypeMeta {
-                            api_version: self.arena.alloc_str(&resource.type_meta.api_version()),
-                            kind: &resource.type_meta.kind,
-                        });
+                descriptor.fields = compiled::Fields::Whole(self.arena.alloc_slice_copy(&fields));
+                rules.extra = structure.extra.as_ref().map(|_| &compiled::Node::BLANK);
+                let resource = structure.resource.as_ref();
+                rules.type_meta = resource.map(|resource| compiled::TypeMeta {
+                    api_version: self.arena.alloc_str(&resource.type_meta.api_version()),
+                    kind: &resource.type_meta.kind,
+                });
             }
-            Body::Enum(_) => descriptor.body = compiled::Body::Enum,
-            Body::Union(_) => descriptor.body = compiled::Body::Union { discriminator: "" },
-            Body::Wire(held) => descriptor = *wire(*held),
-            Body::FreeObject => descriptor.body = compiled::Body::Plain(compiled::Shape::Object),
-            Body::FreeValue => descriptor.body = compiled::Body::Plain(compiled::Shape::Any),
-            Body::Alias(node) => match self.node(model, node)? {
-                compiled::Node {
-                    shape: compiled::Shape::Named(named),
-                    ..
-                } => descriptor = *named,
-                node => {
-                    descriptor.body = compiled::Body::Plain(node.shape);
-                    descriptor.keywords = node.keywords;
+            Body::Enum(_) => rules.body = compiled::Body::Enum,
+            Body::Union(_) => rules.body = compiled::Body::Union { discriminator: "" },
+            Body::Wire(held) => (descriptor, rules) = (*wire(*held), *wire(*held).rules),
+            Body::FreeObject => rules.body = compiled::Body::Plain(compiled::Shape::Object),
+            Body::FreeValue => rules.body = compiled::Body::Plain(compiled::Shape::Any),
+            Body::Alias(node) => {
+                let node = self.node(model, node)?;
+                if let Some(named) = node.descriptor() {
+                    (descriptor, rules) = (*named, *named.rules);
+                } else {
+                    rules.body = compiled::Body::Plain(node.shape);
+                    rules.keywords = node.keywords;
                 }
-            },
+            }
         }
         self.enclosing.pop();
+        descriptor.rules = self.arena.alloc(rules);
         Ok(self.arena.alloc(descriptor))
+    }
+
+    fn named(&mut self, model: &'a Model, id: &TypeId) -> Result<compiled::Shape<'a>, Error> {
+        let link = compiled::Link::Direct(self.descriptor(model, id)?);
+        Ok(compiled::Shape::Named(link))
     }
 
     fn field(&mut self, model: &'a Model, field: &'a Field) -> Result<compiled::Field<'a>, Error> {
@@ -149,8 +150,8 @@ impl<'a> Builder<'a> {
                 compiled::Shape::List(self.element(model, item)?, self.list_type(kind))
             }
             Shape::Map(value) => compiled::Shape::Map(self.element(model, value)?),
-            Shape::Named(id) => compiled::Shape::Named(self.descriptor(model, id)?),
-            Shape::BuiltIn(id) => compiled::Shape::Named(self.descriptor(self.built_in, id)?),
+            Shape::Named(id) => self.named(model, id)?,
+            Shape::BuiltIn(id) => self.named(self.built_in, id)?,
         };
         Ok(compiled::Node {
             shape,

@@ -14,7 +14,7 @@ macro_rules! record {
         $crate::json_schema_impl!($name);
 
         impl $crate::slot::Record for $name {
-            const LAYOUT: $crate::private::Layout = &$descriptor;
+            const LAYOUT: $crate::descriptor::Getter = $descriptor;
 
             #[inline(always)]
             fn lend<'a>(&'a self, _to: &mut $crate::slot::Reader<'_, 'a>) {
@@ -177,7 +177,7 @@ macro_rules! untagged {
         impl $crate::slot::Union for $name {
             #[inline]
             fn descriptor(&self) -> &'static $crate::descriptor::Descriptor<'static> {
-                &$descriptor
+                $descriptor()
             }
 
             #[inline]
@@ -223,7 +223,8 @@ macro_rules! untagged {
 macro_rules! described_impl {
     ($name:ident, $descriptor:path) => {
         impl $crate::Described for $name {
-            const DESCRIPTOR: &'static $crate::Descriptor<'static> = &$descriptor;
+            const DESCRIPTOR: &'static $crate::descriptor::Link<'static> =
+                &$crate::descriptor::Link::Getter($descriptor);
         }
     };
 }

@@ -6,12 +6,11 @@ pub use schemars::{JsonSchema, Schema, SchemaGenerator};
 pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub use serde_json::Value;
 
+use crate::Described;
 use crate::codec;
 pub use crate::merge::way::{ByFields, Merged};
 use crate::slot::{Chooser, Record, Slot, View};
-use crate::{Described, Descriptor};
 
-pub type Layout = &'static Descriptor<'static>;
 pub type SchemaName = alloc::borrow::Cow<'static, str>;
 
 pub fn read<'de, T: Slot + Default, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {

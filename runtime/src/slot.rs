@@ -8,7 +8,7 @@ use alloc::{boxed::Box, collections::BTreeMap, string::String, vec::Vec};
 
 use serde_json::Value;
 
-use crate::descriptor::{Described, Descriptor};
+use crate::descriptor::{Described, Descriptor, Getter, Link};
 use crate::{ByteString, IntOrString, MicroTime, Number, Quantity, Time};
 
 /// A Rust value that the runtime can read and write.
@@ -79,10 +79,10 @@ pub enum ViewMut<'a> {
 /// A generated struct.
 ///
 /// It lends a value for each of the descriptor's fields, in order, and then the map of unknown
-/// members if the descriptor has [`Descriptor::extra`].
+/// members if the descriptor has [`extra`](crate::descriptor::Rules::extra).
 pub trait Record: Default {
-    /// What [`Described::DESCRIPTOR`] is.
-    const LAYOUT: &'static Descriptor<'static>;
+    /// What [`Described::DESCRIPTOR`] leads to.
+    const LAYOUT: Getter;
 
     /// Calls [`Group::lend`] with all the fields, some at a time.
     fn lend<'a>(&'a self, to: &mut Reader<'_, 'a>);
@@ -244,7 +244,7 @@ impl dyn AnyRecord + '_ {
 
 impl<T: Record> AnyRecord for T {
     fn descriptor(&self) -> &'static Descriptor<'static> {
-        T::LAYOUT
+        T::LAYOUT()
     }
 
     fn present<'a>(&'a self, visit: &mut dyn FnMut(usize, &View<'a>)) {
@@ -267,11 +267,11 @@ impl<T: Record> Slot for T {
 }
 
 impl<T: Record> Described for T {
-    const DESCRIPTOR: &'static Descriptor<'static> = T::LAYOUT;
+    const DESCRIPTOR: &'static Link<'static> = &Link::Getter(T::LAYOUT);
 }
 
 impl<T: Record> Record for Box<T> {
-    const LAYOUT: &'static Descriptor<'static> = T::LAYOUT;
+    const LAYOUT: Getter = T::LAYOUT;
 
     fn lend<'a>(&'a self, to: &mut Reader<'_, 'a>) {
         T::lend(self, to);

@@ -96,7 +96,7 @@ impl<'a> Sampler<'a> {
                     (0..self.count()).map(|_| (self.text(), self.shape(value.node().shape)));
                 Value::Object(members.collect())
             }
-            Shape::Named(descriptor) => self.named(descriptor),
+            Shape::Named(descriptor) => self.named(&descriptor),
         }
     }
 

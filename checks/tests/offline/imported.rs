@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 
 use k8s_openapi::DeepMerge;
 use k8s_openapi::kubesmith::descriptor::{
-    Body, Element, Field, Fields, Key, ListType, Node, Origin, Shape, Storage,
+    Body, Element, Field, Fields, Key, Link, ListType, Node, Origin, Rules, Shape, Storage,
 };
 use k8s_openapi::kubesmith::{self as runtime, Conditions, Descriptor, Partial, would_change};
 use serde_json::{Value, json};
 
 use crate::{decode, encode};
 
-const IMPORTED: Descriptor<'static> = Descriptor {
+const IMPORTED: Rules<'static> = Rules {
     origin: Origin::Crd,
-    ..Descriptor::BLANK
+    ..Rules::BLANK
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,12 +23,24 @@ enum Truth {
     False,
     Other(String),
 }
-runtime::string_enum!(Truth, TRUTH, Other, True = "True", False = "False");
+runtime::string_enum!(
+    Truth,
+    truth_descriptor,
+    Other,
+    True = "True",
+    False = "False"
+);
+fn truth_descriptor() -> &'static Descriptor<'static> {
+    &TRUTH
+}
 static TRUTH: Descriptor<'static> = Descriptor {
-    body: Body::Enum,
     rust_names: "Truth True False",
     wire_names: &["True", "False"],
-    ..IMPORTED
+    rules: &Rules {
+        body: Body::Enum,
+        ..IMPORTED
+    },
+    ..Descriptor::BLANK
 };
 
 #[derive(Clone, Default)]
@@ -38,22 +50,30 @@ struct State {
     time: Option<String>,
     weight: Option<i64>,
 }
-runtime::record!(State, STATE, [type_, status, time, weight]);
+runtime::record!(State, state_descriptor, [type_, status, time, weight]);
+fn state_descriptor() -> &'static Descriptor<'static> {
+    &STATE
+}
 static STATE: Descriptor<'static> = Descriptor {
     rust_names: "State type_ status time weight",
     wire_names: &["type", "status", "lastTransitionTime", "weight"],
-    fields: Fields::new(&[
+    fields: Fields::Whole(&[
         Field::required("type", Shape::String, ""),
-        Field::required("status", Shape::Named(&TRUTH), ""),
+        Field::required("status", Shape::Named(Link::Direct(&TRUTH)), ""),
         Field::optional("lastTransitionTime", Shape::String, ""),
         Field::new(
             "weight",
-            Node::new(Shape::Int64, "").with(r#"{"default":1}"#),
+            Node {
+                shape: Shape::Int64,
+                keywords: r#"{"default":1}"#,
+                ..Node::BLANK
+            },
             false,
             Storage::Optional,
         ),
     ]),
-    ..IMPORTED
+    rules: &IMPORTED,
+    ..Descriptor::BLANK
 };
 
 #[derive(Clone, Default)]
@@ -63,22 +83,25 @@ struct Gate {
     limit: Option<Option<i64>>,
     extra: BTreeMap<String, Value>,
 }
-runtime::record!(Gate, GATE, [states, history, limit, extra]);
+runtime::record!(Gate, gate_descriptor, [states, history, limit, extra]);
+fn gate_descriptor() -> &'static Descriptor<'static> {
+    &GATE
+}
 static GATE: Descriptor<'static> = Descriptor {
     rust_names: "Gate states history limit extra",
     wire_names: &["states", "history", "limit"],
-    fields: Fields::new(&[
+    fields: Fields::Whole(&[
         Field::optional(
             "states",
             Shape::List(
-                Element::Named(&STATE),
+                Element::Named(Link::Direct(&STATE)),
                 ListType::Map(&[Key::required("type")]),
             ),
             "",
         ),
         Field::optional(
             "history",
-            Shape::List(Element::Named(&STATE), ListType::Atomic),
+            Shape::List(Element::Named(Link::Direct(&STATE)), ListType::Atomic),
             "",
         ),
         Field::new(
@@ -88,8 +111,11 @@ static GATE: Descriptor<'static> = Descriptor {
             Storage::OptionalNullable,
         ),
     ]),
-    extra: Some(&Node::new(Shape::Any, "")),
-    ..IMPORTED
+    rules: &Rules {
+        extra: Some(&Node::BLANK),
+        ..IMPORTED
+    },
+    ..Descriptor::BLANK
 };
 
 #[test]

@@ -9,9 +9,17 @@ pub mod pkg {
                 pub mod descriptors {
                     use k8s_openapi::kubesmith::{Described, Descriptor};
 
-                    pub static CONDITION: Descriptor = *super::Condition::DESCRIPTOR;
-                    pub static LABEL_SELECTOR: Descriptor = *super::LabelSelector::DESCRIPTOR;
-                    pub static OBJECT_META: Descriptor = *super::ObjectMeta::DESCRIPTOR;
+                    pub fn condition() -> &'static Descriptor<'static> {
+                        super::Condition::DESCRIPTOR
+                    }
+
+                    pub fn label_selector() -> &'static Descriptor<'static> {
+                        super::LabelSelector::DESCRIPTOR
+                    }
+
+                    pub fn object_meta() -> &'static Descriptor<'static> {
+                        super::ObjectMeta::DESCRIPTOR
+                    }
                 }
             }
         }

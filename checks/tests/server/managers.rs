@@ -67,10 +67,10 @@ fn merge_extract_and_would_change_agree_with_the_server_on_a_derived_resource() 
         let (mut dice, name) = (Dice::new(seed), format!("managers-{seed}"));
         let objects = [(); 2].map(|()| {
             let spec = json!({
-                "deployment": dice.value(Shape::Named(DeploymentSpec::DESCRIPTOR)),
-                "service": dice.value(Shape::Named(ServiceSpec::DESCRIPTOR)),
-                "status": dice.value(Shape::Named(PodStatus::DESCRIPTOR)),
-                "volume": dice.value(Shape::Named(PersistentVolumeSpec::DESCRIPTOR)),
+                "deployment": dice.value(Shape::Named(*DeploymentSpec::DESCRIPTOR)),
+                "service": dice.value(Shape::Named(*ServiceSpec::DESCRIPTOR)),
+                "status": dice.value(Shape::Named(*PodStatus::DESCRIPTOR)),
+                "volume": dice.value(Shape::Named(*PersistentVolumeSpec::DESCRIPTOR)),
             });
             Bundle::new(&name, from_value(spec).unwrap())
         });

@@ -1,4 +1,6 @@
 //! Writes the descriptors of one file. Start at [`Emitter::descriptors`].
+//!
+//! Each is made of literals alone: with a call in it, a function could not return a reference to it.
 
 use proc_macro2::{Literal as Token, TokenStream};
 use quote::quote;
@@ -25,11 +27,15 @@ impl Emitter<'_> {
             here,
             paths.filter_map(|path| path.last().cloned()).collect(),
         );
-        let mut statics = Vec::new();
+        let mut getters = Vec::new();
         for (id, definition) in &module.described {
             let name = scope.name(&self.descriptor_path(id)?);
             let descriptor = self.descriptor(id, definition, &mut scope)?;
-            statics.push(quote!(pub static #name: Descriptor = #descriptor;));
+            // Inlined, it would be copied into each crate that uses it.
+            getters.push(quote! {
+                #[inline(never)]
+                pub fn #name() -> &'static Descriptor<'static> { &#descriptor }
+            });
         }
         let (name, imports) = (ident(DESCRIPTORS), scope.imports());
         Ok(quote! {
@@ -37,7 +43,7 @@ impl Emitter<'_> {
             pub(crate) mod #name {
                 use crate::kubesmith::descriptor::*;
                 #imports
-                #(#statics)*
+                #(#getters)*
             }
         })
     }
@@ -55,18 +61,24 @@ impl Emitter<'_> {
         let (name, description) = (&id.0, &definition.description);
         let (rust_names, wire_names) = (rust_names.join(" "), wire_names(&definition.body));
         let rows = self.rows(&definition.body, scope)?;
-        let plain = quote! {
-            Descriptor::new(#name, #description, #rust_names, &[#(#wire_names),*], &[#(#rows),*])
+        let rules = match self.rules(definition, scope)? {
+            parts if parts.is_empty() => quote!(Rules::PLAIN),
+            parts => quote!(&Rules { #parts ..Rules::BLANK }),
         };
-        let further = self.further_parts(definition, scope)?;
-        Ok(match further.is_empty() {
-            true => plain,
-            false => quote!(Descriptor { #further ..#plain }),
+        Ok(quote! {
+            Descriptor {
+                name: #name,
+                description: #description,
+                rust_names: #rust_names,
+                wire_names: &[#(#wire_names),*],
+                fields: Fields::Rows(&[#(#rows),*]),
+                rules: #rules,
+            }
         })
     }
 
-    /// What `Descriptor::new` does not say.
-    fn further_parts(&self, definition: &TypeDef, scope: &mut Scope) -> Result<TokenStream, Error> {
+    /// The rules that differ from blank ones.
+    fn rules(&self, definition: &TypeDef, scope: &mut Scope) -> Result<TokenStream, Error> {
         let mut parts = TokenStream::new();
         if self.model.origin != Origin::Kubernetes {
             let origin = ident(&format!("{:?}", self.model.origin));
@@ -114,26 +126,26 @@ impl Emitter<'_> {
 
     pub fn node(&self, node: &Node, scope: &mut Scope) -> Result<TokenStream, Error> {
         let (shape, description) = (self.shape(&node.shape, scope)?, &node.description);
-        let nullable = node.nullable.then(|| quote!(.or_null()));
-        let merged = node
-            .map_type
-            .map(map_type)
-            .map(|map_type| quote!(.merged(#map_type)));
-        let keywords = Some(keywords_text(&node.keywords)).filter(|text| !text.is_empty());
-        let keywords = keywords.map(|text| quote!(.with(#text)));
-        Ok(quote!(Node::new(#shape, #description) #nullable #merged #keywords))
+        let mut parts = quote!(shape: #shape,);
+        parts.extend((!description.is_empty()).then(|| quote!(description: #description,)));
+        parts.extend(node.nullable.then(|| quote!(nullable: true,)));
+        if let Some(map_type) = node.map_type.map(map_type) {
+            parts.extend(quote!(map_type: Some(#map_type),));
+        }
+        let keywords = keywords_text(&node.keywords);
+        parts.extend((!keywords.is_empty()).then(|| quote!(keywords: #keywords,)));
+        Ok(quote!(Node { #parts ..Node::BLANK }))
     }
 
-    /// A reference to the descriptor of `id`.
-    pub fn reference(&self, id: &TypeId, scope: &mut Scope) -> Result<TokenStream, Error> {
-        let descriptor = scope.name(&self.descriptor_path(id)?);
-        Ok(quote!(&#descriptor))
+    /// The function that returns the descriptor of `id`.
+    pub fn getter(&self, id: &TypeId, scope: &mut Scope) -> Result<TokenStream, Error> {
+        Ok(scope.name(&self.descriptor_path(id)?))
     }
 
     fn element(&self, node: &Node, scope: &mut Scope) -> Result<TokenStream, Error> {
         if let Some(id) = only_named(node) {
-            let descriptor = self.reference(id, scope)?;
-            return Ok(quote!(Element::Named(#descriptor)));
+            let getter = self.getter(id, scope)?;
+            return Ok(quote!(Element::Named(Link::Getter(#getter))));
         }
         let node = self.node(node, scope)?;
         Ok(quote!(Element::Node(&#node)))
@@ -159,12 +171,12 @@ impl Emitter<'_> {
                 quote!(Shape::Map(#value))
             }
             Shape::Named(id) => {
-                let descriptor = self.reference(id, scope)?;
-                quote!(Shape::Named(#descriptor))
+                let getter = self.getter(id, scope)?;
+                quote!(Shape::Named(Link::Getter(#getter)))
             }
             Shape::BuiltIn(id) => {
                 let held = spelt_out(&self.built_in_path(id)?);
-                quote!(Shape::Named(#held::DESCRIPTOR))
+                quote!(Shape::Named(Link::Getter(Link::getter::<#held>)))
             }
         })
     }
@@ -207,7 +219,7 @@ fn keys(keys: &Keys) -> TokenStream {
     let keys = keys.iter().map(|key| {
         let name = &key.name;
         let default = match &key.default {
-            None => return quote!(Key::required(#name)),
+            None => return quote!(Key { name: #name, default: None }),
             Some(Literal::Bool(value)) => quote!(Literal::Bool(#value)),
             Some(Literal::Str(value)) => quote!(Literal::Str(#value)),
             Some(Literal::Int(value)) => {
@@ -215,7 +227,7 @@ fn keys(keys: &Keys) -> TokenStream {
                 quote!(Literal::Int(#value))
             }
         };
-        quote!(Key::defaulted(#name, #default))
+        quote!(Key { name: #name, default: Some(#default) })
     });
     quote!(&[#(#keys),*])
 }

@@ -133,7 +133,7 @@ fn definitions(
             .map(|id| Ok(spelt_out(&emitter.descriptor_path(id)?)));
         let versions = versions.collect::<Result<Vec<_>, Error>>()?;
         groups.push(quote! {
-            pub fn #function() -> CustomResourceDefinition { rebuild(#frame, &[#(&#versions),*]) }
+            pub fn #function() -> CustomResourceDefinition { rebuild(#frame, &[#(#versions()),*]) }
         });
     }
     Ok(groups)

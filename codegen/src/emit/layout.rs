@@ -114,13 +114,12 @@ impl<'a> Layout<'a> {
         let claims: Vec<Claim> = module
             .described
             .iter()
-            .map(|(_, found)| static_claim(&found.name))
+            .map(|(_, found)| descriptor_claim(&found.name))
             .collect();
-        for ((id, _), name) in
-            module
-                .described
-                .iter()
-                .zip(words::unique(&claims, Case::Shouting, &[]))
+        for ((id, _), name) in module
+            .described
+            .iter()
+            .zip(words::unique(&claims, Case::Snake, &[]))
         {
             self.descriptors
                 .insert(id, [below(DESCRIPTORS.to_owned()), vec![name]].concat());
@@ -156,9 +155,9 @@ fn type_claim(name: &Name) -> Claim {
     }
 }
 
-fn static_claim(name: &Name) -> Claim {
+fn descriptor_claim(name: &Name) -> Claim {
     let word = [std::slice::from_ref(&name.stem), &name.steps]
         .concat()
         .join(" ");
-    Claim::new(&word, words::shouting(&word))
+    Claim::new(&word, words::snake(&word))
 }

@@ -67,6 +67,7 @@ fn lint_allowances() -> TokenStream {
             clippy::enum_variant_names,
             clippy::large_enum_variant,
             clippy::module_inception,
+            clippy::needless_update,
             clippy::type_complexity,
             clippy::upper_case_acronyms
         )]

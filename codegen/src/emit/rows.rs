@@ -43,8 +43,8 @@ impl Emitter<'_> {
             return self.whole_row(field, scope);
         };
         if let (Manner::Optional, Some((variant, id))) = (manner, self.row_of_named(field)) {
-            let (variant, descriptor) = (ident(variant), self.reference(id, scope)?);
-            return Ok(quote!(Row::#variant(#name, #descriptor, #about)));
+            let (variant, getter) = (ident(variant), self.getter(id, scope)?);
+            return Ok(quote!(Row::#variant(#name, #getter, #about)));
         }
         Ok(match (manner, shape) {
             _ if field.patch.is_some() => self.whole_row(field, scope)?,
@@ -79,21 +79,21 @@ impl Emitter<'_> {
     }
 
     fn whole_row(&self, field: &Field, scope: &mut Scope) -> Result<TokenStream, Error> {
-        let (name, required, node) = (&field.name, field.required, self.node(&field.node, scope)?);
-        let storage = ident(match field.presence {
-            Presence::Always => "Plain",
-            Presence::Optional => "Optional",
-            Presence::Nullable => "Nullable",
-            Presence::OptionalNullable => "OptionalNullable",
+        let (name, node) = (&field.name, self.node(&field.node, scope)?);
+        let mut parts = quote!(name: #name, node: #node,);
+        parts.extend(field.required.then(|| quote!(required: true,)));
+        parts.extend(match field.presence {
+            Presence::Optional => quote!(),
+            Presence::Always => quote!(storage: Storage::Plain,),
+            Presence::Nullable => quote!(storage: Storage::Nullable,),
+            Presence::OptionalNullable => quote!(storage: Storage::OptionalNullable,),
         });
-        let patched = field.patch.as_ref().map(|patch| {
+        parts.extend(field.confidential.then(|| quote!(confidential: true,)));
+        if let Some(patch) = &field.patch {
             let (strategy, key) = (&patch.strategy, patch.merge_key.as_deref().unwrap_or(""));
-            quote!(.patched(#strategy, #key))
-        });
-        let hidden = field.confidential.then(|| quote!(.hidden()));
-        Ok(quote! {
-            Row::Whole(&Field::new(#name, #node, #required, Storage::#storage) #patched #hidden)
-        })
+            parts.extend(quote!(patch_strategy: #strategy, patch_merge_key: #key,));
+        }
+        Ok(quote!(Row::Whole(&Field { #parts ..Field::BLANK })))
     }
 }
 

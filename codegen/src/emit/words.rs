@@ -35,7 +35,6 @@ const MAX_LENGTH: usize = 120;
 pub(super) enum Case {
     Snake,
     Camel,
-    Shouting,
 }
 
 /// A word that wants an identifier.
@@ -112,10 +111,6 @@ pub(super) fn joined(stem: &str, step: &str) -> String {
     )
 }
 
-pub(super) fn shouting(word: &str) -> String {
-    snake(word).to_uppercase()
-}
-
 /// One identifier for each claim, all different and none of them reserved.
 ///
 /// A claim that loses its wish gets a suffix that depends on its own word alone, so that a new word
@@ -138,7 +133,6 @@ pub(super) fn unique(claims: &[Claim], case: Case, reserved: &[&str]) -> Vec<Str
             let name = match case {
                 Case::Snake => format!("{stem}_{suffix}"),
                 Case::Camel => format!("{stem}{}", suffix.to_upper_camel_case()),
-                Case::Shouting => format!("{stem}_{}", suffix.to_uppercase()),
             };
             if taken.insert(name.clone()) {
                 names.insert(*index, name);
@@ -237,7 +231,7 @@ fn legal(mut name: String, case: Case) -> String {
     name.truncate(MAX_LENGTH);
     let (empty, before_digit) = match case {
         Case::Camel => ("Empty", "N"),
-        Case::Snake | Case::Shouting => ("empty", "n"),
+        Case::Snake => ("empty", "n"),
     };
     match name.chars().next() {
         None => empty.to_owned(),
@@ -291,7 +285,7 @@ mod tests {
         fn any_words_get_distinct_identifiers(words in prop::collection::vec("[aA_sS1é$ -]{0,4}|\\PC{0,6}|self|Self", 0..12)) {
             type Namer = fn(&str) -> String;
             let namers: [(Case, Namer); 3] =
-                [(Case::Snake, |word| field(word, Origin::Kubernetes)), (Case::Camel, type_name), (Case::Shouting, shouting)];
+                [(Case::Snake, |word| field(word, Origin::Kubernetes)), (Case::Camel, type_name), (Case::Snake, snake)];
             for (case, namer) in namers {
                 let claim = |word: &String| Claim::new(word, namer(word));
                 let names = unique(&words.iter().map(claim).collect::<Vec<_>>(), case, &[]);

@@ -140,7 +140,7 @@ fn is_unset(parent: &Guide<'_>, name: &str, value: &Value) -> bool {
             .iter()
             .all(|(name, value)| is_unset(&guide, name, value)),
         (Value::String(text), Some(Shape::Named(named))) if matches!(named.body, Body::Enum) => {
-            is_default_variant(named, text)
+            is_default_variant(&named, text)
         }
         _ => is_zero(value),
     }

@@ -113,7 +113,7 @@ impl Debug for Shown<'_> {
         }
         if !matches!(self.view, View::Absent)
             && let Some(Shape::Named(named)) = self.shape
-            && let Some(wrapper) = self.wrapper(named)
+            && let Some(wrapper) = self.wrapper(&named)
         {
             inner.shape = None;
             return f.debug_tuple(wrapper).field(&inner).finish();

@@ -40,7 +40,7 @@ fn admits(shape: Shape<'_>, token: Token) -> bool {
         Shape::Named(named) => match named.body {
             Body::Struct => token == Token::Object,
             Body::Enum => token == Token::Str,
-            Body::Union { .. } => variant_for(named, token).is_some(),
+            Body::Union { .. } => variant_for(&named, token).is_some(),
             Body::Plain(shape) => admits(shape, token),
         },
     }

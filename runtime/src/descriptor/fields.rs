@@ -1,17 +1,15 @@
 //! The fields of a descriptor, and the short form in which generated code states them.
 //!
-//! The compiler checks and evaluates every `static`, used or not, and each call in one is costly.
-//! A [`Row`] needs none, and becomes a [`Field`] when it is read.
+//! A [`Row`] is quicker to compile than a whole [`Field`], and becomes one when it is read.
 
-use super::{Descriptor, Element, Field, ListType, Node, Shape, Storage};
+use super::{Element, Field, Getter, Link, ListType, Node, Shape, Storage};
 
 /// The fields of a struct, or the variants of a union.
 #[derive(Clone, Copy)]
-pub struct Fields<'a>(Form<'a>);
-
-#[derive(Clone, Copy)]
-enum Form<'a> {
+pub enum Fields<'a> {
+    /// As generated code states them.
     Rows(&'static [Row]),
+    /// Written out.
     Whole(&'a [Field<'a>]),
 }
 
@@ -31,12 +29,12 @@ pub enum Row {
     /// An optional string.
     Text(Text, Text),
     /// An optional value of a named type.
-    Named(Text, &'static Descriptor<'static>, Text),
+    Named(Text, Getter, Text),
     /// An optional atomic list of a named type.
-    AtomicList(Text, &'static Descriptor<'static>, Text),
-    /// An optional map list that has the [usual keys](Descriptor::usual_keys) of its items. A patch
+    AtomicList(Text, Getter, Text),
+    /// An optional map list that has the [usual keys](super::Rules::usual_keys) of its items. A patch
     /// merges it by the first of them.
-    KeyedList(Text, &'static Descriptor<'static>, Text),
+    KeyedList(Text, Getter, Text),
     /// Any other field.
     Whole(&'static Field<'static>),
 }
@@ -44,21 +42,12 @@ pub enum Row {
 type Text = &'static str;
 
 impl<'a> Fields<'a> {
-    /// These fields.
-    pub const fn new(fields: &'a [Field<'a>]) -> Self {
-        Self(Form::Whole(fields))
-    }
-
-    pub(super) const fn from_rows(rows: &'static [Row]) -> Self {
-        Self(Form::Rows(rows))
-    }
-
     /// How many there are.
     #[inline]
     pub fn len(&self) -> usize {
-        match self.0 {
-            Form::Rows(rows) => rows.len(),
-            Form::Whole(fields) => fields.len(),
+        match *self {
+            Self::Rows(rows) => rows.len(),
+            Self::Whole(fields) => fields.len(),
         }
     }
 
@@ -71,9 +60,9 @@ impl<'a> Fields<'a> {
     /// The field at this index.
     #[inline]
     pub fn get(&self, index: usize) -> Option<Field<'a>> {
-        match self.0 {
-            Form::Rows(rows) => Some(rows.get(index)?.field()),
-            Form::Whole(fields) => fields.get(index).copied(),
+        match *self {
+            Self::Rows(rows) => Some(rows.get(index)?.field()),
+            Self::Whole(fields) => fields.get(index).copied(),
         }
     }
 
@@ -104,15 +93,18 @@ impl Row {
             ),
             Self::RequiredText(name, about) => Field::required(name, Shape::String, about),
             Self::Text(name, about) => Field::optional(name, Shape::String, about),
-            Self::Named(name, held, about) => Field::optional(name, Shape::Named(held), about),
+            Self::Named(name, held, about) => {
+                Field::optional(name, Shape::Named(Link::Getter(held)), about)
+            }
             Self::AtomicList(name, item, about) => Field::optional(
                 name,
-                Shape::List(Element::Named(item), ListType::Atomic),
+                Shape::List(Element::Named(Link::Getter(item)), ListType::Atomic),
                 about,
             ),
             Self::KeyedList(name, item, about) => {
-                let shape = Shape::List(Element::Named(item), ListType::Map(item.usual_keys));
-                let merge_key = match item.usual_keys {
+                let keys = item().usual_keys;
+                let shape = Shape::List(Element::Named(Link::Getter(item)), ListType::Map(keys));
+                let merge_key = match keys {
                     [first, ..] => first.name,
                     [] => "",
                 };

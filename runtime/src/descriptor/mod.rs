@@ -1,37 +1,46 @@
 //! What is known about a type, as data.
 //!
-//! Start at [`Descriptor`]. Generated code holds one as a `static` per type, and the codec, the
-//! schema and merging all read it, so they cannot disagree. The lifetime is `'static` there; the
-//! generator builds short-lived ones to print schemas with the same code.
+//! Start at [`Descriptor`]. Generated code holds one per type, and the codec, the schema and merging
+//! all read it, so they cannot disagree. The lifetime is `'static` there; the generator builds
+//! short-lived ones to print schemas with the same code.
 
 mod fields;
+mod link;
 
 pub use self::fields::{Fields, Iter, Row};
+pub use self::link::{Getter, Link};
 
 /// A type that has a [`Descriptor`].
 pub trait Described {
-    /// The description of this type.
-    const DESCRIPTOR: &'static Descriptor<'static>;
+    /// The description of this type. It dereferences to a [`Descriptor`].
+    const DESCRIPTOR: &'static Link<'static>;
 }
 
-/// A named type.
+/// A named type. It dereferences to its [`Rules`].
 #[derive(Clone, Copy)]
 pub struct Descriptor<'a> {
     /// The definition's name, such as `io.k8s.api.core.v1.PodSpec`.
     pub name: &'a str,
-    /// The kind of document that it came from.
-    pub origin: Origin,
-    /// What its values look like.
-    pub body: Body<'a>,
     /// The API description, or empty.
     pub description: &'a str,
-    /// The fields of a struct, or the variants of a union.
-    pub fields: Fields<'a>,
+    /// The name of the Rust type and then those of its fields or variants, between spaces.
+    pub rust_names: &'a str,
     /// The names of `fields` and then, for a resource, `apiVersion` and `kind`. For an enum, its
     /// values. Serde wants these as one slice.
     pub wire_names: &'a [&'a str],
-    /// The name of the Rust type and then those of its fields or variants, between spaces.
-    pub rust_names: &'a str,
+    /// The fields of a struct, or the variants of a union.
+    pub fields: Fields<'a>,
+    /// All else, which most types share.
+    pub rules: &'a Rules<'a>,
+}
+
+/// What there is to a type besides its names and fields.
+#[derive(Clone, Copy)]
+pub struct Rules<'a> {
+    /// The kind of document that the type came from.
+    pub origin: Origin,
+    /// What its values look like.
+    pub body: Body<'a>,
     /// The `apiVersion` and `kind` that a resource has on the wire, and not as fields.
     pub type_meta: Option<TypeMeta<'a>>,
     /// What a struct holds under names that are none of its fields, if it keeps those.
@@ -160,14 +169,14 @@ pub enum Shape<'a> {
     /// An object whose members are all alike.
     Map(Element<'a>),
     /// A named type.
-    Named(&'a Descriptor<'a>),
+    Named(Link<'a>),
 }
 
 /// The items of a list, or the values of a map.
 #[derive(Clone, Copy)]
 pub enum Element<'a> {
     /// A named type, with no rules of the place's own.
-    Named(&'a Descriptor<'a>),
+    Named(Link<'a>),
     /// Any other place.
     Node(&'a Node<'a>),
 }
@@ -214,40 +223,40 @@ pub enum MapType {
     Granular,
 }
 
-impl<'a> Descriptor<'a> {
-    /// A built-in struct with nothing in it, to fill in with `..`.
+impl Rules<'static> {
+    /// Those of a built-in struct, to fill in with `..`.
     pub const BLANK: Self = Self {
-        name: "",
         origin: Origin::Kubernetes,
         body: Body::Struct,
-        description: "",
-        fields: Fields::new(&[]),
-        wire_names: &[],
-        rust_names: "",
         type_meta: None,
         extra: None,
         map_type: None,
         usual_keys: &[],
         keywords: "",
     };
+    /// The same, left as they are.
+    pub const PLAIN: &'static Self = &Self::BLANK;
+}
 
-    /// A built-in struct with no further rules. It is quicker to compile than a literal.
-    pub const fn new(
-        name: &'a str,
-        description: &'a str,
-        rust_names: &'a str,
-        wire_names: &'a [&'a str],
-        rows: &'static [Row],
-    ) -> Self {
-        Self {
-            name,
-            description,
-            rust_names,
-            wire_names,
-            fields: Fields::from_rows(rows),
-            ..Self::BLANK
-        }
+impl<'a> core::ops::Deref for Descriptor<'a> {
+    type Target = Rules<'a>;
+
+    #[inline]
+    fn deref(&self) -> &Rules<'a> {
+        self.rules
     }
+}
+
+impl<'a> Descriptor<'a> {
+    /// A built-in struct with nothing in it, to fill in with `..`.
+    pub const BLANK: Self = Self {
+        name: "",
+        description: "",
+        rust_names: "",
+        wire_names: &[],
+        fields: Fields::Rows(&[]),
+        rules: Rules::PLAIN,
+    };
 
     /// The field with this name on the wire.
     pub fn field(&self, name: &str) -> Option<Field<'a>> {
@@ -282,6 +291,9 @@ impl core::fmt::Debug for Descriptor<'_> {
 }
 
 impl<'a> Field<'a> {
+    /// A field that may be absent, held as `Option<T>`, to fill in with `..`.
+    pub const BLANK: Self = Self::new("", Node::BLANK, false, Storage::Optional);
+
     /// A field that the schema demands, held as `T`.
     pub const fn required(name: &'a str, shape: Shape<'a>, description: &'a str) -> Self {
         Self::new(name, Node::new(shape, description), true, Storage::Plain)
@@ -313,12 +325,6 @@ impl<'a> Field<'a> {
         self
     }
 
-    /// The same, with values that `Debug` hides.
-    pub const fn hidden(mut self) -> Self {
-        self.confidential = true;
-        self
-    }
-
     /// How this field merges, if it is a list.
     pub fn list_type(&self) -> Option<ListType<'a>> {
         match self.node.shape {
@@ -342,6 +348,9 @@ impl<'a> Field<'a> {
 }
 
 impl<'a> Node<'a> {
+    /// A place for any value but `null`, to fill in with `..`.
+    pub const BLANK: Self = Self::new(Shape::Any, "");
+
     /// A place that is not nullable and has no further rules.
     pub const fn new(shape: Shape<'a>, description: &'a str) -> Self {
         Self {
@@ -359,22 +368,10 @@ impl<'a> Node<'a> {
         self
     }
 
-    /// The same, with a map type.
-    pub const fn merged(mut self, map_type: MapType) -> Self {
-        self.map_type = Some(map_type);
-        self
-    }
-
-    /// The same, with [`Self::keywords`].
-    pub const fn with(mut self, keywords: &'a str) -> Self {
-        self.keywords = keywords;
-        self
-    }
-
     /// The named type that this place holds.
     pub fn descriptor(&self) -> Option<&'a Descriptor<'a>> {
         match self.shape {
-            Shape::Named(descriptor) => Some(descriptor),
+            Shape::Named(link) => Some(link.get()),
             _ => None,
         }
     }
@@ -400,7 +397,7 @@ impl<'a> Element<'a> {
     /// The place that each one is in.
     pub fn node(self) -> Node<'a> {
         match self {
-            Self::Named(descriptor) => Node::new(Shape::Named(descriptor), ""),
+            Self::Named(link) => Node::new(Shape::Named(link), ""),
             Self::Node(node) => *node,
         }
     }

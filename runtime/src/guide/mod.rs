@@ -14,7 +14,7 @@ use serde_json::{Map, Value};
 
 pub(crate) use self::layout::managed_fields;
 use self::outline::Outline;
-use crate::descriptor::{Body, Descriptor, ListType, Node, Origin, Shape};
+use crate::descriptor::{Body, Descriptor, Link, ListType, Node, Origin, Shape};
 
 pub(crate) struct Survey {
     pub json: Value,
@@ -113,14 +113,11 @@ impl<'a> Guide<'a> {
         }
         let marked = self.marked(&outline[outline::RECORD][0]);
         let shape = match (marked, node.map(|node| node.shape)) {
-            (Some(descriptor), _) => Some(Shape::Named(descriptor)),
-            (
-                _,
-                Some(Shape::Named(Descriptor {
-                    body: Body::Plain(shape),
-                    ..
-                })),
-            ) => Some(*shape),
+            (Some(descriptor), _) => Some(Shape::Named(Link::Direct(descriptor))),
+            (_, Some(Shape::Named(named))) => match named.body {
+                Body::Plain(shape) => Some(shape),
+                _ => Some(Shape::Named(named)),
+            },
             (_, shape) => shape,
         };
         Self {
@@ -155,9 +152,7 @@ impl<'a> Guide<'a> {
     #[inline]
     pub fn record(&self) -> Option<&'static Descriptor<'static>> {
         match self.shape {
-            Some(Shape::Named(descriptor)) if matches!(descriptor.body, Body::Struct) => {
-                Some(descriptor)
-            }
+            Some(Shape::Named(named)) if matches!(named.body, Body::Struct) => Some(named.get()),
             _ => None,
         }
     }

@@ -134,12 +134,12 @@ impl<'a> Renderer<'a> {
         let mut schema = Schema::new();
         let json_type = match shape {
             Shape::Named(named) if self.dialect == Dialect::Linked => {
-                self.linked.push(named);
-                let name = link_name(named);
+                self.linked.push(named.get());
+                let name = link_name(&named);
                 set(&mut schema, "$ref", &format!("{}{name}", self.link_prefix));
                 return schema;
             }
-            Shape::Named(named) => return self.named(named, at.level),
+            Shape::Named(named) => return self.named(named.get(), at.level),
             Shape::Bool => "boolean",
             Shape::Int32 | Shape::Int64 => "integer",
             Shape::Number => "number",

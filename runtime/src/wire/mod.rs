@@ -9,19 +9,19 @@ pub use self::bytes::ByteString;
 pub use self::number::Number;
 pub use self::patch::Patch;
 pub use self::time::{MicroTime, Time};
-use crate::descriptor::{Body, Described, Descriptor, Shape};
+use crate::descriptor::{Body, Described, Descriptor, Link, Rules, Shape};
 use crate::{IntOrString, Quantity};
 
 macro_rules! describe {
     ($($rust:ident as $shape:ident, $name:literal, $description:literal;)*) => {$(
         impl Described for $rust {
-            const DESCRIPTOR: &'static Descriptor<'static> = &Descriptor {
+            const DESCRIPTOR: &'static Link<'static> = &Link::Direct(&Descriptor {
                 name: $name,
-                body: Body::Plain(Shape::$shape),
                 description: $description,
                 rust_names: stringify!($rust),
+                rules: &Rules { body: Body::Plain(Shape::$shape), ..Rules::BLANK },
                 ..Descriptor::BLANK
-            };
+            });
         }
 
         crate::json_schema_impl!($rust);

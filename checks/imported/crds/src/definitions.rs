@@ -13,10 +13,10 @@ pub fn cacti_case10_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"cacti.case10.example.com\"},\"spec\":{\"group\":\"case10.example.com\",\"names\":{\"kind\":\"Cactus\",\"listKind\":\"CactusCollection\",\"plural\":\"cacti\"},\"scope\":\"Namespaced\",\"versions\":[{\"name\":\"v1alpha1\",\"served\":false,\"storage\":false},{\"name\":\"v2beta1\",\"served\":true,\"storage\":false},{\"deprecated\":true,\"name\":\"v1beta1\",\"served\":true,\"storage\":true},{\"name\":\"v1\",\"served\":true,\"storage\":false}]}}",
         &[
-            &crate::case10_example_com::v1alpha1::descriptors::CACTUS,
-            &crate::case10_example_com::v2beta1::descriptors::CACTUS,
-            &crate::case10_example_com::v1beta1::descriptors::CACTUS,
-            &crate::case10_example_com::v1::descriptors::CACTUS,
+            crate::case10_example_com::v1alpha1::descriptors::cactus(),
+            crate::case10_example_com::v2beta1::descriptors::cactus(),
+            crate::case10_example_com::v1beta1::descriptors::cactus(),
+            crate::case10_example_com::v1::descriptors::cactus(),
         ],
     )
 }
@@ -24,111 +24,111 @@ pub fn cacti_case10_example_com() -> CustomResourceDefinition {
 pub fn defaults_names_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"defaults.names.example.com\"},\"spec\":{\"group\":\"names.example.com\",\"names\":{\"kind\":\"Default\",\"plural\":\"defaults\"},\"scope\":\"Cluster\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true,\"subresources\":{\"status\":{}}}]}}",
-        &[&crate::names_example_com::v1::descriptors::DEFAULT],
+        &[crate::names_example_com::v1::descriptors::default()],
     )
 }
 
 pub fn descriptorss_names_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"descriptorss.names.example.com\"},\"spec\":{\"group\":\"names.example.com\",\"names\":{\"kind\":\"Descriptors\",\"plural\":\"descriptorss\"},\"scope\":\"Cluster\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true,\"subresources\":{\"status\":{}}}]}}",
-        &[&crate::names_example_com::v1::descriptors::DESCRIPTORS],
+        &[crate::names_example_com::v1::descriptors::descriptors()],
     )
 }
 
 pub fn gadgets_embedded_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"annotations\":{\"example.com/note\":\"kept\"},\"labels\":{\"app\":\"gadgets\"},\"name\":\"gadgets.embedded.example.com\"},\"spec\":{\"conversion\":{\"strategy\":\"None\"},\"group\":\"embedded.example.com\",\"names\":{\"kind\":\"Gadget\",\"plural\":\"gadgets\",\"shortNames\":[\"gd\"]},\"scope\":\"Namespaced\",\"versions\":[{\"additionalPrinterColumns\":[{\"jsonPath\":\".spec.size\",\"name\":\"Size\",\"type\":\"string\"}],\"name\":\"v1\",\"selectableFields\":[{\"jsonPath\":\".spec.note\"}],\"served\":true,\"storage\":true,\"subresources\":{\"status\":{}}}]}}",
-        &[&crate::embedded_example_com::v1::descriptors::GADGET],
+        &[crate::embedded_example_com::v1::descriptors::gadget()],
     )
 }
 
 pub fn options_names_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"options.names.example.com\"},\"spec\":{\"group\":\"names.example.com\",\"names\":{\"kind\":\"Option\",\"plural\":\"options\"},\"scope\":\"Cluster\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true,\"subresources\":{\"status\":{}}}]}}",
-        &[&crate::names_example_com::v1::descriptors::OPTION],
+        &[crate::names_example_com::v1::descriptors::option()],
     )
 }
 
 pub fn results_names_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"results.names.example.com\"},\"spec\":{\"group\":\"names.example.com\",\"names\":{\"kind\":\"Result\",\"plural\":\"results\"},\"scope\":\"Cluster\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true,\"subresources\":{\"status\":{}}}]}}",
-        &[&crate::names_example_com::v1::descriptors::RESULT],
+        &[crate::names_example_com::v1::descriptors::result()],
     )
 }
 
 pub fn selfs_names_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"selfs.names.example.com\"},\"spec\":{\"group\":\"names.example.com\",\"names\":{\"kind\":\"Self\",\"plural\":\"selfs\"},\"scope\":\"Cluster\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true,\"subresources\":{\"status\":{}}}]}}",
-        &[&crate::names_example_com::v1::descriptors::SELF_],
+        &[crate::names_example_com::v1::descriptors::self_()],
     )
 }
 
 pub fn strings_names_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"strings.names.example.com\"},\"spec\":{\"group\":\"names.example.com\",\"names\":{\"kind\":\"String\",\"plural\":\"strings\"},\"scope\":\"Cluster\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true,\"subresources\":{\"status\":{}}}]}}",
-        &[&crate::names_example_com::v1::descriptors::STRING],
+        &[crate::names_example_com::v1::descriptors::string()],
     )
 }
 
 pub fn vecs_names_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"vecs.names.example.com\"},\"spec\":{\"group\":\"names.example.com\",\"names\":{\"kind\":\"Vec\",\"plural\":\"vecs\"},\"scope\":\"Cluster\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true,\"subresources\":{\"status\":{}}}]}}",
-        &[&crate::names_example_com::v1::descriptors::VEC],
+        &[crate::names_example_com::v1::descriptors::vec()],
     )
 }
 
 pub fn widgets_case1_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"widgets.case1.example.com\"},\"spec\":{\"group\":\"case1.example.com\",\"names\":{\"kind\":\"Widget\",\"plural\":\"widgets\"},\"scope\":\"Namespaced\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true}]}}",
-        &[&crate::case1_example_com::v1::descriptors::WIDGET],
+        &[crate::case1_example_com::v1::descriptors::widget()],
     )
 }
 
 pub fn widgets_case11_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"widgets.case11.example.com\"},\"spec\":{\"group\":\"case11.example.com\",\"names\":{\"kind\":\"Widget\",\"plural\":\"widgets\"},\"scope\":\"Namespaced\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true}]}}",
-        &[&crate::case11_example_com::v1::descriptors::WIDGET],
+        &[crate::case11_example_com::v1::descriptors::widget()],
     )
 }
 
 pub fn widgets_case12_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"widgets.case12.example.com\"},\"spec\":{\"group\":\"case12.example.com\",\"names\":{\"kind\":\"Widget\",\"plural\":\"widgets\"},\"scope\":\"Namespaced\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true}]}}",
-        &[&crate::case12_example_com::v1::descriptors::WIDGET],
+        &[crate::case12_example_com::v1::descriptors::widget()],
     )
 }
 
 pub fn widgets_case13_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"widgets.case13.example.com\"},\"spec\":{\"group\":\"case13.example.com\",\"names\":{\"kind\":\"Widget\",\"plural\":\"widgets\"},\"scope\":\"Namespaced\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true}]}}",
-        &[&crate::case13_example_com::v1::descriptors::WIDGET],
+        &[crate::case13_example_com::v1::descriptors::widget()],
     )
 }
 
 pub fn widgets_case2_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"widgets.case2.example.com\"},\"spec\":{\"group\":\"case2.example.com\",\"names\":{\"kind\":\"Widget\",\"plural\":\"widgets\"},\"scope\":\"Namespaced\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true}]}}",
-        &[&crate::case2_example_com::v1::descriptors::WIDGET],
+        &[crate::case2_example_com::v1::descriptors::widget()],
     )
 }
 
 pub fn widgets_case4_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"widgets.case4.example.com\"},\"spec\":{\"group\":\"case4.example.com\",\"names\":{\"kind\":\"Widget\",\"plural\":\"widgets\"},\"scope\":\"Namespaced\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true,\"subresources\":{\"status\":{}}}]}}",
-        &[&crate::case4_example_com::v1::descriptors::WIDGET],
+        &[crate::case4_example_com::v1::descriptors::widget()],
     )
 }
 
 pub fn widgets_case5_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"widgets.case5.example.com\"},\"spec\":{\"group\":\"case5.example.com\",\"names\":{\"kind\":\"Widget\",\"plural\":\"widgets\"},\"scope\":\"Cluster\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true}]}}",
-        &[&crate::case5_example_com::v1::descriptors::WIDGET],
+        &[crate::case5_example_com::v1::descriptors::widget()],
     )
 }
 
 pub fn widgets_case9_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"widgets.case9.example.com\"},\"spec\":{\"group\":\"case9.example.com\",\"names\":{\"kind\":\"Widget\",\"plural\":\"widgets\"},\"scope\":\"Namespaced\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true}]}}",
-        &[&crate::case9_example_com::v1::descriptors::WIDGET],
+        &[crate::case9_example_com::v1::descriptors::widget()],
     )
 }

@@ -13,7 +13,7 @@ pub(super) const TAG: &str = "x-kubesmith-tag";
 /// How many properties the type has. A schema with more is that of a host it is flattened into.
 pub(super) const PROPERTIES: &str = "properties";
 pub(super) const HAS_MAP_TYPE: &str = "hasMapType";
-/// The names of [`Descriptor::usual_keys`].
+/// The names of a type's usual keys.
 pub(super) const USUAL_KEYS: &str = "usualKeys";
 /// The defaults of those keys, by name.
 pub(super) const DEFAULTS: &str = "defaults";

@@ -11,7 +11,7 @@ pub struct Cactus {
     pub metadata: ObjectMeta,
     pub spec: Option<CactusSpec>,
 }
-kubesmith::record!(Cactus, descriptors::CACTUS, [metadata, spec]);
+kubesmith::record!(Cactus, descriptors::cactus, [metadata, spec]);
 impl kubesmith::Resource for Cactus {
     const API_VERSION: &'static str = "case10.example.com/v1";
     const GROUP: &'static str = "case10.example.com";
@@ -59,48 +59,62 @@ impl ::kube_core::CustomResourceExt for Cactus {
 pub struct CactusSpec {
     pub size: Option<i64>,
 }
-kubesmith::record!(CactusSpec, descriptors::CACTUS_SPEC, [size]);
+kubesmith::record!(CactusSpec, descriptors::cactus_spec, [size]);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    pub static CACTUS: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        type_meta: Some(TypeMeta {
-            api_version: "case10.example.com/v1",
-            kind: "Cactus",
-        }),
-        ..Descriptor::new(
-            "case10.example.com.v1.Cactus",
-            "",
-            "Cactus metadata spec",
-            &["metadata", "spec", "apiVersion", "kind"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "metadata",
-                        Node::new(
-                            Shape::Named(
-                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
-                            ),
-                            "",
-                        ),
-                        false,
-                        Storage::Plain,
+    #[inline(never)]
+    pub fn cactus() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case10.example.com.v1.Cactus",
+            description: "",
+            rust_names: "Cactus metadata spec",
+            wire_names: &["metadata", "spec", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "metadata",
+                            node: Node {
+                                shape: Shape::Named(
+                                    Link::Getter(
+                                        Link::getter::<
+                                            ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
+                                        >,
+                                    ),
+                                ),
+                                ..Node::BLANK
+                            },
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Omissible("spec", Shape::Named(&CACTUS_SPEC), ""),
-            ],
-        )
-    };
-    pub static CACTUS_SPEC: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        ..Descriptor::new(
-            "case10.example.com.v1.Cactus.spec",
-            "",
-            "CactusSpec size",
-            &["size"],
-            &[Row::Omissible("size", Shape::Int64, "")],
-        )
-    };
+                    Row::Omissible("spec", Shape::Named(Link::Getter(cactus_spec)), ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                type_meta: Some(TypeMeta {
+                    api_version: "case10.example.com/v1",
+                    kind: "Cactus",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn cactus_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case10.example.com.v1.Cactus.spec",
+            description: "",
+            rust_names: "CactusSpec size",
+            wire_names: &["size"],
+            fields: Fields::Rows(&[Row::Omissible("size", Shape::Int64, "")]),
+            rules: &Rules {
+                origin: Origin::Crd,
+                ..Rules::BLANK
+            },
+        }
+    }
 }

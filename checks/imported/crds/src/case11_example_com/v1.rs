@@ -12,7 +12,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec]);
+kubesmith::record!(Widget, descriptors::widget, [metadata, spec]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case11.example.com/v1";
     const GROUP: &'static str = "case11.example.com";
@@ -84,80 +84,99 @@ pub struct WidgetSpec {
     pub slash: Option<String>,
 }
 kubesmith::record!(
-    WidgetSpec, descriptors::WIDGET_SPEC, [blank, controls, fenced, indented, marks,
+    WidgetSpec, descriptors::widget_spec, [blank, controls, fenced, indented, marks,
     slash]
 );
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    pub static WIDGET: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        type_meta: Some(TypeMeta {
-            api_version: "case11.example.com/v1",
-            kind: "Widget",
-        }),
-        ..Descriptor::new(
-            "case11.example.com.v1.Widget",
-            "",
-            "Widget metadata spec",
-            &["metadata", "spec", "apiVersion", "kind"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "metadata",
-                        Node::new(
-                            Shape::Named(
-                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
-                            ),
-                            "",
-                        ),
-                        false,
-                        Storage::Plain,
+    #[inline(never)]
+    pub fn widget() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case11.example.com.v1.Widget",
+            description: "",
+            rust_names: "Widget metadata spec",
+            wire_names: &["metadata", "spec", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "metadata",
+                            node: Node {
+                                shape: Shape::Named(
+                                    Link::Getter(
+                                        Link::getter::<
+                                            ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
+                                        >,
+                                    ),
+                                ),
+                                ..Node::BLANK
+                            },
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Omissible("spec", Shape::Named(&WIDGET_SPEC), ""),
-            ],
-        )
-    };
-    pub static WIDGET_SPEC: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        ..Descriptor::new(
-            "case11.example.com.v1.Widget.spec",
-            "",
-            "WidgetSpec blank controls fenced indented marks slash",
-            &["blank", "controls", "fenced", "indented", "marks", "slash"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "blank",
-                        Node::new(Shape::String, "").with("{\"description\":\"\"}"),
-                        false,
-                        Storage::Optional,
+                    Row::Omissible("spec", Shape::Named(Link::Getter(widget_spec)), ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                type_meta: Some(TypeMeta {
+                    api_version: "case11.example.com/v1",
+                    kind: "Widget",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case11.example.com.v1.Widget.spec",
+            description: "",
+            rust_names: "WidgetSpec blank controls fenced indented marks slash",
+            wire_names: &["blank", "controls", "fenced", "indented", "marks", "slash"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "blank",
+                            node: Node {
+                                shape: Shape::String,
+                                keywords: "{\"description\":\"\"}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Omissible(
-                    "controls",
-                    Shape::String,
-                    "one\rtwo\r\nthree \u{202e}turned\u{202c} \u{2028} größe 🙂",
-                ),
-                Row::Omissible(
-                    "fenced",
-                    Shape::String,
-                    "Written like this:\n```\nfenced: not rust\n```\nand with a fence left open:\n```rust\nalso not rust\n",
-                ),
-                Row::Omissible(
-                    "indented",
-                    Shape::String,
-                    "A sample:\n\n    four spaces make a code block\n\n\tso does a tab",
-                ),
-                Row::Omissible(
-                    "marks",
-                    Shape::String,
-                    "Globs /* and */, a <name> tag, [brackets], https://example.com/a_b, {braces}, \"# and a last \\",
-                ),
-                Row::Omissible("slash", Shape::String, "/ begins with a slash"),
-            ],
-        )
-    };
+                    Row::Omissible(
+                        "controls",
+                        Shape::String,
+                        "one\rtwo\r\nthree \u{202e}turned\u{202c} \u{2028} größe 🙂",
+                    ),
+                    Row::Omissible(
+                        "fenced",
+                        Shape::String,
+                        "Written like this:\n```\nfenced: not rust\n```\nand with a fence left open:\n```rust\nalso not rust\n",
+                    ),
+                    Row::Omissible(
+                        "indented",
+                        Shape::String,
+                        "A sample:\n\n    four spaces make a code block\n\n\tso does a tab",
+                    ),
+                    Row::Omissible(
+                        "marks",
+                        Shape::String,
+                        "Globs /* and */, a <name> tag, [brackets], https://example.com/a_b, {braces}, \"# and a last \\",
+                    ),
+                    Row::Omissible("slash", Shape::String, "/ begins with a slash"),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                ..Rules::BLANK
+            },
+        }
+    }
 }

@@ -15,7 +15,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec]);
+kubesmith::record!(Widget, descriptors::widget, [metadata, spec]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case12.example.com/v1";
     const GROUP: &'static str = "case12.example.com";
@@ -71,7 +71,7 @@ pub struct WidgetSpec {
     pub tone: Option<widget::spec::Tone>,
 }
 kubesmith::record!(
-    WidgetSpec, descriptors::WIDGET_SPEC, [limit, mode, overrides, owner, port, seen_at],
+    WidgetSpec, descriptors::widget_spec, [limit, mode, overrides, owner, port, seen_at],
     [slots, tone]
 );
 
@@ -93,7 +93,7 @@ pub mod widget {
             Unrecognized(String),
         }
         kubesmith::string_enum!(
-            Mode, descriptors::WIDGET_SPEC_MODE, Unrecognized, Fast = "Fast", Slow =
+            Mode, descriptors::widget_spec_mode, Unrecognized, Fast = "Fast", Slow =
             "Slow"
         );
         #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
@@ -107,7 +107,7 @@ pub mod widget {
             Unrecognized(String),
         }
         kubesmith::string_enum!(
-            Tone, descriptors::WIDGET_SPEC_TONE, Unrecognized, Low = "Low", High = "High"
+            Tone, descriptors::widget_spec_tone, Unrecognized, Low = "Low", High = "High"
         );
     }
 }
@@ -115,119 +115,181 @@ pub mod widget {
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    pub static WIDGET: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        type_meta: Some(TypeMeta {
-            api_version: "case12.example.com/v1",
-            kind: "Widget",
-        }),
-        ..Descriptor::new(
-            "case12.example.com.v1.Widget",
-            "",
-            "Widget metadata spec",
-            &["metadata", "spec", "apiVersion", "kind"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "metadata",
-                        Node::new(
-                            Shape::Named(
-                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+    #[inline(never)]
+    pub fn widget() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case12.example.com.v1.Widget",
+            description: "",
+            rust_names: "Widget metadata spec",
+            wire_names: &["metadata", "spec", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "metadata",
+                            node: Node {
+                                shape: Shape::Named(
+                                    Link::Getter(
+                                        Link::getter::<
+                                            ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
+                                        >,
+                                    ),
+                                ),
+                                ..Node::BLANK
+                            },
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
+                    ),
+                    Row::Omissible("spec", Shape::Named(Link::Getter(widget_spec)), ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                type_meta: Some(TypeMeta {
+                    api_version: "case12.example.com/v1",
+                    kind: "Widget",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case12.example.com.v1.Widget.spec",
+            description: "",
+            rust_names: "WidgetSpec limit mode overrides owner port seen_at slots tone",
+            wire_names: &[
+                "limit",
+                "mode",
+                "overrides",
+                "owner",
+                "port",
+                "seenAt",
+                "slots",
+                "tone",
+            ],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "limit",
+                            node: Node {
+                                shape: Shape::Int64,
+                                nullable: true,
+                                keywords: "{\"default\":5}",
+                                ..Node::BLANK
+                            },
+                            storage: Storage::OptionalNullable,
+                            ..Field::BLANK
+                        },
+                    ),
+                    Row::Whole(
+                        &Field {
+                            name: "mode",
+                            node: Node {
+                                shape: Shape::Named(Link::Getter(widget_spec_mode)),
+                                keywords: "{\"default\":\"Slow\"}",
+                                ..Node::BLANK
+                            },
+                            required: true,
+                            ..Field::BLANK
+                        },
+                    ),
+                    Row::Omissible(
+                        "overrides",
+                        Shape::Map(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::String,
+                                    nullable: true,
+                                    ..Node::BLANK
+                                },
                             ),
-                            "",
                         ),
-                        false,
-                        Storage::Plain,
+                        "",
                     ),
-                ),
-                Row::Omissible("spec", Shape::Named(&WIDGET_SPEC), ""),
-            ],
-        )
-    };
-    pub static WIDGET_SPEC: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        keywords: "{\"required\":[\"owner\",\"mode\"]}",
-        ..Descriptor::new(
-            "case12.example.com.v1.Widget.spec",
-            "",
-            "WidgetSpec limit mode overrides owner port seen_at slots tone",
-            &["limit", "mode", "overrides", "owner", "port", "seenAt", "slots", "tone"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "limit",
-                        Node::new(Shape::Int64, "").or_null().with("{\"default\":5}"),
-                        false,
-                        Storage::OptionalNullable,
+                    Row::Whole(
+                        &Field {
+                            name: "owner",
+                            node: Node {
+                                shape: Shape::String,
+                                nullable: true,
+                                ..Node::BLANK
+                            },
+                            required: true,
+                            storage: Storage::Nullable,
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Whole(
-                    &Field::new(
-                        "mode",
-                        Node::new(Shape::Named(&WIDGET_SPEC_MODE), "")
-                            .with("{\"default\":\"Slow\"}"),
-                        true,
-                        Storage::Optional,
+                    Row::Optional("port", Shape::IntOrString, ""),
+                    Row::Whole(
+                        &Field {
+                            name: "seenAt",
+                            node: Node {
+                                shape: Shape::Time,
+                                nullable: true,
+                                keywords: "{\"format\":\"date-time\"}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Omissible(
-                    "overrides",
-                    Shape::Map(Element::Node(&Node::new(Shape::String, "").or_null())),
-                    "",
-                ),
-                Row::Whole(
-                    &Field::new(
-                        "owner",
-                        Node::new(Shape::String, "").or_null(),
-                        true,
-                        Storage::Nullable,
+                    Row::Omissible(
+                        "slots",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::Int64,
+                                    nullable: true,
+                                    ..Node::BLANK
+                                },
+                            ),
+                            ListType::Unmarked,
+                        ),
+                        "",
                     ),
-                ),
-                Row::Optional("port", Shape::IntOrString, ""),
-                Row::Whole(
-                    &Field::new(
-                        "seenAt",
-                        Node::new(Shape::Time, "")
-                            .or_null()
-                            .with("{\"format\":\"date-time\"}"),
-                        false,
-                        Storage::Optional,
-                    ),
-                ),
-                Row::Omissible(
-                    "slots",
-                    Shape::List(
-                        Element::Node(&Node::new(Shape::Int64, "").or_null()),
-                        ListType::Unmarked,
-                    ),
-                    "",
-                ),
-                Row::Named("tone", &WIDGET_SPEC_TONE, ""),
-            ],
-        )
-    };
-    pub static WIDGET_SPEC_MODE: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        keywords: "{\"enum\":[\"Fast\",\"Slow\"]}",
-        body: Body::Enum,
-        ..Descriptor::new(
-            "case12.example.com.v1.Widget.spec.mode",
-            "",
-            "Mode",
-            &["Fast", "Slow"],
-            &[],
-        )
-    };
-    pub static WIDGET_SPEC_TONE: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        keywords: "{\"enum\":[\"Low\",\"High\",null]}",
-        body: Body::Enum,
-        ..Descriptor::new(
-            "case12.example.com.v1.Widget.spec.tone",
-            "",
-            "Tone",
-            &["Low", "High"],
-            &[],
-        )
-    };
+                    Row::Named("tone", widget_spec_tone, ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                keywords: "{\"required\":[\"owner\",\"mode\"]}",
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget_spec_mode() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case12.example.com.v1.Widget.spec.mode",
+            description: "",
+            rust_names: "Mode",
+            wire_names: &["Fast", "Slow"],
+            fields: Fields::Rows(&[]),
+            rules: &Rules {
+                origin: Origin::Crd,
+                keywords: "{\"enum\":[\"Fast\",\"Slow\"]}",
+                body: Body::Enum,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget_spec_tone() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case12.example.com.v1.Widget.spec.tone",
+            description: "",
+            rust_names: "Tone",
+            wire_names: &["Low", "High"],
+            fields: Fields::Rows(&[]),
+            rules: &Rules {
+                origin: Origin::Crd,
+                keywords: "{\"enum\":[\"Low\",\"High\",null]}",
+                body: Body::Enum,
+                ..Rules::BLANK
+            },
+        }
+    }
 }

@@ -12,7 +12,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec]);
+kubesmith::record!(Widget, descriptors::widget, [metadata, spec]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case13.example.com/v1";
     const GROUP: &'static str = "case13.example.com";
@@ -71,7 +71,7 @@ pub struct WidgetSpec {
     pub x: Option<i64>,
 }
 kubesmith::record!(
-    WidgetSpec, descriptors::WIDGET_SPEC, [answer, clock, day, enabled, few, file_mode],
+    WidgetSpec, descriptors::widget_spec, [answer, clock, day, enabled, few, file_mode],
     [many, n, sign, true_, x]
 );
 
@@ -103,7 +103,7 @@ pub mod widget {
             Unrecognized(String),
         }
         kubesmith::string_enum!(
-            Answer, descriptors::WIDGET_SPEC_ANSWER, Unrecognized, Yes = "yes", No =
+            Answer, descriptors::widget_spec_answer, Unrecognized, Yes = "yes", No =
             "no", On = "on", Off = "off", Y = "y", Null = "null", Tilde = "~"
         );
         #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
@@ -117,7 +117,7 @@ pub mod widget {
             Unrecognized(String),
         }
         kubesmith::string_enum!(
-            Sign, descriptors::WIDGET_SPEC_SIGN, Unrecognized, Equal = "=", EqualTilde =
+            Sign, descriptors::widget_spec_sign, Unrecognized, Equal = "=", EqualTilde =
             "=~"
         );
     }
@@ -126,42 +126,52 @@ pub mod widget {
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    pub static WIDGET: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        type_meta: Some(TypeMeta {
-            api_version: "case13.example.com/v1",
-            kind: "Widget",
-        }),
-        ..Descriptor::new(
-            "case13.example.com.v1.Widget",
-            "",
-            "Widget metadata spec",
-            &["metadata", "spec", "apiVersion", "kind"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "metadata",
-                        Node::new(
-                            Shape::Named(
-                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
-                            ),
-                            "",
-                        ),
-                        false,
-                        Storage::Plain,
+    #[inline(never)]
+    pub fn widget() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case13.example.com.v1.Widget",
+            description: "",
+            rust_names: "Widget metadata spec",
+            wire_names: &["metadata", "spec", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "metadata",
+                            node: Node {
+                                shape: Shape::Named(
+                                    Link::Getter(
+                                        Link::getter::<
+                                            ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
+                                        >,
+                                    ),
+                                ),
+                                ..Node::BLANK
+                            },
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Omissible("spec", Shape::Named(&WIDGET_SPEC), ""),
-            ],
-        )
-    };
-    pub static WIDGET_SPEC: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        ..Descriptor::new(
-            "case13.example.com.v1.Widget.spec",
-            "",
-            "WidgetSpec answer clock day enabled few file_mode many n sign true_ x",
-            &[
+                    Row::Omissible("spec", Shape::Named(Link::Getter(widget_spec)), ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                type_meta: Some(TypeMeta {
+                    api_version: "case13.example.com/v1",
+                    kind: "Widget",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case13.example.com.v1.Widget.spec",
+            description: "",
+            rust_names: "WidgetSpec answer clock day enabled few file_mode many n sign true_ x",
+            wire_names: &[
                 "answer",
                 "clock",
                 "day",
@@ -174,87 +184,125 @@ pub(crate) mod descriptors {
                 "true",
                 "x",
             ],
-            &[
-                Row::Omissible("answer", Shape::Named(&WIDGET_SPEC_ANSWER), ""),
-                Row::Whole(
-                    &Field::new(
-                        "clock",
-                        Node::new(Shape::String, "").with("{\"default\":\"12:30\"}"),
-                        false,
-                        Storage::Optional,
+            fields: Fields::Rows(
+                &[
+                    Row::Omissible(
+                        "answer",
+                        Shape::Named(Link::Getter(widget_spec_answer)),
+                        "",
                     ),
-                ),
-                Row::Whole(
-                    &Field::new(
-                        "day",
-                        Node::new(Shape::String, "")
-                            .with("{\"default\":\"2025-03-04\"}"),
-                        false,
-                        Storage::Optional,
+                    Row::Whole(
+                        &Field {
+                            name: "clock",
+                            node: Node {
+                                shape: Shape::String,
+                                keywords: "{\"default\":\"12:30\"}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Whole(
-                    &Field::new(
-                        "enabled",
-                        Node::new(Shape::Bool, "").with("{\"default\":true}"),
-                        false,
-                        Storage::Optional,
+                    Row::Whole(
+                        &Field {
+                            name: "day",
+                            node: Node {
+                                shape: Shape::String,
+                                keywords: "{\"default\":\"2025-03-04\"}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Whole(
-                    &Field::new(
-                        "few",
-                        Node::new(Shape::Int64, "")
-                            .with("{\"maximum\":1000,\"minimum\":1}"),
-                        false,
-                        Storage::Optional,
+                    Row::Whole(
+                        &Field {
+                            name: "enabled",
+                            node: Node {
+                                shape: Shape::Bool,
+                                keywords: "{\"default\":true}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Whole(
-                    &Field::new(
-                        "fileMode",
-                        Node::new(Shape::Int64, "").with("{\"default\":420}"),
-                        false,
-                        Storage::Optional,
+                    Row::Whole(
+                        &Field {
+                            name: "few",
+                            node: Node {
+                                shape: Shape::Int64,
+                                keywords: "{\"maximum\":1000,\"minimum\":1}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Whole(
-                    &Field::new(
-                        "many",
-                        Node::new(Shape::Int64, "").with("{\"maximum\":1000}"),
-                        false,
-                        Storage::Optional,
+                    Row::Whole(
+                        &Field {
+                            name: "fileMode",
+                            node: Node {
+                                shape: Shape::Int64,
+                                keywords: "{\"default\":420}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Omissible("n", Shape::Int64, ""),
-                Row::Omissible("sign", Shape::Named(&WIDGET_SPEC_SIGN), ""),
-                Row::Omissible("true", Shape::Int64, ""),
-                Row::Omissible("x", Shape::Int64, ""),
-            ],
-        )
-    };
-    pub static WIDGET_SPEC_ANSWER: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        keywords: "{\"enum\":[\"yes\",\"no\",\"on\",\"off\",\"y\",\"null\",\"~\"]}",
-        body: Body::Enum,
-        ..Descriptor::new(
-            "case13.example.com.v1.Widget.spec.answer",
-            "",
-            "Answer",
-            &["yes", "no", "on", "off", "y", "null", "~"],
-            &[],
-        )
-    };
-    pub static WIDGET_SPEC_SIGN: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        keywords: "{\"enum\":[\"=\",\"=~\"]}",
-        body: Body::Enum,
-        ..Descriptor::new(
-            "case13.example.com.v1.Widget.spec.sign",
-            "",
-            "Sign",
-            &["=", "=~"],
-            &[],
-        )
-    };
+                    Row::Whole(
+                        &Field {
+                            name: "many",
+                            node: Node {
+                                shape: Shape::Int64,
+                                keywords: "{\"maximum\":1000}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
+                    ),
+                    Row::Omissible("n", Shape::Int64, ""),
+                    Row::Omissible(
+                        "sign",
+                        Shape::Named(Link::Getter(widget_spec_sign)),
+                        "",
+                    ),
+                    Row::Omissible("true", Shape::Int64, ""),
+                    Row::Omissible("x", Shape::Int64, ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget_spec_answer() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case13.example.com.v1.Widget.spec.answer",
+            description: "",
+            rust_names: "Answer",
+            wire_names: &["yes", "no", "on", "off", "y", "null", "~"],
+            fields: Fields::Rows(&[]),
+            rules: &Rules {
+                origin: Origin::Crd,
+                keywords: "{\"enum\":[\"yes\",\"no\",\"on\",\"off\",\"y\",\"null\",\"~\"]}",
+                body: Body::Enum,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget_spec_sign() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case13.example.com.v1.Widget.spec.sign",
+            description: "",
+            rust_names: "Sign",
+            wire_names: &["=", "=~"],
+            fields: Fields::Rows(&[]),
+            rules: &Rules {
+                origin: Origin::Crd,
+                keywords: "{\"enum\":[\"=\",\"=~\"]}",
+                body: Body::Enum,
+                ..Rules::BLANK
+            },
+        }
+    }
 }

@@ -13,7 +13,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec]);
+kubesmith::record!(Widget, descriptors::widget, [metadata, spec]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case1.example.com/v1";
     const GROUP: &'static str = "case1.example.com";
@@ -69,7 +69,7 @@ pub struct WidgetSpec {
     pub spellings: Option<Vec<widget::spec::Spellings>>,
 }
 kubesmith::record!(
-    WidgetSpec, descriptors::WIDGET_SPEC, [awkward, code, confirmed, operators, ratio,
+    WidgetSpec, descriptors::widget_spec, [awkward, code, confirmed, operators, ratio,
     repeated], [size, spellings]
 );
 
@@ -105,7 +105,7 @@ pub mod widget {
             Unrecognized(String),
         }
         kubesmith::string_enum!(
-            Awkward, descriptors::WIDGET_SPEC_AWKWARD, Unrecognized, Empty = "",
+            Awkward, descriptors::widget_spec_awkward, Unrecognized, Empty = "",
             N12Marked = "1.2", N12 = "12", N3des = "3des", Self_ = "Self", SelfLower =
             "self", AB = "a/b", TwoWords = "two words", GrE = "größe"
         );
@@ -130,7 +130,7 @@ pub mod widget {
             Unrecognized(String),
         }
         kubesmith::string_enum!(
-            Operators, descriptors::WIDGET_SPEC_OPERATORS, Unrecognized, Equal = "=",
+            Operators, descriptors::widget_spec_operators, Unrecognized, Equal = "=",
             NotEqual = "!=", EqualTilde = "=~", NotTilde = "!~", Star = "*", Less = "<",
             Greater = ">"
         );
@@ -145,7 +145,7 @@ pub mod widget {
             Unrecognized(String),
         }
         kubesmith::string_enum!(
-            Repeated, descriptors::WIDGET_SPEC_REPEATED, Unrecognized, Left = "left",
+            Repeated, descriptors::widget_spec_repeated, Unrecognized, Left = "left",
             Right = "right"
         );
         #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
@@ -167,7 +167,7 @@ pub mod widget {
             Unrecognized(String),
         }
         kubesmith::string_enum!(
-            Spellings, descriptors::WIDGET_SPEC_SPELLINGS, Unrecognized, KeepLower =
+            Spellings, descriptors::widget_spec_spellings, Unrecognized, KeepLower =
             "keep", Keep = "Keep", KeepUpper = "KEEP", KeepAllKebab = "keep-all",
             KeepAllSnake = "keep_all", KeepAll = "KeepAll"
         );
@@ -177,42 +177,52 @@ pub mod widget {
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    pub static WIDGET: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        type_meta: Some(TypeMeta {
-            api_version: "case1.example.com/v1",
-            kind: "Widget",
-        }),
-        ..Descriptor::new(
-            "case1.example.com.v1.Widget",
-            "",
-            "Widget metadata spec",
-            &["metadata", "spec", "apiVersion", "kind"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "metadata",
-                        Node::new(
-                            Shape::Named(
-                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
-                            ),
-                            "",
-                        ),
-                        false,
-                        Storage::Plain,
+    #[inline(never)]
+    pub fn widget() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case1.example.com.v1.Widget",
+            description: "",
+            rust_names: "Widget metadata spec",
+            wire_names: &["metadata", "spec", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "metadata",
+                            node: Node {
+                                shape: Shape::Named(
+                                    Link::Getter(
+                                        Link::getter::<
+                                            ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
+                                        >,
+                                    ),
+                                ),
+                                ..Node::BLANK
+                            },
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Omissible("spec", Shape::Named(&WIDGET_SPEC), ""),
-            ],
-        )
-    };
-    pub static WIDGET_SPEC: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        ..Descriptor::new(
-            "case1.example.com.v1.Widget.spec",
-            "",
-            "WidgetSpec awkward code confirmed operators ratio repeated size spellings",
-            &[
+                    Row::Omissible("spec", Shape::Named(Link::Getter(widget_spec)), ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                type_meta: Some(TypeMeta {
+                    api_version: "case1.example.com/v1",
+                    kind: "Widget",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case1.example.com.v1.Widget.spec",
+            description: "",
+            rust_names: "WidgetSpec awkward code confirmed operators ratio repeated size spellings",
+            wire_names: &[
                 "awkward",
                 "code",
                 "confirmed",
@@ -222,114 +232,161 @@ pub(crate) mod descriptors {
                 "size",
                 "spellings",
             ],
-            &[
-                Row::Omissible(
-                    "awkward",
-                    Shape::List(
-                        Element::Named(&WIDGET_SPEC_AWKWARD),
-                        ListType::Unmarked,
+            fields: Fields::Rows(
+                &[
+                    Row::Omissible(
+                        "awkward",
+                        Shape::List(
+                            Element::Named(Link::Getter(widget_spec_awkward)),
+                            ListType::Unmarked,
+                        ),
+                        "",
                     ),
-                    "",
-                ),
-                Row::Whole(
-                    &Field::new(
-                        "code",
-                        Node::new(Shape::Int64, "").with("{\"enum\":[-1,0,301]}"),
-                        false,
-                        Storage::Optional,
+                    Row::Whole(
+                        &Field {
+                            name: "code",
+                            node: Node {
+                                shape: Shape::Int64,
+                                keywords: "{\"enum\":[-1,0,301]}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Whole(
-                    &Field::new(
-                        "confirmed",
-                        Node::new(Shape::Bool, "").with("{\"enum\":[true]}"),
-                        false,
-                        Storage::Optional,
+                    Row::Whole(
+                        &Field {
+                            name: "confirmed",
+                            node: Node {
+                                shape: Shape::Bool,
+                                keywords: "{\"enum\":[true]}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Omissible(
-                    "operators",
-                    Shape::List(
-                        Element::Named(&WIDGET_SPEC_OPERATORS),
-                        ListType::Unmarked,
+                    Row::Omissible(
+                        "operators",
+                        Shape::List(
+                            Element::Named(Link::Getter(widget_spec_operators)),
+                            ListType::Unmarked,
+                        ),
+                        "",
                     ),
-                    "",
-                ),
-                Row::Whole(
-                    &Field::new(
-                        "ratio",
-                        Node::new(Shape::Number, "").with("{\"enum\":[0.5,1.5]}"),
-                        false,
-                        Storage::Optional,
+                    Row::Whole(
+                        &Field {
+                            name: "ratio",
+                            node: Node {
+                                shape: Shape::Number,
+                                keywords: "{\"enum\":[0.5,1.5]}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Omissible("repeated", Shape::Named(&WIDGET_SPEC_REPEATED), ""),
-                Row::Whole(
-                    &Field::new(
-                        "size",
-                        Node::new(Shape::IntOrString, "")
-                            .with("{\"enum\":[1,\"1\",\"auto\"]}"),
-                        false,
-                        Storage::Optional,
+                    Row::Omissible(
+                        "repeated",
+                        Shape::Named(Link::Getter(widget_spec_repeated)),
+                        "",
                     ),
-                ),
-                Row::Omissible(
-                    "spellings",
-                    Shape::List(
-                        Element::Named(&WIDGET_SPEC_SPELLINGS),
-                        ListType::Unmarked,
+                    Row::Whole(
+                        &Field {
+                            name: "size",
+                            node: Node {
+                                shape: Shape::IntOrString,
+                                keywords: "{\"enum\":[1,\"1\",\"auto\"]}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
                     ),
-                    "",
-                ),
+                    Row::Omissible(
+                        "spellings",
+                        Shape::List(
+                            Element::Named(Link::Getter(widget_spec_spellings)),
+                            ListType::Unmarked,
+                        ),
+                        "",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget_spec_awkward() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case1.example.com.v1.Widget.spec.awkward",
+            description: "",
+            rust_names: "Awkward",
+            wire_names: &[
+                "",
+                "1.2",
+                "12",
+                "3des",
+                "Self",
+                "self",
+                "a/b",
+                "two words",
+                "größe",
             ],
-        )
-    };
-    pub static WIDGET_SPEC_AWKWARD: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        keywords: "{\"enum\":[\"\",\"1.2\",\"12\",\"3des\",\"Self\",\"self\",\"a/b\",\"two words\",\"größe\"]}",
-        body: Body::Enum,
-        ..Descriptor::new(
-            "case1.example.com.v1.Widget.spec.awkward",
-            "",
-            "Awkward",
-            &["", "1.2", "12", "3des", "Self", "self", "a/b", "two words", "größe"],
-            &[],
-        )
-    };
-    pub static WIDGET_SPEC_OPERATORS: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        keywords: "{\"enum\":[\"=\",\"!=\",\"=~\",\"!~\",\"*\",\"<\",\">\"]}",
-        body: Body::Enum,
-        ..Descriptor::new(
-            "case1.example.com.v1.Widget.spec.operators",
-            "",
-            "Operators",
-            &["=", "!=", "=~", "!~", "*", "<", ">"],
-            &[],
-        )
-    };
-    pub static WIDGET_SPEC_REPEATED: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        keywords: "{\"enum\":[\"left\",\"right\",\"left\"]}",
-        body: Body::Enum,
-        ..Descriptor::new(
-            "case1.example.com.v1.Widget.spec.repeated",
-            "",
-            "Repeated",
-            &["left", "right"],
-            &[],
-        )
-    };
-    pub static WIDGET_SPEC_SPELLINGS: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        keywords: "{\"enum\":[\"keep\",\"Keep\",\"KEEP\",\"keep-all\",\"keep_all\",\"KeepAll\"]}",
-        body: Body::Enum,
-        ..Descriptor::new(
-            "case1.example.com.v1.Widget.spec.spellings",
-            "",
-            "Spellings",
-            &["keep", "Keep", "KEEP", "keep-all", "keep_all", "KeepAll"],
-            &[],
-        )
-    };
+            fields: Fields::Rows(&[]),
+            rules: &Rules {
+                origin: Origin::Crd,
+                keywords: "{\"enum\":[\"\",\"1.2\",\"12\",\"3des\",\"Self\",\"self\",\"a/b\",\"two words\",\"größe\"]}",
+                body: Body::Enum,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget_spec_operators() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case1.example.com.v1.Widget.spec.operators",
+            description: "",
+            rust_names: "Operators",
+            wire_names: &["=", "!=", "=~", "!~", "*", "<", ">"],
+            fields: Fields::Rows(&[]),
+            rules: &Rules {
+                origin: Origin::Crd,
+                keywords: "{\"enum\":[\"=\",\"!=\",\"=~\",\"!~\",\"*\",\"<\",\">\"]}",
+                body: Body::Enum,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget_spec_repeated() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case1.example.com.v1.Widget.spec.repeated",
+            description: "",
+            rust_names: "Repeated",
+            wire_names: &["left", "right"],
+            fields: Fields::Rows(&[]),
+            rules: &Rules {
+                origin: Origin::Crd,
+                keywords: "{\"enum\":[\"left\",\"right\",\"left\"]}",
+                body: Body::Enum,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget_spec_spellings() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case1.example.com.v1.Widget.spec.spellings",
+            description: "",
+            rust_names: "Spellings",
+            wire_names: &["keep", "Keep", "KEEP", "keep-all", "keep_all", "KeepAll"],
+            fields: Fields::Rows(&[]),
+            rules: &Rules {
+                origin: Origin::Crd,
+                keywords: "{\"enum\":[\"keep\",\"Keep\",\"KEEP\",\"keep-all\",\"keep_all\",\"KeepAll\"]}",
+                body: Body::Enum,
+                ..Rules::BLANK
+            },
+        }
+    }
 }

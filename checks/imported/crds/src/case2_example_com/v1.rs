@@ -11,7 +11,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec]);
+kubesmith::record!(Widget, descriptors::widget, [metadata, spec]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case2.example.com/v1";
     const GROUP: &'static str = "case2.example.com";
@@ -80,7 +80,7 @@ pub struct WidgetSpec {
     pub type_snake: Option<i64>,
 }
 kubesmith::record!(
-    WidgetSpec, descriptors::WIDGET_SPEC, [ref_, n2fa, retry_count_pascal, self_pascal,
+    WidgetSpec, descriptors::widget_spec, [ref_, n2fa, retry_count_pascal, self_pascal,
     underscore, async_], [crate_, example_com_zone, gen_, gr_e, pod_ips, pod_ips_camel],
     [retry_count_kebab, retry_count, retry_count_snake, say_hi, self_, super_],
     [two_words, type_, type_snake]
@@ -89,42 +89,52 @@ kubesmith::record!(
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    pub static WIDGET: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        type_meta: Some(TypeMeta {
-            api_version: "case2.example.com/v1",
-            kind: "Widget",
-        }),
-        ..Descriptor::new(
-            "case2.example.com.v1.Widget",
-            "",
-            "Widget metadata spec",
-            &["metadata", "spec", "apiVersion", "kind"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "metadata",
-                        Node::new(
-                            Shape::Named(
-                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
-                            ),
-                            "",
-                        ),
-                        false,
-                        Storage::Plain,
+    #[inline(never)]
+    pub fn widget() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case2.example.com.v1.Widget",
+            description: "",
+            rust_names: "Widget metadata spec",
+            wire_names: &["metadata", "spec", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "metadata",
+                            node: Node {
+                                shape: Shape::Named(
+                                    Link::Getter(
+                                        Link::getter::<
+                                            ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
+                                        >,
+                                    ),
+                                ),
+                                ..Node::BLANK
+                            },
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Omissible("spec", Shape::Named(&WIDGET_SPEC), ""),
-            ],
-        )
-    };
-    pub static WIDGET_SPEC: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        ..Descriptor::new(
-            "case2.example.com.v1.Widget.spec",
-            "",
-            "WidgetSpec ref_ n2fa retry_count_pascal self_pascal underscore async_ crate_ example_com_zone gen_ gr_e pod_ips pod_ips_camel retry_count_kebab retry_count retry_count_snake say_hi self_ super_ two_words type_ type_snake",
-            &[
+                    Row::Omissible("spec", Shape::Named(Link::Getter(widget_spec)), ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                type_meta: Some(TypeMeta {
+                    api_version: "case2.example.com/v1",
+                    kind: "Widget",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case2.example.com.v1.Widget.spec",
+            description: "",
+            rust_names: "WidgetSpec ref_ n2fa retry_count_pascal self_pascal underscore async_ crate_ example_com_zone gen_ gr_e pod_ips pod_ips_camel retry_count_kebab retry_count retry_count_snake say_hi self_ super_ two_words type_ type_snake",
+            wire_names: &[
                 "$ref",
                 "2fa",
                 "RetryCount",
@@ -147,29 +157,35 @@ pub(crate) mod descriptors {
                 "type",
                 "type_",
             ],
-            &[
-                Row::Omissible("$ref", Shape::Int64, ""),
-                Row::Omissible("2fa", Shape::Int64, ""),
-                Row::Omissible("RetryCount", Shape::Int64, ""),
-                Row::Omissible("Self", Shape::Int64, ""),
-                Row::Omissible("_", Shape::Int64, ""),
-                Row::Omissible("async", Shape::Int64, ""),
-                Row::Omissible("crate", Shape::Int64, ""),
-                Row::Omissible("example.com/zone", Shape::Int64, ""),
-                Row::Omissible("gen", Shape::Int64, ""),
-                Row::Omissible("größe", Shape::Int64, ""),
-                Row::Omissible("podIPs", Shape::Int64, ""),
-                Row::Omissible("podIps", Shape::Int64, ""),
-                Row::Omissible("retry-count", Shape::Int64, ""),
-                Row::Omissible("retryCount", Shape::Int64, ""),
-                Row::Omissible("retry_count", Shape::Int64, ""),
-                Row::Omissible("say\"hi\"", Shape::Int64, ""),
-                Row::Omissible("self", Shape::Int64, ""),
-                Row::Omissible("super", Shape::Int64, ""),
-                Row::Omissible("two words", Shape::Int64, ""),
-                Row::Omissible("type", Shape::Int64, ""),
-                Row::Omissible("type_", Shape::Int64, ""),
-            ],
-        )
-    };
+            fields: Fields::Rows(
+                &[
+                    Row::Omissible("$ref", Shape::Int64, ""),
+                    Row::Omissible("2fa", Shape::Int64, ""),
+                    Row::Omissible("RetryCount", Shape::Int64, ""),
+                    Row::Omissible("Self", Shape::Int64, ""),
+                    Row::Omissible("_", Shape::Int64, ""),
+                    Row::Omissible("async", Shape::Int64, ""),
+                    Row::Omissible("crate", Shape::Int64, ""),
+                    Row::Omissible("example.com/zone", Shape::Int64, ""),
+                    Row::Omissible("gen", Shape::Int64, ""),
+                    Row::Omissible("größe", Shape::Int64, ""),
+                    Row::Omissible("podIPs", Shape::Int64, ""),
+                    Row::Omissible("podIps", Shape::Int64, ""),
+                    Row::Omissible("retry-count", Shape::Int64, ""),
+                    Row::Omissible("retryCount", Shape::Int64, ""),
+                    Row::Omissible("retry_count", Shape::Int64, ""),
+                    Row::Omissible("say\"hi\"", Shape::Int64, ""),
+                    Row::Omissible("self", Shape::Int64, ""),
+                    Row::Omissible("super", Shape::Int64, ""),
+                    Row::Omissible("two words", Shape::Int64, ""),
+                    Row::Omissible("type", Shape::Int64, ""),
+                    Row::Omissible("type_", Shape::Int64, ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                ..Rules::BLANK
+            },
+        }
+    }
 }

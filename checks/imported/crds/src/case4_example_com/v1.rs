@@ -16,7 +16,7 @@ pub struct Widget {
     pub spec: Option<WidgetSpec>,
     pub status: Option<BTreeMap<String, Value>>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec, status]);
+kubesmith::record!(Widget, descriptors::widget, [metadata, spec, status]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case4.example.com/v1";
     const GROUP: &'static str = "case4.example.com";
@@ -81,96 +81,124 @@ pub struct WidgetSpec {
     pub unknown_fields: BTreeMap<String, Value>,
 }
 kubesmith::record!(
-    WidgetSpec, descriptors::WIDGET_SPEC, [anything, extra, marker, name, template,
+    WidgetSpec, descriptors::widget_spec, [anything, extra, marker, name, template,
     values], [unknown_fields]
 );
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    pub static WIDGET: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        type_meta: Some(TypeMeta {
-            api_version: "case4.example.com/v1",
-            kind: "Widget",
-        }),
-        ..Descriptor::new(
-            "case4.example.com.v1.Widget",
-            "",
-            "Widget metadata spec status",
-            &["metadata", "spec", "status", "apiVersion", "kind"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "metadata",
-                        Node::new(
-                            Shape::Named(
-                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+    #[inline(never)]
+    pub fn widget() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case4.example.com.v1.Widget",
+            description: "",
+            rust_names: "Widget metadata spec status",
+            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "metadata",
+                            node: Node {
+                                shape: Shape::Named(
+                                    Link::Getter(
+                                        Link::getter::<
+                                            ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
+                                        >,
+                                    ),
+                                ),
+                                ..Node::BLANK
+                            },
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
+                    ),
+                    Row::Omissible("spec", Shape::Named(Link::Getter(widget_spec)), ""),
+                    Row::Whole(
+                        &Field {
+                            name: "status",
+                            node: Node {
+                                shape: Shape::Object,
+                                keywords: "{\"x-kubernetes-preserve-unknown-fields\":true}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                type_meta: Some(TypeMeta {
+                    api_version: "case4.example.com/v1",
+                    kind: "Widget",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case4.example.com.v1.Widget.spec",
+            description: "",
+            rust_names: "WidgetSpec anything extra marker name template values unknown_fields",
+            wire_names: &["anything", "extra", "marker", "name", "template", "values"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "anything",
+                            node: Node {
+                                shape: Shape::Any,
+                                keywords: "{\"x-kubernetes-preserve-unknown-fields\":true}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
+                    ),
+                    Row::Omissible("extra", Shape::String, ""),
+                    Row::Omissible("marker", Shape::Object, ""),
+                    Row::Omissible("name", Shape::String, ""),
+                    Row::Whole(
+                        &Field {
+                            name: "template",
+                            node: Node {
+                                shape: Shape::Object,
+                                keywords: "{\"x-kubernetes-embedded-resource\":true,\"x-kubernetes-preserve-unknown-fields\":true}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
+                    ),
+                    Row::Omissible(
+                        "values",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::Any,
+                                    keywords: "{\"x-kubernetes-preserve-unknown-fields\":true}",
+                                    ..Node::BLANK
+                                },
                             ),
-                            "",
+                            ListType::Unmarked,
                         ),
-                        false,
-                        Storage::Plain,
+                        "",
                     ),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                keywords: "{\"x-kubernetes-preserve-unknown-fields\":true}",
+                extra: Some(
+                    &Node {
+                        shape: Shape::Any,
+                        ..Node::BLANK
+                    },
                 ),
-                Row::Omissible("spec", Shape::Named(&WIDGET_SPEC), ""),
-                Row::Whole(
-                    &Field::new(
-                        "status",
-                        Node::new(Shape::Object, "")
-                            .with("{\"x-kubernetes-preserve-unknown-fields\":true}"),
-                        false,
-                        Storage::Optional,
-                    ),
-                ),
-            ],
-        )
-    };
-    pub static WIDGET_SPEC: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        keywords: "{\"x-kubernetes-preserve-unknown-fields\":true}",
-        extra: Some(&Node::new(Shape::Any, "")),
-        ..Descriptor::new(
-            "case4.example.com.v1.Widget.spec",
-            "",
-            "WidgetSpec anything extra marker name template values unknown_fields",
-            &["anything", "extra", "marker", "name", "template", "values"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "anything",
-                        Node::new(Shape::Any, "")
-                            .with("{\"x-kubernetes-preserve-unknown-fields\":true}"),
-                        false,
-                        Storage::Optional,
-                    ),
-                ),
-                Row::Omissible("extra", Shape::String, ""),
-                Row::Omissible("marker", Shape::Object, ""),
-                Row::Omissible("name", Shape::String, ""),
-                Row::Whole(
-                    &Field::new(
-                        "template",
-                        Node::new(Shape::Object, "")
-                            .with(
-                                "{\"x-kubernetes-embedded-resource\":true,\"x-kubernetes-preserve-unknown-fields\":true}",
-                            ),
-                        false,
-                        Storage::Optional,
-                    ),
-                ),
-                Row::Omissible(
-                    "values",
-                    Shape::List(
-                        Element::Node(
-                            &Node::new(Shape::Any, "")
-                                .with("{\"x-kubernetes-preserve-unknown-fields\":true}"),
-                        ),
-                        ListType::Unmarked,
-                    ),
-                    "",
-                ),
-            ],
-        )
-    };
+                ..Rules::BLANK
+            },
+        }
+    }
 }

@@ -15,7 +15,7 @@ pub struct Widget {
     pub parameters: Option<BTreeMap<String, String>>,
     pub status: Option<String>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, [metadata, driver, parameters, status]);
+kubesmith::record!(Widget, descriptors::widget, [metadata, driver, parameters, status]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case5.example.com/v1";
     const GROUP: &'static str = "case5.example.com";
@@ -71,36 +71,53 @@ impl ::kube_core::object::HasStatus for Widget {
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    pub static WIDGET: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        keywords: "{\"properties\":{\"apiVersion\":{\"type\":\"string\"},\"kind\":{\"type\":\"string\"},\"metadata\":{\"type\":\"object\"}}}",
-        type_meta: Some(TypeMeta {
-            api_version: "case5.example.com/v1",
-            kind: "Widget",
-        }),
-        ..Descriptor::new(
-            "case5.example.com.v1.Widget",
-            "",
-            "Widget metadata driver parameters status",
-            &["metadata", "driver", "parameters", "status", "apiVersion", "kind"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "metadata",
-                        Node::new(
-                            Shape::Named(
-                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
-                            ),
-                            "",
-                        ),
-                        false,
-                        Storage::Plain,
-                    ),
-                ),
-                Row::RequiredText("driver", ""),
-                Row::Omissible("parameters", Shape::STRING_MAP, ""),
-                Row::Omissible("status", Shape::String, ""),
+    #[inline(never)]
+    pub fn widget() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case5.example.com.v1.Widget",
+            description: "",
+            rust_names: "Widget metadata driver parameters status",
+            wire_names: &[
+                "metadata",
+                "driver",
+                "parameters",
+                "status",
+                "apiVersion",
+                "kind",
             ],
-        )
-    };
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "metadata",
+                            node: Node {
+                                shape: Shape::Named(
+                                    Link::Getter(
+                                        Link::getter::<
+                                            ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
+                                        >,
+                                    ),
+                                ),
+                                ..Node::BLANK
+                            },
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
+                    ),
+                    Row::RequiredText("driver", ""),
+                    Row::Omissible("parameters", Shape::STRING_MAP, ""),
+                    Row::Omissible("status", Shape::String, ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                keywords: "{\"properties\":{\"apiVersion\":{\"type\":\"string\"},\"kind\":{\"type\":\"string\"},\"metadata\":{\"type\":\"object\"}}}",
+                type_meta: Some(TypeMeta {
+                    api_version: "case5.example.com/v1",
+                    kind: "Widget",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
 }

@@ -11,7 +11,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec]);
+kubesmith::record!(Widget, descriptors::widget, [metadata, spec]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case9.example.com/v1";
     const GROUP: &'static str = "case9.example.com";
@@ -60,7 +60,7 @@ pub struct WidgetSpec {
     pub pace: Option<widget::spec::Pace>,
     pub source: Option<widget::spec::Source>,
 }
-kubesmith::record!(WidgetSpec, descriptors::WIDGET_SPEC, [pace, source]);
+kubesmith::record!(WidgetSpec, descriptors::widget_spec, [pace, source]);
 
 /// The types inside `Widget`.
 pub mod widget {
@@ -74,7 +74,7 @@ pub mod widget {
             pub burst: Option<i64>,
             pub fixed: Option<i64>,
         }
-        kubesmith::record!(Pace, descriptors::WIDGET_SPEC_PACE, [burst, fixed]);
+        kubesmith::record!(Pace, descriptors::widget_spec_pace, [burst, fixed]);
         #[derive(Clone, Default)]
         pub struct Source {
             pub host: Option<String>,
@@ -83,7 +83,7 @@ pub mod widget {
             pub port: Option<i64>,
         }
         kubesmith::record!(
-            Source, descriptors::WIDGET_SPEC_SOURCE, [host, inline, name, port]
+            Source, descriptors::widget_spec_source, [host, inline, name, port]
         );
     }
 }
@@ -91,76 +91,112 @@ pub mod widget {
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    pub static WIDGET: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        type_meta: Some(TypeMeta {
-            api_version: "case9.example.com/v1",
-            kind: "Widget",
-        }),
-        ..Descriptor::new(
-            "case9.example.com.v1.Widget",
-            "",
-            "Widget metadata spec",
-            &["metadata", "spec", "apiVersion", "kind"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "metadata",
-                        Node::new(
-                            Shape::Named(
-                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
-                            ),
-                            "",
-                        ),
-                        false,
-                        Storage::Plain,
+    #[inline(never)]
+    pub fn widget() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case9.example.com.v1.Widget",
+            description: "",
+            rust_names: "Widget metadata spec",
+            wire_names: &["metadata", "spec", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "metadata",
+                            node: Node {
+                                shape: Shape::Named(
+                                    Link::Getter(
+                                        Link::getter::<
+                                            ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
+                                        >,
+                                    ),
+                                ),
+                                ..Node::BLANK
+                            },
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Omissible("spec", Shape::Named(&WIDGET_SPEC), ""),
-            ],
-        )
-    };
-    pub static WIDGET_SPEC: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        ..Descriptor::new(
-            "case9.example.com.v1.Widget.spec",
-            "",
-            "WidgetSpec pace source",
-            &["pace", "source"],
-            &[
-                Row::Omissible("pace", Shape::Named(&WIDGET_SPEC_PACE), ""),
-                Row::Omissible("source", Shape::Named(&WIDGET_SPEC_SOURCE), ""),
-            ],
-        )
-    };
-    pub static WIDGET_SPEC_PACE: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        keywords: "{\"oneOf\":[{\"not\":{\"anyOf\":[{\"required\":[\"fixed\"]},{\"required\":[\"burst\"]}]}},{\"required\":[\"fixed\"]},{\"required\":[\"burst\"]}]}",
-        ..Descriptor::new(
-            "case9.example.com.v1.Widget.spec.pace",
-            "",
-            "Pace burst fixed",
-            &["burst", "fixed"],
-            &[
-                Row::Omissible("burst", Shape::Int64, ""),
-                Row::Omissible("fixed", Shape::Int64, ""),
-            ],
-        )
-    };
-    pub static WIDGET_SPEC_SOURCE: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        keywords: "{\"oneOf\":[{\"required\":[\"inline\"]},{\"required\":[\"host\",\"port\"]}]}",
-        ..Descriptor::new(
-            "case9.example.com.v1.Widget.spec.source",
-            "",
-            "Source host inline name port",
-            &["host", "inline", "name", "port"],
-            &[
-                Row::Omissible("host", Shape::String, ""),
-                Row::Omissible("inline", Shape::String, ""),
-                Row::RequiredText("name", ""),
-                Row::Omissible("port", Shape::Int64, ""),
-            ],
-        )
-    };
+                    Row::Omissible("spec", Shape::Named(Link::Getter(widget_spec)), ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                type_meta: Some(TypeMeta {
+                    api_version: "case9.example.com/v1",
+                    kind: "Widget",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case9.example.com.v1.Widget.spec",
+            description: "",
+            rust_names: "WidgetSpec pace source",
+            wire_names: &["pace", "source"],
+            fields: Fields::Rows(
+                &[
+                    Row::Omissible(
+                        "pace",
+                        Shape::Named(Link::Getter(widget_spec_pace)),
+                        "",
+                    ),
+                    Row::Omissible(
+                        "source",
+                        Shape::Named(Link::Getter(widget_spec_source)),
+                        "",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget_spec_pace() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case9.example.com.v1.Widget.spec.pace",
+            description: "",
+            rust_names: "Pace burst fixed",
+            wire_names: &["burst", "fixed"],
+            fields: Fields::Rows(
+                &[
+                    Row::Omissible("burst", Shape::Int64, ""),
+                    Row::Omissible("fixed", Shape::Int64, ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                keywords: "{\"oneOf\":[{\"not\":{\"anyOf\":[{\"required\":[\"fixed\"]},{\"required\":[\"burst\"]}]}},{\"required\":[\"fixed\"]},{\"required\":[\"burst\"]}]}",
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget_spec_source() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "case9.example.com.v1.Widget.spec.source",
+            description: "",
+            rust_names: "Source host inline name port",
+            wire_names: &["host", "inline", "name", "port"],
+            fields: Fields::Rows(
+                &[
+                    Row::Omissible("host", Shape::String, ""),
+                    Row::Omissible("inline", Shape::String, ""),
+                    Row::RequiredText("name", ""),
+                    Row::Omissible("port", Shape::Int64, ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                keywords: "{\"oneOf\":[{\"required\":[\"inline\"]},{\"required\":[\"host\",\"port\"]}]}",
+                ..Rules::BLANK
+            },
+        }
+    }
 }

@@ -18,7 +18,7 @@ pub struct Gadget {
     pub spec: GadgetSpec,
     pub status: Option<GadgetStatus>,
 }
-kubesmith::record!(Gadget, descriptors::GADGET, [metadata, spec, status]);
+kubesmith::record!(Gadget, descriptors::gadget, [metadata, spec, status]);
 impl kubesmith::Resource for Gadget {
     const API_VERSION: &'static str = "embedded.example.com/v1";
     const GROUP: &'static str = "embedded.example.com";
@@ -97,7 +97,7 @@ pub struct GadgetSpec {
     pub weight: Option<i32>,
 }
 kubesmith::record!(
-    GadgetSpec, descriptors::GADGET_SPEC, [env_from, manifest, mask, note, primary,
+    GadgetSpec, descriptors::gadget_spec, [env_from, manifest, mask, note, primary,
     ratio], [resources, seen_at, selector, size, standby, weight]
 );
 
@@ -108,7 +108,7 @@ pub struct GadgetStatus {
     pub rich_conditions: Option<Vec<gadget::status::RichConditions>>,
 }
 kubesmith::record!(
-    GadgetStatus, descriptors::GADGET_STATUS, [conditions, lax_conditions,
+    GadgetStatus, descriptors::gadget_status, [conditions, lax_conditions,
     rich_conditions]
 );
 
@@ -133,14 +133,14 @@ pub mod gadget {
             pub unknown_fields: BTreeMap<String, Value>,
         }
         kubesmith::record!(
-            Manifest, descriptors::GADGET_SPEC_MANIFEST, [metadata, size, unknown_fields]
+            Manifest, descriptors::gadget_spec_manifest, [metadata, size, unknown_fields]
         );
         #[derive(Clone, Default)]
         pub struct Primary {
             pub host: Option<String>,
             pub port: Option<IntOrString>,
         }
-        kubesmith::record!(Primary, descriptors::GADGET_SPEC_PRIMARY, [host, port]);
+        kubesmith::record!(Primary, descriptors::gadget_spec_primary, [host, port]);
         pub type Resources = ResourceRequirements;
         /// Which gadgets are peers.
         pub type Selector = LabelSelector;
@@ -159,7 +159,7 @@ pub mod gadget {
                 pub unknown_fields: BTreeMap<String, Value>,
             }
             kubesmith::record!(
-                Metadata, descriptors::GADGET_SPEC_MANIFEST_METADATA, [name,
+                Metadata, descriptors::gadget_spec_manifest_metadata, [name,
                 unknown_fields]
             );
         }
@@ -182,7 +182,7 @@ pub mod gadget {
             pub type_: String,
         }
         kubesmith::record!(
-            LaxConditions, descriptors::GADGET_STATUS_LAX_CONDITIONS,
+            LaxConditions, descriptors::gadget_status_lax_conditions,
             [last_transition_time, message, observed_generation, reason, status, type_]
         );
         #[derive(Clone, Default)]
@@ -196,7 +196,7 @@ pub mod gadget {
             pub type_: String,
         }
         kubesmith::record!(
-            RichConditions, descriptors::GADGET_STATUS_RICH_CONDITIONS,
+            RichConditions, descriptors::gadget_status_rich_conditions,
             [last_transition_time, message, observed_generation, reason, severity,
             status], [type_]
         );
@@ -218,7 +218,7 @@ pub mod gadget {
                 Unrecognized(String),
             }
             kubesmith::string_enum!(
-                Status, descriptors::GADGET_STATUS_LAX_CONDITIONS_STATUS, Unrecognized,
+                Status, descriptors::gadget_status_lax_conditions_status, Unrecognized,
                 True = "True", False = "False", Unknown = "Unknown"
             );
         }
@@ -232,44 +232,57 @@ pub mod gadget {
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    pub static GADGET: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        type_meta: Some(TypeMeta {
-            api_version: "embedded.example.com/v1",
-            kind: "Gadget",
-        }),
-        ..Descriptor::new(
-            "embedded.example.com.v1.Gadget",
-            "",
-            "Gadget metadata spec status",
-            &["metadata", "spec", "status", "apiVersion", "kind"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "metadata",
-                        Node::new(
-                            Shape::Named(
-                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
-                            ),
-                            "",
-                        ),
-                        false,
-                        Storage::Plain,
+    #[inline(never)]
+    pub fn gadget() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "embedded.example.com.v1.Gadget",
+            description: "",
+            rust_names: "Gadget metadata spec status",
+            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "metadata",
+                            node: Node {
+                                shape: Shape::Named(
+                                    Link::Getter(
+                                        Link::getter::<
+                                            ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
+                                        >,
+                                    ),
+                                ),
+                                ..Node::BLANK
+                            },
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Required("spec", Shape::Named(&GADGET_SPEC), ""),
-                Row::Omissible("status", Shape::Named(&GADGET_STATUS), ""),
-            ],
-        )
-    };
-    pub static GADGET_SPEC: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        keywords: "{\"x-kubernetes-validations\":[{\"message\":\"no x\",\"rule\":\"!has(self.note) || self.note != 'x'\"}]}",
-        ..Descriptor::new(
-            "embedded.example.com.v1.Gadget.spec",
-            "",
-            "GadgetSpec env_from manifest mask note primary ratio resources seen_at selector size standby weight",
-            &[
+                    Row::Required("spec", Shape::Named(Link::Getter(gadget_spec)), ""),
+                    Row::Omissible(
+                        "status",
+                        Shape::Named(Link::Getter(gadget_status)),
+                        "",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                type_meta: Some(TypeMeta {
+                    api_version: "embedded.example.com/v1",
+                    kind: "Gadget",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn gadget_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "embedded.example.com.v1.Gadget.spec",
+            description: "",
+            rust_names: "GadgetSpec env_from manifest mask note primary ratio resources seen_at selector size standby weight",
+            wire_names: &[
                 "envFrom",
                 "manifest",
                 "mask",
@@ -283,296 +296,417 @@ pub(crate) mod descriptors {
                 "standby",
                 "weight",
             ],
-            &[
-                Row::Omissible("envFrom", Shape::Named(&GADGET_SPEC_ENV_FROM), ""),
-                Row::Omissible("manifest", Shape::Named(&GADGET_SPEC_MANIFEST), ""),
-                Row::Whole(
-                    &Field::new(
-                        "mask",
-                        Node::new(Shape::Int32, "").with("{\"format\":\"int32\"}"),
-                        false,
-                        Storage::Optional,
+            fields: Fields::Rows(
+                &[
+                    Row::Omissible(
+                        "envFrom",
+                        Shape::Named(Link::Getter(gadget_spec_env_from)),
+                        "",
                     ),
-                ),
-                Row::Whole(
-                    &Field::new(
-                        "note",
-                        Node::new(Shape::String, "").with("{\"maxLength\":20}"),
-                        false,
-                        Storage::Optional,
+                    Row::Omissible(
+                        "manifest",
+                        Shape::Named(Link::Getter(gadget_spec_manifest)),
+                        "",
                     ),
-                ),
-                Row::Omissible("primary", Shape::Named(&GADGET_SPEC_PRIMARY), ""),
-                Row::Omissible("ratio", Shape::Number, ""),
-                Row::Omissible("resources", Shape::Named(&GADGET_SPEC_RESOURCES), ""),
-                Row::Whole(
-                    &Field::new(
-                        "seenAt",
-                        Node::new(Shape::Time, "").with("{\"format\":\"date-time\"}"),
-                        false,
-                        Storage::Optional,
+                    Row::Whole(
+                        &Field {
+                            name: "mask",
+                            node: Node {
+                                shape: Shape::Int32,
+                                keywords: "{\"format\":\"int32\"}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
                     ),
+                    Row::Whole(
+                        &Field {
+                            name: "note",
+                            node: Node {
+                                shape: Shape::String,
+                                keywords: "{\"maxLength\":20}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
+                    ),
+                    Row::Omissible(
+                        "primary",
+                        Shape::Named(Link::Getter(gadget_spec_primary)),
+                        "",
+                    ),
+                    Row::Omissible("ratio", Shape::Number, ""),
+                    Row::Omissible(
+                        "resources",
+                        Shape::Named(Link::Getter(gadget_spec_resources)),
+                        "",
+                    ),
+                    Row::Whole(
+                        &Field {
+                            name: "seenAt",
+                            node: Node {
+                                shape: Shape::Time,
+                                keywords: "{\"format\":\"date-time\"}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
+                    ),
+                    Row::Omissible(
+                        "selector",
+                        Shape::Named(Link::Getter(gadget_spec_selector)),
+                        "Which gadgets are peers.",
+                    ),
+                    Row::Whole(
+                        &Field {
+                            name: "size",
+                            node: Node {
+                                shape: Shape::Quantity,
+                                keywords: "{\"anyOf\":[{\"type\":\"integer\"},{\"type\":\"string\"}],\"pattern\":\"^[0-9.]+([KMGTPE]i|[mkMG])?$\"}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
+                    ),
+                    Row::Omissible(
+                        "standby",
+                        Shape::Named(Link::Getter(gadget_spec_primary)),
+                        "",
+                    ),
+                    Row::Whole(
+                        &Field {
+                            name: "weight",
+                            node: Node {
+                                shape: Shape::Int32,
+                                keywords: "{\"format\":\"int32\",\"maximum\":100,\"minimum\":0}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                keywords: "{\"x-kubernetes-validations\":[{\"message\":\"no x\",\"rule\":\"!has(self.note) || self.note != 'x'\"}]}",
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn gadget_spec_env_from() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "embedded.example.com.v1.Gadget.spec.envFrom",
+            description: "",
+            rust_names: "EnvFrom",
+            wire_names: &["configMapRef", "prefix", "secretRef"],
+            fields: Fields::Rows(
+                &[
+                    Row::Omissible(
+                        "configMapRef",
+                        Shape::Named(Link::Getter(gadget_spec_env_from_config_map_ref)),
+                        "",
+                    ),
+                    Row::Omissible("prefix", Shape::String, ""),
+                    Row::Omissible(
+                        "secretRef",
+                        Shape::Named(Link::Getter(gadget_spec_env_from_config_map_ref)),
+                        "",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn gadget_spec_env_from_config_map_ref() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "embedded.example.com.v1.Gadget.spec.envFrom.configMapRef",
+            description: "",
+            rust_names: "",
+            wire_names: &["name", "optional"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "name",
+                            node: Node {
+                                shape: Shape::String,
+                                keywords: "{\"default\":\"\"}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
+                    ),
+                    Row::Omissible("optional", Shape::Bool, ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn gadget_spec_manifest() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "embedded.example.com.v1.Gadget.spec.manifest",
+            description: "",
+            rust_names: "Manifest metadata size unknown_fields",
+            wire_names: &["metadata", "size"],
+            fields: Fields::Rows(
+                &[
+                    Row::Omissible(
+                        "metadata",
+                        Shape::Named(Link::Getter(gadget_spec_manifest_metadata)),
+                        "",
+                    ),
+                    Row::Omissible("size", Shape::Int64, ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                keywords: "{\"x-kubernetes-embedded-resource\":true}",
+                extra: Some(
+                    &Node {
+                        shape: Shape::Any,
+                        ..Node::BLANK
+                    },
                 ),
-                Row::Omissible(
-                    "selector",
-                    Shape::Named(&GADGET_SPEC_SELECTOR),
-                    "Which gadgets are peers.",
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn gadget_spec_manifest_metadata() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "embedded.example.com.v1.Gadget.spec.manifest.metadata",
+            description: "",
+            rust_names: "Metadata name unknown_fields",
+            wire_names: &["name"],
+            fields: Fields::Rows(&[Row::Omissible("name", Shape::String, "")]),
+            rules: &Rules {
+                origin: Origin::Crd,
+                extra: Some(
+                    &Node {
+                        shape: Shape::Any,
+                        ..Node::BLANK
+                    },
                 ),
-                Row::Whole(
-                    &Field::new(
-                        "size",
-                        Node::new(Shape::Quantity, "")
-                            .with(
-                                "{\"anyOf\":[{\"type\":\"integer\"},{\"type\":\"string\"}],\"pattern\":\"^[0-9.]+([KMGTPE]i|[mkMG])?$\"}",
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn gadget_spec_primary() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "embedded.example.com.v1.Gadget.spec.primary",
+            description: "",
+            rust_names: "Primary host port",
+            wire_names: &["host", "port"],
+            fields: Fields::Rows(
+                &[
+                    Row::Omissible("host", Shape::String, ""),
+                    Row::Omissible("port", Shape::IntOrString, ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                keywords: "{\"oneOf\":[{\"required\":[\"host\"]},{\"properties\":{\"port\":{\"enum\":[80]}},\"required\":[\"port\"]}]}",
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn gadget_spec_resources() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "embedded.example.com.v1.Gadget.spec.resources",
+            description: "",
+            rust_names: "Resources",
+            wire_names: &["limits", "requests"],
+            fields: Fields::Rows(
+                &[
+                    Row::Omissible(
+                        "limits",
+                        Shape::Map(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::Quantity,
+                                    keywords: "{\"anyOf\":[{\"type\":\"integer\"},{\"type\":\"string\"}],\"pattern\":\"^[0-9.]+([KMGTPE]i|[mkMG])?$\"}",
+                                    ..Node::BLANK
+                                },
                             ),
-                        false,
-                        Storage::Optional,
+                        ),
+                        "",
                     ),
-                ),
-                Row::Omissible("standby", Shape::Named(&GADGET_SPEC_PRIMARY), ""),
-                Row::Whole(
-                    &Field::new(
-                        "weight",
-                        Node::new(Shape::Int32, "")
-                            .with(
-                                "{\"format\":\"int32\",\"maximum\":100,\"minimum\":0}",
+                    Row::Omissible(
+                        "requests",
+                        Shape::Map(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::Quantity,
+                                    keywords: "{\"anyOf\":[{\"type\":\"integer\"},{\"type\":\"string\"}],\"pattern\":\"^[0-9.]+([KMGTPE]i|[mkMG])?$\"}",
+                                    ..Node::BLANK
+                                },
                             ),
-                        false,
-                        Storage::Optional,
-                    ),
-                ),
-            ],
-        )
-    };
-    pub static GADGET_SPEC_ENV_FROM: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        ..Descriptor::new(
-            "embedded.example.com.v1.Gadget.spec.envFrom",
-            "",
-            "EnvFrom",
-            &["configMapRef", "prefix", "secretRef"],
-            &[
-                Row::Omissible(
-                    "configMapRef",
-                    Shape::Named(&GADGET_SPEC_ENV_FROM_CONFIG_MAP_REF),
-                    "",
-                ),
-                Row::Omissible("prefix", Shape::String, ""),
-                Row::Omissible(
-                    "secretRef",
-                    Shape::Named(&GADGET_SPEC_ENV_FROM_CONFIG_MAP_REF),
-                    "",
-                ),
-            ],
-        )
-    };
-    pub static GADGET_SPEC_ENV_FROM_CONFIG_MAP_REF: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        ..Descriptor::new(
-            "embedded.example.com.v1.Gadget.spec.envFrom.configMapRef",
-            "",
-            "",
-            &["name", "optional"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "name",
-                        Node::new(Shape::String, "").with("{\"default\":\"\"}"),
-                        false,
-                        Storage::Optional,
-                    ),
-                ),
-                Row::Omissible("optional", Shape::Bool, ""),
-            ],
-        )
-    };
-    pub static GADGET_SPEC_MANIFEST: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        keywords: "{\"x-kubernetes-embedded-resource\":true}",
-        extra: Some(&Node::new(Shape::Any, "")),
-        ..Descriptor::new(
-            "embedded.example.com.v1.Gadget.spec.manifest",
-            "",
-            "Manifest metadata size unknown_fields",
-            &["metadata", "size"],
-            &[
-                Row::Omissible(
-                    "metadata",
-                    Shape::Named(&GADGET_SPEC_MANIFEST_METADATA),
-                    "",
-                ),
-                Row::Omissible("size", Shape::Int64, ""),
-            ],
-        )
-    };
-    pub static GADGET_SPEC_MANIFEST_METADATA: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        extra: Some(&Node::new(Shape::Any, "")),
-        ..Descriptor::new(
-            "embedded.example.com.v1.Gadget.spec.manifest.metadata",
-            "",
-            "Metadata name unknown_fields",
-            &["name"],
-            &[Row::Omissible("name", Shape::String, "")],
-        )
-    };
-    pub static GADGET_SPEC_PRIMARY: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        keywords: "{\"oneOf\":[{\"required\":[\"host\"]},{\"properties\":{\"port\":{\"enum\":[80]}},\"required\":[\"port\"]}]}",
-        ..Descriptor::new(
-            "embedded.example.com.v1.Gadget.spec.primary",
-            "",
-            "Primary host port",
-            &["host", "port"],
-            &[
-                Row::Omissible("host", Shape::String, ""),
-                Row::Omissible("port", Shape::IntOrString, ""),
-            ],
-        )
-    };
-    pub static GADGET_SPEC_RESOURCES: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        ..Descriptor::new(
-            "embedded.example.com.v1.Gadget.spec.resources",
-            "",
-            "Resources",
-            &["limits", "requests"],
-            &[
-                Row::Omissible(
-                    "limits",
-                    Shape::Map(
-                        Element::Node(
-                            &Node::new(Shape::Quantity, "")
-                                .with(
-                                    "{\"anyOf\":[{\"type\":\"integer\"},{\"type\":\"string\"}],\"pattern\":\"^[0-9.]+([KMGTPE]i|[mkMG])?$\"}",
-                                ),
                         ),
+                        "",
                     ),
-                    "",
-                ),
-                Row::Omissible(
-                    "requests",
-                    Shape::Map(
-                        Element::Node(
-                            &Node::new(Shape::Quantity, "")
-                                .with(
-                                    "{\"anyOf\":[{\"type\":\"integer\"},{\"type\":\"string\"}],\"pattern\":\"^[0-9.]+([KMGTPE]i|[mkMG])?$\"}",
-                                ),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn gadget_spec_selector() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "embedded.example.com.v1.Gadget.spec.selector",
+            description: "Which gadgets are peers.",
+            rust_names: "Selector",
+            wire_names: &["matchExpressions", "matchLabels"],
+            fields: Fields::Rows(
+                &[
+                    Row::Omissible(
+                        "matchExpressions",
+                        Shape::List(
+                            Element::Named(
+                                Link::Getter(gadget_spec_selector_match_expressions),
+                            ),
+                            ListType::Unmarked,
                         ),
+                        "",
                     ),
-                    "",
-                ),
-            ],
-        )
-    };
-    pub static GADGET_SPEC_SELECTOR: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        map_type: Some(MapType::Atomic),
-        ..Descriptor::new(
-            "embedded.example.com.v1.Gadget.spec.selector",
-            "Which gadgets are peers.",
-            "Selector",
-            &["matchExpressions", "matchLabels"],
-            &[
-                Row::Omissible(
-                    "matchExpressions",
-                    Shape::List(
-                        Element::Named(&GADGET_SPEC_SELECTOR_MATCH_EXPRESSIONS),
-                        ListType::Unmarked,
+                    Row::Whole(
+                        &Field {
+                            name: "matchLabels",
+                            node: Node {
+                                shape: Shape::STRING_MAP,
+                                keywords: "{\"maxProperties\":8}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
                     ),
-                    "",
-                ),
-                Row::Whole(
-                    &Field::new(
-                        "matchLabels",
-                        Node::new(Shape::STRING_MAP, "").with("{\"maxProperties\":8}"),
-                        false,
-                        Storage::Optional,
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                map_type: Some(MapType::Atomic),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn gadget_spec_selector_match_expressions() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "embedded.example.com.v1.Gadget.spec.selector.matchExpressions",
+            description: "",
+            rust_names: "",
+            wire_names: &["key", "operator", "values"],
+            fields: Fields::Rows(
+                &[
+                    Row::RequiredText("key", ""),
+                    Row::Required(
+                        "operator",
+                        Shape::Named(
+                            Link::Getter(gadget_spec_selector_match_expressions_operator),
+                        ),
+                        "",
                     ),
-                ),
-            ],
-        )
-    };
-    pub static GADGET_SPEC_SELECTOR_MATCH_EXPRESSIONS: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        keywords: "{\"required\":[\"operator\",\"key\"]}",
-        ..Descriptor::new(
-            "embedded.example.com.v1.Gadget.spec.selector.matchExpressions",
-            "",
-            "",
-            &["key", "operator", "values"],
-            &[
-                Row::RequiredText("key", ""),
-                Row::Required(
-                    "operator",
-                    Shape::Named(&GADGET_SPEC_SELECTOR_MATCH_EXPRESSIONS_OPERATOR),
-                    "",
-                ),
-                Row::Omissible(
-                    "values",
-                    Shape::List(
-                        Element::Node(&Node::new(Shape::String, "")),
-                        ListType::Unmarked,
+                    Row::Omissible(
+                        "values",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::String,
+                                    ..Node::BLANK
+                                },
+                            ),
+                            ListType::Unmarked,
+                        ),
+                        "",
                     ),
-                    "",
-                ),
-            ],
-        )
-    };
-    pub static GADGET_SPEC_SELECTOR_MATCH_EXPRESSIONS_OPERATOR: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        keywords: "{\"enum\":[\"In\",\"NotIn\"]}",
-        body: Body::Enum,
-        ..Descriptor::new(
-            "embedded.example.com.v1.Gadget.spec.selector.matchExpressions.operator",
-            "",
-            "",
-            &["In", "NotIn"],
-            &[],
-        )
-    };
-    pub static GADGET_STATUS: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        ..Descriptor::new(
-            "embedded.example.com.v1.Gadget.status",
-            "",
-            "GadgetStatus conditions lax_conditions rich_conditions",
-            &["conditions", "laxConditions", "richConditions"],
-            &[
-                Row::Omissible(
-                    "conditions",
-                    Shape::List(
-                        Element::Named(&GADGET_STATUS_CONDITIONS),
-                        ListType::Map(&[Key::required("type")]),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                keywords: "{\"required\":[\"operator\",\"key\"]}",
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn gadget_spec_selector_match_expressions_operator() -> &'static Descriptor<
+        'static,
+    > {
+        &Descriptor {
+            name: "embedded.example.com.v1.Gadget.spec.selector.matchExpressions.operator",
+            description: "",
+            rust_names: "",
+            wire_names: &["In", "NotIn"],
+            fields: Fields::Rows(&[]),
+            rules: &Rules {
+                origin: Origin::Crd,
+                keywords: "{\"enum\":[\"In\",\"NotIn\"]}",
+                body: Body::Enum,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn gadget_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "embedded.example.com.v1.Gadget.status",
+            description: "",
+            rust_names: "GadgetStatus conditions lax_conditions rich_conditions",
+            wire_names: &["conditions", "laxConditions", "richConditions"],
+            fields: Fields::Rows(
+                &[
+                    Row::Omissible(
+                        "conditions",
+                        Shape::List(
+                            Element::Named(Link::Getter(gadget_status_conditions)),
+                            ListType::Map(&[Key { name: "type", default: None }]),
+                        ),
+                        "",
                     ),
-                    "",
-                ),
-                Row::Omissible(
-                    "laxConditions",
-                    Shape::List(
-                        Element::Named(&GADGET_STATUS_LAX_CONDITIONS),
-                        ListType::Unmarked,
+                    Row::Omissible(
+                        "laxConditions",
+                        Shape::List(
+                            Element::Named(Link::Getter(gadget_status_lax_conditions)),
+                            ListType::Unmarked,
+                        ),
+                        "",
                     ),
-                    "",
-                ),
-                Row::Omissible(
-                    "richConditions",
-                    Shape::List(
-                        Element::Named(&GADGET_STATUS_RICH_CONDITIONS),
-                        ListType::Unmarked,
+                    Row::Omissible(
+                        "richConditions",
+                        Shape::List(
+                            Element::Named(Link::Getter(gadget_status_rich_conditions)),
+                            ListType::Unmarked,
+                        ),
+                        "",
                     ),
-                    "",
-                ),
-            ],
-        )
-    };
-    pub static GADGET_STATUS_CONDITIONS: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        ..Descriptor::new(
-            "embedded.example.com.v1.Gadget.status.conditions",
-            "",
-            "Conditions",
-            &[
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn gadget_status_conditions() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "embedded.example.com.v1.Gadget.status.conditions",
+            description: "",
+            rust_names: "Conditions",
+            wire_names: &[
                 "lastTransitionTime",
                 "message",
                 "observedGeneration",
@@ -580,60 +714,83 @@ pub(crate) mod descriptors {
                 "status",
                 "type",
             ],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "lastTransitionTime",
-                        Node::new(Shape::Time, "").with("{\"format\":\"date-time\"}"),
-                        true,
-                        Storage::Plain,
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "lastTransitionTime",
+                            node: Node {
+                                shape: Shape::Time,
+                                keywords: "{\"format\":\"date-time\"}",
+                                ..Node::BLANK
+                            },
+                            required: true,
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Whole(
-                    &Field::new(
-                        "message",
-                        Node::new(Shape::String, "").with("{\"maxLength\":32768}"),
-                        true,
-                        Storage::Plain,
+                    Row::Whole(
+                        &Field {
+                            name: "message",
+                            node: Node {
+                                shape: Shape::String,
+                                keywords: "{\"maxLength\":32768}",
+                                ..Node::BLANK
+                            },
+                            required: true,
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Whole(
-                    &Field::new(
-                        "observedGeneration",
-                        Node::new(Shape::Int64, "").with("{\"format\":\"int64\"}"),
-                        false,
-                        Storage::Optional,
+                    Row::Whole(
+                        &Field {
+                            name: "observedGeneration",
+                            node: Node {
+                                shape: Shape::Int64,
+                                keywords: "{\"format\":\"int64\"}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::RequiredText("reason", ""),
-                Row::Required(
-                    "status",
-                    Shape::Named(&GADGET_STATUS_CONDITIONS_STATUS),
-                    "",
-                ),
-                Row::RequiredText("type", ""),
-            ],
-        )
-    };
-    pub static GADGET_STATUS_CONDITIONS_STATUS: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        keywords: "{\"enum\":[\"True\",\"False\",\"Unknown\"]}",
-        body: Body::Enum,
-        ..Descriptor::new(
-            "embedded.example.com.v1.Gadget.status.conditions.status",
-            "",
-            "",
-            &["True", "False", "Unknown"],
-            &[],
-        )
-    };
-    pub static GADGET_STATUS_LAX_CONDITIONS: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        ..Descriptor::new(
-            "embedded.example.com.v1.Gadget.status.laxConditions",
-            "",
-            "LaxConditions last_transition_time message observed_generation reason status type_",
-            &[
+                    Row::RequiredText("reason", ""),
+                    Row::Required(
+                        "status",
+                        Shape::Named(Link::Getter(gadget_status_conditions_status)),
+                        "",
+                    ),
+                    Row::RequiredText("type", ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn gadget_status_conditions_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "embedded.example.com.v1.Gadget.status.conditions.status",
+            description: "",
+            rust_names: "",
+            wire_names: &["True", "False", "Unknown"],
+            fields: Fields::Rows(&[]),
+            rules: &Rules {
+                origin: Origin::Crd,
+                keywords: "{\"enum\":[\"True\",\"False\",\"Unknown\"]}",
+                body: Body::Enum,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn gadget_status_lax_conditions() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "embedded.example.com.v1.Gadget.status.laxConditions",
+            description: "",
+            rust_names: "LaxConditions last_transition_time message observed_generation reason status type_",
+            wire_names: &[
                 "lastTransitionTime",
                 "message",
                 "observedGeneration",
@@ -641,60 +798,79 @@ pub(crate) mod descriptors {
                 "status",
                 "type",
             ],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "lastTransitionTime",
-                        Node::new(Shape::Time, "").with("{\"format\":\"date-time\"}"),
-                        false,
-                        Storage::Optional,
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "lastTransitionTime",
+                            node: Node {
+                                shape: Shape::Time,
+                                keywords: "{\"format\":\"date-time\"}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Whole(
-                    &Field::new(
-                        "message",
-                        Node::new(Shape::String, "").with("{\"maxLength\":32768}"),
-                        false,
-                        Storage::Optional,
+                    Row::Whole(
+                        &Field {
+                            name: "message",
+                            node: Node {
+                                shape: Shape::String,
+                                keywords: "{\"maxLength\":32768}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Whole(
-                    &Field::new(
-                        "observedGeneration",
-                        Node::new(Shape::Int64, "").with("{\"format\":\"int64\"}"),
-                        false,
-                        Storage::Optional,
+                    Row::Whole(
+                        &Field {
+                            name: "observedGeneration",
+                            node: Node {
+                                shape: Shape::Int64,
+                                keywords: "{\"format\":\"int64\"}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Omissible("reason", Shape::String, ""),
-                Row::Required(
-                    "status",
-                    Shape::Named(&GADGET_STATUS_LAX_CONDITIONS_STATUS),
-                    "",
-                ),
-                Row::RequiredText("type", ""),
-            ],
-        )
-    };
-    pub static GADGET_STATUS_LAX_CONDITIONS_STATUS: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        keywords: "{\"enum\":[\"True\",\"False\",\"Unknown\"]}",
-        body: Body::Enum,
-        ..Descriptor::new(
-            "embedded.example.com.v1.Gadget.status.laxConditions.status",
-            "",
-            "Status",
-            &["True", "False", "Unknown"],
-            &[],
-        )
-    };
-    pub static GADGET_STATUS_RICH_CONDITIONS: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        ..Descriptor::new(
-            "embedded.example.com.v1.Gadget.status.richConditions",
-            "",
-            "RichConditions last_transition_time message observed_generation reason severity status type_",
-            &[
+                    Row::Omissible("reason", Shape::String, ""),
+                    Row::Required(
+                        "status",
+                        Shape::Named(Link::Getter(gadget_status_lax_conditions_status)),
+                        "",
+                    ),
+                    Row::RequiredText("type", ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn gadget_status_lax_conditions_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "embedded.example.com.v1.Gadget.status.laxConditions.status",
+            description: "",
+            rust_names: "Status",
+            wire_names: &["True", "False", "Unknown"],
+            fields: Fields::Rows(&[]),
+            rules: &Rules {
+                origin: Origin::Crd,
+                keywords: "{\"enum\":[\"True\",\"False\",\"Unknown\"]}",
+                body: Body::Enum,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn gadget_status_rich_conditions() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "embedded.example.com.v1.Gadget.status.richConditions",
+            description: "",
+            rust_names: "RichConditions last_transition_time message observed_generation reason severity status type_",
+            wire_names: &[
                 "lastTransitionTime",
                 "message",
                 "observedGeneration",
@@ -703,40 +879,59 @@ pub(crate) mod descriptors {
                 "status",
                 "type",
             ],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "lastTransitionTime",
-                        Node::new(Shape::Time, "").with("{\"format\":\"date-time\"}"),
-                        true,
-                        Storage::Plain,
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "lastTransitionTime",
+                            node: Node {
+                                shape: Shape::Time,
+                                keywords: "{\"format\":\"date-time\"}",
+                                ..Node::BLANK
+                            },
+                            required: true,
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Whole(
-                    &Field::new(
-                        "message",
-                        Node::new(Shape::String, "").with("{\"maxLength\":32768}"),
-                        true,
-                        Storage::Plain,
+                    Row::Whole(
+                        &Field {
+                            name: "message",
+                            node: Node {
+                                shape: Shape::String,
+                                keywords: "{\"maxLength\":32768}",
+                                ..Node::BLANK
+                            },
+                            required: true,
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::Whole(
-                    &Field::new(
-                        "observedGeneration",
-                        Node::new(Shape::Int64, "").with("{\"format\":\"int64\"}"),
-                        false,
-                        Storage::Optional,
+                    Row::Whole(
+                        &Field {
+                            name: "observedGeneration",
+                            node: Node {
+                                shape: Shape::Int64,
+                                keywords: "{\"format\":\"int64\"}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::RequiredText("reason", ""),
-                Row::Omissible("severity", Shape::String, ""),
-                Row::Required(
-                    "status",
-                    Shape::Named(&GADGET_STATUS_LAX_CONDITIONS_STATUS),
-                    "",
-                ),
-                Row::RequiredText("type", ""),
-            ],
-        )
-    };
+                    Row::RequiredText("reason", ""),
+                    Row::Omissible("severity", Shape::String, ""),
+                    Row::Required(
+                        "status",
+                        Shape::Named(Link::Getter(gadget_status_lax_conditions_status)),
+                        "",
+                    ),
+                    Row::RequiredText("type", ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                ..Rules::BLANK
+            },
+        }
+    }
 }

@@ -11,7 +11,7 @@ pub struct Default {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::record!(Default, descriptors::DEFAULT, [metadata, status]);
+kubesmith::record!(Default, descriptors::default, [metadata, status]);
 impl kubesmith::Resource for Default {
     const API_VERSION: &'static str = "names.example.com/v1";
     const GROUP: &'static str = "names.example.com";
@@ -70,7 +70,7 @@ pub struct Descriptors {
     pub spec: ::core::option::Option<DescriptorsSpec>,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::record!(Descriptors, descriptors::DESCRIPTORS, [metadata, spec, status]);
+kubesmith::record!(Descriptors, descriptors::descriptors, [metadata, spec, status]);
 impl kubesmith::Resource for Descriptors {
     const API_VERSION: &'static str = "names.example.com/v1";
     const GROUP: &'static str = "names.example.com";
@@ -133,7 +133,7 @@ pub struct DescriptorsSpec {
     pub string: ::core::option::Option<descriptors_pascal::spec::String>,
 }
 kubesmith::record!(
-    DescriptorsSpec, descriptors::DESCRIPTORS_SPEC, [x, bool, box_, kubesmith, option,
+    DescriptorsSpec, descriptors::descriptors_spec, [x, bool, box_, kubesmith, option,
     string]
 );
 
@@ -142,7 +142,7 @@ pub struct Option {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::record!(Option, descriptors::OPTION, [metadata, status]);
+kubesmith::record!(Option, descriptors::option, [metadata, status]);
 impl kubesmith::Resource for Option {
     const API_VERSION: &'static str = "names.example.com/v1";
     const GROUP: &'static str = "names.example.com";
@@ -200,7 +200,7 @@ pub struct Result {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::record!(Result, descriptors::RESULT, [metadata, status]);
+kubesmith::record!(Result, descriptors::result, [metadata, status]);
 impl kubesmith::Resource for Result {
     const API_VERSION: &'static str = "names.example.com/v1";
     const GROUP: &'static str = "names.example.com";
@@ -258,7 +258,7 @@ pub struct Self_ {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::record!(Self_, descriptors::SELF_, [metadata, status]);
+kubesmith::record!(Self_, descriptors::self_, [metadata, status]);
 impl kubesmith::Resource for Self_ {
     const API_VERSION: &'static str = "names.example.com/v1";
     const GROUP: &'static str = "names.example.com";
@@ -316,7 +316,7 @@ pub struct String {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::record!(String, descriptors::STRING, [metadata, status]);
+kubesmith::record!(String, descriptors::string, [metadata, status]);
 impl kubesmith::Resource for String {
     const API_VERSION: &'static str = "names.example.com/v1";
     const GROUP: &'static str = "names.example.com";
@@ -374,7 +374,7 @@ pub struct Vec {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::record!(Vec, descriptors::VEC, [metadata, status]);
+kubesmith::record!(Vec, descriptors::vec, [metadata, status]);
 impl kubesmith::Resource for Vec {
     const API_VERSION: &'static str = "names.example.com/v1";
     const GROUP: &'static str = "names.example.com";
@@ -438,26 +438,26 @@ pub mod descriptors_pascal {
             pub flag: ::core::option::Option<bool>,
             pub str: ::core::option::Option<x::Y>,
         }
-        crate::kubesmith::record!(Bool, descriptors::DESCRIPTORS_SPEC_BOOL, [flag, str]);
+        crate::kubesmith::record!(Bool, descriptors::descriptors_spec_bool, [flag, str]);
         pub type Box = x::Y;
         #[derive(Clone, Default)]
         pub struct Kubesmith {
             pub descriptors: ::core::option::Option<kubesmith::Descriptors>,
         }
         crate::kubesmith::record!(
-            Kubesmith, descriptors::DESCRIPTORS_SPEC_KUBESMITH, [descriptors]
+            Kubesmith, descriptors::descriptors_spec_kubesmith, [descriptors]
         );
         pub type Option = x::Y;
         #[derive(Clone, Default)]
         pub struct String {
             pub vec: ::core::option::Option<Vec<::alloc::string::String>>,
         }
-        crate::kubesmith::record!(String, descriptors::DESCRIPTORS_SPEC_STRING, [vec]);
+        crate::kubesmith::record!(String, descriptors::descriptors_spec_string, [vec]);
         #[derive(Clone, Default)]
         pub struct X {
             pub y: ::core::option::Option<x::Y>,
         }
-        crate::kubesmith::record!(X, descriptors::DESCRIPTORS_SPEC_X, [y]);
+        crate::kubesmith::record!(X, descriptors::descriptors_spec_x, [y]);
         /// The types inside `../x`.
         pub mod x {
             use crate::kubesmith;
@@ -466,7 +466,7 @@ pub mod descriptors_pascal {
             pub struct Y {
                 pub some: Option<y::Some>,
             }
-            kubesmith::record!(Y, descriptors::DESCRIPTORS_SPEC_X_Y, [some]);
+            kubesmith::record!(Y, descriptors::descriptors_spec_x_y, [some]);
             /// The types inside `../y`.
             pub mod y {
                 use ::alloc::string::String;
@@ -483,7 +483,7 @@ pub mod descriptors_pascal {
                     Unrecognized(String),
                 }
                 kubesmith::string_enum!(
-                    Some, descriptors::DESCRIPTORS_SPEC_X_Y_SOME, Unrecognized, None =
+                    Some, descriptors::descriptors_spec_x_y_some, Unrecognized, None =
                     "None", UnrecognizedPascal = "Unrecognized"
                 );
             }
@@ -511,7 +511,7 @@ pub mod descriptors_pascal {
                 pub core: Option<Y>,
             }
             kubesmith::record!(
-                Descriptors, descriptors::DESCRIPTORS_SPEC_KUBESMITH_DESCRIPTORS, [core]
+                Descriptors, descriptors::descriptors_spec_kubesmith_descriptors, [core]
             );
             /// The types inside `descriptors`.
             pub mod descriptors_lower {
@@ -533,368 +533,572 @@ pub mod descriptors_pascal {
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    pub static DEFAULT: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        type_meta: Some(TypeMeta {
-            api_version: "names.example.com/v1",
-            kind: "Default",
-        }),
-        ..Descriptor::new(
-            "names.example.com.v1.Default",
-            "",
-            "Default metadata status",
-            &["metadata", "status", "apiVersion", "kind"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "metadata",
-                        Node::new(
-                            Shape::Named(
-                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+    #[inline(never)]
+    pub fn default() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "names.example.com.v1.Default",
+            description: "",
+            rust_names: "Default metadata status",
+            wire_names: &["metadata", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "metadata",
+                            node: Node {
+                                shape: Shape::Named(
+                                    Link::Getter(
+                                        Link::getter::<
+                                            ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
+                                        >,
+                                    ),
+                                ),
+                                ..Node::BLANK
+                            },
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
+                    ),
+                    Row::Omissible(
+                        "status",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::String,
+                                    ..Node::BLANK
+                                },
                             ),
-                            "",
+                            ListType::Unmarked,
                         ),
-                        false,
-                        Storage::Plain,
+                        "",
                     ),
-                ),
-                Row::Omissible(
-                    "status",
-                    Shape::List(
-                        Element::Node(&Node::new(Shape::String, "")),
-                        ListType::Unmarked,
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                type_meta: Some(TypeMeta {
+                    api_version: "names.example.com/v1",
+                    kind: "Default",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn descriptors() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "names.example.com.v1.Descriptors",
+            description: "",
+            rust_names: "Descriptors metadata spec status",
+            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "metadata",
+                            node: Node {
+                                shape: Shape::Named(
+                                    Link::Getter(
+                                        Link::getter::<
+                                            ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
+                                        >,
+                                    ),
+                                ),
+                                ..Node::BLANK
+                            },
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
                     ),
-                    "",
-                ),
-            ],
-        )
-    };
-    pub static DESCRIPTORS: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        type_meta: Some(TypeMeta {
-            api_version: "names.example.com/v1",
-            kind: "Descriptors",
-        }),
-        ..Descriptor::new(
-            "names.example.com.v1.Descriptors",
-            "",
-            "Descriptors metadata spec status",
-            &["metadata", "spec", "status", "apiVersion", "kind"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "metadata",
-                        Node::new(
-                            Shape::Named(
-                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                    Row::Omissible(
+                        "spec",
+                        Shape::Named(Link::Getter(descriptors_spec)),
+                        "",
+                    ),
+                    Row::Omissible(
+                        "status",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::String,
+                                    ..Node::BLANK
+                                },
                             ),
-                            "",
+                            ListType::Unmarked,
                         ),
-                        false,
-                        Storage::Plain,
+                        "",
                     ),
-                ),
-                Row::Omissible("spec", Shape::Named(&DESCRIPTORS_SPEC), ""),
-                Row::Omissible(
-                    "status",
-                    Shape::List(
-                        Element::Node(&Node::new(Shape::String, "")),
-                        ListType::Unmarked,
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                type_meta: Some(TypeMeta {
+                    api_version: "names.example.com/v1",
+                    kind: "Descriptors",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn descriptors_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "names.example.com.v1.Descriptors.spec",
+            description: "",
+            rust_names: "DescriptorsSpec x bool box_ kubesmith option string",
+            wire_names: &["../x", "bool", "box", "kubesmith", "option", "string"],
+            fields: Fields::Rows(
+                &[
+                    Row::Omissible(
+                        "../x",
+                        Shape::Named(Link::Getter(descriptors_spec_x)),
+                        "",
                     ),
-                    "",
-                ),
-            ],
-        )
-    };
-    pub static DESCRIPTORS_SPEC: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        ..Descriptor::new(
-            "names.example.com.v1.Descriptors.spec",
-            "",
-            "DescriptorsSpec x bool box_ kubesmith option string",
-            &["../x", "bool", "box", "kubesmith", "option", "string"],
-            &[
-                Row::Omissible("../x", Shape::Named(&DESCRIPTORS_SPEC_X), ""),
-                Row::Omissible("bool", Shape::Named(&DESCRIPTORS_SPEC_BOOL), ""),
-                Row::Omissible("box", Shape::Named(&DESCRIPTORS_SPEC_X_Y), ""),
-                Row::Omissible(
-                    "kubesmith",
-                    Shape::Named(&DESCRIPTORS_SPEC_KUBESMITH),
-                    "",
-                ),
-                Row::Omissible("option", Shape::Named(&DESCRIPTORS_SPEC_X_Y), ""),
-                Row::Omissible("string", Shape::Named(&DESCRIPTORS_SPEC_STRING), ""),
-            ],
-        )
-    };
-    pub static DESCRIPTORS_SPEC_BOOL: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        ..Descriptor::new(
-            "names.example.com.v1.Descriptors.spec.bool",
-            "",
-            "Bool flag str",
-            &["flag", "str"],
-            &[
-                Row::Omissible("flag", Shape::Bool, ""),
-                Row::Omissible("str", Shape::Named(&DESCRIPTORS_SPEC_X_Y), ""),
-            ],
-        )
-    };
-    pub static DESCRIPTORS_SPEC_KUBESMITH: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        ..Descriptor::new(
-            "names.example.com.v1.Descriptors.spec.kubesmith",
-            "",
-            "Kubesmith descriptors",
-            &["descriptors"],
-            &[
-                Row::Omissible(
-                    "descriptors",
-                    Shape::Named(&DESCRIPTORS_SPEC_KUBESMITH_DESCRIPTORS),
-                    "",
-                ),
-            ],
-        )
-    };
-    pub static DESCRIPTORS_SPEC_KUBESMITH_DESCRIPTORS: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        ..Descriptor::new(
-            "names.example.com.v1.Descriptors.spec.kubesmith.descriptors",
-            "",
-            "Descriptors core",
-            &["core"],
-            &[Row::Omissible("core", Shape::Named(&DESCRIPTORS_SPEC_X_Y), "")],
-        )
-    };
-    pub static DESCRIPTORS_SPEC_STRING: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        ..Descriptor::new(
-            "names.example.com.v1.Descriptors.spec.string",
-            "",
-            "String vec",
-            &["vec"],
-            &[
-                Row::Omissible(
-                    "vec",
-                    Shape::List(
-                        Element::Node(&Node::new(Shape::String, "")),
-                        ListType::Unmarked,
+                    Row::Omissible(
+                        "bool",
+                        Shape::Named(Link::Getter(descriptors_spec_bool)),
+                        "",
                     ),
-                    "",
-                ),
-            ],
-        )
-    };
-    pub static DESCRIPTORS_SPEC_X: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        ..Descriptor::new(
-            "names.example.com.v1.Descriptors.spec.~2~2/x",
-            "",
-            "X y",
-            &["../y"],
-            &[Row::Omissible("../y", Shape::Named(&DESCRIPTORS_SPEC_X_Y), "")],
-        )
-    };
-    pub static DESCRIPTORS_SPEC_X_Y: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        ..Descriptor::new(
-            "names.example.com.v1.Descriptors.spec.~2~2/x.~2~2/y",
-            "",
-            "Y some",
-            &["some"],
-            &[Row::Omissible("some", Shape::Named(&DESCRIPTORS_SPEC_X_Y_SOME), "")],
-        )
-    };
-    pub static DESCRIPTORS_SPEC_X_Y_SOME: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        keywords: "{\"enum\":[\"None\",\"Unrecognized\"]}",
-        body: Body::Enum,
-        ..Descriptor::new(
-            "names.example.com.v1.Descriptors.spec.~2~2/x.~2~2/y.some",
-            "",
-            "Some",
-            &["None", "Unrecognized"],
-            &[],
-        )
-    };
-    pub static OPTION: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        type_meta: Some(TypeMeta {
-            api_version: "names.example.com/v1",
-            kind: "Option",
-        }),
-        ..Descriptor::new(
-            "names.example.com.v1.Option",
-            "",
-            "Option metadata status",
-            &["metadata", "status", "apiVersion", "kind"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "metadata",
-                        Node::new(
-                            Shape::Named(
-                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                    Row::Omissible(
+                        "box",
+                        Shape::Named(Link::Getter(descriptors_spec_x_y)),
+                        "",
+                    ),
+                    Row::Omissible(
+                        "kubesmith",
+                        Shape::Named(Link::Getter(descriptors_spec_kubesmith)),
+                        "",
+                    ),
+                    Row::Omissible(
+                        "option",
+                        Shape::Named(Link::Getter(descriptors_spec_x_y)),
+                        "",
+                    ),
+                    Row::Omissible(
+                        "string",
+                        Shape::Named(Link::Getter(descriptors_spec_string)),
+                        "",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn descriptors_spec_bool() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "names.example.com.v1.Descriptors.spec.bool",
+            description: "",
+            rust_names: "Bool flag str",
+            wire_names: &["flag", "str"],
+            fields: Fields::Rows(
+                &[
+                    Row::Omissible("flag", Shape::Bool, ""),
+                    Row::Omissible(
+                        "str",
+                        Shape::Named(Link::Getter(descriptors_spec_x_y)),
+                        "",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn descriptors_spec_kubesmith() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "names.example.com.v1.Descriptors.spec.kubesmith",
+            description: "",
+            rust_names: "Kubesmith descriptors",
+            wire_names: &["descriptors"],
+            fields: Fields::Rows(
+                &[
+                    Row::Omissible(
+                        "descriptors",
+                        Shape::Named(
+                            Link::Getter(descriptors_spec_kubesmith_descriptors),
+                        ),
+                        "",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn descriptors_spec_kubesmith_descriptors() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "names.example.com.v1.Descriptors.spec.kubesmith.descriptors",
+            description: "",
+            rust_names: "Descriptors core",
+            wire_names: &["core"],
+            fields: Fields::Rows(
+                &[
+                    Row::Omissible(
+                        "core",
+                        Shape::Named(Link::Getter(descriptors_spec_x_y)),
+                        "",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn descriptors_spec_string() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "names.example.com.v1.Descriptors.spec.string",
+            description: "",
+            rust_names: "String vec",
+            wire_names: &["vec"],
+            fields: Fields::Rows(
+                &[
+                    Row::Omissible(
+                        "vec",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::String,
+                                    ..Node::BLANK
+                                },
                             ),
-                            "",
+                            ListType::Unmarked,
                         ),
-                        false,
-                        Storage::Plain,
+                        "",
                     ),
-                ),
-                Row::Omissible(
-                    "status",
-                    Shape::List(
-                        Element::Node(&Node::new(Shape::String, "")),
-                        ListType::Unmarked,
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn descriptors_spec_x() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "names.example.com.v1.Descriptors.spec.~2~2/x",
+            description: "",
+            rust_names: "X y",
+            wire_names: &["../y"],
+            fields: Fields::Rows(
+                &[
+                    Row::Omissible(
+                        "../y",
+                        Shape::Named(Link::Getter(descriptors_spec_x_y)),
+                        "",
                     ),
-                    "",
-                ),
-            ],
-        )
-    };
-    pub static RESULT: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        type_meta: Some(TypeMeta {
-            api_version: "names.example.com/v1",
-            kind: "Result",
-        }),
-        ..Descriptor::new(
-            "names.example.com.v1.Result",
-            "",
-            "Result metadata status",
-            &["metadata", "status", "apiVersion", "kind"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "metadata",
-                        Node::new(
-                            Shape::Named(
-                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn descriptors_spec_x_y() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "names.example.com.v1.Descriptors.spec.~2~2/x.~2~2/y",
+            description: "",
+            rust_names: "Y some",
+            wire_names: &["some"],
+            fields: Fields::Rows(
+                &[
+                    Row::Omissible(
+                        "some",
+                        Shape::Named(Link::Getter(descriptors_spec_x_y_some)),
+                        "",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn descriptors_spec_x_y_some() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "names.example.com.v1.Descriptors.spec.~2~2/x.~2~2/y.some",
+            description: "",
+            rust_names: "Some",
+            wire_names: &["None", "Unrecognized"],
+            fields: Fields::Rows(&[]),
+            rules: &Rules {
+                origin: Origin::Crd,
+                keywords: "{\"enum\":[\"None\",\"Unrecognized\"]}",
+                body: Body::Enum,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn option() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "names.example.com.v1.Option",
+            description: "",
+            rust_names: "Option metadata status",
+            wire_names: &["metadata", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "metadata",
+                            node: Node {
+                                shape: Shape::Named(
+                                    Link::Getter(
+                                        Link::getter::<
+                                            ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
+                                        >,
+                                    ),
+                                ),
+                                ..Node::BLANK
+                            },
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
+                    ),
+                    Row::Omissible(
+                        "status",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::String,
+                                    ..Node::BLANK
+                                },
                             ),
-                            "",
+                            ListType::Unmarked,
                         ),
-                        false,
-                        Storage::Plain,
+                        "",
                     ),
-                ),
-                Row::Omissible(
-                    "status",
-                    Shape::List(
-                        Element::Node(&Node::new(Shape::String, "")),
-                        ListType::Unmarked,
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                type_meta: Some(TypeMeta {
+                    api_version: "names.example.com/v1",
+                    kind: "Option",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn result() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "names.example.com.v1.Result",
+            description: "",
+            rust_names: "Result metadata status",
+            wire_names: &["metadata", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "metadata",
+                            node: Node {
+                                shape: Shape::Named(
+                                    Link::Getter(
+                                        Link::getter::<
+                                            ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
+                                        >,
+                                    ),
+                                ),
+                                ..Node::BLANK
+                            },
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
                     ),
-                    "",
-                ),
-            ],
-        )
-    };
-    pub static SELF_: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        type_meta: Some(TypeMeta {
-            api_version: "names.example.com/v1",
-            kind: "Self",
-        }),
-        ..Descriptor::new(
-            "names.example.com.v1.Self",
-            "",
-            "Self_ metadata status",
-            &["metadata", "status", "apiVersion", "kind"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "metadata",
-                        Node::new(
-                            Shape::Named(
-                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                    Row::Omissible(
+                        "status",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::String,
+                                    ..Node::BLANK
+                                },
                             ),
-                            "",
+                            ListType::Unmarked,
                         ),
-                        false,
-                        Storage::Plain,
+                        "",
                     ),
-                ),
-                Row::Omissible(
-                    "status",
-                    Shape::List(
-                        Element::Node(&Node::new(Shape::String, "")),
-                        ListType::Unmarked,
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                type_meta: Some(TypeMeta {
+                    api_version: "names.example.com/v1",
+                    kind: "Result",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn self_() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "names.example.com.v1.Self",
+            description: "",
+            rust_names: "Self_ metadata status",
+            wire_names: &["metadata", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "metadata",
+                            node: Node {
+                                shape: Shape::Named(
+                                    Link::Getter(
+                                        Link::getter::<
+                                            ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
+                                        >,
+                                    ),
+                                ),
+                                ..Node::BLANK
+                            },
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
                     ),
-                    "",
-                ),
-            ],
-        )
-    };
-    pub static STRING: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        type_meta: Some(TypeMeta {
-            api_version: "names.example.com/v1",
-            kind: "String",
-        }),
-        ..Descriptor::new(
-            "names.example.com.v1.String",
-            "",
-            "String metadata status",
-            &["metadata", "status", "apiVersion", "kind"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "metadata",
-                        Node::new(
-                            Shape::Named(
-                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                    Row::Omissible(
+                        "status",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::String,
+                                    ..Node::BLANK
+                                },
                             ),
-                            "",
+                            ListType::Unmarked,
                         ),
-                        false,
-                        Storage::Plain,
+                        "",
                     ),
-                ),
-                Row::Omissible(
-                    "status",
-                    Shape::List(
-                        Element::Node(&Node::new(Shape::String, "")),
-                        ListType::Unmarked,
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                type_meta: Some(TypeMeta {
+                    api_version: "names.example.com/v1",
+                    kind: "Self",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn string() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "names.example.com.v1.String",
+            description: "",
+            rust_names: "String metadata status",
+            wire_names: &["metadata", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "metadata",
+                            node: Node {
+                                shape: Shape::Named(
+                                    Link::Getter(
+                                        Link::getter::<
+                                            ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
+                                        >,
+                                    ),
+                                ),
+                                ..Node::BLANK
+                            },
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
                     ),
-                    "",
-                ),
-            ],
-        )
-    };
-    pub static VEC: Descriptor = Descriptor {
-        origin: Origin::Crd,
-        type_meta: Some(TypeMeta {
-            api_version: "names.example.com/v1",
-            kind: "Vec",
-        }),
-        ..Descriptor::new(
-            "names.example.com.v1.Vec",
-            "",
-            "Vec metadata status",
-            &["metadata", "status", "apiVersion", "kind"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "metadata",
-                        Node::new(
-                            Shape::Named(
-                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta::DESCRIPTOR,
+                    Row::Omissible(
+                        "status",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::String,
+                                    ..Node::BLANK
+                                },
                             ),
-                            "",
+                            ListType::Unmarked,
                         ),
-                        false,
-                        Storage::Plain,
+                        "",
                     ),
-                ),
-                Row::Omissible(
-                    "status",
-                    Shape::List(
-                        Element::Node(&Node::new(Shape::String, "")),
-                        ListType::Unmarked,
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                type_meta: Some(TypeMeta {
+                    api_version: "names.example.com/v1",
+                    kind: "String",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn vec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "names.example.com.v1.Vec",
+            description: "",
+            rust_names: "Vec metadata status",
+            wire_names: &["metadata", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "metadata",
+                            node: Node {
+                                shape: Shape::Named(
+                                    Link::Getter(
+                                        Link::getter::<
+                                            ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
+                                        >,
+                                    ),
+                                ),
+                                ..Node::BLANK
+                            },
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
                     ),
-                    "",
-                ),
-            ],
-        )
-    };
+                    Row::Omissible(
+                        "status",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::String,
+                                    ..Node::BLANK
+                                },
+                            ),
+                            ListType::Unmarked,
+                        ),
+                        "",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::Crd,
+                type_meta: Some(TypeMeta {
+                    api_version: "names.example.com/v1",
+                    kind: "Vec",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
 }

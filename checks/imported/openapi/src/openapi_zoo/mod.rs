@@ -19,7 +19,7 @@ pub struct Animal {
     pub sort: String,
     pub tags: Option<Vec<String>>,
 }
-kubesmith::record!(Animal, descriptors::ANIMAL, [id, mother, sort, tags]);
+kubesmith::record!(Animal, descriptors::animal, [id, mother, sort, tags]);
 
 #[derive(Clone, Default)]
 pub struct Cage {
@@ -32,7 +32,7 @@ pub struct Cage {
     pub unknown_fields: BTreeMap<String, i64>,
 }
 kubesmith::record!(
-    Cage, descriptors::CAGE, [keeper, opened, pets, selector, taint, unknown_fields]
+    Cage, descriptors::cage, [keeper, opened, pets, selector, taint, unknown_fields]
 );
 
 #[derive(Clone, Default)]
@@ -43,7 +43,7 @@ pub struct Cat {
     pub sort: String,
     pub tags: Option<Vec<String>>,
 }
-kubesmith::record!(Cat, descriptors::CAT, [id, mood, mother, sort, tags]);
+kubesmith::record!(Cat, descriptors::cat, [id, mood, mother, sort, tags]);
 
 #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
 pub enum CatMood {
@@ -56,7 +56,7 @@ pub enum CatMood {
     Unrecognized(String),
 }
 kubesmith::string_enum!(
-    CatMood, descriptors::CAT_MOOD, Unrecognized, Calm = "calm", Cross = "cross"
+    CatMood, descriptors::cat_mood, Unrecognized, Calm = "calm", Cross = "cross"
 );
 
 #[derive(Clone, Default)]
@@ -67,13 +67,13 @@ pub struct Dog {
     pub tags: Option<Vec<String>>,
     pub weight: Option<Number>,
 }
-kubesmith::record!(Dog, descriptors::DOG, [id, mother, sort, tags, weight]);
+kubesmith::record!(Dog, descriptors::dog, [id, mother, sort, tags, weight]);
 
 #[derive(Clone, Default)]
 pub struct Endless {
     pub next: Option<Box<Endless>>,
 }
-kubesmith::record!(Endless, descriptors::ENDLESS, [next]);
+kubesmith::record!(Endless, descriptors::endless, [next]);
 
 pub type Id = i64;
 
@@ -84,7 +84,7 @@ pub enum Pet {
     Unrecognized(Value),
 }
 kubesmith::untagged!(
-    Pet, descriptors::PET, by_value, Cat, Cat = 0, Dog = 1, Unrecognized = 2
+    Pet, descriptors::pet, by_value, Cat, Cat = 0, Dog = 1, Unrecognized = 2
 );
 
 #[derive(Clone, Debug, PartialEq)]
@@ -94,7 +94,7 @@ pub enum Shape {
     Unrecognized(Value),
 }
 kubesmith::untagged!(
-    Shape, descriptors::SHAPE, by_value, Variant1, Variant1 = 0, Variant2 = 1,
+    Shape, descriptors::shape, by_value, Variant1, Variant1 = 0, Variant2 = 1,
     Unrecognized = 2
 );
 
@@ -102,20 +102,20 @@ kubesmith::untagged!(
 pub struct ShapeVariant1 {
     pub radius: i64,
 }
-kubesmith::record!(ShapeVariant1, descriptors::SHAPE_VARIANT1, [radius]);
+kubesmith::record!(ShapeVariant1, descriptors::shape_variant1, [radius]);
 
 #[derive(Clone, Default)]
 pub struct ShapeVariant2 {
     pub side: i64,
 }
-kubesmith::record!(ShapeVariant2, descriptors::SHAPE_VARIANT2, [side]);
+kubesmith::record!(ShapeVariant2, descriptors::shape_variant2, [side]);
 
 #[derive(Clone, Default)]
 pub struct Sum {
     pub left: Term,
     pub right: Term,
 }
-kubesmith::record!(Sum, descriptors::SUM, [left, right]);
+kubesmith::record!(Sum, descriptors::sum, [left, right]);
 
 pub type Tags = Vec<String>;
 
@@ -126,14 +126,14 @@ pub enum Term {
     String(String),
 }
 kubesmith::untagged!(
-    Term, descriptors::TERM, by_start, Integer, Sum = 0, Integer = 1, String = 2
+    Term, descriptors::term, by_start, Integer, Sum = 0, Integer = 1, String = 2
 );
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Tree {
     Map(BTreeMap<String, Tree>),
 }
-kubesmith::untagged!(Tree, descriptors::TREE, by_start, Map, Map = 0);
+kubesmith::untagged!(Tree, descriptors::tree, by_start, Map, Map = 0);
 
 /// The types inside `io`.
 pub mod io {
@@ -149,212 +149,335 @@ pub mod io {
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    use crate::openapi_zoo::io::k8s::api::core::v1::descriptors::{TAINT, TOLERATION};
-    pub static ANIMAL: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        ..Descriptor::new(
-            "Animal",
-            "",
-            "Animal id mother sort tags",
-            &["id", "mother", "sort", "tags"],
-            &[
-                Row::Required("id", Shape::Int64, ""),
-                Row::Named("mother", &ANIMAL, ""),
-                Row::RequiredText("sort", ""),
-                Row::Optional(
-                    "tags",
-                    Shape::List(
-                        Element::Node(&Node::new(Shape::String, "")),
-                        ListType::Unmarked,
+    use crate::openapi_zoo::io::k8s::api::core::v1::descriptors::{taint, toleration};
+    #[inline(never)]
+    pub fn animal() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "Animal",
+            description: "",
+            rust_names: "Animal id mother sort tags",
+            wire_names: &["id", "mother", "sort", "tags"],
+            fields: Fields::Rows(
+                &[
+                    Row::Required("id", Shape::Int64, ""),
+                    Row::Named("mother", animal, ""),
+                    Row::RequiredText("sort", ""),
+                    Row::Optional(
+                        "tags",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::String,
+                                    ..Node::BLANK
+                                },
+                            ),
+                            ListType::Unmarked,
+                        ),
+                        "",
                     ),
-                    "",
-                ),
-            ],
-        )
-    };
-    pub static CAGE: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        extra: Some(&Node::new(Shape::Int64, "")),
-        ..Descriptor::new(
-            "Cage",
-            "",
-            "Cage keeper opened pets selector taint unknown_fields",
-            &["keeper", "opened", "pets", "selector", "taint"],
-            &[
-                Row::Named("keeper", &TOLERATION, ""),
-                Row::Optional("opened", Shape::Time, ""),
-                Row::Optional("pets", Shape::Map(Element::Named(&PET)), ""),
-                Row::Optional(
-                    "selector",
-                    Shape::Named(
-                        ::k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector::DESCRIPTOR,
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn cage() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "Cage",
+            description: "",
+            rust_names: "Cage keeper opened pets selector taint unknown_fields",
+            wire_names: &["keeper", "opened", "pets", "selector", "taint"],
+            fields: Fields::Rows(
+                &[
+                    Row::Named("keeper", toleration, ""),
+                    Row::Optional("opened", Shape::Time, ""),
+                    Row::Optional(
+                        "pets",
+                        Shape::Map(Element::Named(Link::Getter(pet))),
+                        "",
                     ),
-                    "",
-                ),
-                Row::Named("taint", &TAINT, ""),
-            ],
-        )
-    };
-    pub static CAT: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        ..Descriptor::new(
-            "Cat",
-            "",
-            "Cat id mood mother sort tags",
-            &["id", "mood", "mother", "sort", "tags"],
-            &[
-                Row::Required("id", Shape::Int64, ""),
-                Row::Named("mood", &CAT_MOOD, ""),
-                Row::Named("mother", &ANIMAL, ""),
-                Row::RequiredText("sort", ""),
-                Row::Optional(
-                    "tags",
-                    Shape::List(
-                        Element::Node(&Node::new(Shape::String, "")),
-                        ListType::Unmarked,
+                    Row::Optional(
+                        "selector",
+                        Shape::Named(
+                            Link::Getter(
+                                Link::getter::<
+                                    ::k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector,
+                                >,
+                            ),
+                        ),
+                        "",
                     ),
-                    "",
+                    Row::Named("taint", taint, ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                extra: Some(
+                    &Node {
+                        shape: Shape::Int64,
+                        ..Node::BLANK
+                    },
                 ),
-            ],
-        )
-    };
-    pub static CAT_MOOD: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        keywords: "{\"enum\":[\"calm\",\"cross\"]}",
-        body: Body::Enum,
-        ..Descriptor::new("Cat.mood", "", "CatMood", &["calm", "cross"], &[])
-    };
-    pub static DOG: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        ..Descriptor::new(
-            "Dog",
-            "",
-            "Dog id mother sort tags weight",
-            &["id", "mother", "sort", "tags", "weight"],
-            &[
-                Row::Required("id", Shape::Int64, ""),
-                Row::Named("mother", &ANIMAL, ""),
-                Row::RequiredText("sort", ""),
-                Row::Optional(
-                    "tags",
-                    Shape::List(
-                        Element::Node(&Node::new(Shape::String, "")),
-                        ListType::Unmarked,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn cat() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "Cat",
+            description: "",
+            rust_names: "Cat id mood mother sort tags",
+            wire_names: &["id", "mood", "mother", "sort", "tags"],
+            fields: Fields::Rows(
+                &[
+                    Row::Required("id", Shape::Int64, ""),
+                    Row::Named("mood", cat_mood, ""),
+                    Row::Named("mother", animal, ""),
+                    Row::RequiredText("sort", ""),
+                    Row::Optional(
+                        "tags",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::String,
+                                    ..Node::BLANK
+                                },
+                            ),
+                            ListType::Unmarked,
+                        ),
+                        "",
                     ),
-                    "",
-                ),
-                Row::Optional("weight", Shape::Number, ""),
-            ],
-        )
-    };
-    pub static ENDLESS: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        ..Descriptor::new(
-            "Endless",
-            "",
-            "Endless next",
-            &["next"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "next",
-                        Node::new(Shape::Named(&ENDLESS), ""),
-                        true,
-                        Storage::Optional,
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn cat_mood() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "Cat.mood",
+            description: "",
+            rust_names: "CatMood",
+            wire_names: &["calm", "cross"],
+            fields: Fields::Rows(&[]),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                keywords: "{\"enum\":[\"calm\",\"cross\"]}",
+                body: Body::Enum,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn dog() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "Dog",
+            description: "",
+            rust_names: "Dog id mother sort tags weight",
+            wire_names: &["id", "mother", "sort", "tags", "weight"],
+            fields: Fields::Rows(
+                &[
+                    Row::Required("id", Shape::Int64, ""),
+                    Row::Named("mother", animal, ""),
+                    Row::RequiredText("sort", ""),
+                    Row::Optional(
+                        "tags",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::String,
+                                    ..Node::BLANK
+                                },
+                            ),
+                            ListType::Unmarked,
+                        ),
+                        "",
                     ),
-                ),
-            ],
-        )
-    };
-    pub static PET: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        body: Body::Union {
-            discriminator: "sort",
-        },
-        ..Descriptor::new(
-            "Pet",
-            "",
-            "Pet Cat Dog Unrecognized",
-            &[],
-            &[
-                Row::Required("cat", Shape::Named(&CAT), ""),
-                Row::Required("dog", Shape::Named(&DOG), ""),
-                Row::Required("Unrecognized", Shape::Any, ""),
-            ],
-        )
-    };
-    pub static SHAPE: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        body: Body::Union { discriminator: "" },
-        ..Descriptor::new(
-            "Shape",
-            "",
-            "Shape Variant1 Variant2 Unrecognized",
-            &[],
-            &[
-                Row::Required("variant1", Shape::Named(&SHAPE_VARIANT1), ""),
-                Row::Required("variant2", Shape::Named(&SHAPE_VARIANT2), ""),
-                Row::Required("Unrecognized", Shape::Any, ""),
-            ],
-        )
-    };
-    pub static SHAPE_VARIANT1: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        ..Descriptor::new(
-            "Shape.variant1",
-            "",
-            "ShapeVariant1 radius",
-            &["radius"],
-            &[Row::Required("radius", Shape::Int64, "")],
-        )
-    };
-    pub static SHAPE_VARIANT2: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        ..Descriptor::new(
-            "Shape.variant2",
-            "",
-            "ShapeVariant2 side",
-            &["side"],
-            &[Row::Required("side", Shape::Int64, "")],
-        )
-    };
-    pub static SUM: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        ..Descriptor::new(
-            "Sum",
-            "",
-            "Sum left right",
-            &["left", "right"],
-            &[
-                Row::Required("left", Shape::Named(&TERM), ""),
-                Row::Required("right", Shape::Named(&TERM), ""),
-            ],
-        )
-    };
-    pub static TERM: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        body: Body::Union { discriminator: "" },
-        ..Descriptor::new(
-            "Term",
-            "",
-            "Term Sum Integer String",
-            &[],
-            &[
-                Row::Required("Sum", Shape::Named(&SUM), ""),
-                Row::Required("Integer", Shape::Int64, ""),
-                Row::Required("String", Shape::String, ""),
-            ],
-        )
-    };
-    pub static TREE: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        body: Body::Union { discriminator: "" },
-        ..Descriptor::new(
-            "Tree",
-            "",
-            "Tree Map",
-            &[],
-            &[Row::Required("Map", Shape::Map(Element::Named(&TREE)), "")],
-        )
-    };
+                    Row::Optional("weight", Shape::Number, ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn endless() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "Endless",
+            description: "",
+            rust_names: "Endless next",
+            wire_names: &["next"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "next",
+                            node: Node {
+                                shape: Shape::Named(Link::Getter(endless)),
+                                ..Node::BLANK
+                            },
+                            required: true,
+                            ..Field::BLANK
+                        },
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn pet() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "Pet",
+            description: "",
+            rust_names: "Pet Cat Dog Unrecognized",
+            wire_names: &[],
+            fields: Fields::Rows(
+                &[
+                    Row::Required("cat", Shape::Named(Link::Getter(cat)), ""),
+                    Row::Required("dog", Shape::Named(Link::Getter(dog)), ""),
+                    Row::Required("Unrecognized", Shape::Any, ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                body: Body::Union {
+                    discriminator: "sort",
+                },
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn shape() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "Shape",
+            description: "",
+            rust_names: "Shape Variant1 Variant2 Unrecognized",
+            wire_names: &[],
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "variant1",
+                        Shape::Named(Link::Getter(shape_variant1)),
+                        "",
+                    ),
+                    Row::Required(
+                        "variant2",
+                        Shape::Named(Link::Getter(shape_variant2)),
+                        "",
+                    ),
+                    Row::Required("Unrecognized", Shape::Any, ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                body: Body::Union { discriminator: "" },
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn shape_variant1() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "Shape.variant1",
+            description: "",
+            rust_names: "ShapeVariant1 radius",
+            wire_names: &["radius"],
+            fields: Fields::Rows(&[Row::Required("radius", Shape::Int64, "")]),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn shape_variant2() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "Shape.variant2",
+            description: "",
+            rust_names: "ShapeVariant2 side",
+            wire_names: &["side"],
+            fields: Fields::Rows(&[Row::Required("side", Shape::Int64, "")]),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn sum() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "Sum",
+            description: "",
+            rust_names: "Sum left right",
+            wire_names: &["left", "right"],
+            fields: Fields::Rows(
+                &[
+                    Row::Required("left", Shape::Named(Link::Getter(term)), ""),
+                    Row::Required("right", Shape::Named(Link::Getter(term)), ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn term() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "Term",
+            description: "",
+            rust_names: "Term Sum Integer String",
+            wire_names: &[],
+            fields: Fields::Rows(
+                &[
+                    Row::Required("Sum", Shape::Named(Link::Getter(sum)), ""),
+                    Row::Required("Integer", Shape::Int64, ""),
+                    Row::Required("String", Shape::String, ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                body: Body::Union { discriminator: "" },
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn tree() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "Tree",
+            description: "",
+            rust_names: "Tree Map",
+            wire_names: &[],
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "Map",
+                        Shape::Map(Element::Named(Link::Getter(tree))),
+                        "",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                body: Body::Union { discriminator: "" },
+                ..Rules::BLANK
+            },
+        }
+    }
 }

@@ -12,7 +12,7 @@ pub struct Part {
     pub count: Option<i32>,
     pub name: String,
 }
-kubesmith::record!(Part, descriptors::PART, [count, name]);
+kubesmith::record!(Part, descriptors::part, [count, name]);
 
 pub type Parts = Vec<Part>;
 
@@ -22,7 +22,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec]);
+kubesmith::record!(Widget, descriptors::widget, [metadata, spec]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "example.com/v1";
     const GROUP: &'static str = "example.com";
@@ -48,58 +48,83 @@ pub struct WidgetSpec {
     pub parts: Option<Vec<Part>>,
     pub spares: Option<Vec<Part>>,
 }
-kubesmith::record!(WidgetSpec, descriptors::WIDGET_SPEC, [parts, spares]);
+kubesmith::record!(WidgetSpec, descriptors::widget_spec, [parts, spares]);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    use crate::spec_list_type_beside_ref::io::k8s::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
-    pub static PART: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        usual_keys: &[Key::required("name")],
-        ..Descriptor::new(
-            "com.example.v1.Part",
-            "",
-            "Part count name",
-            &["count", "name"],
-            &[Row::Optional("count", Shape::Int32, ""), Row::RequiredText("name", "")],
-        )
-    };
-    pub static WIDGET: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        type_meta: Some(TypeMeta {
-            api_version: "example.com/v1",
-            kind: "Widget",
-        }),
-        ..Descriptor::new(
-            "com.example.v1.Widget",
-            "Widget is a sample resource.",
-            "Widget metadata spec",
-            &["metadata", "spec", "apiVersion", "kind"],
-            &[
-                Row::Defaulted("metadata", Shape::Named(&OBJECT_META), ""),
-                Row::Named("spec", &WIDGET_SPEC, ""),
-            ],
-        )
-    };
-    pub static WIDGET_SPEC: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        ..Descriptor::new(
-            "com.example.v1.WidgetSpec",
-            "",
-            "WidgetSpec parts spares",
-            &["parts", "spares"],
-            &[
-                Row::Optional(
-                    "parts",
-                    Shape::List(
-                        Element::Named(&PART),
-                        ListType::Map(&[Key::required("name")]),
+    use crate::spec_list_type_beside_ref::io::k8s::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
+    #[inline(never)]
+    pub fn part() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "com.example.v1.Part",
+            description: "",
+            rust_names: "Part count name",
+            wire_names: &["count", "name"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional("count", Shape::Int32, ""),
+                    Row::RequiredText("name", ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                usual_keys: &[Key { name: "name", default: None }],
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "com.example.v1.Widget",
+            description: "Widget is a sample resource.",
+            rust_names: "Widget metadata spec",
+            wire_names: &["metadata", "spec", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "",
                     ),
-                    "",
-                ),
-                Row::AtomicList("spares", &PART, ""),
-            ],
-        )
-    };
+                    Row::Named("spec", widget_spec, ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                type_meta: Some(TypeMeta {
+                    api_version: "example.com/v1",
+                    kind: "Widget",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "com.example.v1.WidgetSpec",
+            description: "",
+            rust_names: "WidgetSpec parts spares",
+            wire_names: &["parts", "spares"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "parts",
+                        Shape::List(
+                            Element::Named(Link::Getter(part)),
+                            ListType::Map(&[Key { name: "name", default: None }]),
+                        ),
+                        "",
+                    ),
+                    Row::AtomicList("spares", part, ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                ..Rules::BLANK
+            },
+        }
+    }
 }

@@ -12,7 +12,7 @@ pub struct Part {
     pub name: String,
     pub note: Option<String>,
 }
-kubesmith::record!(Part, descriptors::PART, [name, note]);
+kubesmith::record!(Part, descriptors::part, [name, note]);
 
 /// Widget is a sample resource.
 #[derive(Clone, Default)]
@@ -20,7 +20,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec]);
+kubesmith::record!(Widget, descriptors::widget, [metadata, spec]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "example.com/v1";
     const GROUP: &'static str = "example.com";
@@ -48,87 +48,117 @@ pub struct WidgetSpec {
     pub shelves: Option<Vec<Part>>,
     pub steps: Option<Vec<Part>>,
 }
-kubesmith::record!(WidgetSpec, descriptors::WIDGET_SPEC, [holds, parts, shelves, steps]);
+kubesmith::record!(WidgetSpec, descriptors::widget_spec, [holds, parts, shelves, steps]);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    use crate::spec_patch_key_only::io::k8s::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
-    pub static PART: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        usual_keys: &[Key::required("name")],
-        ..Descriptor::new(
-            "com.example.v1.Part",
-            "",
-            "Part name note",
-            &["name", "note"],
-            &[Row::RequiredText("name", ""), Row::Text("note", "")],
-        )
-    };
-    pub static WIDGET: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        type_meta: Some(TypeMeta {
-            api_version: "example.com/v1",
-            kind: "Widget",
-        }),
-        ..Descriptor::new(
-            "com.example.v1.Widget",
-            "Widget is a sample resource.",
-            "Widget metadata spec",
-            &["metadata", "spec", "apiVersion", "kind"],
-            &[
-                Row::Defaulted("metadata", Shape::Named(&OBJECT_META), ""),
-                Row::Named("spec", &WIDGET_SPEC, ""),
-            ],
-        )
-    };
-    pub static WIDGET_SPEC: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        ..Descriptor::new(
-            "com.example.v1.WidgetSpec",
-            "",
-            "WidgetSpec holds parts shelves steps",
-            &["holds", "parts", "shelves", "steps"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                            "holds",
-                            Node::new(
-                                    Shape::List(
-                                        Element::Node(&Node::new(Shape::String, "")),
-                                        ListType::Set,
+    use crate::spec_patch_key_only::io::k8s::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
+    #[inline(never)]
+    pub fn part() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "com.example.v1.Part",
+            description: "",
+            rust_names: "Part name note",
+            wire_names: &["name", "note"],
+            fields: Fields::Rows(
+                &[Row::RequiredText("name", ""), Row::Text("note", "")],
+            ),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                usual_keys: &[Key { name: "name", default: None }],
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "com.example.v1.Widget",
+            description: "Widget is a sample resource.",
+            rust_names: "Widget metadata spec",
+            wire_names: &["metadata", "spec", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "",
+                    ),
+                    Row::Named("spec", widget_spec, ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                type_meta: Some(TypeMeta {
+                    api_version: "example.com/v1",
+                    kind: "Widget",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "com.example.v1.WidgetSpec",
+            description: "",
+            rust_names: "WidgetSpec holds parts shelves steps",
+            wire_names: &["holds", "parts", "shelves", "steps"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "holds",
+                            node: Node {
+                                shape: Shape::List(
+                                    Element::Node(
+                                        &Node {
+                                            shape: Shape::String,
+                                            ..Node::BLANK
+                                        },
                                     ),
-                                    "",
-                                )
-                                .or_null(),
-                            false,
-                            Storage::Optional,
-                        )
-                        .patched("merge", ""),
-                ),
-                Row::KeyedList("parts", &PART, ""),
-                Row::Whole(
-                    &Field::new(
-                            "shelves",
-                            Node::new(
-                                    Shape::List(
-                                        Element::Named(&PART),
-                                        ListType::Map(&[Key::required("name")]),
-                                    ),
-                                    "",
-                                )
-                                .or_null(),
-                            false,
-                            Storage::Optional,
-                        )
-                        .patched("merge,retainKeys", "name"),
-                ),
-                Row::Optional(
-                    "steps",
-                    Shape::List(Element::Named(&PART), ListType::Unmarked),
-                    "",
-                ),
-            ],
-        )
-    };
+                                    ListType::Set,
+                                ),
+                                nullable: true,
+                                ..Node::BLANK
+                            },
+                            patch_strategy: "merge",
+                            patch_merge_key: "",
+                            ..Field::BLANK
+                        },
+                    ),
+                    Row::KeyedList("parts", part, ""),
+                    Row::Whole(
+                        &Field {
+                            name: "shelves",
+                            node: Node {
+                                shape: Shape::List(
+                                    Element::Named(Link::Getter(part)),
+                                    ListType::Map(&[Key { name: "name", default: None }]),
+                                ),
+                                nullable: true,
+                                ..Node::BLANK
+                            },
+                            patch_strategy: "merge,retainKeys",
+                            patch_merge_key: "name",
+                            ..Field::BLANK
+                        },
+                    ),
+                    Row::Optional(
+                        "steps",
+                        Shape::List(
+                            Element::Named(Link::Getter(part)),
+                            ListType::Unmarked,
+                        ),
+                        "",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                ..Rules::BLANK
+            },
+        }
+    }
 }

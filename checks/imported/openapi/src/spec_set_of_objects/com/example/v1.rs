@@ -11,7 +11,7 @@ use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 pub struct Ticket {
     pub name: String,
 }
-kubesmith::record!(Ticket, descriptors::TICKET, [name]);
+kubesmith::record!(Ticket, descriptors::ticket, [name]);
 
 /// Widget is a sample resource.
 #[derive(Clone, Default)]
@@ -19,7 +19,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec]);
+kubesmith::record!(Widget, descriptors::widget, [metadata, spec]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "example.com/v1";
     const GROUP: &'static str = "example.com";
@@ -45,57 +45,82 @@ pub struct WidgetSpec {
     pub tags: Option<Vec<String>>,
     pub tickets: Option<Vec<Ticket>>,
 }
-kubesmith::record!(WidgetSpec, descriptors::WIDGET_SPEC, [tags, tickets]);
+kubesmith::record!(WidgetSpec, descriptors::widget_spec, [tags, tickets]);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    use crate::spec_set_of_objects::io::k8s::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
-    pub static TICKET: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        ..Descriptor::new(
-            "com.example.v1.Ticket",
-            "",
-            "Ticket name",
-            &["name"],
-            &[Row::RequiredText("name", "")],
-        )
-    };
-    pub static WIDGET: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        type_meta: Some(TypeMeta {
-            api_version: "example.com/v1",
-            kind: "Widget",
-        }),
-        ..Descriptor::new(
-            "com.example.v1.Widget",
-            "Widget is a sample resource.",
-            "Widget metadata spec",
-            &["metadata", "spec", "apiVersion", "kind"],
-            &[
-                Row::Defaulted("metadata", Shape::Named(&OBJECT_META), ""),
-                Row::Named("spec", &WIDGET_SPEC, ""),
-            ],
-        )
-    };
-    pub static WIDGET_SPEC: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        ..Descriptor::new(
-            "com.example.v1.WidgetSpec",
-            "",
-            "WidgetSpec tags tickets",
-            &["tags", "tickets"],
-            &[
-                Row::Optional(
-                    "tags",
-                    Shape::List(
-                        Element::Node(&Node::new(Shape::String, "")),
-                        ListType::Set,
+    use crate::spec_set_of_objects::io::k8s::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
+    #[inline(never)]
+    pub fn ticket() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "com.example.v1.Ticket",
+            description: "",
+            rust_names: "Ticket name",
+            wire_names: &["name"],
+            fields: Fields::Rows(&[Row::RequiredText("name", "")]),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "com.example.v1.Widget",
+            description: "Widget is a sample resource.",
+            rust_names: "Widget metadata spec",
+            wire_names: &["metadata", "spec", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "",
                     ),
-                    "",
-                ),
-                Row::AtomicList("tickets", &TICKET, ""),
-            ],
-        )
-    };
+                    Row::Named("spec", widget_spec, ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                type_meta: Some(TypeMeta {
+                    api_version: "example.com/v1",
+                    kind: "Widget",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "com.example.v1.WidgetSpec",
+            description: "",
+            rust_names: "WidgetSpec tags tickets",
+            wire_names: &["tags", "tickets"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "tags",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::String,
+                                    ..Node::BLANK
+                                },
+                            ),
+                            ListType::Set,
+                        ),
+                        "",
+                    ),
+                    Row::AtomicList("tickets", ticket, ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                ..Rules::BLANK
+            },
+        }
+    }
 }

@@ -13,7 +13,7 @@ pub struct Part {
     pub flavour: Option<String>,
     pub name: String,
 }
-kubesmith::record!(Part, descriptors::PART, [flavour, name]);
+kubesmith::record!(Part, descriptors::part, [flavour, name]);
 
 /// Widget is a sample resource.
 #[derive(Clone, Default)]
@@ -21,7 +21,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::WIDGET, [metadata, spec]);
+kubesmith::record!(Widget, descriptors::widget, [metadata, spec]);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "example.com/v1";
     const GROUP: &'static str = "example.com";
@@ -50,79 +50,109 @@ pub struct WidgetSpec {
     /// A number or a name.
     pub port: Option<IntOrString>,
 }
-kubesmith::record!(WidgetSpec, descriptors::WIDGET_SPEC, [main, parts, port]);
+kubesmith::record!(WidgetSpec, descriptors::widget_spec, [main, parts, port]);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    use crate::spec_v3_allof_default::io::k8s::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
-    pub static PART: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        usual_keys: &[
-            Key::required("name"),
-            Key::defaulted("flavour", Literal::Str("Plain")),
-        ],
-        ..Descriptor::new(
-            "com.example.v1.Part",
-            "",
-            "Part flavour name",
-            &["flavour", "name"],
-            &[
-                Row::Whole(
-                    &Field::new(
-                        "flavour",
-                        Node::new(Shape::String, "")
-                            .or_null()
-                            .with("{\"default\":\"Plain\"}"),
-                        false,
-                        Storage::Optional,
+    use crate::spec_v3_allof_default::io::k8s::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
+    #[inline(never)]
+    pub fn part() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "com.example.v1.Part",
+            description: "",
+            rust_names: "Part flavour name",
+            wire_names: &["flavour", "name"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "flavour",
+                            node: Node {
+                                shape: Shape::String,
+                                nullable: true,
+                                keywords: "{\"default\":\"Plain\"}",
+                                ..Node::BLANK
+                            },
+                            ..Field::BLANK
+                        },
                     ),
-                ),
-                Row::RequiredText("name", ""),
-            ],
-        )
-    };
-    pub static WIDGET: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        type_meta: Some(TypeMeta {
-            api_version: "example.com/v1",
-            kind: "Widget",
-        }),
-        ..Descriptor::new(
-            "com.example.v1.Widget",
-            "Widget is a sample resource.",
-            "Widget metadata spec",
-            &["metadata", "spec", "apiVersion", "kind"],
-            &[
-                Row::Defaulted("metadata", Shape::Named(&OBJECT_META), ""),
-                Row::Named("spec", &WIDGET_SPEC, ""),
-            ],
-        )
-    };
-    pub static WIDGET_SPEC: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        ..Descriptor::new(
-            "com.example.v1.WidgetSpec",
-            "",
-            "WidgetSpec main parts port",
-            &["main", "parts", "port"],
-            &[
-                Row::Named("main", &PART, "The part used first."),
-                Row::Optional(
-                    "parts",
-                    Shape::List(
-                        Element::Named(&PART),
-                        ListType::Map(
-                            &[
-                                Key::required("name"),
-                                Key::defaulted("flavour", Literal::Str("Plain")),
-                            ],
+                    Row::RequiredText("name", ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                usual_keys: &[
+                    Key { name: "name", default: None },
+                    Key {
+                        name: "flavour",
+                        default: Some(Literal::Str("Plain")),
+                    },
+                ],
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "com.example.v1.Widget",
+            description: "Widget is a sample resource.",
+            rust_names: "Widget metadata spec",
+            wire_names: &["metadata", "spec", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "",
+                    ),
+                    Row::Named("spec", widget_spec, ""),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                type_meta: Some(TypeMeta {
+                    api_version: "example.com/v1",
+                    kind: "Widget",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn widget_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "com.example.v1.WidgetSpec",
+            description: "",
+            rust_names: "WidgetSpec main parts port",
+            wire_names: &["main", "parts", "port"],
+            fields: Fields::Rows(
+                &[
+                    Row::Named("main", part, "The part used first."),
+                    Row::Optional(
+                        "parts",
+                        Shape::List(
+                            Element::Named(Link::Getter(part)),
+                            ListType::Map(
+                                &[
+                                    Key { name: "name", default: None },
+                                    Key {
+                                        name: "flavour",
+                                        default: Some(Literal::Str("Plain")),
+                                    },
+                                ],
+                            ),
                         ),
+                        "",
                     ),
-                    "",
-                ),
-                Row::Optional("port", Shape::IntOrString, "A number or a name."),
-            ],
-        )
-    };
+                    Row::Optional("port", Shape::IntOrString, "A number or a name."),
+                ],
+            ),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                ..Rules::BLANK
+            },
+        }
+    }
 }

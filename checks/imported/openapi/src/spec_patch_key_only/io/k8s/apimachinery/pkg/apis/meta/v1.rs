@@ -7,14 +7,18 @@ pub type ObjectMeta = ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMe
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    pub static OBJECT_META: Descriptor = Descriptor {
-        origin: Origin::OpenApi,
-        ..Descriptor::new(
-            "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta",
-            "",
-            "ObjectMeta",
-            &["name", "namespace"],
-            &[Row::Text("name", ""), Row::Text("namespace", "")],
-        )
-    };
+    #[inline(never)]
+    pub fn object_meta() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta",
+            description: "",
+            rust_names: "ObjectMeta",
+            wire_names: &["name", "namespace"],
+            fields: Fields::Rows(&[Row::Text("name", ""), Row::Text("namespace", "")]),
+            rules: &Rules {
+                origin: Origin::OpenApi,
+                ..Rules::BLANK
+            },
+        }
+    }
 }
