@@ -12,6 +12,7 @@
     clippy::enum_variant_names,
     clippy::large_enum_variant,
     clippy::module_inception,
+    clippy::needless_update,
     clippy::type_complexity,
     clippy::upper_case_acronyms
 )]

@@ -11,7 +11,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 use crate::apimachinery::pkg::apis::meta::v1::{ListMeta, ObjectMeta};
 use crate::kubesmith::codec::inside_list_item;
 use crate::kubesmith::descriptor::{
-    Described, Descriptor, Element, Field, Fields, ListType, Shape, TypeMeta,
+    Described, Descriptor, Element, Field, Fields, Link, ListType, Rules, Shape, TypeMeta,
 };
 use crate::{DeepMerge, ListableResource, Metadata, Resource};
 
@@ -48,24 +48,23 @@ impl<T: ListableResource> Metadata for List<T> {
 }
 
 impl<T: ListableResource + Described> Described for List<T> {
-    const DESCRIPTOR: &'static Descriptor<'static> = &Descriptor {
+    const DESCRIPTOR: &'static Link<'static> = &Link::Direct(&Descriptor {
         name: T::LIST_KIND,
+        description: "",
         rust_names: "List items metadata",
-        type_meta: Some(TypeMeta {
-            api_version: T::API_VERSION,
-            kind: T::LIST_KIND,
-        }),
         wire_names: NAMES,
-        fields: Fields::new(&[
-            Field::required(
-                "items",
-                Shape::List(Element::Named(T::DESCRIPTOR), ListType::Unmarked),
-                "",
-            ),
-            Field::optional("metadata", Shape::Named(ListMeta::DESCRIPTOR), ""),
+        fields: Fields::Whole(&[
+            Field::required("items", Shape::List(Element::Named(*T::DESCRIPTOR), ListType::Unmarked), ""),
+            Field::optional("metadata", Shape::Named(*ListMeta::DESCRIPTOR), ""),
         ]),
-        ..Descriptor::BLANK
-    };
+        rules: &Rules {
+            type_meta: Some(TypeMeta {
+                api_version: T::API_VERSION,
+                kind: T::LIST_KIND,
+            }),
+            ..Rules::BLANK
+        },
+    });
 }
 
 #[cfg(feature = "schemars")]

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use crate::apimachinery::pkg::apis::meta::v1::{ObjectMeta, Status, descriptors};
 use crate::apimachinery::pkg::runtime::RawExtension;
-use crate::kubesmith::{Described, Descriptor};
+use crate::kubesmith::descriptor::{Described, Link};
 
 /// What a watch reports.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,7 +36,7 @@ pub enum WatchEvent<T> {
 }
 
 impl<T> Described for WatchEvent<T> {
-    const DESCRIPTOR: &'static Descriptor<'static> = &descriptors::WATCH_EVENT;
+    const DESCRIPTOR: &'static Link<'static> = &Link::Getter(descriptors::watch_event);
 }
 
 #[cfg(feature = "schemars")]

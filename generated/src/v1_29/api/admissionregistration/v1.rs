@@ -26,7 +26,7 @@ pub struct MatchCondition {
     /// Required.
     pub name: String,
 }
-kubesmith::record!(MatchCondition, descriptors::MATCH_CONDITION, [expression, name]);
+kubesmith::record!(MatchCondition, descriptors::match_condition, [expression, name]);
 
 /// MutatingWebhook describes an admission webhook and the resources and operations it applies to.
 #[derive(Clone, Default)]
@@ -108,7 +108,7 @@ pub struct MutatingWebhook {
     pub timeout_seconds: Option<i32>,
 }
 kubesmith::record!(
-    MutatingWebhook, descriptors::MUTATING_WEBHOOK, [admission_review_versions,
+    MutatingWebhook, descriptors::mutating_webhook, [admission_review_versions,
     client_config, failure_policy, match_conditions, match_policy, name],
     [namespace_selector, object_selector, reinvocation_policy, rules, side_effects,
     timeout_seconds]
@@ -123,7 +123,7 @@ pub struct MutatingWebhookConfiguration {
     pub webhooks: Option<Vec<MutatingWebhook>>,
 }
 kubesmith::record!(
-    MutatingWebhookConfiguration, descriptors::MUTATING_WEBHOOK_CONFIGURATION, [metadata,
+    MutatingWebhookConfiguration, descriptors::mutating_webhook_configuration, [metadata,
     webhooks]
 );
 impl kubesmith::Resource for MutatingWebhookConfiguration {
@@ -170,7 +170,7 @@ pub struct RuleWithOperations {
     pub scope: Option<String>,
 }
 kubesmith::record!(
-    RuleWithOperations, descriptors::RULE_WITH_OPERATIONS, [api_groups, api_versions,
+    RuleWithOperations, descriptors::rule_with_operations, [api_groups, api_versions,
     operations, resources, scope]
 );
 
@@ -187,7 +187,7 @@ pub struct ServiceReference {
     pub port: Option<i32>,
 }
 kubesmith::record!(
-    ServiceReference, descriptors::SERVICE_REFERENCE, [name, namespace, path, port]
+    ServiceReference, descriptors::service_reference, [name, namespace, path, port]
 );
 
 /// ValidatingWebhook describes an admission webhook and the resources and operations it applies to.
@@ -262,7 +262,7 @@ pub struct ValidatingWebhook {
     pub timeout_seconds: Option<i32>,
 }
 kubesmith::record!(
-    ValidatingWebhook, descriptors::VALIDATING_WEBHOOK, [admission_review_versions,
+    ValidatingWebhook, descriptors::validating_webhook, [admission_review_versions,
     client_config, failure_policy, match_conditions, match_policy, name],
     [namespace_selector, object_selector, rules, side_effects, timeout_seconds]
 );
@@ -276,7 +276,7 @@ pub struct ValidatingWebhookConfiguration {
     pub webhooks: Option<Vec<ValidatingWebhook>>,
 }
 kubesmith::record!(
-    ValidatingWebhookConfiguration, descriptors::VALIDATING_WEBHOOK_CONFIGURATION,
+    ValidatingWebhookConfiguration, descriptors::validating_webhook_configuration,
     [metadata, webhooks]
 );
 impl kubesmith::Resource for ValidatingWebhookConfiguration {
@@ -325,41 +325,47 @@ pub struct WebhookClientConfig {
     pub url: Option<String>,
 }
 kubesmith::record!(
-    WebhookClientConfig, descriptors::WEBHOOK_CLIENT_CONFIG, [ca_bundle, service, url]
+    WebhookClientConfig, descriptors::webhook_client_config, [ca_bundle, service, url]
 );
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     use crate::apimachinery::pkg::apis::meta::v1::descriptors::{
-        LABEL_SELECTOR, OBJECT_META,
+        label_selector, object_meta,
     };
-    pub static MATCH_CONDITION: Descriptor = Descriptor {
-        usual_keys: &[Key::required("name")],
-        ..Descriptor::new(
-            "io.k8s.api.admissionregistration.v1.MatchCondition",
-            "MatchCondition represents a condition which must by fulfilled for a request to be sent to a webhook.",
-            "MatchCondition expression name",
-            &["expression", "name"],
-            &[
-                Row::RequiredText(
-                    "expression",
-                    "Expression represents the expression which will be evaluated by CEL. Must evaluate to bool. CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:\n\n'object' - The object from the incoming request. The value is null for DELETE requests. 'oldObject' - The existing object. The value is null for CREATE requests. 'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest). 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.\n  See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz\n'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the\n  request resource.\nDocumentation on CEL: https://kubernetes.io/docs/reference/using-api/cel/\n\nRequired.",
-                ),
-                Row::RequiredText(
-                    "name",
-                    "Name is an identifier for this match condition, used for strategic merging of MatchConditions, as well as providing an identifier for logging purposes. A good name should be descriptive of the associated expression. Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')\n\nRequired.",
-                ),
-            ],
-        )
-    };
-    pub static MUTATING_WEBHOOK: Descriptor = Descriptor {
-        usual_keys: &[Key::required("name")],
-        ..Descriptor::new(
-            "io.k8s.api.admissionregistration.v1.MutatingWebhook",
-            "MutatingWebhook describes an admission webhook and the resources and operations it applies to.",
-            "MutatingWebhook admission_review_versions client_config failure_policy match_conditions match_policy name namespace_selector object_selector reinvocation_policy rules side_effects timeout_seconds",
-            &[
+    #[inline(never)]
+    pub fn match_condition() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.admissionregistration.v1.MatchCondition",
+            description: "MatchCondition represents a condition which must by fulfilled for a request to be sent to a webhook.",
+            rust_names: "MatchCondition expression name",
+            wire_names: &["expression", "name"],
+            fields: Fields::Rows(
+                &[
+                    Row::RequiredText(
+                        "expression",
+                        "Expression represents the expression which will be evaluated by CEL. Must evaluate to bool. CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:\n\n'object' - The object from the incoming request. The value is null for DELETE requests. 'oldObject' - The existing object. The value is null for CREATE requests. 'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest). 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.\n  See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz\n'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the\n  request resource.\nDocumentation on CEL: https://kubernetes.io/docs/reference/using-api/cel/\n\nRequired.",
+                    ),
+                    Row::RequiredText(
+                        "name",
+                        "Name is an identifier for this match condition, used for strategic merging of MatchConditions, as well as providing an identifier for logging purposes. A good name should be descriptive of the associated expression. Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')\n\nRequired.",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                usual_keys: &[Key { name: "name", default: None }],
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn mutating_webhook() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.admissionregistration.v1.MutatingWebhook",
+            description: "MutatingWebhook describes an admission webhook and the resources and operations it applies to.",
+            rust_names: "MutatingWebhook admission_review_versions client_config failure_policy match_conditions match_policy name namespace_selector object_selector reinvocation_policy rules side_effects timeout_seconds",
+            wire_names: &[
                 "admissionReviewVersions",
                 "clientConfig",
                 "failurePolicy",
@@ -373,156 +379,194 @@ pub(crate) mod descriptors {
                 "sideEffects",
                 "timeoutSeconds",
             ],
-            &[
-                Row::Required(
-                    "admissionReviewVersions",
-                    Shape::List(
-                        Element::Node(&Node::new(Shape::String, "")),
-                        ListType::Unmarked,
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "admissionReviewVersions",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::String,
+                                    ..Node::BLANK
+                                },
+                            ),
+                            ListType::Unmarked,
+                        ),
+                        "AdmissionReviewVersions is an ordered list of preferred `AdmissionReview` versions the Webhook expects. API server will try to use first version in the list which it supports. If none of the versions specified in this list supported by API server, validation will fail for this object. If a persisted webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail and be subject to the failure policy.",
                     ),
-                    "AdmissionReviewVersions is an ordered list of preferred `AdmissionReview` versions the Webhook expects. API server will try to use first version in the list which it supports. If none of the versions specified in this list supported by API server, validation will fail for this object. If a persisted webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail and be subject to the failure policy.",
-                ),
-                Row::Required(
-                    "clientConfig",
-                    Shape::Named(&WEBHOOK_CLIENT_CONFIG),
-                    "ClientConfig defines how to communicate with the hook. Required",
-                ),
-                Row::Text(
-                    "failurePolicy",
-                    "FailurePolicy defines how unrecognized errors from the admission endpoint are handled - allowed values are Ignore or Fail. Defaults to Fail.",
-                ),
-                Row::KeyedList(
-                    "matchConditions",
-                    &MATCH_CONDITION,
-                    "MatchConditions is a list of conditions that must be met for a request to be sent to this webhook. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.\n\nThe exact matching logic is (in order):\n  1. If ANY matchCondition evaluates to FALSE, the webhook is skipped.\n  2. If ALL matchConditions evaluate to TRUE, the webhook is called.\n  3. If any matchCondition evaluates to an error (but none are FALSE):\n     - If failurePolicy=Fail, reject the request\n     - If failurePolicy=Ignore, the error is ignored and the webhook is skipped\n\nThis is a beta feature and managed by the AdmissionWebhookMatchConditions feature gate.",
-                ),
-                Row::Text(
-                    "matchPolicy",
-                    "matchPolicy defines how the \"rules\" list is used to match incoming requests. Allowed values are \"Exact\" or \"Equivalent\".\n\n- Exact: match a request only if it exactly matches a specified rule. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, but \"rules\" only included `apiGroups:[\"apps\"], apiVersions:[\"v1\"], resources: [\"deployments\"]`, a request to apps/v1beta1 or extensions/v1beta1 would not be sent to the webhook.\n\n- Equivalent: match a request if modifies a resource listed in rules, even via another API group or version. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, and \"rules\" only included `apiGroups:[\"apps\"], apiVersions:[\"v1\"], resources: [\"deployments\"]`, a request to apps/v1beta1 or extensions/v1beta1 would be converted to apps/v1 and sent to the webhook.\n\nDefaults to \"Equivalent\"",
-                ),
-                Row::RequiredText(
-                    "name",
-                    "The name of the admission webhook. Name should be fully qualified, e.g., imagepolicy.kubernetes.io, where \"imagepolicy\" is the name of the webhook, and kubernetes.io is the name of the organization. Required.",
-                ),
-                Row::Named(
-                    "namespaceSelector",
-                    &LABEL_SELECTOR,
-                    "NamespaceSelector decides whether to run the webhook on an object based on whether the namespace for that object matches the selector. If the object itself is a namespace, the matching is performed on object.metadata.labels. If the object is another cluster scoped resource, it never skips the webhook.\n\nFor example, to run the webhook on any objects whose namespace is not associated with \"runlevel\" of \"0\" or \"1\";  you will set the selector as follows: \"namespaceSelector\": {\n  \"matchExpressions\": [\n    {\n      \"key\": \"runlevel\",\n      \"operator\": \"NotIn\",\n      \"values\": [\n        \"0\",\n        \"1\"\n      ]\n    }\n  ]\n}\n\nIf instead you want to only run the webhook on any objects whose namespace is associated with the \"environment\" of \"prod\" or \"staging\"; you will set the selector as follows: \"namespaceSelector\": {\n  \"matchExpressions\": [\n    {\n      \"key\": \"environment\",\n      \"operator\": \"In\",\n      \"values\": [\n        \"prod\",\n        \"staging\"\n      ]\n    }\n  ]\n}\n\nSee https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/ for more examples of label selectors.\n\nDefault to the empty LabelSelector, which matches everything.",
-                ),
-                Row::Named(
-                    "objectSelector",
-                    &LABEL_SELECTOR,
-                    "ObjectSelector decides whether to run the webhook based on if the object has matching labels. objectSelector is evaluated against both the oldObject and newObject that would be sent to the webhook, and is considered to match if either object matches the selector. A null object (oldObject in the case of create, or newObject in the case of delete) or an object that cannot have labels (like a DeploymentRollback or a PodProxyOptions object) is not considered to match. Use the object selector only if the webhook is opt-in, because end users may skip the admission webhook by setting the labels. Default to the empty LabelSelector, which matches everything.",
-                ),
-                Row::Text(
-                    "reinvocationPolicy",
-                    "reinvocationPolicy indicates whether this webhook should be called multiple times as part of a single admission evaluation. Allowed values are \"Never\" and \"IfNeeded\".\n\nNever: the webhook will not be called more than once in a single admission evaluation.\n\nIfNeeded: the webhook will be called at least one additional time as part of the admission evaluation if the object being admitted is modified by other admission plugins after the initial webhook call. Webhooks that specify this option *must* be idempotent, able to process objects they previously admitted. Note: * the number of additional invocations is not guaranteed to be exactly one. * if additional invocations result in further modifications to the object, webhooks are not guaranteed to be invoked again. * webhooks that use this option may be reordered to minimize the number of additional invocations. * to validate an object after all mutations are guaranteed complete, use a validating admission webhook instead.\n\nDefaults to \"Never\".",
-                ),
-                Row::Optional(
-                    "rules",
-                    Shape::List(
-                        Element::Named(&RULE_WITH_OPERATIONS),
-                        ListType::Unmarked,
+                    Row::Required(
+                        "clientConfig",
+                        Shape::Named(Link::Getter(webhook_client_config)),
+                        "ClientConfig defines how to communicate with the hook. Required",
                     ),
-                    "Rules describes what operations on what resources/subresources the webhook cares about. The webhook cares about an operation if it matches _any_ Rule. However, in order to prevent ValidatingAdmissionWebhooks and MutatingAdmissionWebhooks from putting the cluster in a state which cannot be recovered from without completely disabling the plugin, ValidatingAdmissionWebhooks and MutatingAdmissionWebhooks are never called on admission requests for ValidatingWebhookConfiguration and MutatingWebhookConfiguration objects.",
-                ),
-                Row::RequiredText(
-                    "sideEffects",
-                    "SideEffects states whether this webhook has side effects. Acceptable values are: None, NoneOnDryRun (webhooks created via v1beta1 may also specify Some or Unknown). Webhooks with side effects MUST implement a reconciliation system, since a request may be rejected by a future step in the admission chain and the side effects therefore need to be undone. Requests with the dryRun attribute will be auto-rejected if they match a webhook with sideEffects == Unknown or Some.",
-                ),
-                Row::Optional(
-                    "timeoutSeconds",
-                    Shape::Int32,
-                    "TimeoutSeconds specifies the timeout for this webhook. After the timeout passes, the webhook call will be ignored or the API call will fail based on the failure policy. The timeout value must be between 1 and 30 seconds. Default to 10 seconds.",
-                ),
-            ],
-        )
-    };
-    pub static MUTATING_WEBHOOK_CONFIGURATION: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "admissionregistration.k8s.io/v1",
-            kind: "MutatingWebhookConfiguration",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.admissionregistration.v1.MutatingWebhookConfiguration",
-            "MutatingWebhookConfiguration describes the configuration of and admission webhook that accept or reject and may change the object.",
-            "MutatingWebhookConfiguration metadata webhooks",
-            &["metadata", "webhooks", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.",
-                ),
-                Row::KeyedList(
-                    "webhooks",
-                    &MUTATING_WEBHOOK,
-                    "Webhooks is a list of webhooks and the affected resources and operations.",
-                ),
-            ],
-        )
-    };
-    pub static RULE_WITH_OPERATIONS: Descriptor = Descriptor::new(
-        "io.k8s.api.admissionregistration.v1.RuleWithOperations",
-        "RuleWithOperations is a tuple of Operations and Resources. It is recommended to make sure that all the tuple expansions are valid.",
-        "RuleWithOperations api_groups api_versions operations resources scope",
-        &["apiGroups", "apiVersions", "operations", "resources", "scope"],
-        &[
-            Row::Optional(
+                    Row::Text(
+                        "failurePolicy",
+                        "FailurePolicy defines how unrecognized errors from the admission endpoint are handled - allowed values are Ignore or Fail. Defaults to Fail.",
+                    ),
+                    Row::KeyedList(
+                        "matchConditions",
+                        match_condition,
+                        "MatchConditions is a list of conditions that must be met for a request to be sent to this webhook. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.\n\nThe exact matching logic is (in order):\n  1. If ANY matchCondition evaluates to FALSE, the webhook is skipped.\n  2. If ALL matchConditions evaluate to TRUE, the webhook is called.\n  3. If any matchCondition evaluates to an error (but none are FALSE):\n     - If failurePolicy=Fail, reject the request\n     - If failurePolicy=Ignore, the error is ignored and the webhook is skipped\n\nThis is a beta feature and managed by the AdmissionWebhookMatchConditions feature gate.",
+                    ),
+                    Row::Text(
+                        "matchPolicy",
+                        "matchPolicy defines how the \"rules\" list is used to match incoming requests. Allowed values are \"Exact\" or \"Equivalent\".\n\n- Exact: match a request only if it exactly matches a specified rule. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, but \"rules\" only included `apiGroups:[\"apps\"], apiVersions:[\"v1\"], resources: [\"deployments\"]`, a request to apps/v1beta1 or extensions/v1beta1 would not be sent to the webhook.\n\n- Equivalent: match a request if modifies a resource listed in rules, even via another API group or version. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, and \"rules\" only included `apiGroups:[\"apps\"], apiVersions:[\"v1\"], resources: [\"deployments\"]`, a request to apps/v1beta1 or extensions/v1beta1 would be converted to apps/v1 and sent to the webhook.\n\nDefaults to \"Equivalent\"",
+                    ),
+                    Row::RequiredText(
+                        "name",
+                        "The name of the admission webhook. Name should be fully qualified, e.g., imagepolicy.kubernetes.io, where \"imagepolicy\" is the name of the webhook, and kubernetes.io is the name of the organization. Required.",
+                    ),
+                    Row::Named(
+                        "namespaceSelector",
+                        label_selector,
+                        "NamespaceSelector decides whether to run the webhook on an object based on whether the namespace for that object matches the selector. If the object itself is a namespace, the matching is performed on object.metadata.labels. If the object is another cluster scoped resource, it never skips the webhook.\n\nFor example, to run the webhook on any objects whose namespace is not associated with \"runlevel\" of \"0\" or \"1\";  you will set the selector as follows: \"namespaceSelector\": {\n  \"matchExpressions\": [\n    {\n      \"key\": \"runlevel\",\n      \"operator\": \"NotIn\",\n      \"values\": [\n        \"0\",\n        \"1\"\n      ]\n    }\n  ]\n}\n\nIf instead you want to only run the webhook on any objects whose namespace is associated with the \"environment\" of \"prod\" or \"staging\"; you will set the selector as follows: \"namespaceSelector\": {\n  \"matchExpressions\": [\n    {\n      \"key\": \"environment\",\n      \"operator\": \"In\",\n      \"values\": [\n        \"prod\",\n        \"staging\"\n      ]\n    }\n  ]\n}\n\nSee https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/ for more examples of label selectors.\n\nDefault to the empty LabelSelector, which matches everything.",
+                    ),
+                    Row::Named(
+                        "objectSelector",
+                        label_selector,
+                        "ObjectSelector decides whether to run the webhook based on if the object has matching labels. objectSelector is evaluated against both the oldObject and newObject that would be sent to the webhook, and is considered to match if either object matches the selector. A null object (oldObject in the case of create, or newObject in the case of delete) or an object that cannot have labels (like a DeploymentRollback or a PodProxyOptions object) is not considered to match. Use the object selector only if the webhook is opt-in, because end users may skip the admission webhook by setting the labels. Default to the empty LabelSelector, which matches everything.",
+                    ),
+                    Row::Text(
+                        "reinvocationPolicy",
+                        "reinvocationPolicy indicates whether this webhook should be called multiple times as part of a single admission evaluation. Allowed values are \"Never\" and \"IfNeeded\".\n\nNever: the webhook will not be called more than once in a single admission evaluation.\n\nIfNeeded: the webhook will be called at least one additional time as part of the admission evaluation if the object being admitted is modified by other admission plugins after the initial webhook call. Webhooks that specify this option *must* be idempotent, able to process objects they previously admitted. Note: * the number of additional invocations is not guaranteed to be exactly one. * if additional invocations result in further modifications to the object, webhooks are not guaranteed to be invoked again. * webhooks that use this option may be reordered to minimize the number of additional invocations. * to validate an object after all mutations are guaranteed complete, use a validating admission webhook instead.\n\nDefaults to \"Never\".",
+                    ),
+                    Row::Optional(
+                        "rules",
+                        Shape::List(
+                            Element::Named(Link::Getter(rule_with_operations)),
+                            ListType::Unmarked,
+                        ),
+                        "Rules describes what operations on what resources/subresources the webhook cares about. The webhook cares about an operation if it matches _any_ Rule. However, in order to prevent ValidatingAdmissionWebhooks and MutatingAdmissionWebhooks from putting the cluster in a state which cannot be recovered from without completely disabling the plugin, ValidatingAdmissionWebhooks and MutatingAdmissionWebhooks are never called on admission requests for ValidatingWebhookConfiguration and MutatingWebhookConfiguration objects.",
+                    ),
+                    Row::RequiredText(
+                        "sideEffects",
+                        "SideEffects states whether this webhook has side effects. Acceptable values are: None, NoneOnDryRun (webhooks created via v1beta1 may also specify Some or Unknown). Webhooks with side effects MUST implement a reconciliation system, since a request may be rejected by a future step in the admission chain and the side effects therefore need to be undone. Requests with the dryRun attribute will be auto-rejected if they match a webhook with sideEffects == Unknown or Some.",
+                    ),
+                    Row::Optional(
+                        "timeoutSeconds",
+                        Shape::Int32,
+                        "TimeoutSeconds specifies the timeout for this webhook. After the timeout passes, the webhook call will be ignored or the API call will fail based on the failure policy. The timeout value must be between 1 and 30 seconds. Default to 10 seconds.",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                usual_keys: &[Key { name: "name", default: None }],
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn mutating_webhook_configuration() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.admissionregistration.v1.MutatingWebhookConfiguration",
+            description: "MutatingWebhookConfiguration describes the configuration of and admission webhook that accept or reject and may change the object.",
+            rust_names: "MutatingWebhookConfiguration metadata webhooks",
+            wire_names: &["metadata", "webhooks", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.",
+                    ),
+                    Row::KeyedList(
+                        "webhooks",
+                        mutating_webhook,
+                        "Webhooks is a list of webhooks and the affected resources and operations.",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "admissionregistration.k8s.io/v1",
+                    kind: "MutatingWebhookConfiguration",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn rule_with_operations() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.admissionregistration.v1.RuleWithOperations",
+            description: "RuleWithOperations is a tuple of Operations and Resources. It is recommended to make sure that all the tuple expansions are valid.",
+            rust_names: "RuleWithOperations api_groups api_versions operations resources scope",
+            wire_names: &[
                 "apiGroups",
-                Shape::ATOMIC_STRINGS,
-                "APIGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required.",
-            ),
-            Row::Optional(
                 "apiVersions",
-                Shape::ATOMIC_STRINGS,
-                "APIVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required.",
-            ),
-            Row::Optional(
                 "operations",
-                Shape::ATOMIC_STRINGS,
-                "Operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required.",
-            ),
-            Row::Optional(
                 "resources",
-                Shape::ATOMIC_STRINGS,
-                "Resources is a list of resources this rule applies to.\n\nFor example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '*/scale' means all scale subresources. '*/*' means all resources and their subresources.\n\nIf wildcard is present, the validation rule will ensure resources do not overlap with each other.\n\nDepending on the enclosing object, subresources might not be allowed. Required.",
-            ),
-            Row::Text(
                 "scope",
-                "scope specifies the scope of this rule. Valid values are \"Cluster\", \"Namespaced\", and \"*\" \"Cluster\" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. \"Namespaced\" means that only namespaced resources will match this rule. \"*\" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is \"*\".",
+            ],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "apiGroups",
+                        Shape::ATOMIC_STRINGS,
+                        "APIGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required.",
+                    ),
+                    Row::Optional(
+                        "apiVersions",
+                        Shape::ATOMIC_STRINGS,
+                        "APIVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required.",
+                    ),
+                    Row::Optional(
+                        "operations",
+                        Shape::ATOMIC_STRINGS,
+                        "Operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required.",
+                    ),
+                    Row::Optional(
+                        "resources",
+                        Shape::ATOMIC_STRINGS,
+                        "Resources is a list of resources this rule applies to.\n\nFor example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '*/scale' means all scale subresources. '*/*' means all resources and their subresources.\n\nIf wildcard is present, the validation rule will ensure resources do not overlap with each other.\n\nDepending on the enclosing object, subresources might not be allowed. Required.",
+                    ),
+                    Row::Text(
+                        "scope",
+                        "scope specifies the scope of this rule. Valid values are \"Cluster\", \"Namespaced\", and \"*\" \"Cluster\" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. \"Namespaced\" means that only namespaced resources will match this rule. \"*\" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is \"*\".",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static SERVICE_REFERENCE: Descriptor = Descriptor::new(
-        "io.k8s.api.admissionregistration.v1.ServiceReference",
-        "ServiceReference holds a reference to Service.legacy.k8s.io",
-        "ServiceReference name namespace path port",
-        &["name", "namespace", "path", "port"],
-        &[
-            Row::RequiredText("name", "`name` is the name of the service. Required"),
-            Row::RequiredText(
-                "namespace",
-                "`namespace` is the namespace of the service. Required",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn service_reference() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.admissionregistration.v1.ServiceReference",
+            description: "ServiceReference holds a reference to Service.legacy.k8s.io",
+            rust_names: "ServiceReference name namespace path port",
+            wire_names: &["name", "namespace", "path", "port"],
+            fields: Fields::Rows(
+                &[
+                    Row::RequiredText(
+                        "name",
+                        "`name` is the name of the service. Required",
+                    ),
+                    Row::RequiredText(
+                        "namespace",
+                        "`namespace` is the namespace of the service. Required",
+                    ),
+                    Row::Text(
+                        "path",
+                        "`path` is an optional URL path which will be sent in any request to this service.",
+                    ),
+                    Row::Optional(
+                        "port",
+                        Shape::Int32,
+                        "If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive).",
+                    ),
+                ],
             ),
-            Row::Text(
-                "path",
-                "`path` is an optional URL path which will be sent in any request to this service.",
-            ),
-            Row::Optional(
-                "port",
-                Shape::Int32,
-                "If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive).",
-            ),
-        ],
-    );
-    pub static VALIDATING_WEBHOOK: Descriptor = Descriptor {
-        usual_keys: &[Key::required("name")],
-        ..Descriptor::new(
-            "io.k8s.api.admissionregistration.v1.ValidatingWebhook",
-            "ValidatingWebhook describes an admission webhook and the resources and operations it applies to.",
-            "ValidatingWebhook admission_review_versions client_config failure_policy match_conditions match_policy name namespace_selector object_selector rules side_effects timeout_seconds",
-            &[
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn validating_webhook() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.admissionregistration.v1.ValidatingWebhook",
+            description: "ValidatingWebhook describes an admission webhook and the resources and operations it applies to.",
+            rust_names: "ValidatingWebhook admission_review_versions client_config failure_policy match_conditions match_policy name namespace_selector object_selector rules side_effects timeout_seconds",
+            wire_names: &[
                 "admissionReviewVersions",
                 "clientConfig",
                 "failurePolicy",
@@ -535,111 +579,134 @@ pub(crate) mod descriptors {
                 "sideEffects",
                 "timeoutSeconds",
             ],
-            &[
-                Row::Required(
-                    "admissionReviewVersions",
-                    Shape::List(
-                        Element::Node(&Node::new(Shape::String, "")),
-                        ListType::Unmarked,
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "admissionReviewVersions",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::String,
+                                    ..Node::BLANK
+                                },
+                            ),
+                            ListType::Unmarked,
+                        ),
+                        "AdmissionReviewVersions is an ordered list of preferred `AdmissionReview` versions the Webhook expects. API server will try to use first version in the list which it supports. If none of the versions specified in this list supported by API server, validation will fail for this object. If a persisted webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail and be subject to the failure policy.",
                     ),
-                    "AdmissionReviewVersions is an ordered list of preferred `AdmissionReview` versions the Webhook expects. API server will try to use first version in the list which it supports. If none of the versions specified in this list supported by API server, validation will fail for this object. If a persisted webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail and be subject to the failure policy.",
-                ),
-                Row::Required(
-                    "clientConfig",
-                    Shape::Named(&WEBHOOK_CLIENT_CONFIG),
-                    "ClientConfig defines how to communicate with the hook. Required",
-                ),
-                Row::Text(
-                    "failurePolicy",
-                    "FailurePolicy defines how unrecognized errors from the admission endpoint are handled - allowed values are Ignore or Fail. Defaults to Fail.",
-                ),
-                Row::KeyedList(
-                    "matchConditions",
-                    &MATCH_CONDITION,
-                    "MatchConditions is a list of conditions that must be met for a request to be sent to this webhook. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.\n\nThe exact matching logic is (in order):\n  1. If ANY matchCondition evaluates to FALSE, the webhook is skipped.\n  2. If ALL matchConditions evaluate to TRUE, the webhook is called.\n  3. If any matchCondition evaluates to an error (but none are FALSE):\n     - If failurePolicy=Fail, reject the request\n     - If failurePolicy=Ignore, the error is ignored and the webhook is skipped\n\nThis is a beta feature and managed by the AdmissionWebhookMatchConditions feature gate.",
-                ),
-                Row::Text(
-                    "matchPolicy",
-                    "matchPolicy defines how the \"rules\" list is used to match incoming requests. Allowed values are \"Exact\" or \"Equivalent\".\n\n- Exact: match a request only if it exactly matches a specified rule. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, but \"rules\" only included `apiGroups:[\"apps\"], apiVersions:[\"v1\"], resources: [\"deployments\"]`, a request to apps/v1beta1 or extensions/v1beta1 would not be sent to the webhook.\n\n- Equivalent: match a request if modifies a resource listed in rules, even via another API group or version. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, and \"rules\" only included `apiGroups:[\"apps\"], apiVersions:[\"v1\"], resources: [\"deployments\"]`, a request to apps/v1beta1 or extensions/v1beta1 would be converted to apps/v1 and sent to the webhook.\n\nDefaults to \"Equivalent\"",
-                ),
-                Row::RequiredText(
-                    "name",
-                    "The name of the admission webhook. Name should be fully qualified, e.g., imagepolicy.kubernetes.io, where \"imagepolicy\" is the name of the webhook, and kubernetes.io is the name of the organization. Required.",
-                ),
-                Row::Named(
-                    "namespaceSelector",
-                    &LABEL_SELECTOR,
-                    "NamespaceSelector decides whether to run the webhook on an object based on whether the namespace for that object matches the selector. If the object itself is a namespace, the matching is performed on object.metadata.labels. If the object is another cluster scoped resource, it never skips the webhook.\n\nFor example, to run the webhook on any objects whose namespace is not associated with \"runlevel\" of \"0\" or \"1\";  you will set the selector as follows: \"namespaceSelector\": {\n  \"matchExpressions\": [\n    {\n      \"key\": \"runlevel\",\n      \"operator\": \"NotIn\",\n      \"values\": [\n        \"0\",\n        \"1\"\n      ]\n    }\n  ]\n}\n\nIf instead you want to only run the webhook on any objects whose namespace is associated with the \"environment\" of \"prod\" or \"staging\"; you will set the selector as follows: \"namespaceSelector\": {\n  \"matchExpressions\": [\n    {\n      \"key\": \"environment\",\n      \"operator\": \"In\",\n      \"values\": [\n        \"prod\",\n        \"staging\"\n      ]\n    }\n  ]\n}\n\nSee https://kubernetes.io/docs/concepts/overview/working-with-objects/labels for more examples of label selectors.\n\nDefault to the empty LabelSelector, which matches everything.",
-                ),
-                Row::Named(
-                    "objectSelector",
-                    &LABEL_SELECTOR,
-                    "ObjectSelector decides whether to run the webhook based on if the object has matching labels. objectSelector is evaluated against both the oldObject and newObject that would be sent to the webhook, and is considered to match if either object matches the selector. A null object (oldObject in the case of create, or newObject in the case of delete) or an object that cannot have labels (like a DeploymentRollback or a PodProxyOptions object) is not considered to match. Use the object selector only if the webhook is opt-in, because end users may skip the admission webhook by setting the labels. Default to the empty LabelSelector, which matches everything.",
-                ),
-                Row::Optional(
-                    "rules",
-                    Shape::List(
-                        Element::Named(&RULE_WITH_OPERATIONS),
-                        ListType::Unmarked,
+                    Row::Required(
+                        "clientConfig",
+                        Shape::Named(Link::Getter(webhook_client_config)),
+                        "ClientConfig defines how to communicate with the hook. Required",
                     ),
-                    "Rules describes what operations on what resources/subresources the webhook cares about. The webhook cares about an operation if it matches _any_ Rule. However, in order to prevent ValidatingAdmissionWebhooks and MutatingAdmissionWebhooks from putting the cluster in a state which cannot be recovered from without completely disabling the plugin, ValidatingAdmissionWebhooks and MutatingAdmissionWebhooks are never called on admission requests for ValidatingWebhookConfiguration and MutatingWebhookConfiguration objects.",
-                ),
-                Row::RequiredText(
-                    "sideEffects",
-                    "SideEffects states whether this webhook has side effects. Acceptable values are: None, NoneOnDryRun (webhooks created via v1beta1 may also specify Some or Unknown). Webhooks with side effects MUST implement a reconciliation system, since a request may be rejected by a future step in the admission chain and the side effects therefore need to be undone. Requests with the dryRun attribute will be auto-rejected if they match a webhook with sideEffects == Unknown or Some.",
-                ),
-                Row::Optional(
-                    "timeoutSeconds",
-                    Shape::Int32,
-                    "TimeoutSeconds specifies the timeout for this webhook. After the timeout passes, the webhook call will be ignored or the API call will fail based on the failure policy. The timeout value must be between 1 and 30 seconds. Default to 10 seconds.",
-                ),
-            ],
-        )
-    };
-    pub static VALIDATING_WEBHOOK_CONFIGURATION: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "admissionregistration.k8s.io/v1",
-            kind: "ValidatingWebhookConfiguration",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.admissionregistration.v1.ValidatingWebhookConfiguration",
-            "ValidatingWebhookConfiguration describes the configuration of and admission webhook that accept or reject and object without changing it.",
-            "ValidatingWebhookConfiguration metadata webhooks",
-            &["metadata", "webhooks", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.",
-                ),
-                Row::KeyedList(
-                    "webhooks",
-                    &VALIDATING_WEBHOOK,
-                    "Webhooks is a list of webhooks and the affected resources and operations.",
-                ),
-            ],
-        )
-    };
-    pub static WEBHOOK_CLIENT_CONFIG: Descriptor = Descriptor::new(
-        "io.k8s.api.admissionregistration.v1.WebhookClientConfig",
-        "WebhookClientConfig contains the information to make a TLS connection with the webhook",
-        "WebhookClientConfig ca_bundle service url",
-        &["caBundle", "service", "url"],
-        &[
-            Row::Optional(
-                "caBundle",
-                Shape::Bytes,
-                "`caBundle` is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used.",
+                    Row::Text(
+                        "failurePolicy",
+                        "FailurePolicy defines how unrecognized errors from the admission endpoint are handled - allowed values are Ignore or Fail. Defaults to Fail.",
+                    ),
+                    Row::KeyedList(
+                        "matchConditions",
+                        match_condition,
+                        "MatchConditions is a list of conditions that must be met for a request to be sent to this webhook. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.\n\nThe exact matching logic is (in order):\n  1. If ANY matchCondition evaluates to FALSE, the webhook is skipped.\n  2. If ALL matchConditions evaluate to TRUE, the webhook is called.\n  3. If any matchCondition evaluates to an error (but none are FALSE):\n     - If failurePolicy=Fail, reject the request\n     - If failurePolicy=Ignore, the error is ignored and the webhook is skipped\n\nThis is a beta feature and managed by the AdmissionWebhookMatchConditions feature gate.",
+                    ),
+                    Row::Text(
+                        "matchPolicy",
+                        "matchPolicy defines how the \"rules\" list is used to match incoming requests. Allowed values are \"Exact\" or \"Equivalent\".\n\n- Exact: match a request only if it exactly matches a specified rule. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, but \"rules\" only included `apiGroups:[\"apps\"], apiVersions:[\"v1\"], resources: [\"deployments\"]`, a request to apps/v1beta1 or extensions/v1beta1 would not be sent to the webhook.\n\n- Equivalent: match a request if modifies a resource listed in rules, even via another API group or version. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, and \"rules\" only included `apiGroups:[\"apps\"], apiVersions:[\"v1\"], resources: [\"deployments\"]`, a request to apps/v1beta1 or extensions/v1beta1 would be converted to apps/v1 and sent to the webhook.\n\nDefaults to \"Equivalent\"",
+                    ),
+                    Row::RequiredText(
+                        "name",
+                        "The name of the admission webhook. Name should be fully qualified, e.g., imagepolicy.kubernetes.io, where \"imagepolicy\" is the name of the webhook, and kubernetes.io is the name of the organization. Required.",
+                    ),
+                    Row::Named(
+                        "namespaceSelector",
+                        label_selector,
+                        "NamespaceSelector decides whether to run the webhook on an object based on whether the namespace for that object matches the selector. If the object itself is a namespace, the matching is performed on object.metadata.labels. If the object is another cluster scoped resource, it never skips the webhook.\n\nFor example, to run the webhook on any objects whose namespace is not associated with \"runlevel\" of \"0\" or \"1\";  you will set the selector as follows: \"namespaceSelector\": {\n  \"matchExpressions\": [\n    {\n      \"key\": \"runlevel\",\n      \"operator\": \"NotIn\",\n      \"values\": [\n        \"0\",\n        \"1\"\n      ]\n    }\n  ]\n}\n\nIf instead you want to only run the webhook on any objects whose namespace is associated with the \"environment\" of \"prod\" or \"staging\"; you will set the selector as follows: \"namespaceSelector\": {\n  \"matchExpressions\": [\n    {\n      \"key\": \"environment\",\n      \"operator\": \"In\",\n      \"values\": [\n        \"prod\",\n        \"staging\"\n      ]\n    }\n  ]\n}\n\nSee https://kubernetes.io/docs/concepts/overview/working-with-objects/labels for more examples of label selectors.\n\nDefault to the empty LabelSelector, which matches everything.",
+                    ),
+                    Row::Named(
+                        "objectSelector",
+                        label_selector,
+                        "ObjectSelector decides whether to run the webhook based on if the object has matching labels. objectSelector is evaluated against both the oldObject and newObject that would be sent to the webhook, and is considered to match if either object matches the selector. A null object (oldObject in the case of create, or newObject in the case of delete) or an object that cannot have labels (like a DeploymentRollback or a PodProxyOptions object) is not considered to match. Use the object selector only if the webhook is opt-in, because end users may skip the admission webhook by setting the labels. Default to the empty LabelSelector, which matches everything.",
+                    ),
+                    Row::Optional(
+                        "rules",
+                        Shape::List(
+                            Element::Named(Link::Getter(rule_with_operations)),
+                            ListType::Unmarked,
+                        ),
+                        "Rules describes what operations on what resources/subresources the webhook cares about. The webhook cares about an operation if it matches _any_ Rule. However, in order to prevent ValidatingAdmissionWebhooks and MutatingAdmissionWebhooks from putting the cluster in a state which cannot be recovered from without completely disabling the plugin, ValidatingAdmissionWebhooks and MutatingAdmissionWebhooks are never called on admission requests for ValidatingWebhookConfiguration and MutatingWebhookConfiguration objects.",
+                    ),
+                    Row::RequiredText(
+                        "sideEffects",
+                        "SideEffects states whether this webhook has side effects. Acceptable values are: None, NoneOnDryRun (webhooks created via v1beta1 may also specify Some or Unknown). Webhooks with side effects MUST implement a reconciliation system, since a request may be rejected by a future step in the admission chain and the side effects therefore need to be undone. Requests with the dryRun attribute will be auto-rejected if they match a webhook with sideEffects == Unknown or Some.",
+                    ),
+                    Row::Optional(
+                        "timeoutSeconds",
+                        Shape::Int32,
+                        "TimeoutSeconds specifies the timeout for this webhook. After the timeout passes, the webhook call will be ignored or the API call will fail based on the failure policy. The timeout value must be between 1 and 30 seconds. Default to 10 seconds.",
+                    ),
+                ],
             ),
-            Row::Named(
-                "service",
-                &SERVICE_REFERENCE,
-                "`service` is a reference to the service for this webhook. Either `service` or `url` must be specified.\n\nIf the webhook is running within the cluster, then you should use `service`.",
+            rules: &Rules {
+                usual_keys: &[Key { name: "name", default: None }],
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn validating_webhook_configuration() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.admissionregistration.v1.ValidatingWebhookConfiguration",
+            description: "ValidatingWebhookConfiguration describes the configuration of and admission webhook that accept or reject and object without changing it.",
+            rust_names: "ValidatingWebhookConfiguration metadata webhooks",
+            wire_names: &["metadata", "webhooks", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.",
+                    ),
+                    Row::KeyedList(
+                        "webhooks",
+                        validating_webhook,
+                        "Webhooks is a list of webhooks and the affected resources and operations.",
+                    ),
+                ],
             ),
-            Row::Text(
-                "url",
-                "`url` gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.\n\nThe `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.\n\nPlease note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.\n\nThe scheme must be \"https\"; the URL must begin with \"https://\".\n\nA path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.\n\nAttempting to use a user or basic auth e.g. \"user:password@\" is not allowed. Fragments (\"#...\") and query parameters (\"?...\") are not allowed, either.",
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "admissionregistration.k8s.io/v1",
+                    kind: "ValidatingWebhookConfiguration",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn webhook_client_config() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.admissionregistration.v1.WebhookClientConfig",
+            description: "WebhookClientConfig contains the information to make a TLS connection with the webhook",
+            rust_names: "WebhookClientConfig ca_bundle service url",
+            wire_names: &["caBundle", "service", "url"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "caBundle",
+                        Shape::Bytes,
+                        "`caBundle` is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used.",
+                    ),
+                    Row::Named(
+                        "service",
+                        service_reference,
+                        "`service` is a reference to the service for this webhook. Either `service` or `url` must be specified.\n\nIf the webhook is running within the cluster, then you should use `service`.",
+                    ),
+                    Row::Text(
+                        "url",
+                        "`url` gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.\n\nThe `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.\n\nPlease note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.\n\nThe scheme must be \"https\"; the URL must begin with \"https://\".\n\nA path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.\n\nAttempting to use a user or basic auth e.g. \"user:password@\" is not allowed. Fragments (\"#...\") and query parameters (\"?...\") are not allowed, either.",
+                    ),
+                ],
             ),
-        ],
-    );
+            rules: Rules::PLAIN,
+        }
+    }
 }

@@ -15,7 +15,7 @@ pub struct SelfSubjectReview {
     pub status: Option<SelfSubjectReviewStatus>,
 }
 kubesmith::record!(
-    SelfSubjectReview, descriptors::SELF_SUBJECT_REVIEW, [metadata, status]
+    SelfSubjectReview, descriptors::self_subject_review, [metadata, status]
 );
 impl kubesmith::Resource for SelfSubjectReview {
     const API_VERSION: &'static str = "authentication.k8s.io/v1beta1";
@@ -44,49 +44,61 @@ pub struct SelfSubjectReviewStatus {
     pub user_info: Option<UserInfo>,
 }
 kubesmith::record!(
-    SelfSubjectReviewStatus, descriptors::SELF_SUBJECT_REVIEW_STATUS, [user_info]
+    SelfSubjectReviewStatus, descriptors::self_subject_review_status, [user_info]
 );
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    use crate::api::authentication::v1::descriptors::USER_INFO;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
-    pub static SELF_SUBJECT_REVIEW: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "authentication.k8s.io/v1beta1",
-            kind: "SelfSubjectReview",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.authentication.v1beta1.SelfSubjectReview",
-            "SelfSubjectReview contains the user information that the kube-apiserver has about the user making this request. When using impersonation, users will receive the user info of the user being impersonated.  If impersonation or request header authentication is used, any extra keys will have their case ignored and returned as lowercase.",
-            "SelfSubjectReview metadata status",
-            &["metadata", "status", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                ),
-                Row::Named(
-                    "status",
-                    &SELF_SUBJECT_REVIEW_STATUS,
-                    "Status is filled in by the server with the user attributes.",
-                ),
-            ],
-        )
-    };
-    pub static SELF_SUBJECT_REVIEW_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.authentication.v1beta1.SelfSubjectReviewStatus",
-        "SelfSubjectReviewStatus is filled by the kube-apiserver and sent back to a user.",
-        "SelfSubjectReviewStatus user_info",
-        &["userInfo"],
-        &[
-            Row::Named(
-                "userInfo",
-                &USER_INFO,
-                "User attributes of the user making this request.",
+    use crate::api::authentication::v1::descriptors::user_info;
+    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
+    #[inline(never)]
+    pub fn self_subject_review() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authentication.v1beta1.SelfSubjectReview",
+            description: "SelfSubjectReview contains the user information that the kube-apiserver has about the user making this request. When using impersonation, users will receive the user info of the user being impersonated.  If impersonation or request header authentication is used, any extra keys will have their case ignored and returned as lowercase.",
+            rust_names: "SelfSubjectReview metadata status",
+            wire_names: &["metadata", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                    ),
+                    Row::Named(
+                        "status",
+                        self_subject_review_status,
+                        "Status is filled in by the server with the user attributes.",
+                    ),
+                ],
             ),
-        ],
-    );
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "authentication.k8s.io/v1beta1",
+                    kind: "SelfSubjectReview",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn self_subject_review_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authentication.v1beta1.SelfSubjectReviewStatus",
+            description: "SelfSubjectReviewStatus is filled by the kube-apiserver and sent back to a user.",
+            rust_names: "SelfSubjectReviewStatus user_info",
+            wire_names: &["userInfo"],
+            fields: Fields::Rows(
+                &[
+                    Row::Named(
+                        "userInfo",
+                        user_info,
+                        "User attributes of the user making this request.",
+                    ),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
 }

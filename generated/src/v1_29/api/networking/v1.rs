@@ -30,7 +30,7 @@ pub struct HTTPIngressPath {
     pub path_type: String,
 }
 kubesmith::record!(
-    HTTPIngressPath, descriptors::HTTP_INGRESS_PATH, [backend, path, path_type]
+    HTTPIngressPath, descriptors::http_ingress_path, [backend, path, path_type]
 );
 
 /// HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: <http://>\<host\>/\<path\>?\<searchpart\> -\> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'.
@@ -39,7 +39,7 @@ pub struct HTTPIngressRuleValue {
     /// paths is a collection of paths that map requests to backends.
     pub paths: Vec<HTTPIngressPath>,
 }
-kubesmith::record!(HTTPIngressRuleValue, descriptors::HTTP_INGRESS_RULE_VALUE, [paths]);
+kubesmith::record!(HTTPIngressRuleValue, descriptors::http_ingress_rule_value, [paths]);
 
 /// IPBlock describes a particular CIDR (Ex. "192.168.1.0/24","2001:db8::/64") that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The except entry describes CIDRs that should not be included within this rule.
 #[derive(Clone, Default)]
@@ -49,7 +49,7 @@ pub struct IPBlock {
     /// except is a slice of CIDRs that should not be included within an IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64" Except values will be rejected if they are outside the cidr range
     pub except: Option<Vec<String>>,
 }
-kubesmith::record!(IPBlock, descriptors::IP_BLOCK, [cidr, except]);
+kubesmith::record!(IPBlock, descriptors::ip_block, [cidr, except]);
 
 /// Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc.
 #[derive(Clone, Default)]
@@ -61,7 +61,7 @@ pub struct Ingress {
     /// status is the current state of the Ingress. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
     pub status: Option<IngressStatus>,
 }
-kubesmith::record!(Ingress, descriptors::INGRESS, [metadata, spec, status]);
+kubesmith::record!(Ingress, descriptors::ingress, [metadata, spec, status]);
 impl kubesmith::Resource for Ingress {
     const API_VERSION: &'static str = "networking.k8s.io/v1";
     const GROUP: &'static str = "networking.k8s.io";
@@ -93,7 +93,7 @@ pub struct IngressBackend {
     /// service references a service as a backend. This is a mutually exclusive setting with "Resource".
     pub service: Option<IngressServiceBackend>,
 }
-kubesmith::record!(IngressBackend, descriptors::INGRESS_BACKEND, [resource, service]);
+kubesmith::record!(IngressBackend, descriptors::ingress_backend, [resource, service]);
 
 /// IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class.
 #[derive(Clone, Default)]
@@ -103,7 +103,7 @@ pub struct IngressClass {
     /// spec is the desired state of the IngressClass. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
     pub spec: Option<IngressClassSpec>,
 }
-kubesmith::record!(IngressClass, descriptors::INGRESS_CLASS, [metadata, spec]);
+kubesmith::record!(IngressClass, descriptors::ingress_class, [metadata, spec]);
 impl kubesmith::Resource for IngressClass {
     const API_VERSION: &'static str = "networking.k8s.io/v1";
     const GROUP: &'static str = "networking.k8s.io";
@@ -142,7 +142,7 @@ pub struct IngressClassParametersReference {
     pub scope: Option<String>,
 }
 kubesmith::record!(
-    IngressClassParametersReference, descriptors::INGRESS_CLASS_PARAMETERS_REFERENCE,
+    IngressClassParametersReference, descriptors::ingress_class_parameters_reference,
     [api_group, kind, name, namespace, scope]
 );
 
@@ -155,7 +155,7 @@ pub struct IngressClassSpec {
     pub parameters: Option<IngressClassParametersReference>,
 }
 kubesmith::record!(
-    IngressClassSpec, descriptors::INGRESS_CLASS_SPEC, [controller, parameters]
+    IngressClassSpec, descriptors::ingress_class_spec, [controller, parameters]
 );
 
 /// IngressLoadBalancerIngress represents the status of a load-balancer ingress point.
@@ -169,7 +169,7 @@ pub struct IngressLoadBalancerIngress {
     pub ports: Option<Vec<IngressPortStatus>>,
 }
 kubesmith::record!(
-    IngressLoadBalancerIngress, descriptors::INGRESS_LOAD_BALANCER_INGRESS, [hostname,
+    IngressLoadBalancerIngress, descriptors::ingress_load_balancer_ingress, [hostname,
     ip, ports]
 );
 
@@ -180,7 +180,7 @@ pub struct IngressLoadBalancerStatus {
     pub ingress: Option<Vec<IngressLoadBalancerIngress>>,
 }
 kubesmith::record!(
-    IngressLoadBalancerStatus, descriptors::INGRESS_LOAD_BALANCER_STATUS, [ingress]
+    IngressLoadBalancerStatus, descriptors::ingress_load_balancer_status, [ingress]
 );
 
 /// IngressPortStatus represents the error condition of a service port
@@ -197,7 +197,7 @@ pub struct IngressPortStatus {
     pub protocol: String,
 }
 kubesmith::record!(
-    IngressPortStatus, descriptors::INGRESS_PORT_STATUS, [error, port, protocol]
+    IngressPortStatus, descriptors::ingress_port_status, [error, port, protocol]
 );
 
 /// IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue.
@@ -214,7 +214,7 @@ pub struct IngressRule {
     pub host: Option<String>,
     pub http: Option<HTTPIngressRuleValue>,
 }
-kubesmith::record!(IngressRule, descriptors::INGRESS_RULE, [host, http]);
+kubesmith::record!(IngressRule, descriptors::ingress_rule, [host, http]);
 
 /// IngressServiceBackend references a Kubernetes Service as a Backend.
 #[derive(Clone, Default)]
@@ -225,7 +225,7 @@ pub struct IngressServiceBackend {
     pub port: Option<ServiceBackendPort>,
 }
 kubesmith::record!(
-    IngressServiceBackend, descriptors::INGRESS_SERVICE_BACKEND, [name, port]
+    IngressServiceBackend, descriptors::ingress_service_backend, [name, port]
 );
 
 /// IngressSpec describes the Ingress the user wishes to exist.
@@ -241,7 +241,7 @@ pub struct IngressSpec {
     pub tls: Option<Vec<IngressTLS>>,
 }
 kubesmith::record!(
-    IngressSpec, descriptors::INGRESS_SPEC, [default_backend, ingress_class_name, rules,
+    IngressSpec, descriptors::ingress_spec, [default_backend, ingress_class_name, rules,
     tls]
 );
 
@@ -251,7 +251,7 @@ pub struct IngressStatus {
     /// loadBalancer contains the current status of the load-balancer.
     pub load_balancer: Option<IngressLoadBalancerStatus>,
 }
-kubesmith::record!(IngressStatus, descriptors::INGRESS_STATUS, [load_balancer]);
+kubesmith::record!(IngressStatus, descriptors::ingress_status, [load_balancer]);
 
 /// IngressTLS describes the transport layer security associated with an ingress.
 #[derive(Clone, Default)]
@@ -261,7 +261,7 @@ pub struct IngressTLS {
     /// secretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the "Host" header is used for routing.
     pub secret_name: Option<String>,
 }
-kubesmith::record!(IngressTLS, descriptors::INGRESS_TLS, [hosts, secret_name]);
+kubesmith::record!(IngressTLS, descriptors::ingress_tls, [hosts, secret_name]);
 
 /// NetworkPolicy describes what network traffic is allowed for a set of Pods
 #[derive(Clone, Default)]
@@ -271,7 +271,7 @@ pub struct NetworkPolicy {
     /// spec represents the specification of the desired behavior for this NetworkPolicy.
     pub spec: Option<NetworkPolicySpec>,
 }
-kubesmith::record!(NetworkPolicy, descriptors::NETWORK_POLICY, [metadata, spec]);
+kubesmith::record!(NetworkPolicy, descriptors::network_policy, [metadata, spec]);
 impl kubesmith::Resource for NetworkPolicy {
     const API_VERSION: &'static str = "networking.k8s.io/v1";
     const GROUP: &'static str = "networking.k8s.io";
@@ -304,7 +304,7 @@ pub struct NetworkPolicyEgressRule {
     pub to: Option<Vec<NetworkPolicyPeer>>,
 }
 kubesmith::record!(
-    NetworkPolicyEgressRule, descriptors::NETWORK_POLICY_EGRESS_RULE, [ports, to]
+    NetworkPolicyEgressRule, descriptors::network_policy_egress_rule, [ports, to]
 );
 
 /// NetworkPolicyIngressRule describes a particular set of traffic that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and from.
@@ -316,7 +316,7 @@ pub struct NetworkPolicyIngressRule {
     pub ports: Option<Vec<NetworkPolicyPort>>,
 }
 kubesmith::record!(
-    NetworkPolicyIngressRule, descriptors::NETWORK_POLICY_INGRESS_RULE, [from, ports]
+    NetworkPolicyIngressRule, descriptors::network_policy_ingress_rule, [from, ports]
 );
 
 /// NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of fields are allowed
@@ -334,7 +334,7 @@ pub struct NetworkPolicyPeer {
     pub pod_selector: Option<LabelSelector>,
 }
 kubesmith::record!(
-    NetworkPolicyPeer, descriptors::NETWORK_POLICY_PEER, [ip_block, namespace_selector,
+    NetworkPolicyPeer, descriptors::network_policy_peer, [ip_block, namespace_selector,
     pod_selector]
 );
 
@@ -349,7 +349,7 @@ pub struct NetworkPolicyPort {
     pub protocol: Option<String>,
 }
 kubesmith::record!(
-    NetworkPolicyPort, descriptors::NETWORK_POLICY_PORT, [end_port, port, protocol]
+    NetworkPolicyPort, descriptors::network_policy_port, [end_port, port, protocol]
 );
 
 /// NetworkPolicySpec provides the specification of a NetworkPolicy
@@ -365,7 +365,7 @@ pub struct NetworkPolicySpec {
     pub policy_types: Option<Vec<String>>,
 }
 kubesmith::record!(
-    NetworkPolicySpec, descriptors::NETWORK_POLICY_SPEC, [egress, ingress, pod_selector,
+    NetworkPolicySpec, descriptors::network_policy_spec, [egress, ingress, pod_selector,
     policy_types]
 );
 
@@ -378,482 +378,651 @@ pub struct ServiceBackendPort {
     pub number: Option<i32>,
 }
 kubesmith::record!(
-    ServiceBackendPort, descriptors::SERVICE_BACKEND_PORT, [name, number]
+    ServiceBackendPort, descriptors::service_backend_port, [name, number]
 );
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    use crate::api::core::v1::descriptors::TYPED_LOCAL_OBJECT_REFERENCE;
+    use crate::api::core::v1::descriptors::typed_local_object_reference;
     use crate::apimachinery::pkg::apis::meta::v1::descriptors::{
-        LABEL_SELECTOR, OBJECT_META,
+        label_selector, object_meta,
     };
-    pub static HTTP_INGRESS_PATH: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1.HTTPIngressPath",
-        "HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend.",
-        "HTTPIngressPath backend path path_type",
-        &["backend", "path", "pathType"],
-        &[
-            Row::Required(
-                "backend",
-                Shape::Named(&INGRESS_BACKEND),
-                "backend defines the referenced service endpoint to which the traffic will be forwarded to.",
+    #[inline(never)]
+    pub fn http_ingress_path() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.HTTPIngressPath",
+            description: "HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend.",
+            rust_names: "HTTPIngressPath backend path path_type",
+            wire_names: &["backend", "path", "pathType"],
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "backend",
+                        Shape::Named(Link::Getter(ingress_backend)),
+                        "backend defines the referenced service endpoint to which the traffic will be forwarded to.",
+                    ),
+                    Row::Text(
+                        "path",
+                        "path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional \"path\" part of a URL as defined by RFC 3986. Paths must begin with a '/' and must be present when using PathType with value \"Exact\" or \"Prefix\".",
+                    ),
+                    Row::RequiredText(
+                        "pathType",
+                        "pathType determines the interpretation of the path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is\n  done on a path element by element basis. A path element refers is the\n  list of labels in the path split by the '/' separator. A request is a\n  match for path p if every p is an element-wise prefix of p of the\n  request path. Note that if the last element of the path is a substring\n  of the last element in request path, it is not a match (e.g. /foo/bar\n  matches /foo/bar/baz, but does not match /foo/barbaz).\n* ImplementationSpecific: Interpretation of the Path matching is up to\n  the IngressClass. Implementations can treat this as a separate PathType\n  or treat it identically to Prefix or Exact path types.\nImplementations are required to support all path types.",
+                    ),
+                ],
             ),
-            Row::Text(
-                "path",
-                "path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional \"path\" part of a URL as defined by RFC 3986. Paths must begin with a '/' and must be present when using PathType with value \"Exact\" or \"Prefix\".",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn http_ingress_rule_value() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.HTTPIngressRuleValue",
+            description: "HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'.",
+            rust_names: "HTTPIngressRuleValue paths",
+            wire_names: &["paths"],
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "paths",
+                        Shape::List(
+                            Element::Named(Link::Getter(http_ingress_path)),
+                            ListType::Atomic,
+                        ),
+                        "paths is a collection of paths that map requests to backends.",
+                    ),
+                ],
             ),
-            Row::RequiredText(
-                "pathType",
-                "pathType determines the interpretation of the path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is\n  done on a path element by element basis. A path element refers is the\n  list of labels in the path split by the '/' separator. A request is a\n  match for path p if every p is an element-wise prefix of p of the\n  request path. Note that if the last element of the path is a substring\n  of the last element in request path, it is not a match (e.g. /foo/bar\n  matches /foo/bar/baz, but does not match /foo/barbaz).\n* ImplementationSpecific: Interpretation of the Path matching is up to\n  the IngressClass. Implementations can treat this as a separate PathType\n  or treat it identically to Prefix or Exact path types.\nImplementations are required to support all path types.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn ip_block() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.IPBlock",
+            description: "IPBlock describes a particular CIDR (Ex. \"192.168.1.0/24\",\"2001:db8::/64\") that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The except entry describes CIDRs that should not be included within this rule.",
+            rust_names: "IPBlock cidr except",
+            wire_names: &["cidr", "except"],
+            fields: Fields::Rows(
+                &[
+                    Row::RequiredText(
+                        "cidr",
+                        "cidr is a string representing the IPBlock Valid examples are \"192.168.1.0/24\" or \"2001:db8::/64\"",
+                    ),
+                    Row::Optional(
+                        "except",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::String,
+                                    ..Node::BLANK
+                                },
+                            ),
+                            ListType::Unmarked,
+                        ),
+                        "except is a slice of CIDRs that should not be included within an IPBlock Valid examples are \"192.168.1.0/24\" or \"2001:db8::/64\" Except values will be rejected if they are outside the cidr range",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static HTTP_INGRESS_RULE_VALUE: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1.HTTPIngressRuleValue",
-        "HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'.",
-        "HTTPIngressRuleValue paths",
-        &["paths"],
-        &[
-            Row::Required(
-                "paths",
-                Shape::List(Element::Named(&HTTP_INGRESS_PATH), ListType::Atomic),
-                "paths is a collection of paths that map requests to backends.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn ingress() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.Ingress",
+            description: "Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc.",
+            rust_names: "Ingress metadata spec status",
+            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                    ),
+                    Row::Named(
+                        "spec",
+                        ingress_spec,
+                        "spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
+                    ),
+                    Row::Named(
+                        "status",
+                        ingress_status,
+                        "status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static IP_BLOCK: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1.IPBlock",
-        "IPBlock describes a particular CIDR (Ex. \"192.168.1.0/24\",\"2001:db8::/64\") that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The except entry describes CIDRs that should not be included within this rule.",
-        "IPBlock cidr except",
-        &["cidr", "except"],
-        &[
-            Row::RequiredText(
-                "cidr",
-                "cidr is a string representing the IPBlock Valid examples are \"192.168.1.0/24\" or \"2001:db8::/64\"",
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "networking.k8s.io/v1",
+                    kind: "Ingress",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn ingress_backend() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.IngressBackend",
+            description: "IngressBackend describes all endpoints for a given service and port.",
+            rust_names: "IngressBackend resource service",
+            wire_names: &["resource", "service"],
+            fields: Fields::Rows(
+                &[
+                    Row::Named(
+                        "resource",
+                        typed_local_object_reference,
+                        "resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, a service.Name and service.Port must not be specified. This is a mutually exclusive setting with \"Service\".",
+                    ),
+                    Row::Named(
+                        "service",
+                        ingress_service_backend,
+                        "service references a service as a backend. This is a mutually exclusive setting with \"Resource\".",
+                    ),
+                ],
             ),
-            Row::Optional(
-                "except",
-                Shape::List(
-                    Element::Node(&Node::new(Shape::String, "")),
-                    ListType::Unmarked,
-                ),
-                "except is a slice of CIDRs that should not be included within an IPBlock Valid examples are \"192.168.1.0/24\" or \"2001:db8::/64\" Except values will be rejected if they are outside the cidr range",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn ingress_class() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.IngressClass",
+            description: "IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class.",
+            rust_names: "IngressClass metadata spec",
+            wire_names: &["metadata", "spec", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                    ),
+                    Row::Named(
+                        "spec",
+                        ingress_class_spec,
+                        "spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static INGRESS: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "networking.k8s.io/v1",
-            kind: "Ingress",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.networking.v1.Ingress",
-            "Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc.",
-            "Ingress metadata spec status",
-            &["metadata", "spec", "status", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                ),
-                Row::Named(
-                    "spec",
-                    &INGRESS_SPEC,
-                    "spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                ),
-                Row::Named(
-                    "status",
-                    &INGRESS_STATUS,
-                    "status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                ),
-            ],
-        )
-    };
-    pub static INGRESS_BACKEND: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1.IngressBackend",
-        "IngressBackend describes all endpoints for a given service and port.",
-        "IngressBackend resource service",
-        &["resource", "service"],
-        &[
-            Row::Named(
-                "resource",
-                &TYPED_LOCAL_OBJECT_REFERENCE,
-                "resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, a service.Name and service.Port must not be specified. This is a mutually exclusive setting with \"Service\".",
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "networking.k8s.io/v1",
+                    kind: "IngressClass",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn ingress_class_parameters_reference() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.IngressClassParametersReference",
+            description: "IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource.",
+            rust_names: "IngressClassParametersReference api_group kind name namespace scope",
+            wire_names: &["apiGroup", "kind", "name", "namespace", "scope"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "apiGroup",
+                        "apiGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required.",
+                    ),
+                    Row::RequiredText(
+                        "kind",
+                        "kind is the type of resource being referenced.",
+                    ),
+                    Row::RequiredText(
+                        "name",
+                        "name is the name of resource being referenced.",
+                    ),
+                    Row::Text(
+                        "namespace",
+                        "namespace is the namespace of the resource being referenced. This field is required when scope is set to \"Namespace\" and must be unset when scope is set to \"Cluster\".",
+                    ),
+                    Row::Text(
+                        "scope",
+                        "scope represents if this refers to a cluster or namespace scoped resource. This may be set to \"Cluster\" (default) or \"Namespace\".",
+                    ),
+                ],
             ),
-            Row::Named(
-                "service",
-                &INGRESS_SERVICE_BACKEND,
-                "service references a service as a backend. This is a mutually exclusive setting with \"Resource\".",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn ingress_class_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.IngressClassSpec",
+            description: "IngressClassSpec provides information about the class of an Ingress.",
+            rust_names: "IngressClassSpec controller parameters",
+            wire_names: &["controller", "parameters"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "controller",
+                        "controller refers to the name of the controller that should handle this class. This allows for different \"flavors\" that are controlled by the same controller. For example, you may have different parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. \"acme.io/ingress-controller\". This field is immutable.",
+                    ),
+                    Row::Named(
+                        "parameters",
+                        ingress_class_parameters_reference,
+                        "parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static INGRESS_CLASS: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "networking.k8s.io/v1",
-            kind: "IngressClass",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.networking.v1.IngressClass",
-            "IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class.",
-            "IngressClass metadata spec",
-            &["metadata", "spec", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                ),
-                Row::Named(
-                    "spec",
-                    &INGRESS_CLASS_SPEC,
-                    "spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                ),
-            ],
-        )
-    };
-    pub static INGRESS_CLASS_PARAMETERS_REFERENCE: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1.IngressClassParametersReference",
-        "IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource.",
-        "IngressClassParametersReference api_group kind name namespace scope",
-        &["apiGroup", "kind", "name", "namespace", "scope"],
-        &[
-            Row::Text(
-                "apiGroup",
-                "apiGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn ingress_load_balancer_ingress() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.IngressLoadBalancerIngress",
+            description: "IngressLoadBalancerIngress represents the status of a load-balancer ingress point.",
+            rust_names: "IngressLoadBalancerIngress hostname ip ports",
+            wire_names: &["hostname", "ip", "ports"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "hostname",
+                        "hostname is set for load-balancer ingress points that are DNS based.",
+                    ),
+                    Row::Text(
+                        "ip",
+                        "ip is set for load-balancer ingress points that are IP based.",
+                    ),
+                    Row::AtomicList(
+                        "ports",
+                        ingress_port_status,
+                        "ports provides information about the ports exposed by this LoadBalancer.",
+                    ),
+                ],
             ),
-            Row::RequiredText("kind", "kind is the type of resource being referenced."),
-            Row::RequiredText("name", "name is the name of resource being referenced."),
-            Row::Text(
-                "namespace",
-                "namespace is the namespace of the resource being referenced. This field is required when scope is set to \"Namespace\" and must be unset when scope is set to \"Cluster\".",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn ingress_load_balancer_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.IngressLoadBalancerStatus",
+            description: "IngressLoadBalancerStatus represents the status of a load-balancer.",
+            rust_names: "IngressLoadBalancerStatus ingress",
+            wire_names: &["ingress"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "ingress",
+                        Shape::List(
+                            Element::Named(Link::Getter(ingress_load_balancer_ingress)),
+                            ListType::Unmarked,
+                        ),
+                        "ingress is a list containing ingress points for the load-balancer.",
+                    ),
+                ],
             ),
-            Row::Text(
-                "scope",
-                "scope represents if this refers to a cluster or namespace scoped resource. This may be set to \"Cluster\" (default) or \"Namespace\".",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn ingress_port_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.IngressPortStatus",
+            description: "IngressPortStatus represents the error condition of a service port",
+            rust_names: "IngressPortStatus error port protocol",
+            wire_names: &["error", "port", "protocol"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "error",
+                        "error is to record the problem with the service port The format of the error shall comply with the following rules: - built-in error values shall be specified in this file and those shall use\n  CamelCase names\n- cloud provider specific error values must have names that comply with the\n  format foo.example.com/CamelCase.",
+                    ),
+                    Row::Required(
+                        "port",
+                        Shape::Int32,
+                        "port is the port number of the ingress port.",
+                    ),
+                    Row::RequiredText(
+                        "protocol",
+                        "protocol is the protocol of the ingress port. The supported values are: \"TCP\", \"UDP\", \"SCTP\"",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static INGRESS_CLASS_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1.IngressClassSpec",
-        "IngressClassSpec provides information about the class of an Ingress.",
-        "IngressClassSpec controller parameters",
-        &["controller", "parameters"],
-        &[
-            Row::Text(
-                "controller",
-                "controller refers to the name of the controller that should handle this class. This allows for different \"flavors\" that are controlled by the same controller. For example, you may have different parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. \"acme.io/ingress-controller\". This field is immutable.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn ingress_rule() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.IngressRule",
+            description: "IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue.",
+            rust_names: "IngressRule host http",
+            wire_names: &["host", "http"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "host",
+                        "host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the \"host\" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to\n   the IP in the Spec of the parent Ingress.\n2. The `:` delimiter is not respected because ports are not allowed.\n\t  Currently the port of an Ingress is implicitly :80 for http and\n\t  :443 for https.\nBoth these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.\n\nhost can be \"precise\" which is a domain name without the terminating dot of a network host (e.g. \"foo.bar.com\") or \"wildcard\", which is a domain name prefixed with a single wildcard label (e.g. \"*.foo.com\"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == \"*\"). Requests will be matched against the Host field in the following way: 1. If host is precise, the request matches this rule if the http host header is equal to Host. 2. If host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule.",
+                    ),
+                    Row::Named("http", http_ingress_rule_value, ""),
+                ],
             ),
-            Row::Named(
-                "parameters",
-                &INGRESS_CLASS_PARAMETERS_REFERENCE,
-                "parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn ingress_service_backend() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.IngressServiceBackend",
+            description: "IngressServiceBackend references a Kubernetes Service as a Backend.",
+            rust_names: "IngressServiceBackend name port",
+            wire_names: &["name", "port"],
+            fields: Fields::Rows(
+                &[
+                    Row::RequiredText(
+                        "name",
+                        "name is the referenced service. The service must exist in the same namespace as the Ingress object.",
+                    ),
+                    Row::Named(
+                        "port",
+                        service_backend_port,
+                        "port of the referenced service. A port name or port number is required for a IngressServiceBackend.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static INGRESS_LOAD_BALANCER_INGRESS: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1.IngressLoadBalancerIngress",
-        "IngressLoadBalancerIngress represents the status of a load-balancer ingress point.",
-        "IngressLoadBalancerIngress hostname ip ports",
-        &["hostname", "ip", "ports"],
-        &[
-            Row::Text(
-                "hostname",
-                "hostname is set for load-balancer ingress points that are DNS based.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn ingress_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.IngressSpec",
+            description: "IngressSpec describes the Ingress the user wishes to exist.",
+            rust_names: "IngressSpec default_backend ingress_class_name rules tls",
+            wire_names: &["defaultBackend", "ingressClassName", "rules", "tls"],
+            fields: Fields::Rows(
+                &[
+                    Row::Named(
+                        "defaultBackend",
+                        ingress_backend,
+                        "defaultBackend is the backend that should handle requests that don't match any rule. If Rules are not specified, DefaultBackend must be specified. If DefaultBackend is not set, the handling of requests that do not match any of the rules will be up to the Ingress controller.",
+                    ),
+                    Row::Text(
+                        "ingressClassName",
+                        "ingressClassName is the name of an IngressClass cluster resource. Ingress controller implementations use this field to know whether they should be serving this Ingress resource, by a transitive connection (controller -> IngressClass -> Ingress resource). Although the `kubernetes.io/ingress.class` annotation (simple constant name) was never formally defined, it was widely supported by Ingress controllers to create a direct binding between Ingress controller and Ingress resources. Newly created Ingress resources should prefer using the field. However, even though the annotation is officially deprecated, for backwards compatibility reasons, ingress controllers should still honor that annotation if present.",
+                    ),
+                    Row::AtomicList(
+                        "rules",
+                        ingress_rule,
+                        "rules is a list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend.",
+                    ),
+                    Row::AtomicList(
+                        "tls",
+                        ingress_tls,
+                        "tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI.",
+                    ),
+                ],
             ),
-            Row::Text(
-                "ip",
-                "ip is set for load-balancer ingress points that are IP based.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn ingress_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.IngressStatus",
+            description: "IngressStatus describe the current state of the Ingress.",
+            rust_names: "IngressStatus load_balancer",
+            wire_names: &["loadBalancer"],
+            fields: Fields::Rows(
+                &[
+                    Row::Named(
+                        "loadBalancer",
+                        ingress_load_balancer_status,
+                        "loadBalancer contains the current status of the load-balancer.",
+                    ),
+                ],
             ),
-            Row::AtomicList(
-                "ports",
-                &INGRESS_PORT_STATUS,
-                "ports provides information about the ports exposed by this LoadBalancer.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn ingress_tls() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.IngressTLS",
+            description: "IngressTLS describes the transport layer security associated with an ingress.",
+            rust_names: "IngressTLS hosts secret_name",
+            wire_names: &["hosts", "secretName"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "hosts",
+                        Shape::ATOMIC_STRINGS,
+                        "hosts is a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified.",
+                    ),
+                    Row::Text(
+                        "secretName",
+                        "secretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the \"Host\" header field used by an IngressRule, the SNI host is used for termination and value of the \"Host\" header is used for routing.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static INGRESS_LOAD_BALANCER_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1.IngressLoadBalancerStatus",
-        "IngressLoadBalancerStatus represents the status of a load-balancer.",
-        "IngressLoadBalancerStatus ingress",
-        &["ingress"],
-        &[
-            Row::Optional(
-                "ingress",
-                Shape::List(
-                    Element::Named(&INGRESS_LOAD_BALANCER_INGRESS),
-                    ListType::Unmarked,
-                ),
-                "ingress is a list containing ingress points for the load-balancer.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn network_policy() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.NetworkPolicy",
+            description: "NetworkPolicy describes what network traffic is allowed for a set of Pods",
+            rust_names: "NetworkPolicy metadata spec",
+            wire_names: &["metadata", "spec", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                    ),
+                    Row::Named(
+                        "spec",
+                        network_policy_spec,
+                        "spec represents the specification of the desired behavior for this NetworkPolicy.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static INGRESS_PORT_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1.IngressPortStatus",
-        "IngressPortStatus represents the error condition of a service port",
-        "IngressPortStatus error port protocol",
-        &["error", "port", "protocol"],
-        &[
-            Row::Text(
-                "error",
-                "error is to record the problem with the service port The format of the error shall comply with the following rules: - built-in error values shall be specified in this file and those shall use\n  CamelCase names\n- cloud provider specific error values must have names that comply with the\n  format foo.example.com/CamelCase.",
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "networking.k8s.io/v1",
+                    kind: "NetworkPolicy",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn network_policy_egress_rule() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.NetworkPolicyEgressRule",
+            description: "NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8",
+            rust_names: "NetworkPolicyEgressRule ports to",
+            wire_names: &["ports", "to"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "ports",
+                        Shape::List(
+                            Element::Named(Link::Getter(network_policy_port)),
+                            ListType::Unmarked,
+                        ),
+                        "ports is a list of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list.",
+                    ),
+                    Row::Optional(
+                        "to",
+                        Shape::List(
+                            Element::Named(Link::Getter(network_policy_peer)),
+                            ListType::Unmarked,
+                        ),
+                        "to is a list of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list.",
+                    ),
+                ],
             ),
-            Row::Required(
-                "port",
-                Shape::Int32,
-                "port is the port number of the ingress port.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn network_policy_ingress_rule() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.NetworkPolicyIngressRule",
+            description: "NetworkPolicyIngressRule describes a particular set of traffic that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and from.",
+            rust_names: "NetworkPolicyIngressRule from ports",
+            wire_names: &["from", "ports"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "from",
+                        Shape::List(
+                            Element::Named(Link::Getter(network_policy_peer)),
+                            ListType::Unmarked,
+                        ),
+                        "from is a list of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list.",
+                    ),
+                    Row::Optional(
+                        "ports",
+                        Shape::List(
+                            Element::Named(Link::Getter(network_policy_port)),
+                            ListType::Unmarked,
+                        ),
+                        "ports is a list of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list.",
+                    ),
+                ],
             ),
-            Row::RequiredText(
-                "protocol",
-                "protocol is the protocol of the ingress port. The supported values are: \"TCP\", \"UDP\", \"SCTP\"",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn network_policy_peer() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.NetworkPolicyPeer",
+            description: "NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of fields are allowed",
+            rust_names: "NetworkPolicyPeer ip_block namespace_selector pod_selector",
+            wire_names: &["ipBlock", "namespaceSelector", "podSelector"],
+            fields: Fields::Rows(
+                &[
+                    Row::Named(
+                        "ipBlock",
+                        ip_block,
+                        "ipBlock defines policy on a particular IPBlock. If this field is set then neither of the other fields can be.",
+                    ),
+                    Row::Named(
+                        "namespaceSelector",
+                        label_selector,
+                        "namespaceSelector selects namespaces using cluster-scoped labels. This field follows standard label selector semantics; if present but empty, it selects all namespaces.\n\nIf podSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the namespaces selected by namespaceSelector. Otherwise it selects all pods in the namespaces selected by namespaceSelector.",
+                    ),
+                    Row::Named(
+                        "podSelector",
+                        label_selector,
+                        "podSelector is a label selector which selects pods. This field follows standard label selector semantics; if present but empty, it selects all pods.\n\nIf namespaceSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the Namespaces selected by NamespaceSelector. Otherwise it selects the pods matching podSelector in the policy's own namespace.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static INGRESS_RULE: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1.IngressRule",
-        "IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue.",
-        "IngressRule host http",
-        &["host", "http"],
-        &[
-            Row::Text(
-                "host",
-                "host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the \"host\" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to\n   the IP in the Spec of the parent Ingress.\n2. The `:` delimiter is not respected because ports are not allowed.\n\t  Currently the port of an Ingress is implicitly :80 for http and\n\t  :443 for https.\nBoth these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.\n\nhost can be \"precise\" which is a domain name without the terminating dot of a network host (e.g. \"foo.bar.com\") or \"wildcard\", which is a domain name prefixed with a single wildcard label (e.g. \"*.foo.com\"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == \"*\"). Requests will be matched against the Host field in the following way: 1. If host is precise, the request matches this rule if the http host header is equal to Host. 2. If host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn network_policy_port() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.NetworkPolicyPort",
+            description: "NetworkPolicyPort describes a port to allow traffic on",
+            rust_names: "NetworkPolicyPort end_port port protocol",
+            wire_names: &["endPort", "port", "protocol"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "endPort",
+                        Shape::Int32,
+                        "endPort indicates that the range of ports from port to endPort if set, inclusive, should be allowed by the policy. This field cannot be defined if the port field is not defined or if the port field is defined as a named (string) port. The endPort must be equal or greater than port.",
+                    ),
+                    Row::Optional(
+                        "port",
+                        Shape::IntOrString,
+                        "port represents the port on the given protocol. This can either be a numerical or named port on a pod. If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched.",
+                    ),
+                    Row::Text(
+                        "protocol",
+                        "protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP.",
+                    ),
+                ],
             ),
-            Row::Named("http", &HTTP_INGRESS_RULE_VALUE, ""),
-        ],
-    );
-    pub static INGRESS_SERVICE_BACKEND: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1.IngressServiceBackend",
-        "IngressServiceBackend references a Kubernetes Service as a Backend.",
-        "IngressServiceBackend name port",
-        &["name", "port"],
-        &[
-            Row::RequiredText(
-                "name",
-                "name is the referenced service. The service must exist in the same namespace as the Ingress object.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn network_policy_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.NetworkPolicySpec",
+            description: "NetworkPolicySpec provides the specification of a NetworkPolicy",
+            rust_names: "NetworkPolicySpec egress ingress pod_selector policy_types",
+            wire_names: &["egress", "ingress", "podSelector", "policyTypes"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "egress",
+                        Shape::List(
+                            Element::Named(Link::Getter(network_policy_egress_rule)),
+                            ListType::Unmarked,
+                        ),
+                        "egress is a list of egress rules to be applied to the selected pods. Outgoing traffic is allowed if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic matches at least one egress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy limits all outgoing traffic (and serves solely to ensure that the pods it selects are isolated by default). This field is beta-level in 1.8",
+                    ),
+                    Row::Optional(
+                        "ingress",
+                        Shape::List(
+                            Element::Named(Link::Getter(network_policy_ingress_rule)),
+                            ListType::Unmarked,
+                        ),
+                        "ingress is a list of ingress rules to be applied to the selected pods. Traffic is allowed to a pod if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic source is the pod's local node, OR if the traffic matches at least one ingress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy does not allow any traffic (and serves solely to ensure that the pods it selects are isolated by default)",
+                    ),
+                    Row::Named(
+                        "podSelector",
+                        label_selector,
+                        "podSelector selects the pods to which this NetworkPolicy object applies. The array of ingress rules is applied to any pods selected by this field. Multiple network policies can select the same set of pods. In this case, the ingress rules for each are combined additively. This field is NOT optional and follows standard label selector semantics. An empty podSelector matches all pods in this namespace.",
+                    ),
+                    Row::Optional(
+                        "policyTypes",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::String,
+                                    ..Node::BLANK
+                                },
+                            ),
+                            ListType::Unmarked,
+                        ),
+                        "policyTypes is a list of rule types that the NetworkPolicy relates to. Valid options are [\"Ingress\"], [\"Egress\"], or [\"Ingress\", \"Egress\"]. If this field is not specified, it will default based on the existence of ingress or egress rules; policies that contain an egress section are assumed to affect egress, and all policies (whether or not they contain an ingress section) are assumed to affect ingress. If you want to write an egress-only policy, you must explicitly specify policyTypes [ \"Egress\" ]. Likewise, if you want to write a policy that specifies that no egress is allowed, you must specify a policyTypes value that include \"Egress\" (since such a policy would not include an egress section and would otherwise default to just [ \"Ingress\" ]). This field is beta-level in 1.8",
+                    ),
+                ],
             ),
-            Row::Named(
-                "port",
-                &SERVICE_BACKEND_PORT,
-                "port of the referenced service. A port name or port number is required for a IngressServiceBackend.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn service_backend_port() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1.ServiceBackendPort",
+            description: "ServiceBackendPort is the service port being referenced.",
+            rust_names: "ServiceBackendPort name number",
+            wire_names: &["name", "number"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "name",
+                        "name is the name of the port on the Service. This is a mutually exclusive setting with \"Number\".",
+                    ),
+                    Row::Optional(
+                        "number",
+                        Shape::Int32,
+                        "number is the numerical port number (e.g. 80) on the Service. This is a mutually exclusive setting with \"Name\".",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static INGRESS_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1.IngressSpec",
-        "IngressSpec describes the Ingress the user wishes to exist.",
-        "IngressSpec default_backend ingress_class_name rules tls",
-        &["defaultBackend", "ingressClassName", "rules", "tls"],
-        &[
-            Row::Named(
-                "defaultBackend",
-                &INGRESS_BACKEND,
-                "defaultBackend is the backend that should handle requests that don't match any rule. If Rules are not specified, DefaultBackend must be specified. If DefaultBackend is not set, the handling of requests that do not match any of the rules will be up to the Ingress controller.",
-            ),
-            Row::Text(
-                "ingressClassName",
-                "ingressClassName is the name of an IngressClass cluster resource. Ingress controller implementations use this field to know whether they should be serving this Ingress resource, by a transitive connection (controller -> IngressClass -> Ingress resource). Although the `kubernetes.io/ingress.class` annotation (simple constant name) was never formally defined, it was widely supported by Ingress controllers to create a direct binding between Ingress controller and Ingress resources. Newly created Ingress resources should prefer using the field. However, even though the annotation is officially deprecated, for backwards compatibility reasons, ingress controllers should still honor that annotation if present.",
-            ),
-            Row::AtomicList(
-                "rules",
-                &INGRESS_RULE,
-                "rules is a list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend.",
-            ),
-            Row::AtomicList(
-                "tls",
-                &INGRESS_TLS,
-                "tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI.",
-            ),
-        ],
-    );
-    pub static INGRESS_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1.IngressStatus",
-        "IngressStatus describe the current state of the Ingress.",
-        "IngressStatus load_balancer",
-        &["loadBalancer"],
-        &[
-            Row::Named(
-                "loadBalancer",
-                &INGRESS_LOAD_BALANCER_STATUS,
-                "loadBalancer contains the current status of the load-balancer.",
-            ),
-        ],
-    );
-    pub static INGRESS_TLS: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1.IngressTLS",
-        "IngressTLS describes the transport layer security associated with an ingress.",
-        "IngressTLS hosts secret_name",
-        &["hosts", "secretName"],
-        &[
-            Row::Optional(
-                "hosts",
-                Shape::ATOMIC_STRINGS,
-                "hosts is a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified.",
-            ),
-            Row::Text(
-                "secretName",
-                "secretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the \"Host\" header field used by an IngressRule, the SNI host is used for termination and value of the \"Host\" header is used for routing.",
-            ),
-        ],
-    );
-    pub static NETWORK_POLICY: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "networking.k8s.io/v1",
-            kind: "NetworkPolicy",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.networking.v1.NetworkPolicy",
-            "NetworkPolicy describes what network traffic is allowed for a set of Pods",
-            "NetworkPolicy metadata spec",
-            &["metadata", "spec", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                ),
-                Row::Named(
-                    "spec",
-                    &NETWORK_POLICY_SPEC,
-                    "spec represents the specification of the desired behavior for this NetworkPolicy.",
-                ),
-            ],
-        )
-    };
-    pub static NETWORK_POLICY_EGRESS_RULE: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1.NetworkPolicyEgressRule",
-        "NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8",
-        "NetworkPolicyEgressRule ports to",
-        &["ports", "to"],
-        &[
-            Row::Optional(
-                "ports",
-                Shape::List(Element::Named(&NETWORK_POLICY_PORT), ListType::Unmarked),
-                "ports is a list of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list.",
-            ),
-            Row::Optional(
-                "to",
-                Shape::List(Element::Named(&NETWORK_POLICY_PEER), ListType::Unmarked),
-                "to is a list of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list.",
-            ),
-        ],
-    );
-    pub static NETWORK_POLICY_INGRESS_RULE: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1.NetworkPolicyIngressRule",
-        "NetworkPolicyIngressRule describes a particular set of traffic that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and from.",
-        "NetworkPolicyIngressRule from ports",
-        &["from", "ports"],
-        &[
-            Row::Optional(
-                "from",
-                Shape::List(Element::Named(&NETWORK_POLICY_PEER), ListType::Unmarked),
-                "from is a list of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list.",
-            ),
-            Row::Optional(
-                "ports",
-                Shape::List(Element::Named(&NETWORK_POLICY_PORT), ListType::Unmarked),
-                "ports is a list of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list.",
-            ),
-        ],
-    );
-    pub static NETWORK_POLICY_PEER: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1.NetworkPolicyPeer",
-        "NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of fields are allowed",
-        "NetworkPolicyPeer ip_block namespace_selector pod_selector",
-        &["ipBlock", "namespaceSelector", "podSelector"],
-        &[
-            Row::Named(
-                "ipBlock",
-                &IP_BLOCK,
-                "ipBlock defines policy on a particular IPBlock. If this field is set then neither of the other fields can be.",
-            ),
-            Row::Named(
-                "namespaceSelector",
-                &LABEL_SELECTOR,
-                "namespaceSelector selects namespaces using cluster-scoped labels. This field follows standard label selector semantics; if present but empty, it selects all namespaces.\n\nIf podSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the namespaces selected by namespaceSelector. Otherwise it selects all pods in the namespaces selected by namespaceSelector.",
-            ),
-            Row::Named(
-                "podSelector",
-                &LABEL_SELECTOR,
-                "podSelector is a label selector which selects pods. This field follows standard label selector semantics; if present but empty, it selects all pods.\n\nIf namespaceSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the Namespaces selected by NamespaceSelector. Otherwise it selects the pods matching podSelector in the policy's own namespace.",
-            ),
-        ],
-    );
-    pub static NETWORK_POLICY_PORT: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1.NetworkPolicyPort",
-        "NetworkPolicyPort describes a port to allow traffic on",
-        "NetworkPolicyPort end_port port protocol",
-        &["endPort", "port", "protocol"],
-        &[
-            Row::Optional(
-                "endPort",
-                Shape::Int32,
-                "endPort indicates that the range of ports from port to endPort if set, inclusive, should be allowed by the policy. This field cannot be defined if the port field is not defined or if the port field is defined as a named (string) port. The endPort must be equal or greater than port.",
-            ),
-            Row::Optional(
-                "port",
-                Shape::IntOrString,
-                "port represents the port on the given protocol. This can either be a numerical or named port on a pod. If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched.",
-            ),
-            Row::Text(
-                "protocol",
-                "protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP.",
-            ),
-        ],
-    );
-    pub static NETWORK_POLICY_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1.NetworkPolicySpec",
-        "NetworkPolicySpec provides the specification of a NetworkPolicy",
-        "NetworkPolicySpec egress ingress pod_selector policy_types",
-        &["egress", "ingress", "podSelector", "policyTypes"],
-        &[
-            Row::Optional(
-                "egress",
-                Shape::List(
-                    Element::Named(&NETWORK_POLICY_EGRESS_RULE),
-                    ListType::Unmarked,
-                ),
-                "egress is a list of egress rules to be applied to the selected pods. Outgoing traffic is allowed if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic matches at least one egress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy limits all outgoing traffic (and serves solely to ensure that the pods it selects are isolated by default). This field is beta-level in 1.8",
-            ),
-            Row::Optional(
-                "ingress",
-                Shape::List(
-                    Element::Named(&NETWORK_POLICY_INGRESS_RULE),
-                    ListType::Unmarked,
-                ),
-                "ingress is a list of ingress rules to be applied to the selected pods. Traffic is allowed to a pod if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic source is the pod's local node, OR if the traffic matches at least one ingress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy does not allow any traffic (and serves solely to ensure that the pods it selects are isolated by default)",
-            ),
-            Row::Named(
-                "podSelector",
-                &LABEL_SELECTOR,
-                "podSelector selects the pods to which this NetworkPolicy object applies. The array of ingress rules is applied to any pods selected by this field. Multiple network policies can select the same set of pods. In this case, the ingress rules for each are combined additively. This field is NOT optional and follows standard label selector semantics. An empty podSelector matches all pods in this namespace.",
-            ),
-            Row::Optional(
-                "policyTypes",
-                Shape::List(
-                    Element::Node(&Node::new(Shape::String, "")),
-                    ListType::Unmarked,
-                ),
-                "policyTypes is a list of rule types that the NetworkPolicy relates to. Valid options are [\"Ingress\"], [\"Egress\"], or [\"Ingress\", \"Egress\"]. If this field is not specified, it will default based on the existence of ingress or egress rules; policies that contain an egress section are assumed to affect egress, and all policies (whether or not they contain an ingress section) are assumed to affect ingress. If you want to write an egress-only policy, you must explicitly specify policyTypes [ \"Egress\" ]. Likewise, if you want to write a policy that specifies that no egress is allowed, you must specify a policyTypes value that include \"Egress\" (since such a policy would not include an egress section and would otherwise default to just [ \"Ingress\" ]). This field is beta-level in 1.8",
-            ),
-        ],
-    );
-    pub static SERVICE_BACKEND_PORT: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1.ServiceBackendPort",
-        "ServiceBackendPort is the service port being referenced.",
-        "ServiceBackendPort name number",
-        &["name", "number"],
-        &[
-            Row::Text(
-                "name",
-                "name is the name of the port on the Service. This is a mutually exclusive setting with \"Number\".",
-            ),
-            Row::Optional(
-                "number",
-                Shape::Int32,
-                "number is the numerical port number (e.g. 80) on the Service. This is a mutually exclusive setting with \"Name\".",
-            ),
-        ],
-    );
+            rules: Rules::PLAIN,
+        }
+    }
 }

@@ -23,7 +23,7 @@ pub struct AllocationResult {
     pub shareable: Option<bool>,
 }
 kubesmith::record!(
-    AllocationResult, descriptors::ALLOCATION_RESULT, [available_on_nodes,
+    AllocationResult, descriptors::allocation_result, [available_on_nodes,
     resource_handles, shareable]
 );
 
@@ -40,7 +40,7 @@ pub struct PodSchedulingContext {
     pub status: Option<PodSchedulingContextStatus>,
 }
 kubesmith::record!(
-    PodSchedulingContext, descriptors::POD_SCHEDULING_CONTEXT, [metadata, spec, status]
+    PodSchedulingContext, descriptors::pod_scheduling_context, [metadata, spec, status]
 );
 impl kubesmith::Resource for PodSchedulingContext {
     const API_VERSION: &'static str = "resource.k8s.io/v1alpha2";
@@ -76,7 +76,7 @@ pub struct PodSchedulingContextSpec {
     pub selected_node: Option<String>,
 }
 kubesmith::record!(
-    PodSchedulingContextSpec, descriptors::POD_SCHEDULING_CONTEXT_SPEC, [potential_nodes,
+    PodSchedulingContextSpec, descriptors::pod_scheduling_context_spec, [potential_nodes,
     selected_node]
 );
 
@@ -87,7 +87,7 @@ pub struct PodSchedulingContextStatus {
     pub resource_claims: Option<Vec<ResourceClaimSchedulingStatus>>,
 }
 kubesmith::record!(
-    PodSchedulingContextStatus, descriptors::POD_SCHEDULING_CONTEXT_STATUS,
+    PodSchedulingContextStatus, descriptors::pod_scheduling_context_status,
     [resource_claims]
 );
 
@@ -103,7 +103,7 @@ pub struct ResourceClaim {
     /// Status describes whether the resource is available and with which attributes.
     pub status: Option<ResourceClaimStatus>,
 }
-kubesmith::record!(ResourceClaim, descriptors::RESOURCE_CLAIM, [metadata, spec, status]);
+kubesmith::record!(ResourceClaim, descriptors::resource_claim, [metadata, spec, status]);
 impl kubesmith::Resource for ResourceClaim {
     const API_VERSION: &'static str = "resource.k8s.io/v1alpha2";
     const GROUP: &'static str = "resource.k8s.io";
@@ -140,7 +140,7 @@ pub struct ResourceClaimConsumerReference {
     pub uid: String,
 }
 kubesmith::record!(
-    ResourceClaimConsumerReference, descriptors::RESOURCE_CLAIM_CONSUMER_REFERENCE,
+    ResourceClaimConsumerReference, descriptors::resource_claim_consumer_reference,
     [api_group, name, resource, uid]
 );
 
@@ -155,7 +155,7 @@ pub struct ResourceClaimParametersReference {
     pub name: String,
 }
 kubesmith::record!(
-    ResourceClaimParametersReference, descriptors::RESOURCE_CLAIM_PARAMETERS_REFERENCE,
+    ResourceClaimParametersReference, descriptors::resource_claim_parameters_reference,
     [api_group, kind, name]
 );
 
@@ -170,7 +170,7 @@ pub struct ResourceClaimSchedulingStatus {
     pub unsuitable_nodes: Option<Vec<String>>,
 }
 kubesmith::record!(
-    ResourceClaimSchedulingStatus, descriptors::RESOURCE_CLAIM_SCHEDULING_STATUS, [name,
+    ResourceClaimSchedulingStatus, descriptors::resource_claim_scheduling_status, [name,
     unsuitable_nodes]
 );
 
@@ -187,7 +187,7 @@ pub struct ResourceClaimSpec {
     pub resource_class_name: String,
 }
 kubesmith::record!(
-    ResourceClaimSpec, descriptors::RESOURCE_CLAIM_SPEC, [allocation_mode,
+    ResourceClaimSpec, descriptors::resource_claim_spec, [allocation_mode,
     parameters_ref, resource_class_name]
 );
 
@@ -210,7 +210,7 @@ pub struct ResourceClaimStatus {
     pub reserved_for: Option<Vec<ResourceClaimConsumerReference>>,
 }
 kubesmith::record!(
-    ResourceClaimStatus, descriptors::RESOURCE_CLAIM_STATUS, [allocation,
+    ResourceClaimStatus, descriptors::resource_claim_status, [allocation,
     deallocation_requested, driver_name, reserved_for]
 );
 
@@ -225,7 +225,7 @@ pub struct ResourceClaimTemplate {
     pub spec: ResourceClaimTemplateSpec,
 }
 kubesmith::record!(
-    ResourceClaimTemplate, descriptors::RESOURCE_CLAIM_TEMPLATE, [metadata, spec]
+    ResourceClaimTemplate, descriptors::resource_claim_template, [metadata, spec]
 );
 impl kubesmith::Resource for ResourceClaimTemplate {
     const API_VERSION: &'static str = "resource.k8s.io/v1alpha2";
@@ -259,7 +259,7 @@ pub struct ResourceClaimTemplateSpec {
     pub spec: ResourceClaimSpec,
 }
 kubesmith::record!(
-    ResourceClaimTemplateSpec, descriptors::RESOURCE_CLAIM_TEMPLATE_SPEC, [metadata,
+    ResourceClaimTemplateSpec, descriptors::resource_claim_template_spec, [metadata,
     spec]
 );
 
@@ -282,7 +282,7 @@ pub struct ResourceClass {
     pub suitable_nodes: Option<NodeSelector>,
 }
 kubesmith::record!(
-    ResourceClass, descriptors::RESOURCE_CLASS, [driver_name, metadata, parameters_ref,
+    ResourceClass, descriptors::resource_class, [driver_name, metadata, parameters_ref,
     suitable_nodes]
 );
 impl kubesmith::Resource for ResourceClass {
@@ -321,7 +321,7 @@ pub struct ResourceClassParametersReference {
     pub namespace: Option<String>,
 }
 kubesmith::record!(
-    ResourceClassParametersReference, descriptors::RESOURCE_CLASS_PARAMETERS_REFERENCE,
+    ResourceClassParametersReference, descriptors::resource_class_parameters_reference,
     [api_group, kind, name, namespace]
 );
 
@@ -335,294 +335,387 @@ pub struct ResourceHandle {
     /// DriverName specifies the name of the resource driver whose kubelet plugin should be invoked to process this ResourceHandle's data once it lands on a node. This may differ from the DriverName set in ResourceClaimStatus this ResourceHandle is embedded in.
     pub driver_name: Option<String>,
 }
-kubesmith::record!(ResourceHandle, descriptors::RESOURCE_HANDLE, [data, driver_name]);
+kubesmith::record!(ResourceHandle, descriptors::resource_handle, [data, driver_name]);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    use crate::api::core::v1::descriptors::NODE_SELECTOR;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
-    pub static ALLOCATION_RESULT: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.AllocationResult",
-        "AllocationResult contains attributes of an allocated resource.",
-        "AllocationResult available_on_nodes resource_handles shareable",
-        &["availableOnNodes", "resourceHandles", "shareable"],
-        &[
-            Row::Named(
-                "availableOnNodes",
-                &NODE_SELECTOR,
-                "This field will get set by the resource driver after it has allocated the resource to inform the scheduler where it can schedule Pods using the ResourceClaim.\n\nSetting this field is optional. If null, the resource is available everywhere.",
+    use crate::api::core::v1::descriptors::node_selector;
+    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
+    #[inline(never)]
+    pub fn allocation_result() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.AllocationResult",
+            description: "AllocationResult contains attributes of an allocated resource.",
+            rust_names: "AllocationResult available_on_nodes resource_handles shareable",
+            wire_names: &["availableOnNodes", "resourceHandles", "shareable"],
+            fields: Fields::Rows(
+                &[
+                    Row::Named(
+                        "availableOnNodes",
+                        node_selector,
+                        "This field will get set by the resource driver after it has allocated the resource to inform the scheduler where it can schedule Pods using the ResourceClaim.\n\nSetting this field is optional. If null, the resource is available everywhere.",
+                    ),
+                    Row::AtomicList(
+                        "resourceHandles",
+                        resource_handle,
+                        "ResourceHandles contain the state associated with an allocation that should be maintained throughout the lifetime of a claim. Each ResourceHandle contains data that should be passed to a specific kubelet plugin once it lands on a node. This data is returned by the driver after a successful allocation and is opaque to Kubernetes. Driver documentation may explain to users how to interpret this data if needed.\n\nSetting this field is optional. It has a maximum size of 32 entries. If null (or empty), it is assumed this allocation will be processed by a single kubelet plugin with no ResourceHandle data attached. The name of the kubelet plugin invoked will match the DriverName set in the ResourceClaimStatus this AllocationResult is embedded in.",
+                    ),
+                    Row::Optional(
+                        "shareable",
+                        Shape::Bool,
+                        "Shareable determines whether the resource supports more than one consumer at a time.",
+                    ),
+                ],
             ),
-            Row::AtomicList(
-                "resourceHandles",
-                &RESOURCE_HANDLE,
-                "ResourceHandles contain the state associated with an allocation that should be maintained throughout the lifetime of a claim. Each ResourceHandle contains data that should be passed to a specific kubelet plugin once it lands on a node. This data is returned by the driver after a successful allocation and is opaque to Kubernetes. Driver documentation may explain to users how to interpret this data if needed.\n\nSetting this field is optional. It has a maximum size of 32 entries. If null (or empty), it is assumed this allocation will be processed by a single kubelet plugin with no ResourceHandle data attached. The name of the kubelet plugin invoked will match the DriverName set in the ResourceClaimStatus this AllocationResult is embedded in.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn pod_scheduling_context() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.PodSchedulingContext",
+            description: "PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use \"WaitForFirstConsumer\" allocation mode.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
+            rust_names: "PodSchedulingContext metadata spec status",
+            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object metadata",
+                    ),
+                    Row::Required(
+                        "spec",
+                        Shape::Named(Link::Getter(pod_scheduling_context_spec)),
+                        "Spec describes where resources for the Pod are needed.",
+                    ),
+                    Row::Named(
+                        "status",
+                        pod_scheduling_context_status,
+                        "Status describes where resources for the Pod can be allocated.",
+                    ),
+                ],
             ),
-            Row::Optional(
-                "shareable",
-                Shape::Bool,
-                "Shareable determines whether the resource supports more than one consumer at a time.",
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "resource.k8s.io/v1alpha2",
+                    kind: "PodSchedulingContext",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn pod_scheduling_context_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.PodSchedulingContextSpec",
+            description: "PodSchedulingContextSpec describes where resources for the Pod are needed.",
+            rust_names: "PodSchedulingContextSpec potential_nodes selected_node",
+            wire_names: &["potentialNodes", "selectedNode"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "potentialNodes",
+                        Shape::ATOMIC_STRINGS,
+                        "PotentialNodes lists nodes where the Pod might be able to run.\n\nThe size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.",
+                    ),
+                    Row::Text(
+                        "selectedNode",
+                        "SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use \"WaitForFirstConsumer\" allocation is to be attempted.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static POD_SCHEDULING_CONTEXT: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "resource.k8s.io/v1alpha2",
-            kind: "PodSchedulingContext",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.resource.v1alpha2.PodSchedulingContext",
-            "PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use \"WaitForFirstConsumer\" allocation mode.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-            "PodSchedulingContext metadata spec status",
-            &["metadata", "spec", "status", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object metadata",
-                ),
-                Row::Required(
-                    "spec",
-                    Shape::Named(&POD_SCHEDULING_CONTEXT_SPEC),
-                    "Spec describes where resources for the Pod are needed.",
-                ),
-                Row::Named(
-                    "status",
-                    &POD_SCHEDULING_CONTEXT_STATUS,
-                    "Status describes where resources for the Pod can be allocated.",
-                ),
-            ],
-        )
-    };
-    pub static POD_SCHEDULING_CONTEXT_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.PodSchedulingContextSpec",
-        "PodSchedulingContextSpec describes where resources for the Pod are needed.",
-        "PodSchedulingContextSpec potential_nodes selected_node",
-        &["potentialNodes", "selectedNode"],
-        &[
-            Row::Optional(
-                "potentialNodes",
-                Shape::ATOMIC_STRINGS,
-                "PotentialNodes lists nodes where the Pod might be able to run.\n\nThe size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn pod_scheduling_context_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.PodSchedulingContextStatus",
+            description: "PodSchedulingContextStatus describes where resources for the Pod can be allocated.",
+            rust_names: "PodSchedulingContextStatus resource_claims",
+            wire_names: &["resourceClaims"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "resourceClaims",
+                        Shape::List(
+                            Element::Named(
+                                Link::Getter(resource_claim_scheduling_status),
+                            ),
+                            ListType::Map(
+                                &[
+                                    Key {
+                                        name: "name",
+                                        default: Some(Literal::Str("")),
+                                    },
+                                ],
+                            ),
+                        ),
+                        "ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses \"WaitForFirstConsumer\" allocation mode.",
+                    ),
+                ],
             ),
-            Row::Text(
-                "selectedNode",
-                "SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use \"WaitForFirstConsumer\" allocation is to be attempted.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn resource_claim() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClaim",
+            description: "ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
+            rust_names: "ResourceClaim metadata spec status",
+            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object metadata",
+                    ),
+                    Row::Required(
+                        "spec",
+                        Shape::Named(Link::Getter(resource_claim_spec)),
+                        "Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim.",
+                    ),
+                    Row::Named(
+                        "status",
+                        resource_claim_status,
+                        "Status describes whether the resource is available and with which attributes.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static POD_SCHEDULING_CONTEXT_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.PodSchedulingContextStatus",
-        "PodSchedulingContextStatus describes where resources for the Pod can be allocated.",
-        "PodSchedulingContextStatus resource_claims",
-        &["resourceClaims"],
-        &[
-            Row::Optional(
-                "resourceClaims",
-                Shape::List(
-                    Element::Named(&RESOURCE_CLAIM_SCHEDULING_STATUS),
-                    ListType::Map(&[Key::defaulted("name", Literal::Str(""))]),
-                ),
-                "ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses \"WaitForFirstConsumer\" allocation mode.",
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "resource.k8s.io/v1alpha2",
+                    kind: "ResourceClaim",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn resource_claim_consumer_reference() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClaimConsumerReference",
+            description: "ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim.",
+            rust_names: "ResourceClaimConsumerReference api_group name resource uid",
+            wire_names: &["apiGroup", "name", "resource", "uid"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "apiGroup",
+                        "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
+                    ),
+                    Row::RequiredText(
+                        "name",
+                        "Name is the name of resource being referenced.",
+                    ),
+                    Row::RequiredText(
+                        "resource",
+                        "Resource is the type of resource being referenced, for example \"pods\".",
+                    ),
+                    Row::RequiredText(
+                        "uid",
+                        "UID identifies exactly one incarnation of the resource.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static RESOURCE_CLAIM: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "resource.k8s.io/v1alpha2",
-            kind: "ResourceClaim",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.resource.v1alpha2.ResourceClaim",
-            "ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-            "ResourceClaim metadata spec status",
-            &["metadata", "spec", "status", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object metadata",
-                ),
-                Row::Required(
-                    "spec",
-                    Shape::Named(&RESOURCE_CLAIM_SPEC),
-                    "Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim.",
-                ),
-                Row::Named(
-                    "status",
-                    &RESOURCE_CLAIM_STATUS,
-                    "Status describes whether the resource is available and with which attributes.",
-                ),
-            ],
-        )
-    };
-    pub static RESOURCE_CLAIM_CONSUMER_REFERENCE: Descriptor = Descriptor {
-        usual_keys: &[Key::required("uid")],
-        ..Descriptor::new(
-            "io.k8s.api.resource.v1alpha2.ResourceClaimConsumerReference",
-            "ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim.",
-            "ResourceClaimConsumerReference api_group name resource uid",
-            &["apiGroup", "name", "resource", "uid"],
-            &[
-                Row::Text(
-                    "apiGroup",
-                    "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
-                ),
-                Row::RequiredText(
-                    "name",
-                    "Name is the name of resource being referenced.",
-                ),
-                Row::RequiredText(
-                    "resource",
-                    "Resource is the type of resource being referenced, for example \"pods\".",
-                ),
-                Row::RequiredText(
-                    "uid",
-                    "UID identifies exactly one incarnation of the resource.",
-                ),
-            ],
-        )
-    };
-    pub static RESOURCE_CLAIM_PARAMETERS_REFERENCE: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.ResourceClaimParametersReference",
-        "ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim.",
-        "ResourceClaimParametersReference api_group kind name",
-        &["apiGroup", "kind", "name"],
-        &[
-            Row::Text(
-                "apiGroup",
-                "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
+            rules: &Rules {
+                usual_keys: &[Key { name: "uid", default: None }],
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn resource_claim_parameters_reference() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClaimParametersReference",
+            description: "ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim.",
+            rust_names: "ResourceClaimParametersReference api_group kind name",
+            wire_names: &["apiGroup", "kind", "name"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "apiGroup",
+                        "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
+                    ),
+                    Row::RequiredText(
+                        "kind",
+                        "Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example \"ConfigMap\".",
+                    ),
+                    Row::RequiredText(
+                        "name",
+                        "Name is the name of resource being referenced.",
+                    ),
+                ],
             ),
-            Row::RequiredText(
-                "kind",
-                "Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example \"ConfigMap\".",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn resource_claim_scheduling_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClaimSchedulingStatus",
+            description: "ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with \"WaitForFirstConsumer\" allocation mode.",
+            rust_names: "ResourceClaimSchedulingStatus name unsuitable_nodes",
+            wire_names: &["name", "unsuitableNodes"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "name",
+                        "Name matches the pod.spec.resourceClaims[*].Name field.",
+                    ),
+                    Row::Optional(
+                        "unsuitableNodes",
+                        Shape::ATOMIC_STRINGS,
+                        "UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.\n\nThe size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced.",
+                    ),
+                ],
             ),
-            Row::RequiredText("name", "Name is the name of resource being referenced."),
-        ],
-    );
-    pub static RESOURCE_CLAIM_SCHEDULING_STATUS: Descriptor = Descriptor {
-        usual_keys: &[Key::defaulted("name", Literal::Str(""))],
-        ..Descriptor::new(
-            "io.k8s.api.resource.v1alpha2.ResourceClaimSchedulingStatus",
-            "ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with \"WaitForFirstConsumer\" allocation mode.",
-            "ResourceClaimSchedulingStatus name unsuitable_nodes",
-            &["name", "unsuitableNodes"],
-            &[
-                Row::Text(
-                    "name",
-                    "Name matches the pod.spec.resourceClaims[*].Name field.",
-                ),
-                Row::Optional(
-                    "unsuitableNodes",
-                    Shape::ATOMIC_STRINGS,
-                    "UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.\n\nThe size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced.",
-                ),
-            ],
-        )
-    };
-    pub static RESOURCE_CLAIM_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.ResourceClaimSpec",
-        "ResourceClaimSpec defines how a resource is to be allocated.",
-        "ResourceClaimSpec allocation_mode parameters_ref resource_class_name",
-        &["allocationMode", "parametersRef", "resourceClassName"],
-        &[
-            Row::Text(
-                "allocationMode",
-                "Allocation can start immediately or when a Pod wants to use the resource. \"WaitForFirstConsumer\" is the default.",
+            rules: &Rules {
+                usual_keys: &[
+                    Key {
+                        name: "name",
+                        default: Some(Literal::Str("")),
+                    },
+                ],
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn resource_claim_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClaimSpec",
+            description: "ResourceClaimSpec defines how a resource is to be allocated.",
+            rust_names: "ResourceClaimSpec allocation_mode parameters_ref resource_class_name",
+            wire_names: &["allocationMode", "parametersRef", "resourceClassName"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "allocationMode",
+                        "Allocation can start immediately or when a Pod wants to use the resource. \"WaitForFirstConsumer\" is the default.",
+                    ),
+                    Row::Named(
+                        "parametersRef",
+                        resource_claim_parameters_reference,
+                        "ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.\n\nThe object must be in the same namespace as the ResourceClaim.",
+                    ),
+                    Row::RequiredText(
+                        "resourceClassName",
+                        "ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment.",
+                    ),
+                ],
             ),
-            Row::Named(
-                "parametersRef",
-                &RESOURCE_CLAIM_PARAMETERS_REFERENCE,
-                "ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.\n\nThe object must be in the same namespace as the ResourceClaim.",
-            ),
-            Row::RequiredText(
-                "resourceClassName",
-                "ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment.",
-            ),
-        ],
-    );
-    pub static RESOURCE_CLAIM_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.ResourceClaimStatus",
-        "ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are.",
-        "ResourceClaimStatus allocation deallocation_requested driver_name reserved_for",
-        &["allocation", "deallocationRequested", "driverName", "reservedFor"],
-        &[
-            Row::Named(
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn resource_claim_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClaimStatus",
+            description: "ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are.",
+            rust_names: "ResourceClaimStatus allocation deallocation_requested driver_name reserved_for",
+            wire_names: &[
                 "allocation",
-                &ALLOCATION_RESULT,
-                "Allocation is set by the resource driver once a resource or set of resources has been allocated successfully. If this is not specified, the resources have not been allocated yet.",
-            ),
-            Row::Optional(
                 "deallocationRequested",
-                Shape::Bool,
-                "DeallocationRequested indicates that a ResourceClaim is to be deallocated.\n\nThe driver then must deallocate this claim and reset the field together with clearing the Allocation field.\n\nWhile DeallocationRequested is set, no new consumers may be added to ReservedFor.",
-            ),
-            Row::Text(
                 "driverName",
-                "DriverName is a copy of the driver name from the ResourceClass at the time when allocation started.",
-            ),
-            Row::Optional(
                 "reservedFor",
-                Shape::List(
-                    Element::Named(&RESOURCE_CLAIM_CONSUMER_REFERENCE),
-                    ListType::Map(&[Key::required("uid")]),
-                ),
-                "ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.\n\nThere can be at most 32 such reservations. This may get increased in the future, but not reduced.",
-            ),
-        ],
-    );
-    pub static RESOURCE_CLAIM_TEMPLATE: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "resource.k8s.io/v1alpha2",
-            kind: "ResourceClaimTemplate",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.resource.v1alpha2.ResourceClaimTemplate",
-            "ResourceClaimTemplate is used to produce ResourceClaim objects.",
-            "ResourceClaimTemplate metadata spec",
-            &["metadata", "spec", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object metadata",
-                ),
-                Row::Required(
-                    "spec",
-                    Shape::Named(&RESOURCE_CLAIM_TEMPLATE_SPEC),
-                    "Describes the ResourceClaim that is to be generated.\n\nThis field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore.",
-                ),
             ],
-        )
-    };
-    pub static RESOURCE_CLAIM_TEMPLATE_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.ResourceClaimTemplateSpec",
-        "ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.",
-        "ResourceClaimTemplateSpec metadata spec",
-        &["metadata", "spec"],
-        &[
-            Row::Named(
-                "metadata",
-                &OBJECT_META,
-                "ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation.",
+            fields: Fields::Rows(
+                &[
+                    Row::Named(
+                        "allocation",
+                        allocation_result,
+                        "Allocation is set by the resource driver once a resource or set of resources has been allocated successfully. If this is not specified, the resources have not been allocated yet.",
+                    ),
+                    Row::Optional(
+                        "deallocationRequested",
+                        Shape::Bool,
+                        "DeallocationRequested indicates that a ResourceClaim is to be deallocated.\n\nThe driver then must deallocate this claim and reset the field together with clearing the Allocation field.\n\nWhile DeallocationRequested is set, no new consumers may be added to ReservedFor.",
+                    ),
+                    Row::Text(
+                        "driverName",
+                        "DriverName is a copy of the driver name from the ResourceClass at the time when allocation started.",
+                    ),
+                    Row::Optional(
+                        "reservedFor",
+                        Shape::List(
+                            Element::Named(
+                                Link::Getter(resource_claim_consumer_reference),
+                            ),
+                            ListType::Map(&[Key { name: "uid", default: None }]),
+                        ),
+                        "ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.\n\nThere can be at most 32 such reservations. This may get increased in the future, but not reduced.",
+                    ),
+                ],
             ),
-            Row::Required(
-                "spec",
-                Shape::Named(&RESOURCE_CLAIM_SPEC),
-                "Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn resource_claim_template() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClaimTemplate",
+            description: "ResourceClaimTemplate is used to produce ResourceClaim objects.",
+            rust_names: "ResourceClaimTemplate metadata spec",
+            wire_names: &["metadata", "spec", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object metadata",
+                    ),
+                    Row::Required(
+                        "spec",
+                        Shape::Named(Link::Getter(resource_claim_template_spec)),
+                        "Describes the ResourceClaim that is to be generated.\n\nThis field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static RESOURCE_CLASS: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "resource.k8s.io/v1alpha2",
-            kind: "ResourceClass",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.resource.v1alpha2.ResourceClass",
-            "ResourceClass is used by administrators to influence how resources are allocated.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-            "ResourceClass driver_name metadata parameters_ref suitable_nodes",
-            &[
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "resource.k8s.io/v1alpha2",
+                    kind: "ResourceClaimTemplate",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn resource_claim_template_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClaimTemplateSpec",
+            description: "ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.",
+            rust_names: "ResourceClaimTemplateSpec metadata spec",
+            wire_names: &["metadata", "spec"],
+            fields: Fields::Rows(
+                &[
+                    Row::Named(
+                        "metadata",
+                        object_meta,
+                        "ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation.",
+                    ),
+                    Row::Required(
+                        "spec",
+                        Shape::Named(Link::Getter(resource_claim_spec)),
+                        "Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here.",
+                    ),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn resource_class() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClass",
+            description: "ResourceClass is used by administrators to influence how resources are allocated.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
+            rust_names: "ResourceClass driver_name metadata parameters_ref suitable_nodes",
+            wire_names: &[
                 "driverName",
                 "metadata",
                 "parametersRef",
@@ -630,64 +723,88 @@ pub(crate) mod descriptors {
                 "apiVersion",
                 "kind",
             ],
-            &[
-                Row::RequiredText(
-                    "driverName",
-                    "DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.\n\nResource drivers have a unique name in forward domain order (acme.example.com).",
-                ),
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object metadata",
-                ),
-                Row::Named(
-                    "parametersRef",
-                    &RESOURCE_CLASS_PARAMETERS_REFERENCE,
-                    "ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec.",
-                ),
-                Row::Named(
-                    "suitableNodes",
-                    &NODE_SELECTOR,
-                    "Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.\n\nSetting this field is optional. If null, all nodes are candidates.",
-                ),
-            ],
-        )
-    };
-    pub static RESOURCE_CLASS_PARAMETERS_REFERENCE: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.ResourceClassParametersReference",
-        "ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass.",
-        "ResourceClassParametersReference api_group kind name namespace",
-        &["apiGroup", "kind", "name", "namespace"],
-        &[
-            Row::Text(
-                "apiGroup",
-                "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
+            fields: Fields::Rows(
+                &[
+                    Row::RequiredText(
+                        "driverName",
+                        "DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.\n\nResource drivers have a unique name in forward domain order (acme.example.com).",
+                    ),
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object metadata",
+                    ),
+                    Row::Named(
+                        "parametersRef",
+                        resource_class_parameters_reference,
+                        "ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec.",
+                    ),
+                    Row::Named(
+                        "suitableNodes",
+                        node_selector,
+                        "Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.\n\nSetting this field is optional. If null, all nodes are candidates.",
+                    ),
+                ],
             ),
-            Row::RequiredText(
-                "kind",
-                "Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata.",
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "resource.k8s.io/v1alpha2",
+                    kind: "ResourceClass",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn resource_class_parameters_reference() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClassParametersReference",
+            description: "ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass.",
+            rust_names: "ResourceClassParametersReference api_group kind name namespace",
+            wire_names: &["apiGroup", "kind", "name", "namespace"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "apiGroup",
+                        "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
+                    ),
+                    Row::RequiredText(
+                        "kind",
+                        "Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata.",
+                    ),
+                    Row::RequiredText(
+                        "name",
+                        "Name is the name of resource being referenced.",
+                    ),
+                    Row::Text(
+                        "namespace",
+                        "Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources.",
+                    ),
+                ],
             ),
-            Row::RequiredText("name", "Name is the name of resource being referenced."),
-            Row::Text(
-                "namespace",
-                "Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn resource_handle() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceHandle",
+            description: "ResourceHandle holds opaque resource data for processing by a specific kubelet plugin.",
+            rust_names: "ResourceHandle data driver_name",
+            wire_names: &["data", "driverName"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "data",
+                        "Data contains the opaque data associated with this ResourceHandle. It is set by the controller component of the resource driver whose name matches the DriverName set in the ResourceClaimStatus this ResourceHandle is embedded in. It is set at allocation time and is intended for processing by the kubelet plugin whose name matches the DriverName set in this ResourceHandle.\n\nThe maximum size of this field is 16KiB. This may get increased in the future, but not reduced.",
+                    ),
+                    Row::Text(
+                        "driverName",
+                        "DriverName specifies the name of the resource driver whose kubelet plugin should be invoked to process this ResourceHandle's data once it lands on a node. This may differ from the DriverName set in ResourceClaimStatus this ResourceHandle is embedded in.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static RESOURCE_HANDLE: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.ResourceHandle",
-        "ResourceHandle holds opaque resource data for processing by a specific kubelet plugin.",
-        "ResourceHandle data driver_name",
-        &["data", "driverName"],
-        &[
-            Row::Text(
-                "data",
-                "Data contains the opaque data associated with this ResourceHandle. It is set by the controller component of the resource driver whose name matches the DriverName set in the ResourceClaimStatus this ResourceHandle is embedded in. It is set at allocation time and is intended for processing by the kubelet plugin whose name matches the DriverName set in this ResourceHandle.\n\nThe maximum size of this field is 16KiB. This may get increased in the future, but not reduced.",
-            ),
-            Row::Text(
-                "driverName",
-                "DriverName specifies the name of the resource driver whose kubelet plugin should be invoked to process this ResourceHandle's data once it lands on a node. This may differ from the DriverName set in ResourceClaimStatus this ResourceHandle is embedded in.",
-            ),
-        ],
-    );
+            rules: Rules::PLAIN,
+        }
+    }
 }

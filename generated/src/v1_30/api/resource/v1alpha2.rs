@@ -25,7 +25,7 @@ pub struct AllocationResult {
     pub shareable: Option<bool>,
 }
 kubesmith::record!(
-    AllocationResult, descriptors::ALLOCATION_RESULT, [available_on_nodes,
+    AllocationResult, descriptors::allocation_result, [available_on_nodes,
     resource_handles, shareable]
 );
 
@@ -38,7 +38,7 @@ pub struct DriverAllocationResult {
     pub vendor_request_parameters: Option<RawExtension>,
 }
 kubesmith::record!(
-    DriverAllocationResult, descriptors::DRIVER_ALLOCATION_RESULT, [named_resources,
+    DriverAllocationResult, descriptors::driver_allocation_result, [named_resources,
     vendor_request_parameters]
 );
 
@@ -53,7 +53,7 @@ pub struct DriverRequests {
     pub vendor_parameters: Option<RawExtension>,
 }
 kubesmith::record!(
-    DriverRequests, descriptors::DRIVER_REQUESTS, [driver_name, requests,
+    DriverRequests, descriptors::driver_requests, [driver_name, requests,
     vendor_parameters]
 );
 
@@ -64,7 +64,7 @@ pub struct NamedResourcesAllocationResult {
     pub name: String,
 }
 kubesmith::record!(
-    NamedResourcesAllocationResult, descriptors::NAMED_RESOURCES_ALLOCATION_RESULT,
+    NamedResourcesAllocationResult, descriptors::named_resources_allocation_result,
     [name]
 );
 
@@ -89,7 +89,7 @@ pub struct NamedResourcesAttribute {
     pub version: Option<String>,
 }
 kubesmith::record!(
-    NamedResourcesAttribute, descriptors::NAMED_RESOURCES_ATTRIBUTE, [bool, int,
+    NamedResourcesAttribute, descriptors::named_resources_attribute, [bool, int,
     int_slice, name, quantity, string], [string_slice, version]
 );
 
@@ -105,7 +105,7 @@ pub struct NamedResourcesFilter {
     pub selector: String,
 }
 kubesmith::record!(
-    NamedResourcesFilter, descriptors::NAMED_RESOURCES_FILTER, [selector]
+    NamedResourcesFilter, descriptors::named_resources_filter, [selector]
 );
 
 /// NamedResourcesInstance represents one individual hardware instance that can be selected based on its attributes.
@@ -117,7 +117,7 @@ pub struct NamedResourcesInstance {
     pub name: String,
 }
 kubesmith::record!(
-    NamedResourcesInstance, descriptors::NAMED_RESOURCES_INSTANCE, [attributes, name]
+    NamedResourcesInstance, descriptors::named_resources_instance, [attributes, name]
 );
 
 /// NamedResourcesIntSlice contains a slice of 64-bit integers.
@@ -127,7 +127,7 @@ pub struct NamedResourcesIntSlice {
     pub ints: Vec<i64>,
 }
 kubesmith::record!(
-    NamedResourcesIntSlice, descriptors::NAMED_RESOURCES_INT_SLICE, [ints]
+    NamedResourcesIntSlice, descriptors::named_resources_int_slice, [ints]
 );
 
 /// NamedResourcesRequest is used in ResourceRequestModel.
@@ -142,7 +142,7 @@ pub struct NamedResourcesRequest {
     pub selector: String,
 }
 kubesmith::record!(
-    NamedResourcesRequest, descriptors::NAMED_RESOURCES_REQUEST, [selector]
+    NamedResourcesRequest, descriptors::named_resources_request, [selector]
 );
 
 /// NamedResourcesResources is used in ResourceModel.
@@ -152,7 +152,7 @@ pub struct NamedResourcesResources {
     pub instances: Vec<NamedResourcesInstance>,
 }
 kubesmith::record!(
-    NamedResourcesResources, descriptors::NAMED_RESOURCES_RESOURCES, [instances]
+    NamedResourcesResources, descriptors::named_resources_resources, [instances]
 );
 
 /// NamedResourcesStringSlice contains a slice of strings.
@@ -162,7 +162,7 @@ pub struct NamedResourcesStringSlice {
     pub strings: Vec<String>,
 }
 kubesmith::record!(
-    NamedResourcesStringSlice, descriptors::NAMED_RESOURCES_STRING_SLICE, [strings]
+    NamedResourcesStringSlice, descriptors::named_resources_string_slice, [strings]
 );
 
 /// PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
@@ -178,7 +178,7 @@ pub struct PodSchedulingContext {
     pub status: Option<PodSchedulingContextStatus>,
 }
 kubesmith::record!(
-    PodSchedulingContext, descriptors::POD_SCHEDULING_CONTEXT, [metadata, spec, status]
+    PodSchedulingContext, descriptors::pod_scheduling_context, [metadata, spec, status]
 );
 impl kubesmith::Resource for PodSchedulingContext {
     const API_VERSION: &'static str = "resource.k8s.io/v1alpha2";
@@ -214,7 +214,7 @@ pub struct PodSchedulingContextSpec {
     pub selected_node: Option<String>,
 }
 kubesmith::record!(
-    PodSchedulingContextSpec, descriptors::POD_SCHEDULING_CONTEXT_SPEC, [potential_nodes,
+    PodSchedulingContextSpec, descriptors::pod_scheduling_context_spec, [potential_nodes,
     selected_node]
 );
 
@@ -225,7 +225,7 @@ pub struct PodSchedulingContextStatus {
     pub resource_claims: Option<Vec<ResourceClaimSchedulingStatus>>,
 }
 kubesmith::record!(
-    PodSchedulingContextStatus, descriptors::POD_SCHEDULING_CONTEXT_STATUS,
+    PodSchedulingContextStatus, descriptors::pod_scheduling_context_status,
     [resource_claims]
 );
 
@@ -241,7 +241,7 @@ pub struct ResourceClaim {
     /// Status describes whether the resource is available and with which attributes.
     pub status: Option<ResourceClaimStatus>,
 }
-kubesmith::record!(ResourceClaim, descriptors::RESOURCE_CLAIM, [metadata, spec, status]);
+kubesmith::record!(ResourceClaim, descriptors::resource_claim, [metadata, spec, status]);
 impl kubesmith::Resource for ResourceClaim {
     const API_VERSION: &'static str = "resource.k8s.io/v1alpha2";
     const GROUP: &'static str = "resource.k8s.io";
@@ -278,7 +278,7 @@ pub struct ResourceClaimConsumerReference {
     pub uid: String,
 }
 kubesmith::record!(
-    ResourceClaimConsumerReference, descriptors::RESOURCE_CLAIM_CONSUMER_REFERENCE,
+    ResourceClaimConsumerReference, descriptors::resource_claim_consumer_reference,
     [api_group, name, resource, uid]
 );
 
@@ -297,7 +297,7 @@ pub struct ResourceClaimParameters {
     pub shareable: Option<bool>,
 }
 kubesmith::record!(
-    ResourceClaimParameters, descriptors::RESOURCE_CLAIM_PARAMETERS, [driver_requests,
+    ResourceClaimParameters, descriptors::resource_claim_parameters, [driver_requests,
     generated_from, metadata, shareable]
 );
 impl kubesmith::Resource for ResourceClaimParameters {
@@ -334,7 +334,7 @@ pub struct ResourceClaimParametersReference {
     pub name: String,
 }
 kubesmith::record!(
-    ResourceClaimParametersReference, descriptors::RESOURCE_CLAIM_PARAMETERS_REFERENCE,
+    ResourceClaimParametersReference, descriptors::resource_claim_parameters_reference,
     [api_group, kind, name]
 );
 
@@ -349,7 +349,7 @@ pub struct ResourceClaimSchedulingStatus {
     pub unsuitable_nodes: Option<Vec<String>>,
 }
 kubesmith::record!(
-    ResourceClaimSchedulingStatus, descriptors::RESOURCE_CLAIM_SCHEDULING_STATUS, [name,
+    ResourceClaimSchedulingStatus, descriptors::resource_claim_scheduling_status, [name,
     unsuitable_nodes]
 );
 
@@ -366,7 +366,7 @@ pub struct ResourceClaimSpec {
     pub resource_class_name: String,
 }
 kubesmith::record!(
-    ResourceClaimSpec, descriptors::RESOURCE_CLAIM_SPEC, [allocation_mode,
+    ResourceClaimSpec, descriptors::resource_claim_spec, [allocation_mode,
     parameters_ref, resource_class_name]
 );
 
@@ -389,7 +389,7 @@ pub struct ResourceClaimStatus {
     pub reserved_for: Option<Vec<ResourceClaimConsumerReference>>,
 }
 kubesmith::record!(
-    ResourceClaimStatus, descriptors::RESOURCE_CLAIM_STATUS, [allocation,
+    ResourceClaimStatus, descriptors::resource_claim_status, [allocation,
     deallocation_requested, driver_name, reserved_for]
 );
 
@@ -404,7 +404,7 @@ pub struct ResourceClaimTemplate {
     pub spec: ResourceClaimTemplateSpec,
 }
 kubesmith::record!(
-    ResourceClaimTemplate, descriptors::RESOURCE_CLAIM_TEMPLATE, [metadata, spec]
+    ResourceClaimTemplate, descriptors::resource_claim_template, [metadata, spec]
 );
 impl kubesmith::Resource for ResourceClaimTemplate {
     const API_VERSION: &'static str = "resource.k8s.io/v1alpha2";
@@ -438,7 +438,7 @@ pub struct ResourceClaimTemplateSpec {
     pub spec: ResourceClaimSpec,
 }
 kubesmith::record!(
-    ResourceClaimTemplateSpec, descriptors::RESOURCE_CLAIM_TEMPLATE_SPEC, [metadata,
+    ResourceClaimTemplateSpec, descriptors::resource_claim_template_spec, [metadata,
     spec]
 );
 
@@ -463,7 +463,7 @@ pub struct ResourceClass {
     pub suitable_nodes: Option<NodeSelector>,
 }
 kubesmith::record!(
-    ResourceClass, descriptors::RESOURCE_CLASS, [driver_name, metadata, parameters_ref,
+    ResourceClass, descriptors::resource_class, [driver_name, metadata, parameters_ref,
     structured_parameters, suitable_nodes]
 );
 impl kubesmith::Resource for ResourceClass {
@@ -502,7 +502,7 @@ pub struct ResourceClassParameters {
     pub vendor_parameters: Option<Vec<VendorParameters>>,
 }
 kubesmith::record!(
-    ResourceClassParameters, descriptors::RESOURCE_CLASS_PARAMETERS, [filters,
+    ResourceClassParameters, descriptors::resource_class_parameters, [filters,
     generated_from, metadata, vendor_parameters]
 );
 impl kubesmith::Resource for ResourceClassParameters {
@@ -541,7 +541,7 @@ pub struct ResourceClassParametersReference {
     pub namespace: Option<String>,
 }
 kubesmith::record!(
-    ResourceClassParametersReference, descriptors::RESOURCE_CLASS_PARAMETERS_REFERENCE,
+    ResourceClassParametersReference, descriptors::resource_class_parameters_reference,
     [api_group, kind, name, namespace]
 );
 
@@ -554,7 +554,7 @@ pub struct ResourceFilter {
     pub named_resources: Option<NamedResourcesFilter>,
 }
 kubesmith::record!(
-    ResourceFilter, descriptors::RESOURCE_FILTER, [driver_name, named_resources]
+    ResourceFilter, descriptors::resource_filter, [driver_name, named_resources]
 );
 
 /// ResourceHandle holds opaque resource data for processing by a specific kubelet plugin.
@@ -570,7 +570,7 @@ pub struct ResourceHandle {
     pub structured_data: Option<StructuredResourceHandle>,
 }
 kubesmith::record!(
-    ResourceHandle, descriptors::RESOURCE_HANDLE, [data, driver_name, structured_data]
+    ResourceHandle, descriptors::resource_handle, [data, driver_name, structured_data]
 );
 
 /// ResourceRequest is a request for resources from one particular driver.
@@ -582,7 +582,7 @@ pub struct ResourceRequest {
     pub vendor_parameters: Option<RawExtension>,
 }
 kubesmith::record!(
-    ResourceRequest, descriptors::RESOURCE_REQUEST, [named_resources, vendor_parameters]
+    ResourceRequest, descriptors::resource_request, [named_resources, vendor_parameters]
 );
 
 /// ResourceSlice provides information about available resources on individual nodes.
@@ -600,7 +600,7 @@ pub struct ResourceSlice {
     pub node_name: Option<String>,
 }
 kubesmith::record!(
-    ResourceSlice, descriptors::RESOURCE_SLICE, [driver_name, metadata, named_resources,
+    ResourceSlice, descriptors::resource_slice, [driver_name, metadata, named_resources,
     node_name]
 );
 impl kubesmith::Resource for ResourceSlice {
@@ -639,7 +639,7 @@ pub struct StructuredResourceHandle {
     pub vendor_class_parameters: Option<RawExtension>,
 }
 kubesmith::record!(
-    StructuredResourceHandle, descriptors::STRUCTURED_RESOURCE_HANDLE, [node_name,
+    StructuredResourceHandle, descriptors::structured_resource_handle, [node_name,
     results, vendor_claim_parameters, vendor_class_parameters]
 );
 
@@ -652,340 +652,458 @@ pub struct VendorParameters {
     pub parameters: Option<RawExtension>,
 }
 kubesmith::record!(
-    VendorParameters, descriptors::VENDOR_PARAMETERS, [driver_name, parameters]
+    VendorParameters, descriptors::vendor_parameters, [driver_name, parameters]
 );
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    use crate::api::core::v1::descriptors::NODE_SELECTOR;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
-    use crate::apimachinery::pkg::runtime::descriptors::RAW_EXTENSION;
-    pub static ALLOCATION_RESULT: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.AllocationResult",
-        "AllocationResult contains attributes of an allocated resource.",
-        "AllocationResult available_on_nodes resource_handles shareable",
-        &["availableOnNodes", "resourceHandles", "shareable"],
-        &[
-            Row::Named(
-                "availableOnNodes",
-                &NODE_SELECTOR,
-                "This field will get set by the resource driver after it has allocated the resource to inform the scheduler where it can schedule Pods using the ResourceClaim.\n\nSetting this field is optional. If null, the resource is available everywhere.",
+    use crate::api::core::v1::descriptors::node_selector;
+    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
+    use crate::apimachinery::pkg::runtime::descriptors::raw_extension;
+    #[inline(never)]
+    pub fn allocation_result() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.AllocationResult",
+            description: "AllocationResult contains attributes of an allocated resource.",
+            rust_names: "AllocationResult available_on_nodes resource_handles shareable",
+            wire_names: &["availableOnNodes", "resourceHandles", "shareable"],
+            fields: Fields::Rows(
+                &[
+                    Row::Named(
+                        "availableOnNodes",
+                        node_selector,
+                        "This field will get set by the resource driver after it has allocated the resource to inform the scheduler where it can schedule Pods using the ResourceClaim.\n\nSetting this field is optional. If null, the resource is available everywhere.",
+                    ),
+                    Row::AtomicList(
+                        "resourceHandles",
+                        resource_handle,
+                        "ResourceHandles contain the state associated with an allocation that should be maintained throughout the lifetime of a claim. Each ResourceHandle contains data that should be passed to a specific kubelet plugin once it lands on a node. This data is returned by the driver after a successful allocation and is opaque to Kubernetes. Driver documentation may explain to users how to interpret this data if needed.\n\nSetting this field is optional. It has a maximum size of 32 entries. If null (or empty), it is assumed this allocation will be processed by a single kubelet plugin with no ResourceHandle data attached. The name of the kubelet plugin invoked will match the DriverName set in the ResourceClaimStatus this AllocationResult is embedded in.",
+                    ),
+                    Row::Optional(
+                        "shareable",
+                        Shape::Bool,
+                        "Shareable determines whether the resource supports more than one consumer at a time.",
+                    ),
+                ],
             ),
-            Row::AtomicList(
-                "resourceHandles",
-                &RESOURCE_HANDLE,
-                "ResourceHandles contain the state associated with an allocation that should be maintained throughout the lifetime of a claim. Each ResourceHandle contains data that should be passed to a specific kubelet plugin once it lands on a node. This data is returned by the driver after a successful allocation and is opaque to Kubernetes. Driver documentation may explain to users how to interpret this data if needed.\n\nSetting this field is optional. It has a maximum size of 32 entries. If null (or empty), it is assumed this allocation will be processed by a single kubelet plugin with no ResourceHandle data attached. The name of the kubelet plugin invoked will match the DriverName set in the ResourceClaimStatus this AllocationResult is embedded in.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn driver_allocation_result() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.DriverAllocationResult",
+            description: "DriverAllocationResult contains vendor parameters and the allocation result for one request.",
+            rust_names: "DriverAllocationResult named_resources vendor_request_parameters",
+            wire_names: &["namedResources", "vendorRequestParameters"],
+            fields: Fields::Rows(
+                &[
+                    Row::Named(
+                        "namedResources",
+                        named_resources_allocation_result,
+                        "NamedResources describes the allocation result when using the named resources model.",
+                    ),
+                    Row::Named(
+                        "vendorRequestParameters",
+                        raw_extension,
+                        "VendorRequestParameters are the per-request configuration parameters from the time that the claim was allocated.",
+                    ),
+                ],
             ),
-            Row::Optional(
-                "shareable",
-                Shape::Bool,
-                "Shareable determines whether the resource supports more than one consumer at a time.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn driver_requests() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.DriverRequests",
+            description: "DriverRequests describes all resources that are needed from one particular driver.",
+            rust_names: "DriverRequests driver_name requests vendor_parameters",
+            wire_names: &["driverName", "requests", "vendorParameters"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "driverName",
+                        "DriverName is the name used by the DRA driver kubelet plugin.",
+                    ),
+                    Row::AtomicList(
+                        "requests",
+                        resource_request,
+                        "Requests describes all resources that are needed from the driver.",
+                    ),
+                    Row::Named(
+                        "vendorParameters",
+                        raw_extension,
+                        "VendorParameters are arbitrary setup parameters for all requests of the claim. They are ignored while allocating the claim.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static DRIVER_ALLOCATION_RESULT: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.DriverAllocationResult",
-        "DriverAllocationResult contains vendor parameters and the allocation result for one request.",
-        "DriverAllocationResult named_resources vendor_request_parameters",
-        &["namedResources", "vendorRequestParameters"],
-        &[
-            Row::Named(
-                "namedResources",
-                &NAMED_RESOURCES_ALLOCATION_RESULT,
-                "NamedResources describes the allocation result when using the named resources model.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn named_resources_allocation_result() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.NamedResourcesAllocationResult",
+            description: "NamedResourcesAllocationResult is used in AllocationResultModel.",
+            rust_names: "NamedResourcesAllocationResult name",
+            wire_names: &["name"],
+            fields: Fields::Rows(
+                &[
+                    Row::RequiredText(
+                        "name",
+                        "Name is the name of the selected resource instance.",
+                    ),
+                ],
             ),
-            Row::Named(
-                "vendorRequestParameters",
-                &RAW_EXTENSION,
-                "VendorRequestParameters are the per-request configuration parameters from the time that the claim was allocated.",
-            ),
-        ],
-    );
-    pub static DRIVER_REQUESTS: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.DriverRequests",
-        "DriverRequests describes all resources that are needed from one particular driver.",
-        "DriverRequests driver_name requests vendor_parameters",
-        &["driverName", "requests", "vendorParameters"],
-        &[
-            Row::Text(
-                "driverName",
-                "DriverName is the name used by the DRA driver kubelet plugin.",
-            ),
-            Row::AtomicList(
-                "requests",
-                &RESOURCE_REQUEST,
-                "Requests describes all resources that are needed from the driver.",
-            ),
-            Row::Named(
-                "vendorParameters",
-                &RAW_EXTENSION,
-                "VendorParameters are arbitrary setup parameters for all requests of the claim. They are ignored while allocating the claim.",
-            ),
-        ],
-    );
-    pub static NAMED_RESOURCES_ALLOCATION_RESULT: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.NamedResourcesAllocationResult",
-        "NamedResourcesAllocationResult is used in AllocationResultModel.",
-        "NamedResourcesAllocationResult name",
-        &["name"],
-        &[
-            Row::RequiredText(
-                "name",
-                "Name is the name of the selected resource instance.",
-            ),
-        ],
-    );
-    pub static NAMED_RESOURCES_ATTRIBUTE: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.NamedResourcesAttribute",
-        "NamedResourcesAttribute is a combination of an attribute name and its value.",
-        "NamedResourcesAttribute bool int int_slice name quantity string string_slice version",
-        &[
-            "bool",
-            "int",
-            "intSlice",
-            "name",
-            "quantity",
-            "string",
-            "stringSlice",
-            "version",
-        ],
-        &[
-            Row::Optional("bool", Shape::Bool, "BoolValue is a true/false value."),
-            Row::Optional("int", Shape::Int64, "IntValue is a 64-bit integer."),
-            Row::Named(
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn named_resources_attribute() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.NamedResourcesAttribute",
+            description: "NamedResourcesAttribute is a combination of an attribute name and its value.",
+            rust_names: "NamedResourcesAttribute bool int int_slice name quantity string string_slice version",
+            wire_names: &[
+                "bool",
+                "int",
                 "intSlice",
-                &NAMED_RESOURCES_INT_SLICE,
-                "IntSliceValue is an array of 64-bit integers.",
-            ),
-            Row::RequiredText(
                 "name",
-                "Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain.",
-            ),
-            Row::Optional("quantity", Shape::Quantity, "QuantityValue is a quantity."),
-            Row::Text("string", "StringValue is a string."),
-            Row::Named(
+                "quantity",
+                "string",
                 "stringSlice",
-                &NAMED_RESOURCES_STRING_SLICE,
-                "StringSliceValue is an array of strings.",
-            ),
-            Row::Text(
                 "version",
-                "VersionValue is a semantic version according to semver.org spec 2.0.0.",
-            ),
-        ],
-    );
-    pub static NAMED_RESOURCES_FILTER: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.NamedResourcesFilter",
-        "NamedResourcesFilter is used in ResourceFilterModel.",
-        "NamedResourcesFilter selector",
-        &["selector"],
-        &[
-            Row::RequiredText(
-                "selector",
-                "Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/\n\nIn addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:\n\n   attributes.quantity[\"a\"].isGreaterThan(quantity(\"0\")) &&\n   attributes.stringslice[\"b\"].isSorted()",
-            ),
-        ],
-    );
-    pub static NAMED_RESOURCES_INSTANCE: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.NamedResourcesInstance",
-        "NamedResourcesInstance represents one individual hardware instance that can be selected based on its attributes.",
-        "NamedResourcesInstance attributes name",
-        &["attributes", "name"],
-        &[
-            Row::AtomicList(
-                "attributes",
-                &NAMED_RESOURCES_ATTRIBUTE,
-                "Attributes defines the attributes of this resource instance. The name of each attribute must be unique.",
-            ),
-            Row::RequiredText(
-                "name",
-                "Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain.",
-            ),
-        ],
-    );
-    pub static NAMED_RESOURCES_INT_SLICE: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.NamedResourcesIntSlice",
-        "NamedResourcesIntSlice contains a slice of 64-bit integers.",
-        "NamedResourcesIntSlice ints",
-        &["ints"],
-        &[
-            Row::Required(
-                "ints",
-                Shape::List(
-                    Element::Node(&Node::new(Shape::Int64, "")),
-                    ListType::Atomic,
-                ),
-                "Ints is the slice of 64-bit integers.",
-            ),
-        ],
-    );
-    pub static NAMED_RESOURCES_REQUEST: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.NamedResourcesRequest",
-        "NamedResourcesRequest is used in ResourceRequestModel.",
-        "NamedResourcesRequest selector",
-        &["selector"],
-        &[
-            Row::RequiredText(
-                "selector",
-                "Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/\n\nIn addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:\n\n   attributes.quantity[\"a\"].isGreaterThan(quantity(\"0\")) &&\n   attributes.stringslice[\"b\"].isSorted()",
-            ),
-        ],
-    );
-    pub static NAMED_RESOURCES_RESOURCES: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.NamedResourcesResources",
-        "NamedResourcesResources is used in ResourceModel.",
-        "NamedResourcesResources instances",
-        &["instances"],
-        &[
-            Row::Required(
-                "instances",
-                Shape::List(Element::Named(&NAMED_RESOURCES_INSTANCE), ListType::Atomic),
-                "The list of all individual resources instances currently available.",
-            ),
-        ],
-    );
-    pub static NAMED_RESOURCES_STRING_SLICE: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.NamedResourcesStringSlice",
-        "NamedResourcesStringSlice contains a slice of strings.",
-        "NamedResourcesStringSlice strings",
-        &["strings"],
-        &[
-            Row::Required(
-                "strings",
-                Shape::ATOMIC_STRINGS,
-                "Strings is the slice of strings.",
-            ),
-        ],
-    );
-    pub static POD_SCHEDULING_CONTEXT: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "resource.k8s.io/v1alpha2",
-            kind: "PodSchedulingContext",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.resource.v1alpha2.PodSchedulingContext",
-            "PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use \"WaitForFirstConsumer\" allocation mode.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-            "PodSchedulingContext metadata spec status",
-            &["metadata", "spec", "status", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object metadata",
-                ),
-                Row::Required(
-                    "spec",
-                    Shape::Named(&POD_SCHEDULING_CONTEXT_SPEC),
-                    "Spec describes where resources for the Pod are needed.",
-                ),
-                Row::Named(
-                    "status",
-                    &POD_SCHEDULING_CONTEXT_STATUS,
-                    "Status describes where resources for the Pod can be allocated.",
-                ),
             ],
-        )
-    };
-    pub static POD_SCHEDULING_CONTEXT_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.PodSchedulingContextSpec",
-        "PodSchedulingContextSpec describes where resources for the Pod are needed.",
-        "PodSchedulingContextSpec potential_nodes selected_node",
-        &["potentialNodes", "selectedNode"],
-        &[
-            Row::Optional(
-                "potentialNodes",
-                Shape::ATOMIC_STRINGS,
-                "PotentialNodes lists nodes where the Pod might be able to run.\n\nThe size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.",
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "bool",
+                        Shape::Bool,
+                        "BoolValue is a true/false value.",
+                    ),
+                    Row::Optional("int", Shape::Int64, "IntValue is a 64-bit integer."),
+                    Row::Named(
+                        "intSlice",
+                        named_resources_int_slice,
+                        "IntSliceValue is an array of 64-bit integers.",
+                    ),
+                    Row::RequiredText(
+                        "name",
+                        "Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain.",
+                    ),
+                    Row::Optional(
+                        "quantity",
+                        Shape::Quantity,
+                        "QuantityValue is a quantity.",
+                    ),
+                    Row::Text("string", "StringValue is a string."),
+                    Row::Named(
+                        "stringSlice",
+                        named_resources_string_slice,
+                        "StringSliceValue is an array of strings.",
+                    ),
+                    Row::Text(
+                        "version",
+                        "VersionValue is a semantic version according to semver.org spec 2.0.0.",
+                    ),
+                ],
             ),
-            Row::Text(
-                "selectedNode",
-                "SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use \"WaitForFirstConsumer\" allocation is to be attempted.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn named_resources_filter() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.NamedResourcesFilter",
+            description: "NamedResourcesFilter is used in ResourceFilterModel.",
+            rust_names: "NamedResourcesFilter selector",
+            wire_names: &["selector"],
+            fields: Fields::Rows(
+                &[
+                    Row::RequiredText(
+                        "selector",
+                        "Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/\n\nIn addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:\n\n   attributes.quantity[\"a\"].isGreaterThan(quantity(\"0\")) &&\n   attributes.stringslice[\"b\"].isSorted()",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static POD_SCHEDULING_CONTEXT_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.PodSchedulingContextStatus",
-        "PodSchedulingContextStatus describes where resources for the Pod can be allocated.",
-        "PodSchedulingContextStatus resource_claims",
-        &["resourceClaims"],
-        &[
-            Row::Optional(
-                "resourceClaims",
-                Shape::List(
-                    Element::Named(&RESOURCE_CLAIM_SCHEDULING_STATUS),
-                    ListType::Map(&[Key::defaulted("name", Literal::Str(""))]),
-                ),
-                "ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses \"WaitForFirstConsumer\" allocation mode.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn named_resources_instance() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.NamedResourcesInstance",
+            description: "NamedResourcesInstance represents one individual hardware instance that can be selected based on its attributes.",
+            rust_names: "NamedResourcesInstance attributes name",
+            wire_names: &["attributes", "name"],
+            fields: Fields::Rows(
+                &[
+                    Row::AtomicList(
+                        "attributes",
+                        named_resources_attribute,
+                        "Attributes defines the attributes of this resource instance. The name of each attribute must be unique.",
+                    ),
+                    Row::RequiredText(
+                        "name",
+                        "Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static RESOURCE_CLAIM: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "resource.k8s.io/v1alpha2",
-            kind: "ResourceClaim",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.resource.v1alpha2.ResourceClaim",
-            "ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-            "ResourceClaim metadata spec status",
-            &["metadata", "spec", "status", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object metadata",
-                ),
-                Row::Required(
-                    "spec",
-                    Shape::Named(&RESOURCE_CLAIM_SPEC),
-                    "Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim.",
-                ),
-                Row::Named(
-                    "status",
-                    &RESOURCE_CLAIM_STATUS,
-                    "Status describes whether the resource is available and with which attributes.",
-                ),
-            ],
-        )
-    };
-    pub static RESOURCE_CLAIM_CONSUMER_REFERENCE: Descriptor = Descriptor {
-        usual_keys: &[Key::required("uid")],
-        ..Descriptor::new(
-            "io.k8s.api.resource.v1alpha2.ResourceClaimConsumerReference",
-            "ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim.",
-            "ResourceClaimConsumerReference api_group name resource uid",
-            &["apiGroup", "name", "resource", "uid"],
-            &[
-                Row::Text(
-                    "apiGroup",
-                    "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
-                ),
-                Row::RequiredText(
-                    "name",
-                    "Name is the name of resource being referenced.",
-                ),
-                Row::RequiredText(
-                    "resource",
-                    "Resource is the type of resource being referenced, for example \"pods\".",
-                ),
-                Row::RequiredText(
-                    "uid",
-                    "UID identifies exactly one incarnation of the resource.",
-                ),
-            ],
-        )
-    };
-    pub static RESOURCE_CLAIM_PARAMETERS: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "resource.k8s.io/v1alpha2",
-            kind: "ResourceClaimParameters",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.resource.v1alpha2.ResourceClaimParameters",
-            "ResourceClaimParameters defines resource requests for a ResourceClaim in an in-tree format understood by Kubernetes.",
-            "ResourceClaimParameters driver_requests generated_from metadata shareable",
-            &[
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn named_resources_int_slice() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.NamedResourcesIntSlice",
+            description: "NamedResourcesIntSlice contains a slice of 64-bit integers.",
+            rust_names: "NamedResourcesIntSlice ints",
+            wire_names: &["ints"],
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "ints",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::Int64,
+                                    ..Node::BLANK
+                                },
+                            ),
+                            ListType::Atomic,
+                        ),
+                        "Ints is the slice of 64-bit integers.",
+                    ),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn named_resources_request() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.NamedResourcesRequest",
+            description: "NamedResourcesRequest is used in ResourceRequestModel.",
+            rust_names: "NamedResourcesRequest selector",
+            wire_names: &["selector"],
+            fields: Fields::Rows(
+                &[
+                    Row::RequiredText(
+                        "selector",
+                        "Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/\n\nIn addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:\n\n   attributes.quantity[\"a\"].isGreaterThan(quantity(\"0\")) &&\n   attributes.stringslice[\"b\"].isSorted()",
+                    ),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn named_resources_resources() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.NamedResourcesResources",
+            description: "NamedResourcesResources is used in ResourceModel.",
+            rust_names: "NamedResourcesResources instances",
+            wire_names: &["instances"],
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "instances",
+                        Shape::List(
+                            Element::Named(Link::Getter(named_resources_instance)),
+                            ListType::Atomic,
+                        ),
+                        "The list of all individual resources instances currently available.",
+                    ),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn named_resources_string_slice() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.NamedResourcesStringSlice",
+            description: "NamedResourcesStringSlice contains a slice of strings.",
+            rust_names: "NamedResourcesStringSlice strings",
+            wire_names: &["strings"],
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "strings",
+                        Shape::ATOMIC_STRINGS,
+                        "Strings is the slice of strings.",
+                    ),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn pod_scheduling_context() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.PodSchedulingContext",
+            description: "PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use \"WaitForFirstConsumer\" allocation mode.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
+            rust_names: "PodSchedulingContext metadata spec status",
+            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object metadata",
+                    ),
+                    Row::Required(
+                        "spec",
+                        Shape::Named(Link::Getter(pod_scheduling_context_spec)),
+                        "Spec describes where resources for the Pod are needed.",
+                    ),
+                    Row::Named(
+                        "status",
+                        pod_scheduling_context_status,
+                        "Status describes where resources for the Pod can be allocated.",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "resource.k8s.io/v1alpha2",
+                    kind: "PodSchedulingContext",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn pod_scheduling_context_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.PodSchedulingContextSpec",
+            description: "PodSchedulingContextSpec describes where resources for the Pod are needed.",
+            rust_names: "PodSchedulingContextSpec potential_nodes selected_node",
+            wire_names: &["potentialNodes", "selectedNode"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "potentialNodes",
+                        Shape::ATOMIC_STRINGS,
+                        "PotentialNodes lists nodes where the Pod might be able to run.\n\nThe size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.",
+                    ),
+                    Row::Text(
+                        "selectedNode",
+                        "SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use \"WaitForFirstConsumer\" allocation is to be attempted.",
+                    ),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn pod_scheduling_context_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.PodSchedulingContextStatus",
+            description: "PodSchedulingContextStatus describes where resources for the Pod can be allocated.",
+            rust_names: "PodSchedulingContextStatus resource_claims",
+            wire_names: &["resourceClaims"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "resourceClaims",
+                        Shape::List(
+                            Element::Named(
+                                Link::Getter(resource_claim_scheduling_status),
+                            ),
+                            ListType::Map(
+                                &[
+                                    Key {
+                                        name: "name",
+                                        default: Some(Literal::Str("")),
+                                    },
+                                ],
+                            ),
+                        ),
+                        "ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses \"WaitForFirstConsumer\" allocation mode.",
+                    ),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn resource_claim() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClaim",
+            description: "ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
+            rust_names: "ResourceClaim metadata spec status",
+            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object metadata",
+                    ),
+                    Row::Required(
+                        "spec",
+                        Shape::Named(Link::Getter(resource_claim_spec)),
+                        "Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim.",
+                    ),
+                    Row::Named(
+                        "status",
+                        resource_claim_status,
+                        "Status describes whether the resource is available and with which attributes.",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "resource.k8s.io/v1alpha2",
+                    kind: "ResourceClaim",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn resource_claim_consumer_reference() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClaimConsumerReference",
+            description: "ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim.",
+            rust_names: "ResourceClaimConsumerReference api_group name resource uid",
+            wire_names: &["apiGroup", "name", "resource", "uid"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "apiGroup",
+                        "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
+                    ),
+                    Row::RequiredText(
+                        "name",
+                        "Name is the name of resource being referenced.",
+                    ),
+                    Row::RequiredText(
+                        "resource",
+                        "Resource is the type of resource being referenced, for example \"pods\".",
+                    ),
+                    Row::RequiredText(
+                        "uid",
+                        "UID identifies exactly one incarnation of the resource.",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                usual_keys: &[Key { name: "uid", default: None }],
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn resource_claim_parameters() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClaimParameters",
+            description: "ResourceClaimParameters defines resource requests for a ResourceClaim in an in-tree format understood by Kubernetes.",
+            rust_names: "ResourceClaimParameters driver_requests generated_from metadata shareable",
+            wire_names: &[
                 "driverRequests",
                 "generatedFrom",
                 "metadata",
@@ -993,167 +1111,222 @@ pub(crate) mod descriptors {
                 "apiVersion",
                 "kind",
             ],
-            &[
-                Row::AtomicList(
-                    "driverRequests",
-                    &DRIVER_REQUESTS,
-                    "DriverRequests describes all resources that are needed for the allocated claim. A single claim may use resources coming from different drivers. For each driver, this array has at most one entry which then may have one or more per-driver requests.\n\nMay be empty, in which case the claim can always be allocated.",
-                ),
-                Row::Named(
-                    "generatedFrom",
-                    &RESOURCE_CLAIM_PARAMETERS_REFERENCE,
-                    "If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the claim parameters when the parameter reference of the claim refers to some unknown type.",
-                ),
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object metadata",
-                ),
-                Row::Optional(
-                    "shareable",
-                    Shape::Bool,
-                    "Shareable indicates whether the allocated claim is meant to be shareable by multiple consumers at the same time.",
-                ),
-            ],
-        )
-    };
-    pub static RESOURCE_CLAIM_PARAMETERS_REFERENCE: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.ResourceClaimParametersReference",
-        "ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim.",
-        "ResourceClaimParametersReference api_group kind name",
-        &["apiGroup", "kind", "name"],
-        &[
-            Row::Text(
-                "apiGroup",
-                "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
+            fields: Fields::Rows(
+                &[
+                    Row::AtomicList(
+                        "driverRequests",
+                        driver_requests,
+                        "DriverRequests describes all resources that are needed for the allocated claim. A single claim may use resources coming from different drivers. For each driver, this array has at most one entry which then may have one or more per-driver requests.\n\nMay be empty, in which case the claim can always be allocated.",
+                    ),
+                    Row::Named(
+                        "generatedFrom",
+                        resource_claim_parameters_reference,
+                        "If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the claim parameters when the parameter reference of the claim refers to some unknown type.",
+                    ),
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object metadata",
+                    ),
+                    Row::Optional(
+                        "shareable",
+                        Shape::Bool,
+                        "Shareable indicates whether the allocated claim is meant to be shareable by multiple consumers at the same time.",
+                    ),
+                ],
             ),
-            Row::RequiredText(
-                "kind",
-                "Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example \"ConfigMap\".",
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "resource.k8s.io/v1alpha2",
+                    kind: "ResourceClaimParameters",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn resource_claim_parameters_reference() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClaimParametersReference",
+            description: "ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim.",
+            rust_names: "ResourceClaimParametersReference api_group kind name",
+            wire_names: &["apiGroup", "kind", "name"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "apiGroup",
+                        "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
+                    ),
+                    Row::RequiredText(
+                        "kind",
+                        "Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example \"ConfigMap\".",
+                    ),
+                    Row::RequiredText(
+                        "name",
+                        "Name is the name of resource being referenced.",
+                    ),
+                ],
             ),
-            Row::RequiredText("name", "Name is the name of resource being referenced."),
-        ],
-    );
-    pub static RESOURCE_CLAIM_SCHEDULING_STATUS: Descriptor = Descriptor {
-        usual_keys: &[Key::defaulted("name", Literal::Str(""))],
-        ..Descriptor::new(
-            "io.k8s.api.resource.v1alpha2.ResourceClaimSchedulingStatus",
-            "ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with \"WaitForFirstConsumer\" allocation mode.",
-            "ResourceClaimSchedulingStatus name unsuitable_nodes",
-            &["name", "unsuitableNodes"],
-            &[
-                Row::Text(
-                    "name",
-                    "Name matches the pod.spec.resourceClaims[*].Name field.",
-                ),
-                Row::Optional(
-                    "unsuitableNodes",
-                    Shape::ATOMIC_STRINGS,
-                    "UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.\n\nThe size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced.",
-                ),
-            ],
-        )
-    };
-    pub static RESOURCE_CLAIM_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.ResourceClaimSpec",
-        "ResourceClaimSpec defines how a resource is to be allocated.",
-        "ResourceClaimSpec allocation_mode parameters_ref resource_class_name",
-        &["allocationMode", "parametersRef", "resourceClassName"],
-        &[
-            Row::Text(
-                "allocationMode",
-                "Allocation can start immediately or when a Pod wants to use the resource. \"WaitForFirstConsumer\" is the default.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn resource_claim_scheduling_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClaimSchedulingStatus",
+            description: "ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with \"WaitForFirstConsumer\" allocation mode.",
+            rust_names: "ResourceClaimSchedulingStatus name unsuitable_nodes",
+            wire_names: &["name", "unsuitableNodes"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "name",
+                        "Name matches the pod.spec.resourceClaims[*].Name field.",
+                    ),
+                    Row::Optional(
+                        "unsuitableNodes",
+                        Shape::ATOMIC_STRINGS,
+                        "UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.\n\nThe size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced.",
+                    ),
+                ],
             ),
-            Row::Named(
-                "parametersRef",
-                &RESOURCE_CLAIM_PARAMETERS_REFERENCE,
-                "ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.\n\nThe object must be in the same namespace as the ResourceClaim.",
+            rules: &Rules {
+                usual_keys: &[
+                    Key {
+                        name: "name",
+                        default: Some(Literal::Str("")),
+                    },
+                ],
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn resource_claim_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClaimSpec",
+            description: "ResourceClaimSpec defines how a resource is to be allocated.",
+            rust_names: "ResourceClaimSpec allocation_mode parameters_ref resource_class_name",
+            wire_names: &["allocationMode", "parametersRef", "resourceClassName"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "allocationMode",
+                        "Allocation can start immediately or when a Pod wants to use the resource. \"WaitForFirstConsumer\" is the default.",
+                    ),
+                    Row::Named(
+                        "parametersRef",
+                        resource_claim_parameters_reference,
+                        "ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.\n\nThe object must be in the same namespace as the ResourceClaim.",
+                    ),
+                    Row::RequiredText(
+                        "resourceClassName",
+                        "ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment.",
+                    ),
+                ],
             ),
-            Row::RequiredText(
-                "resourceClassName",
-                "ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment.",
-            ),
-        ],
-    );
-    pub static RESOURCE_CLAIM_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.ResourceClaimStatus",
-        "ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are.",
-        "ResourceClaimStatus allocation deallocation_requested driver_name reserved_for",
-        &["allocation", "deallocationRequested", "driverName", "reservedFor"],
-        &[
-            Row::Named(
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn resource_claim_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClaimStatus",
+            description: "ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are.",
+            rust_names: "ResourceClaimStatus allocation deallocation_requested driver_name reserved_for",
+            wire_names: &[
                 "allocation",
-                &ALLOCATION_RESULT,
-                "Allocation is set by the resource driver once a resource or set of resources has been allocated successfully. If this is not specified, the resources have not been allocated yet.",
-            ),
-            Row::Optional(
                 "deallocationRequested",
-                Shape::Bool,
-                "DeallocationRequested indicates that a ResourceClaim is to be deallocated.\n\nThe driver then must deallocate this claim and reset the field together with clearing the Allocation field.\n\nWhile DeallocationRequested is set, no new consumers may be added to ReservedFor.",
-            ),
-            Row::Text(
                 "driverName",
-                "DriverName is a copy of the driver name from the ResourceClass at the time when allocation started.",
-            ),
-            Row::KeyedList(
                 "reservedFor",
-                &RESOURCE_CLAIM_CONSUMER_REFERENCE,
-                "ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.\n\nThere can be at most 32 such reservations. This may get increased in the future, but not reduced.",
-            ),
-        ],
-    );
-    pub static RESOURCE_CLAIM_TEMPLATE: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "resource.k8s.io/v1alpha2",
-            kind: "ResourceClaimTemplate",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.resource.v1alpha2.ResourceClaimTemplate",
-            "ResourceClaimTemplate is used to produce ResourceClaim objects.",
-            "ResourceClaimTemplate metadata spec",
-            &["metadata", "spec", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object metadata",
-                ),
-                Row::Required(
-                    "spec",
-                    Shape::Named(&RESOURCE_CLAIM_TEMPLATE_SPEC),
-                    "Describes the ResourceClaim that is to be generated.\n\nThis field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore.",
-                ),
             ],
-        )
-    };
-    pub static RESOURCE_CLAIM_TEMPLATE_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.ResourceClaimTemplateSpec",
-        "ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.",
-        "ResourceClaimTemplateSpec metadata spec",
-        &["metadata", "spec"],
-        &[
-            Row::Named(
-                "metadata",
-                &OBJECT_META,
-                "ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation.",
+            fields: Fields::Rows(
+                &[
+                    Row::Named(
+                        "allocation",
+                        allocation_result,
+                        "Allocation is set by the resource driver once a resource or set of resources has been allocated successfully. If this is not specified, the resources have not been allocated yet.",
+                    ),
+                    Row::Optional(
+                        "deallocationRequested",
+                        Shape::Bool,
+                        "DeallocationRequested indicates that a ResourceClaim is to be deallocated.\n\nThe driver then must deallocate this claim and reset the field together with clearing the Allocation field.\n\nWhile DeallocationRequested is set, no new consumers may be added to ReservedFor.",
+                    ),
+                    Row::Text(
+                        "driverName",
+                        "DriverName is a copy of the driver name from the ResourceClass at the time when allocation started.",
+                    ),
+                    Row::KeyedList(
+                        "reservedFor",
+                        resource_claim_consumer_reference,
+                        "ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.\n\nThere can be at most 32 such reservations. This may get increased in the future, but not reduced.",
+                    ),
+                ],
             ),
-            Row::Required(
-                "spec",
-                Shape::Named(&RESOURCE_CLAIM_SPEC),
-                "Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn resource_claim_template() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClaimTemplate",
+            description: "ResourceClaimTemplate is used to produce ResourceClaim objects.",
+            rust_names: "ResourceClaimTemplate metadata spec",
+            wire_names: &["metadata", "spec", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object metadata",
+                    ),
+                    Row::Required(
+                        "spec",
+                        Shape::Named(Link::Getter(resource_claim_template_spec)),
+                        "Describes the ResourceClaim that is to be generated.\n\nThis field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static RESOURCE_CLASS: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "resource.k8s.io/v1alpha2",
-            kind: "ResourceClass",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.resource.v1alpha2.ResourceClass",
-            "ResourceClass is used by administrators to influence how resources are allocated.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-            "ResourceClass driver_name metadata parameters_ref structured_parameters suitable_nodes",
-            &[
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "resource.k8s.io/v1alpha2",
+                    kind: "ResourceClaimTemplate",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn resource_claim_template_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClaimTemplateSpec",
+            description: "ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.",
+            rust_names: "ResourceClaimTemplateSpec metadata spec",
+            wire_names: &["metadata", "spec"],
+            fields: Fields::Rows(
+                &[
+                    Row::Named(
+                        "metadata",
+                        object_meta,
+                        "ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation.",
+                    ),
+                    Row::Required(
+                        "spec",
+                        Shape::Named(Link::Getter(resource_claim_spec)),
+                        "Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here.",
+                    ),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn resource_class() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClass",
+            description: "ResourceClass is used by administrators to influence how resources are allocated.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
+            rust_names: "ResourceClass driver_name metadata parameters_ref structured_parameters suitable_nodes",
+            wire_names: &[
                 "driverName",
                 "metadata",
                 "parametersRef",
@@ -1162,44 +1335,50 @@ pub(crate) mod descriptors {
                 "apiVersion",
                 "kind",
             ],
-            &[
-                Row::RequiredText(
-                    "driverName",
-                    "DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.\n\nResource drivers have a unique name in forward domain order (acme.example.com).",
-                ),
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object metadata",
-                ),
-                Row::Named(
-                    "parametersRef",
-                    &RESOURCE_CLASS_PARAMETERS_REFERENCE,
-                    "ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec.",
-                ),
-                Row::Optional(
-                    "structuredParameters",
-                    Shape::Bool,
-                    "If and only if allocation of claims using this class is handled via structured parameters, then StructuredParameters must be set to true.",
-                ),
-                Row::Named(
-                    "suitableNodes",
-                    &NODE_SELECTOR,
-                    "Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.\n\nSetting this field is optional. If null, all nodes are candidates.",
-                ),
-            ],
-        )
-    };
-    pub static RESOURCE_CLASS_PARAMETERS: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "resource.k8s.io/v1alpha2",
-            kind: "ResourceClassParameters",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.resource.v1alpha2.ResourceClassParameters",
-            "ResourceClassParameters defines resource requests for a ResourceClass in an in-tree format understood by Kubernetes.",
-            "ResourceClassParameters filters generated_from metadata vendor_parameters",
-            &[
+            fields: Fields::Rows(
+                &[
+                    Row::RequiredText(
+                        "driverName",
+                        "DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.\n\nResource drivers have a unique name in forward domain order (acme.example.com).",
+                    ),
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object metadata",
+                    ),
+                    Row::Named(
+                        "parametersRef",
+                        resource_class_parameters_reference,
+                        "ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec.",
+                    ),
+                    Row::Optional(
+                        "structuredParameters",
+                        Shape::Bool,
+                        "If and only if allocation of claims using this class is handled via structured parameters, then StructuredParameters must be set to true.",
+                    ),
+                    Row::Named(
+                        "suitableNodes",
+                        node_selector,
+                        "Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.\n\nSetting this field is optional. If null, all nodes are candidates.",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "resource.k8s.io/v1alpha2",
+                    kind: "ResourceClass",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn resource_class_parameters() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClassParameters",
+            description: "ResourceClassParameters defines resource requests for a ResourceClass in an in-tree format understood by Kubernetes.",
+            rust_names: "ResourceClassParameters filters generated_from metadata vendor_parameters",
+            wire_names: &[
                 "filters",
                 "generatedFrom",
                 "metadata",
@@ -1207,117 +1386,150 @@ pub(crate) mod descriptors {
                 "apiVersion",
                 "kind",
             ],
-            &[
-                Row::AtomicList(
-                    "filters",
-                    &RESOURCE_FILTER,
-                    "Filters describes additional contraints that must be met when using the class.",
-                ),
-                Row::Named(
-                    "generatedFrom",
-                    &RESOURCE_CLASS_PARAMETERS_REFERENCE,
-                    "If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the class parameters when the parameter reference of the class refers to some unknown type.",
-                ),
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object metadata",
-                ),
-                Row::AtomicList(
-                    "vendorParameters",
-                    &VENDOR_PARAMETERS,
-                    "VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver.",
-                ),
-            ],
-        )
-    };
-    pub static RESOURCE_CLASS_PARAMETERS_REFERENCE: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.ResourceClassParametersReference",
-        "ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass.",
-        "ResourceClassParametersReference api_group kind name namespace",
-        &["apiGroup", "kind", "name", "namespace"],
-        &[
-            Row::Text(
-                "apiGroup",
-                "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
+            fields: Fields::Rows(
+                &[
+                    Row::AtomicList(
+                        "filters",
+                        resource_filter,
+                        "Filters describes additional contraints that must be met when using the class.",
+                    ),
+                    Row::Named(
+                        "generatedFrom",
+                        resource_class_parameters_reference,
+                        "If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the class parameters when the parameter reference of the class refers to some unknown type.",
+                    ),
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object metadata",
+                    ),
+                    Row::AtomicList(
+                        "vendorParameters",
+                        vendor_parameters,
+                        "VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver.",
+                    ),
+                ],
             ),
-            Row::RequiredText(
-                "kind",
-                "Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata.",
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "resource.k8s.io/v1alpha2",
+                    kind: "ResourceClassParameters",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn resource_class_parameters_reference() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceClassParametersReference",
+            description: "ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass.",
+            rust_names: "ResourceClassParametersReference api_group kind name namespace",
+            wire_names: &["apiGroup", "kind", "name", "namespace"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "apiGroup",
+                        "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
+                    ),
+                    Row::RequiredText(
+                        "kind",
+                        "Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata.",
+                    ),
+                    Row::RequiredText(
+                        "name",
+                        "Name is the name of resource being referenced.",
+                    ),
+                    Row::Text(
+                        "namespace",
+                        "Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources.",
+                    ),
+                ],
             ),
-            Row::RequiredText("name", "Name is the name of resource being referenced."),
-            Row::Text(
-                "namespace",
-                "Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn resource_filter() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceFilter",
+            description: "ResourceFilter is a filter for resources from one particular driver.",
+            rust_names: "ResourceFilter driver_name named_resources",
+            wire_names: &["driverName", "namedResources"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "driverName",
+                        "DriverName is the name used by the DRA driver kubelet plugin.",
+                    ),
+                    Row::Named(
+                        "namedResources",
+                        named_resources_filter,
+                        "NamedResources describes a resource filter using the named resources model.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static RESOURCE_FILTER: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.ResourceFilter",
-        "ResourceFilter is a filter for resources from one particular driver.",
-        "ResourceFilter driver_name named_resources",
-        &["driverName", "namedResources"],
-        &[
-            Row::Text(
-                "driverName",
-                "DriverName is the name used by the DRA driver kubelet plugin.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn resource_handle() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceHandle",
+            description: "ResourceHandle holds opaque resource data for processing by a specific kubelet plugin.",
+            rust_names: "ResourceHandle data driver_name structured_data",
+            wire_names: &["data", "driverName", "structuredData"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "data",
+                        "Data contains the opaque data associated with this ResourceHandle. It is set by the controller component of the resource driver whose name matches the DriverName set in the ResourceClaimStatus this ResourceHandle is embedded in. It is set at allocation time and is intended for processing by the kubelet plugin whose name matches the DriverName set in this ResourceHandle.\n\nThe maximum size of this field is 16KiB. This may get increased in the future, but not reduced.",
+                    ),
+                    Row::Text(
+                        "driverName",
+                        "DriverName specifies the name of the resource driver whose kubelet plugin should be invoked to process this ResourceHandle's data once it lands on a node. This may differ from the DriverName set in ResourceClaimStatus this ResourceHandle is embedded in.",
+                    ),
+                    Row::Named(
+                        "structuredData",
+                        structured_resource_handle,
+                        "If StructuredData is set, then it needs to be used instead of Data.",
+                    ),
+                ],
             ),
-            Row::Named(
-                "namedResources",
-                &NAMED_RESOURCES_FILTER,
-                "NamedResources describes a resource filter using the named resources model.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn resource_request() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceRequest",
+            description: "ResourceRequest is a request for resources from one particular driver.",
+            rust_names: "ResourceRequest named_resources vendor_parameters",
+            wire_names: &["namedResources", "vendorParameters"],
+            fields: Fields::Rows(
+                &[
+                    Row::Named(
+                        "namedResources",
+                        named_resources_request,
+                        "NamedResources describes a request for resources with the named resources model.",
+                    ),
+                    Row::Named(
+                        "vendorParameters",
+                        raw_extension,
+                        "VendorParameters are arbitrary setup parameters for the requested resource. They are ignored while allocating a claim.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static RESOURCE_HANDLE: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.ResourceHandle",
-        "ResourceHandle holds opaque resource data for processing by a specific kubelet plugin.",
-        "ResourceHandle data driver_name structured_data",
-        &["data", "driverName", "structuredData"],
-        &[
-            Row::Text(
-                "data",
-                "Data contains the opaque data associated with this ResourceHandle. It is set by the controller component of the resource driver whose name matches the DriverName set in the ResourceClaimStatus this ResourceHandle is embedded in. It is set at allocation time and is intended for processing by the kubelet plugin whose name matches the DriverName set in this ResourceHandle.\n\nThe maximum size of this field is 16KiB. This may get increased in the future, but not reduced.",
-            ),
-            Row::Text(
-                "driverName",
-                "DriverName specifies the name of the resource driver whose kubelet plugin should be invoked to process this ResourceHandle's data once it lands on a node. This may differ from the DriverName set in ResourceClaimStatus this ResourceHandle is embedded in.",
-            ),
-            Row::Named(
-                "structuredData",
-                &STRUCTURED_RESOURCE_HANDLE,
-                "If StructuredData is set, then it needs to be used instead of Data.",
-            ),
-        ],
-    );
-    pub static RESOURCE_REQUEST: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.ResourceRequest",
-        "ResourceRequest is a request for resources from one particular driver.",
-        "ResourceRequest named_resources vendor_parameters",
-        &["namedResources", "vendorParameters"],
-        &[
-            Row::Named(
-                "namedResources",
-                &NAMED_RESOURCES_REQUEST,
-                "NamedResources describes a request for resources with the named resources model.",
-            ),
-            Row::Named(
-                "vendorParameters",
-                &RAW_EXTENSION,
-                "VendorParameters are arbitrary setup parameters for the requested resource. They are ignored while allocating a claim.",
-            ),
-        ],
-    );
-    pub static RESOURCE_SLICE: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "resource.k8s.io/v1alpha2",
-            kind: "ResourceSlice",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.resource.v1alpha2.ResourceSlice",
-            "ResourceSlice provides information about available resources on individual nodes.",
-            "ResourceSlice driver_name metadata named_resources node_name",
-            &[
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn resource_slice() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.ResourceSlice",
+            description: "ResourceSlice provides information about available resources on individual nodes.",
+            rust_names: "ResourceSlice driver_name metadata named_resources node_name",
+            wire_names: &[
                 "driverName",
                 "metadata",
                 "namedResources",
@@ -1325,70 +1537,99 @@ pub(crate) mod descriptors {
                 "apiVersion",
                 "kind",
             ],
-            &[
-                Row::RequiredText(
-                    "driverName",
-                    "DriverName identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.",
-                ),
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object metadata",
-                ),
-                Row::Named(
-                    "namedResources",
-                    &NAMED_RESOURCES_RESOURCES,
-                    "NamedResources describes available resources using the named resources model.",
-                ),
-                Row::Text(
-                    "nodeName",
-                    "NodeName identifies the node which provides the resources if they are local to a node.\n\nA field selector can be used to list only ResourceSlice objects with a certain node name.",
-                ),
-            ],
-        )
-    };
-    pub static STRUCTURED_RESOURCE_HANDLE: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.StructuredResourceHandle",
-        "StructuredResourceHandle is the in-tree representation of the allocation result.",
-        "StructuredResourceHandle node_name results vendor_claim_parameters vendor_class_parameters",
-        &["nodeName", "results", "vendorClaimParameters", "vendorClassParameters"],
-        &[
-            Row::Text(
+            fields: Fields::Rows(
+                &[
+                    Row::RequiredText(
+                        "driverName",
+                        "DriverName identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.",
+                    ),
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object metadata",
+                    ),
+                    Row::Named(
+                        "namedResources",
+                        named_resources_resources,
+                        "NamedResources describes available resources using the named resources model.",
+                    ),
+                    Row::Text(
+                        "nodeName",
+                        "NodeName identifies the node which provides the resources if they are local to a node.\n\nA field selector can be used to list only ResourceSlice objects with a certain node name.",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "resource.k8s.io/v1alpha2",
+                    kind: "ResourceSlice",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn structured_resource_handle() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.StructuredResourceHandle",
+            description: "StructuredResourceHandle is the in-tree representation of the allocation result.",
+            rust_names: "StructuredResourceHandle node_name results vendor_claim_parameters vendor_class_parameters",
+            wire_names: &[
                 "nodeName",
-                "NodeName is the name of the node providing the necessary resources if the resources are local to a node.",
-            ),
-            Row::Required(
                 "results",
-                Shape::List(Element::Named(&DRIVER_ALLOCATION_RESULT), ListType::Atomic),
-                "Results lists all allocated driver resources.",
-            ),
-            Row::Named(
                 "vendorClaimParameters",
-                &RAW_EXTENSION,
-                "VendorClaimParameters are the per-claim configuration parameters from the resource claim parameters at the time that the claim was allocated.",
-            ),
-            Row::Named(
                 "vendorClassParameters",
-                &RAW_EXTENSION,
-                "VendorClassParameters are the per-claim configuration parameters from the resource class at the time that the claim was allocated.",
+            ],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "nodeName",
+                        "NodeName is the name of the node providing the necessary resources if the resources are local to a node.",
+                    ),
+                    Row::Required(
+                        "results",
+                        Shape::List(
+                            Element::Named(Link::Getter(driver_allocation_result)),
+                            ListType::Atomic,
+                        ),
+                        "Results lists all allocated driver resources.",
+                    ),
+                    Row::Named(
+                        "vendorClaimParameters",
+                        raw_extension,
+                        "VendorClaimParameters are the per-claim configuration parameters from the resource claim parameters at the time that the claim was allocated.",
+                    ),
+                    Row::Named(
+                        "vendorClassParameters",
+                        raw_extension,
+                        "VendorClassParameters are the per-claim configuration parameters from the resource class at the time that the claim was allocated.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static VENDOR_PARAMETERS: Descriptor = Descriptor::new(
-        "io.k8s.api.resource.v1alpha2.VendorParameters",
-        "VendorParameters are opaque parameters for one particular driver.",
-        "VendorParameters driver_name parameters",
-        &["driverName", "parameters"],
-        &[
-            Row::Text(
-                "driverName",
-                "DriverName is the name used by the DRA driver kubelet plugin.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn vendor_parameters() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.resource.v1alpha2.VendorParameters",
+            description: "VendorParameters are opaque parameters for one particular driver.",
+            rust_names: "VendorParameters driver_name parameters",
+            wire_names: &["driverName", "parameters"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "driverName",
+                        "DriverName is the name used by the DRA driver kubelet plugin.",
+                    ),
+                    Row::Named(
+                        "parameters",
+                        raw_extension,
+                        "Parameters can be arbitrary setup parameters. They are ignored while allocating a claim.",
+                    ),
+                ],
             ),
-            Row::Named(
-                "parameters",
-                &RAW_EXTENSION,
-                "Parameters can be arbitrary setup parameters. They are ignored while allocating a claim.",
-            ),
-        ],
-    );
+            rules: Rules::PLAIN,
+        }
+    }
 }

@@ -22,7 +22,7 @@ pub struct BoundObjectReference {
     pub uid: Option<String>,
 }
 kubesmith::record!(
-    BoundObjectReference, descriptors::BOUND_OBJECT_REFERENCE, [api_version, kind, name,
+    BoundObjectReference, descriptors::bound_object_reference, [api_version, kind, name,
     uid]
 );
 
@@ -35,7 +35,7 @@ pub struct SelfSubjectReview {
     pub status: Option<SelfSubjectReviewStatus>,
 }
 kubesmith::record!(
-    SelfSubjectReview, descriptors::SELF_SUBJECT_REVIEW, [metadata, status]
+    SelfSubjectReview, descriptors::self_subject_review, [metadata, status]
 );
 impl kubesmith::Resource for SelfSubjectReview {
     const API_VERSION: &'static str = "authentication.k8s.io/v1";
@@ -64,7 +64,7 @@ pub struct SelfSubjectReviewStatus {
     pub user_info: Option<UserInfo>,
 }
 kubesmith::record!(
-    SelfSubjectReviewStatus, descriptors::SELF_SUBJECT_REVIEW_STATUS, [user_info]
+    SelfSubjectReviewStatus, descriptors::self_subject_review_status, [user_info]
 );
 
 /// TokenRequest requests a token for a given service account.
@@ -77,7 +77,7 @@ pub struct TokenRequest {
     /// Status is filled in by the server and indicates whether the token can be authenticated.
     pub status: Option<TokenRequestStatus>,
 }
-kubesmith::record!(TokenRequest, descriptors::TOKEN_REQUEST, [metadata, spec, status]);
+kubesmith::record!(TokenRequest, descriptors::token_request, [metadata, spec, status]);
 impl kubesmith::Resource for TokenRequest {
     const API_VERSION: &'static str = "authentication.k8s.io/v1";
     const GROUP: &'static str = "authentication.k8s.io";
@@ -109,7 +109,7 @@ pub struct TokenRequestSpec {
     pub expiration_seconds: Option<i64>,
 }
 kubesmith::record!(
-    TokenRequestSpec, descriptors::TOKEN_REQUEST_SPEC, [audiences, bound_object_ref,
+    TokenRequestSpec, descriptors::token_request_spec, [audiences, bound_object_ref,
     expiration_seconds]
 );
 
@@ -122,7 +122,7 @@ pub struct TokenRequestStatus {
     pub token: String,
 }
 kubesmith::record!(
-    TokenRequestStatus, descriptors::TOKEN_REQUEST_STATUS, [expiration_timestamp, token]
+    TokenRequestStatus, descriptors::token_request_status, [expiration_timestamp, token]
 );
 
 /// TokenReview attempts to authenticate a token to a known user. Note: TokenReview requests may be cached by the webhook token authenticator plugin in the kube-apiserver.
@@ -135,7 +135,7 @@ pub struct TokenReview {
     /// Status is filled in by the server and indicates whether the request can be authenticated.
     pub status: Option<TokenReviewStatus>,
 }
-kubesmith::record!(TokenReview, descriptors::TOKEN_REVIEW, [metadata, spec, status]);
+kubesmith::record!(TokenReview, descriptors::token_review, [metadata, spec, status]);
 impl kubesmith::Resource for TokenReview {
     const API_VERSION: &'static str = "authentication.k8s.io/v1";
     const GROUP: &'static str = "authentication.k8s.io";
@@ -164,7 +164,7 @@ pub struct TokenReviewSpec {
     /// Token is the opaque bearer token.
     pub token: Option<String>,
 }
-kubesmith::record!(TokenReviewSpec, descriptors::TOKEN_REVIEW_SPEC, [audiences, token]);
+kubesmith::record!(TokenReviewSpec, descriptors::token_review_spec, [audiences, token]);
 
 /// TokenReviewStatus is the result of the token authentication request.
 #[derive(Clone, Default)]
@@ -179,7 +179,7 @@ pub struct TokenReviewStatus {
     pub user: Option<UserInfo>,
 }
 kubesmith::record!(
-    TokenReviewStatus, descriptors::TOKEN_REVIEW_STATUS, [audiences, authenticated,
+    TokenReviewStatus, descriptors::token_review_status, [audiences, authenticated,
     error, user]
 );
 
@@ -195,238 +195,308 @@ pub struct UserInfo {
     /// The name that uniquely identifies this user among all active users.
     pub username: Option<String>,
 }
-kubesmith::record!(UserInfo, descriptors::USER_INFO, [extra, groups, uid, username]);
+kubesmith::record!(UserInfo, descriptors::user_info, [extra, groups, uid, username]);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
-    pub static BOUND_OBJECT_REFERENCE: Descriptor = Descriptor::new(
-        "io.k8s.api.authentication.v1.BoundObjectReference",
-        "BoundObjectReference is a reference to an object that a token is bound to.",
-        "BoundObjectReference api_version kind name uid",
-        &["apiVersion", "kind", "name", "uid"],
-        &[
-            Row::Text("apiVersion", "API version of the referent."),
-            Row::Text(
-                "kind",
-                "Kind of the referent. Valid kinds are 'Pod' and 'Secret'.",
-            ),
-            Row::Text("name", "Name of the referent."),
-            Row::Text("uid", "UID of the referent."),
-        ],
-    );
-    pub static SELF_SUBJECT_REVIEW: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "authentication.k8s.io/v1",
-            kind: "SelfSubjectReview",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.authentication.v1.SelfSubjectReview",
-            "SelfSubjectReview contains the user information that the kube-apiserver has about the user making this request. When using impersonation, users will receive the user info of the user being impersonated.  If impersonation or request header authentication is used, any extra keys will have their case ignored and returned as lowercase.",
-            "SelfSubjectReview metadata status",
-            &["metadata", "status", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                ),
-                Row::Named(
-                    "status",
-                    &SELF_SUBJECT_REVIEW_STATUS,
-                    "Status is filled in by the server with the user attributes.",
-                ),
-            ],
-        )
-    };
-    pub static SELF_SUBJECT_REVIEW_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.authentication.v1.SelfSubjectReviewStatus",
-        "SelfSubjectReviewStatus is filled by the kube-apiserver and sent back to a user.",
-        "SelfSubjectReviewStatus user_info",
-        &["userInfo"],
-        &[
-            Row::Named(
-                "userInfo",
-                &USER_INFO,
-                "User attributes of the user making this request.",
-            ),
-        ],
-    );
-    pub static TOKEN_REQUEST: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "authentication.k8s.io/v1",
-            kind: "TokenRequest",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.authentication.v1.TokenRequest",
-            "TokenRequest requests a token for a given service account.",
-            "TokenRequest metadata spec status",
-            &["metadata", "spec", "status", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                ),
-                Row::Required(
-                    "spec",
-                    Shape::Named(&TOKEN_REQUEST_SPEC),
-                    "Spec holds information about the request being evaluated",
-                ),
-                Row::Named(
-                    "status",
-                    &TOKEN_REQUEST_STATUS,
-                    "Status is filled in by the server and indicates whether the token can be authenticated.",
-                ),
-            ],
-        )
-    };
-    pub static TOKEN_REQUEST_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.authentication.v1.TokenRequestSpec",
-        "TokenRequestSpec contains client provided parameters of a token request.",
-        "TokenRequestSpec audiences bound_object_ref expiration_seconds",
-        &["audiences", "boundObjectRef", "expirationSeconds"],
-        &[
-            Row::Required(
-                "audiences",
-                Shape::ATOMIC_STRINGS,
-                "Audiences are the intendend audiences of the token. A recipient of a token must identify themself with an identifier in the list of audiences of the token, and otherwise should reject the token. A token issued for multiple audiences may be used to authenticate against any of the audiences listed but implies a high degree of trust between the target audiences.",
-            ),
-            Row::Named(
-                "boundObjectRef",
-                &BOUND_OBJECT_REFERENCE,
-                "BoundObjectRef is a reference to an object that the token will be bound to. The token will only be valid for as long as the bound object exists. NOTE: The API server's TokenReview endpoint will validate the BoundObjectRef, but other audiences may not. Keep ExpirationSeconds small if you want prompt revocation.",
-            ),
-            Row::Optional(
-                "expirationSeconds",
-                Shape::Int64,
-                "ExpirationSeconds is the requested duration of validity of the request. The token issuer may return a token with a different validity duration so a client needs to check the 'expiration' field in a response.",
-            ),
-        ],
-    );
-    pub static TOKEN_REQUEST_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.authentication.v1.TokenRequestStatus",
-        "TokenRequestStatus is the result of a token request.",
-        "TokenRequestStatus expiration_timestamp token",
-        &["expirationTimestamp", "token"],
-        &[
-            Row::Whole(
-                &Field::new(
-                    "expirationTimestamp",
-                    Node::new(
-                            Shape::Time,
-                            "ExpirationTimestamp is the time of expiration of the returned token.",
-                        )
-                        .or_null(),
-                    true,
-                    Storage::Plain,
-                ),
-            ),
-            Row::RequiredText("token", "Token is the opaque bearer token."),
-        ],
-    );
-    pub static TOKEN_REVIEW: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "authentication.k8s.io/v1",
-            kind: "TokenReview",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.authentication.v1.TokenReview",
-            "TokenReview attempts to authenticate a token to a known user. Note: TokenReview requests may be cached by the webhook token authenticator plugin in the kube-apiserver.",
-            "TokenReview metadata spec status",
-            &["metadata", "spec", "status", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                ),
-                Row::Required(
-                    "spec",
-                    Shape::Named(&TOKEN_REVIEW_SPEC),
-                    "Spec holds information about the request being evaluated",
-                ),
-                Row::Named(
-                    "status",
-                    &TOKEN_REVIEW_STATUS,
-                    "Status is filled in by the server and indicates whether the request can be authenticated.",
-                ),
-            ],
-        )
-    };
-    pub static TOKEN_REVIEW_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.authentication.v1.TokenReviewSpec",
-        "TokenReviewSpec is a description of the token authentication request.",
-        "TokenReviewSpec audiences token",
-        &["audiences", "token"],
-        &[
-            Row::Optional(
-                "audiences",
-                Shape::ATOMIC_STRINGS,
-                "Audiences is a list of the identifiers that the resource server presented with the token identifies as. Audience-aware token authenticators will verify that the token was intended for at least one of the audiences in this list. If no audiences are provided, the audience will default to the audience of the Kubernetes apiserver.",
-            ),
-            Row::Text("token", "Token is the opaque bearer token."),
-        ],
-    );
-    pub static TOKEN_REVIEW_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.authentication.v1.TokenReviewStatus",
-        "TokenReviewStatus is the result of the token authentication request.",
-        "TokenReviewStatus audiences authenticated error user",
-        &["audiences", "authenticated", "error", "user"],
-        &[
-            Row::Optional(
-                "audiences",
-                Shape::ATOMIC_STRINGS,
-                "Audiences are audience identifiers chosen by the authenticator that are compatible with both the TokenReview and token. An identifier is any identifier in the intersection of the TokenReviewSpec audiences and the token's audiences. A client of the TokenReview API that sets the spec.audiences field should validate that a compatible audience identifier is returned in the status.audiences field to ensure that the TokenReview server is audience aware. If a TokenReview returns an empty status.audience field where status.authenticated is \"true\", the token is valid against the audience of the Kubernetes API server.",
-            ),
-            Row::Optional(
-                "authenticated",
-                Shape::Bool,
-                "Authenticated indicates that the token was associated with a known user.",
-            ),
-            Row::Text("error", "Error indicates that the token couldn't be checked"),
-            Row::Named(
-                "user",
-                &USER_INFO,
-                "User is the UserInfo associated with the provided token.",
-            ),
-        ],
-    );
-    pub static USER_INFO: Descriptor = Descriptor::new(
-        "io.k8s.api.authentication.v1.UserInfo",
-        "UserInfo holds the information about the user needed to implement the user.Info interface.",
-        "UserInfo extra groups uid username",
-        &["extra", "groups", "uid", "username"],
-        &[
-            Row::Optional(
-                "extra",
-                Shape::Map(
-                    Element::Node(
-                        &Node::new(
-                            Shape::List(
-                                Element::Node(&Node::new(Shape::String, "")),
-                                ListType::Unmarked,
-                            ),
-                            "",
-                        ),
+    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
+    #[inline(never)]
+    pub fn bound_object_reference() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authentication.v1.BoundObjectReference",
+            description: "BoundObjectReference is a reference to an object that a token is bound to.",
+            rust_names: "BoundObjectReference api_version kind name uid",
+            wire_names: &["apiVersion", "kind", "name", "uid"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text("apiVersion", "API version of the referent."),
+                    Row::Text(
+                        "kind",
+                        "Kind of the referent. Valid kinds are 'Pod' and 'Secret'.",
                     ),
-                ),
-                "Any additional information provided by the authenticator.",
+                    Row::Text("name", "Name of the referent."),
+                    Row::Text("uid", "UID of the referent."),
+                ],
             ),
-            Row::Optional(
-                "groups",
-                Shape::ATOMIC_STRINGS,
-                "The names of groups this user is a part of.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn self_subject_review() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authentication.v1.SelfSubjectReview",
+            description: "SelfSubjectReview contains the user information that the kube-apiserver has about the user making this request. When using impersonation, users will receive the user info of the user being impersonated.  If impersonation or request header authentication is used, any extra keys will have their case ignored and returned as lowercase.",
+            rust_names: "SelfSubjectReview metadata status",
+            wire_names: &["metadata", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                    ),
+                    Row::Named(
+                        "status",
+                        self_subject_review_status,
+                        "Status is filled in by the server with the user attributes.",
+                    ),
+                ],
             ),
-            Row::Text(
-                "uid",
-                "A unique value that identifies this user across time. If this user is deleted and another user by the same name is added, they will have different UIDs.",
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "authentication.k8s.io/v1",
+                    kind: "SelfSubjectReview",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn self_subject_review_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authentication.v1.SelfSubjectReviewStatus",
+            description: "SelfSubjectReviewStatus is filled by the kube-apiserver and sent back to a user.",
+            rust_names: "SelfSubjectReviewStatus user_info",
+            wire_names: &["userInfo"],
+            fields: Fields::Rows(
+                &[
+                    Row::Named(
+                        "userInfo",
+                        user_info,
+                        "User attributes of the user making this request.",
+                    ),
+                ],
             ),
-            Row::Text(
-                "username",
-                "The name that uniquely identifies this user among all active users.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn token_request() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authentication.v1.TokenRequest",
+            description: "TokenRequest requests a token for a given service account.",
+            rust_names: "TokenRequest metadata spec status",
+            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                    ),
+                    Row::Required(
+                        "spec",
+                        Shape::Named(Link::Getter(token_request_spec)),
+                        "Spec holds information about the request being evaluated",
+                    ),
+                    Row::Named(
+                        "status",
+                        token_request_status,
+                        "Status is filled in by the server and indicates whether the token can be authenticated.",
+                    ),
+                ],
             ),
-        ],
-    );
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "authentication.k8s.io/v1",
+                    kind: "TokenRequest",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn token_request_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authentication.v1.TokenRequestSpec",
+            description: "TokenRequestSpec contains client provided parameters of a token request.",
+            rust_names: "TokenRequestSpec audiences bound_object_ref expiration_seconds",
+            wire_names: &["audiences", "boundObjectRef", "expirationSeconds"],
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "audiences",
+                        Shape::ATOMIC_STRINGS,
+                        "Audiences are the intendend audiences of the token. A recipient of a token must identify themself with an identifier in the list of audiences of the token, and otherwise should reject the token. A token issued for multiple audiences may be used to authenticate against any of the audiences listed but implies a high degree of trust between the target audiences.",
+                    ),
+                    Row::Named(
+                        "boundObjectRef",
+                        bound_object_reference,
+                        "BoundObjectRef is a reference to an object that the token will be bound to. The token will only be valid for as long as the bound object exists. NOTE: The API server's TokenReview endpoint will validate the BoundObjectRef, but other audiences may not. Keep ExpirationSeconds small if you want prompt revocation.",
+                    ),
+                    Row::Optional(
+                        "expirationSeconds",
+                        Shape::Int64,
+                        "ExpirationSeconds is the requested duration of validity of the request. The token issuer may return a token with a different validity duration so a client needs to check the 'expiration' field in a response.",
+                    ),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn token_request_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authentication.v1.TokenRequestStatus",
+            description: "TokenRequestStatus is the result of a token request.",
+            rust_names: "TokenRequestStatus expiration_timestamp token",
+            wire_names: &["expirationTimestamp", "token"],
+            fields: Fields::Rows(
+                &[
+                    Row::Whole(
+                        &Field {
+                            name: "expirationTimestamp",
+                            node: Node {
+                                shape: Shape::Time,
+                                description: "ExpirationTimestamp is the time of expiration of the returned token.",
+                                nullable: true,
+                                ..Node::BLANK
+                            },
+                            required: true,
+                            storage: Storage::Plain,
+                            ..Field::BLANK
+                        },
+                    ),
+                    Row::RequiredText("token", "Token is the opaque bearer token."),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn token_review() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authentication.v1.TokenReview",
+            description: "TokenReview attempts to authenticate a token to a known user. Note: TokenReview requests may be cached by the webhook token authenticator plugin in the kube-apiserver.",
+            rust_names: "TokenReview metadata spec status",
+            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                    ),
+                    Row::Required(
+                        "spec",
+                        Shape::Named(Link::Getter(token_review_spec)),
+                        "Spec holds information about the request being evaluated",
+                    ),
+                    Row::Named(
+                        "status",
+                        token_review_status,
+                        "Status is filled in by the server and indicates whether the request can be authenticated.",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "authentication.k8s.io/v1",
+                    kind: "TokenReview",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn token_review_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authentication.v1.TokenReviewSpec",
+            description: "TokenReviewSpec is a description of the token authentication request.",
+            rust_names: "TokenReviewSpec audiences token",
+            wire_names: &["audiences", "token"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "audiences",
+                        Shape::ATOMIC_STRINGS,
+                        "Audiences is a list of the identifiers that the resource server presented with the token identifies as. Audience-aware token authenticators will verify that the token was intended for at least one of the audiences in this list. If no audiences are provided, the audience will default to the audience of the Kubernetes apiserver.",
+                    ),
+                    Row::Text("token", "Token is the opaque bearer token."),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn token_review_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authentication.v1.TokenReviewStatus",
+            description: "TokenReviewStatus is the result of the token authentication request.",
+            rust_names: "TokenReviewStatus audiences authenticated error user",
+            wire_names: &["audiences", "authenticated", "error", "user"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "audiences",
+                        Shape::ATOMIC_STRINGS,
+                        "Audiences are audience identifiers chosen by the authenticator that are compatible with both the TokenReview and token. An identifier is any identifier in the intersection of the TokenReviewSpec audiences and the token's audiences. A client of the TokenReview API that sets the spec.audiences field should validate that a compatible audience identifier is returned in the status.audiences field to ensure that the TokenReview server is audience aware. If a TokenReview returns an empty status.audience field where status.authenticated is \"true\", the token is valid against the audience of the Kubernetes API server.",
+                    ),
+                    Row::Optional(
+                        "authenticated",
+                        Shape::Bool,
+                        "Authenticated indicates that the token was associated with a known user.",
+                    ),
+                    Row::Text(
+                        "error",
+                        "Error indicates that the token couldn't be checked",
+                    ),
+                    Row::Named(
+                        "user",
+                        user_info,
+                        "User is the UserInfo associated with the provided token.",
+                    ),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn user_info() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authentication.v1.UserInfo",
+            description: "UserInfo holds the information about the user needed to implement the user.Info interface.",
+            rust_names: "UserInfo extra groups uid username",
+            wire_names: &["extra", "groups", "uid", "username"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "extra",
+                        Shape::Map(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::List(
+                                        Element::Node(
+                                            &Node {
+                                                shape: Shape::String,
+                                                ..Node::BLANK
+                                            },
+                                        ),
+                                        ListType::Unmarked,
+                                    ),
+                                    ..Node::BLANK
+                                },
+                            ),
+                        ),
+                        "Any additional information provided by the authenticator.",
+                    ),
+                    Row::Optional(
+                        "groups",
+                        Shape::ATOMIC_STRINGS,
+                        "The names of groups this user is a part of.",
+                    ),
+                    Row::Text(
+                        "uid",
+                        "A unique value that identifies this user across time. If this user is deleted and another user by the same name is added, they will have different UIDs.",
+                    ),
+                    Row::Text(
+                        "username",
+                        "The name that uniquely identifies this user among all active users.",
+                    ),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
 }

@@ -18,7 +18,7 @@ pub struct CrossVersionObjectReference {
     pub name: String,
 }
 kubesmith::record!(
-    CrossVersionObjectReference, descriptors::CROSS_VERSION_OBJECT_REFERENCE,
+    CrossVersionObjectReference, descriptors::cross_version_object_reference,
     [api_version, kind, name]
 );
 
@@ -33,7 +33,7 @@ pub struct HorizontalPodAutoscaler {
     pub status: Option<HorizontalPodAutoscalerStatus>,
 }
 kubesmith::record!(
-    HorizontalPodAutoscaler, descriptors::HORIZONTAL_POD_AUTOSCALER, [metadata, spec,
+    HorizontalPodAutoscaler, descriptors::horizontal_pod_autoscaler, [metadata, spec,
     status]
 );
 impl kubesmith::Resource for HorizontalPodAutoscaler {
@@ -72,7 +72,7 @@ pub struct HorizontalPodAutoscalerSpec {
     pub target_cpu_utilization_percentage: Option<i32>,
 }
 kubesmith::record!(
-    HorizontalPodAutoscalerSpec, descriptors::HORIZONTAL_POD_AUTOSCALER_SPEC,
+    HorizontalPodAutoscalerSpec, descriptors::horizontal_pod_autoscaler_spec,
     [max_replicas, min_replicas, scale_target_ref, target_cpu_utilization_percentage]
 );
 
@@ -91,7 +91,7 @@ pub struct HorizontalPodAutoscalerStatus {
     pub observed_generation: Option<i64>,
 }
 kubesmith::record!(
-    HorizontalPodAutoscalerStatus, descriptors::HORIZONTAL_POD_AUTOSCALER_STATUS,
+    HorizontalPodAutoscalerStatus, descriptors::horizontal_pod_autoscaler_status,
     [current_cpu_utilization_percentage, current_replicas, desired_replicas,
     last_scale_time, observed_generation]
 );
@@ -106,7 +106,7 @@ pub struct Scale {
     /// status is the current status of the scale. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>. Read-only.
     pub status: Option<ScaleStatus>,
 }
-kubesmith::record!(Scale, descriptors::SCALE, [metadata, spec, status]);
+kubesmith::record!(Scale, descriptors::scale, [metadata, spec, status]);
 impl kubesmith::Resource for Scale {
     const API_VERSION: &'static str = "autoscaling/v1";
     const GROUP: &'static str = "autoscaling";
@@ -133,7 +133,7 @@ pub struct ScaleSpec {
     /// replicas is the desired number of instances for the scaled object.
     pub replicas: Option<i32>,
 }
-kubesmith::record!(ScaleSpec, descriptors::SCALE_SPEC, [replicas]);
+kubesmith::record!(ScaleSpec, descriptors::scale_spec, [replicas]);
 
 /// ScaleStatus represents the current status of a scale subresource.
 #[derive(Clone, Default)]
@@ -143,190 +143,235 @@ pub struct ScaleStatus {
     /// selector is the label query over pods that should match the replicas count. This is same as the label selector but in the string format to avoid introspection by clients. The string will be in the same format as the query-param syntax. More info about label selectors: <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/>
     pub selector: Option<String>,
 }
-kubesmith::record!(ScaleStatus, descriptors::SCALE_STATUS, [replicas, selector]);
+kubesmith::record!(ScaleStatus, descriptors::scale_status, [replicas, selector]);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
-    pub static CROSS_VERSION_OBJECT_REFERENCE: Descriptor = Descriptor {
-        map_type: Some(MapType::Atomic),
-        ..Descriptor::new(
-            "io.k8s.api.autoscaling.v1.CrossVersionObjectReference",
-            "CrossVersionObjectReference contains enough information to let you identify the referred resource.",
-            "CrossVersionObjectReference api_version kind name",
-            &["apiVersion", "kind", "name"],
-            &[
-                Row::Text("apiVersion", "apiVersion is the API version of the referent"),
-                Row::RequiredText(
-                    "kind",
-                    "kind is the kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
-                ),
-                Row::RequiredText(
-                    "name",
-                    "name is the name of the referent; More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names",
-                ),
-            ],
-        )
-    };
-    pub static HORIZONTAL_POD_AUTOSCALER: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "autoscaling/v1",
-            kind: "HorizontalPodAutoscaler",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.autoscaling.v1.HorizontalPodAutoscaler",
-            "configuration of a horizontal pod autoscaler.",
-            "HorizontalPodAutoscaler metadata spec status",
-            &["metadata", "spec", "status", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                ),
-                Row::Named(
-                    "spec",
-                    &HORIZONTAL_POD_AUTOSCALER_SPEC,
-                    "spec defines the behaviour of autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status.",
-                ),
-                Row::Named(
-                    "status",
-                    &HORIZONTAL_POD_AUTOSCALER_STATUS,
-                    "status is the current information about the autoscaler.",
-                ),
-            ],
-        )
-    };
-    pub static HORIZONTAL_POD_AUTOSCALER_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v1.HorizontalPodAutoscalerSpec",
-        "specification of a horizontal pod autoscaler.",
-        "HorizontalPodAutoscalerSpec max_replicas min_replicas scale_target_ref target_cpu_utilization_percentage",
-        &[
-            "maxReplicas",
-            "minReplicas",
-            "scaleTargetRef",
-            "targetCPUUtilizationPercentage",
-        ],
-        &[
-            Row::Required(
+    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
+    #[inline(never)]
+    pub fn cross_version_object_reference() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v1.CrossVersionObjectReference",
+            description: "CrossVersionObjectReference contains enough information to let you identify the referred resource.",
+            rust_names: "CrossVersionObjectReference api_version kind name",
+            wire_names: &["apiVersion", "kind", "name"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "apiVersion",
+                        "apiVersion is the API version of the referent",
+                    ),
+                    Row::RequiredText(
+                        "kind",
+                        "kind is the kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
+                    ),
+                    Row::RequiredText(
+                        "name",
+                        "name is the name of the referent; More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                map_type: Some(MapType::Atomic),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn horizontal_pod_autoscaler() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v1.HorizontalPodAutoscaler",
+            description: "configuration of a horizontal pod autoscaler.",
+            rust_names: "HorizontalPodAutoscaler metadata spec status",
+            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                    ),
+                    Row::Named(
+                        "spec",
+                        horizontal_pod_autoscaler_spec,
+                        "spec defines the behaviour of autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status.",
+                    ),
+                    Row::Named(
+                        "status",
+                        horizontal_pod_autoscaler_status,
+                        "status is the current information about the autoscaler.",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "autoscaling/v1",
+                    kind: "HorizontalPodAutoscaler",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn horizontal_pod_autoscaler_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v1.HorizontalPodAutoscalerSpec",
+            description: "specification of a horizontal pod autoscaler.",
+            rust_names: "HorizontalPodAutoscalerSpec max_replicas min_replicas scale_target_ref target_cpu_utilization_percentage",
+            wire_names: &[
                 "maxReplicas",
-                Shape::Int32,
-                "maxReplicas is the upper limit for the number of pods that can be set by the autoscaler; cannot be smaller than MinReplicas.",
-            ),
-            Row::Optional(
                 "minReplicas",
-                Shape::Int32,
-                "minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available.",
-            ),
-            Row::Required(
                 "scaleTargetRef",
-                Shape::Named(&CROSS_VERSION_OBJECT_REFERENCE),
-                "reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of pods by using its Scale subresource.",
-            ),
-            Row::Optional(
                 "targetCPUUtilizationPercentage",
-                Shape::Int32,
-                "targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the default autoscaling policy will be used.",
-            ),
-        ],
-    );
-    pub static HORIZONTAL_POD_AUTOSCALER_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v1.HorizontalPodAutoscalerStatus",
-        "current status of a horizontal pod autoscaler",
-        "HorizontalPodAutoscalerStatus current_cpu_utilization_percentage current_replicas desired_replicas last_scale_time observed_generation",
-        &[
-            "currentCPUUtilizationPercentage",
-            "currentReplicas",
-            "desiredReplicas",
-            "lastScaleTime",
-            "observedGeneration",
-        ],
-        &[
-            Row::Optional(
-                "currentCPUUtilizationPercentage",
-                Shape::Int32,
-                "currentCPUUtilizationPercentage is the current average CPU utilization over all pods, represented as a percentage of requested CPU, e.g. 70 means that an average pod is using now 70% of its requested CPU.",
-            ),
-            Row::Required(
-                "currentReplicas",
-                Shape::Int32,
-                "currentReplicas is the current number of replicas of pods managed by this autoscaler.",
-            ),
-            Row::Required(
-                "desiredReplicas",
-                Shape::Int32,
-                "desiredReplicas is the  desired number of replicas of pods managed by this autoscaler.",
-            ),
-            Row::Optional(
-                "lastScaleTime",
-                Shape::Time,
-                "lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods; used by the autoscaler to control how often the number of pods is changed.",
-            ),
-            Row::Optional(
-                "observedGeneration",
-                Shape::Int64,
-                "observedGeneration is the most recent generation observed by this autoscaler.",
-            ),
-        ],
-    );
-    pub static SCALE: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "autoscaling/v1",
-            kind: "Scale",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.autoscaling.v1.Scale",
-            "Scale represents a scaling request for a resource.",
-            "Scale metadata spec status",
-            &["metadata", "spec", "status", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.",
-                ),
-                Row::Named(
-                    "spec",
-                    &SCALE_SPEC,
-                    "spec defines the behavior of the scale. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status.",
-                ),
-                Row::Named(
-                    "status",
-                    &SCALE_STATUS,
-                    "status is the current status of the scale. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status. Read-only.",
-                ),
             ],
-        )
-    };
-    pub static SCALE_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v1.ScaleSpec",
-        "ScaleSpec describes the attributes of a scale subresource.",
-        "ScaleSpec replicas",
-        &["replicas"],
-        &[
-            Row::Optional(
-                "replicas",
-                Shape::Int32,
-                "replicas is the desired number of instances for the scaled object.",
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "maxReplicas",
+                        Shape::Int32,
+                        "maxReplicas is the upper limit for the number of pods that can be set by the autoscaler; cannot be smaller than MinReplicas.",
+                    ),
+                    Row::Optional(
+                        "minReplicas",
+                        Shape::Int32,
+                        "minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available.",
+                    ),
+                    Row::Required(
+                        "scaleTargetRef",
+                        Shape::Named(Link::Getter(cross_version_object_reference)),
+                        "reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of pods by using its Scale subresource.",
+                    ),
+                    Row::Optional(
+                        "targetCPUUtilizationPercentage",
+                        Shape::Int32,
+                        "targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the default autoscaling policy will be used.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static SCALE_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v1.ScaleStatus",
-        "ScaleStatus represents the current status of a scale subresource.",
-        "ScaleStatus replicas selector",
-        &["replicas", "selector"],
-        &[
-            Row::Required(
-                "replicas",
-                Shape::Int32,
-                "replicas is the actual number of observed instances of the scaled object.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn horizontal_pod_autoscaler_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v1.HorizontalPodAutoscalerStatus",
+            description: "current status of a horizontal pod autoscaler",
+            rust_names: "HorizontalPodAutoscalerStatus current_cpu_utilization_percentage current_replicas desired_replicas last_scale_time observed_generation",
+            wire_names: &[
+                "currentCPUUtilizationPercentage",
+                "currentReplicas",
+                "desiredReplicas",
+                "lastScaleTime",
+                "observedGeneration",
+            ],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "currentCPUUtilizationPercentage",
+                        Shape::Int32,
+                        "currentCPUUtilizationPercentage is the current average CPU utilization over all pods, represented as a percentage of requested CPU, e.g. 70 means that an average pod is using now 70% of its requested CPU.",
+                    ),
+                    Row::Required(
+                        "currentReplicas",
+                        Shape::Int32,
+                        "currentReplicas is the current number of replicas of pods managed by this autoscaler.",
+                    ),
+                    Row::Required(
+                        "desiredReplicas",
+                        Shape::Int32,
+                        "desiredReplicas is the  desired number of replicas of pods managed by this autoscaler.",
+                    ),
+                    Row::Optional(
+                        "lastScaleTime",
+                        Shape::Time,
+                        "lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods; used by the autoscaler to control how often the number of pods is changed.",
+                    ),
+                    Row::Optional(
+                        "observedGeneration",
+                        Shape::Int64,
+                        "observedGeneration is the most recent generation observed by this autoscaler.",
+                    ),
+                ],
             ),
-            Row::Text(
-                "selector",
-                "selector is the label query over pods that should match the replicas count. This is same as the label selector but in the string format to avoid introspection by clients. The string will be in the same format as the query-param syntax. More info about label selectors: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn scale() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v1.Scale",
+            description: "Scale represents a scaling request for a resource.",
+            rust_names: "Scale metadata spec status",
+            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.",
+                    ),
+                    Row::Named(
+                        "spec",
+                        scale_spec,
+                        "spec defines the behavior of the scale. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status.",
+                    ),
+                    Row::Named(
+                        "status",
+                        scale_status,
+                        "status is the current status of the scale. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status. Read-only.",
+                    ),
+                ],
             ),
-        ],
-    );
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "autoscaling/v1",
+                    kind: "Scale",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn scale_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v1.ScaleSpec",
+            description: "ScaleSpec describes the attributes of a scale subresource.",
+            rust_names: "ScaleSpec replicas",
+            wire_names: &["replicas"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "replicas",
+                        Shape::Int32,
+                        "replicas is the desired number of instances for the scaled object.",
+                    ),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn scale_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v1.ScaleStatus",
+            description: "ScaleStatus represents the current status of a scale subresource.",
+            rust_names: "ScaleStatus replicas selector",
+            wire_names: &["replicas", "selector"],
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "replicas",
+                        Shape::Int32,
+                        "replicas is the actual number of observed instances of the scaled object.",
+                    ),
+                    Row::Text(
+                        "selector",
+                        "selector is the label query over pods that should match the replicas count. This is same as the label selector but in the string format to avoid introspection by clients. The string will be in the same format as the query-param syntax. More info about label selectors: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/",
+                    ),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
 }

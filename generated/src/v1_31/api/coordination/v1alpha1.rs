@@ -16,7 +16,7 @@ pub struct LeaseCandidate {
     /// spec contains the specification of the Lease. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
     pub spec: Option<LeaseCandidateSpec>,
 }
-kubesmith::record!(LeaseCandidate, descriptors::LEASE_CANDIDATE, [metadata, spec]);
+kubesmith::record!(LeaseCandidate, descriptors::lease_candidate, [metadata, spec]);
 impl kubesmith::Resource for LeaseCandidate {
     const API_VERSION: &'static str = "coordination.k8s.io/v1alpha1";
     const GROUP: &'static str = "coordination.k8s.io";
@@ -61,78 +61,90 @@ pub struct LeaseCandidateSpec {
     pub renew_time: Option<MicroTime>,
 }
 kubesmith::record!(
-    LeaseCandidateSpec, descriptors::LEASE_CANDIDATE_SPEC, [binary_version,
+    LeaseCandidateSpec, descriptors::lease_candidate_spec, [binary_version,
     emulation_version, lease_name, ping_time, preferred_strategies, renew_time]
 );
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
-    pub static LEASE_CANDIDATE: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "coordination.k8s.io/v1alpha1",
-            kind: "LeaseCandidate",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.coordination.v1alpha1.LeaseCandidate",
-            "LeaseCandidate defines a candidate for a Lease object. Candidates are created such that coordinated leader election will pick the best leader from the list of candidates.",
-            "LeaseCandidate metadata spec",
-            &["metadata", "spec", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                ),
-                Row::Named(
-                    "spec",
-                    &LEASE_CANDIDATE_SPEC,
-                    "spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                ),
-            ],
-        )
-    };
-    pub static LEASE_CANDIDATE_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.coordination.v1alpha1.LeaseCandidateSpec",
-        "LeaseCandidateSpec is a specification of a Lease.",
-        "LeaseCandidateSpec binary_version emulation_version lease_name ping_time preferred_strategies renew_time",
-        &[
-            "binaryVersion",
-            "emulationVersion",
-            "leaseName",
-            "pingTime",
-            "preferredStrategies",
-            "renewTime",
-        ],
-        &[
-            Row::Text(
+    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
+    #[inline(never)]
+    pub fn lease_candidate() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.coordination.v1alpha1.LeaseCandidate",
+            description: "LeaseCandidate defines a candidate for a Lease object. Candidates are created such that coordinated leader election will pick the best leader from the list of candidates.",
+            rust_names: "LeaseCandidate metadata spec",
+            wire_names: &["metadata", "spec", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                    ),
+                    Row::Named(
+                        "spec",
+                        lease_candidate_spec,
+                        "spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "coordination.k8s.io/v1alpha1",
+                    kind: "LeaseCandidate",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn lease_candidate_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.coordination.v1alpha1.LeaseCandidateSpec",
+            description: "LeaseCandidateSpec is a specification of a Lease.",
+            rust_names: "LeaseCandidateSpec binary_version emulation_version lease_name ping_time preferred_strategies renew_time",
+            wire_names: &[
                 "binaryVersion",
-                "BinaryVersion is the binary version. It must be in a semver format without leading `v`. This field is required when strategy is \"OldestEmulationVersion\"",
-            ),
-            Row::Text(
                 "emulationVersion",
-                "EmulationVersion is the emulation version. It must be in a semver format without leading `v`. EmulationVersion must be less than or equal to BinaryVersion. This field is required when strategy is \"OldestEmulationVersion\"",
-            ),
-            Row::RequiredText(
                 "leaseName",
-                "LeaseName is the name of the lease for which this candidate is contending. This field is immutable.",
-            ),
-            Row::Optional(
                 "pingTime",
-                Shape::MicroTime,
-                "PingTime is the last time that the server has requested the LeaseCandidate to renew. It is only done during leader election to check if any LeaseCandidates have become ineligible. When PingTime is updated, the LeaseCandidate will respond by updating RenewTime.",
-            ),
-            Row::Required(
                 "preferredStrategies",
-                Shape::ATOMIC_STRINGS,
-                "PreferredStrategies indicates the list of strategies for picking the leader for coordinated leader election. The list is ordered, and the first strategy supersedes all other strategies. The list is used by coordinated leader election to make a decision about the final election strategy. This follows as - If all clients have strategy X as the first element in this list, strategy X will be used. - If a candidate has strategy [X] and another candidate has strategy [Y, X], Y supersedes X and strategy Y\n  will be used.\n- If a candidate has strategy [X, Y] and another candidate has strategy [Y, X], this is a user error and leader\n  election will not operate the Lease until resolved.\n(Alpha) Using this field requires the CoordinatedLeaderElection feature gate to be enabled.",
-            ),
-            Row::Optional(
                 "renewTime",
-                Shape::MicroTime,
-                "RenewTime is the time that the LeaseCandidate was last updated. Any time a Lease needs to do leader election, the PingTime field is updated to signal to the LeaseCandidate that they should update the RenewTime. Old LeaseCandidate objects are also garbage collected if it has been hours since the last renew. The PingTime field is updated regularly to prevent garbage collection for still active LeaseCandidates.",
+            ],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "binaryVersion",
+                        "BinaryVersion is the binary version. It must be in a semver format without leading `v`. This field is required when strategy is \"OldestEmulationVersion\"",
+                    ),
+                    Row::Text(
+                        "emulationVersion",
+                        "EmulationVersion is the emulation version. It must be in a semver format without leading `v`. EmulationVersion must be less than or equal to BinaryVersion. This field is required when strategy is \"OldestEmulationVersion\"",
+                    ),
+                    Row::RequiredText(
+                        "leaseName",
+                        "LeaseName is the name of the lease for which this candidate is contending. This field is immutable.",
+                    ),
+                    Row::Optional(
+                        "pingTime",
+                        Shape::MicroTime,
+                        "PingTime is the last time that the server has requested the LeaseCandidate to renew. It is only done during leader election to check if any LeaseCandidates have become ineligible. When PingTime is updated, the LeaseCandidate will respond by updating RenewTime.",
+                    ),
+                    Row::Required(
+                        "preferredStrategies",
+                        Shape::ATOMIC_STRINGS,
+                        "PreferredStrategies indicates the list of strategies for picking the leader for coordinated leader election. The list is ordered, and the first strategy supersedes all other strategies. The list is used by coordinated leader election to make a decision about the final election strategy. This follows as - If all clients have strategy X as the first element in this list, strategy X will be used. - If a candidate has strategy [X] and another candidate has strategy [Y, X], Y supersedes X and strategy Y\n  will be used.\n- If a candidate has strategy [X, Y] and another candidate has strategy [Y, X], this is a user error and leader\n  election will not operate the Lease until resolved.\n(Alpha) Using this field requires the CoordinatedLeaderElection feature gate to be enabled.",
+                    ),
+                    Row::Optional(
+                        "renewTime",
+                        Shape::MicroTime,
+                        "RenewTime is the time that the LeaseCandidate was last updated. Any time a Lease needs to do leader election, the PingTime field is updated to signal to the LeaseCandidate that they should update the RenewTime. Old LeaseCandidate objects are also garbage collected if it has been hours since the last renew. The PingTime field is updated regularly to prevent garbage collection for still active LeaseCandidates.",
+                    ),
+                ],
             ),
-        ],
-    );
+            rules: Rules::PLAIN,
+        }
+    }
 }

@@ -19,7 +19,7 @@ pub struct ContainerResourceMetricSource {
     pub target: MetricTarget,
 }
 kubesmith::record!(
-    ContainerResourceMetricSource, descriptors::CONTAINER_RESOURCE_METRIC_SOURCE,
+    ContainerResourceMetricSource, descriptors::container_resource_metric_source,
     [container, name, target]
 );
 
@@ -34,7 +34,7 @@ pub struct ContainerResourceMetricStatus {
     pub name: String,
 }
 kubesmith::record!(
-    ContainerResourceMetricStatus, descriptors::CONTAINER_RESOURCE_METRIC_STATUS,
+    ContainerResourceMetricStatus, descriptors::container_resource_metric_status,
     [container, current, name]
 );
 
@@ -49,7 +49,7 @@ pub struct CrossVersionObjectReference {
     pub name: String,
 }
 kubesmith::record!(
-    CrossVersionObjectReference, descriptors::CROSS_VERSION_OBJECT_REFERENCE,
+    CrossVersionObjectReference, descriptors::cross_version_object_reference,
     [api_version, kind, name]
 );
 
@@ -62,7 +62,7 @@ pub struct ExternalMetricSource {
     pub target: MetricTarget,
 }
 kubesmith::record!(
-    ExternalMetricSource, descriptors::EXTERNAL_METRIC_SOURCE, [metric, target]
+    ExternalMetricSource, descriptors::external_metric_source, [metric, target]
 );
 
 /// ExternalMetricStatus indicates the current value of a global metric not associated with any Kubernetes object.
@@ -74,7 +74,7 @@ pub struct ExternalMetricStatus {
     pub metric: MetricIdentifier,
 }
 kubesmith::record!(
-    ExternalMetricStatus, descriptors::EXTERNAL_METRIC_STATUS, [current, metric]
+    ExternalMetricStatus, descriptors::external_metric_status, [current, metric]
 );
 
 /// HPAScalingPolicy is a single policy which must hold true for a specified past interval.
@@ -88,7 +88,7 @@ pub struct HPAScalingPolicy {
     pub value: i32,
 }
 kubesmith::record!(
-    HPAScalingPolicy, descriptors::HPA_SCALING_POLICY, [period_seconds, type_, value]
+    HPAScalingPolicy, descriptors::hpa_scaling_policy, [period_seconds, type_, value]
 );
 
 /// HPAScalingRules configures the scaling behavior for one direction. These Rules are applied after calculating DesiredReplicas from metrics for the HPA. They can limit the scaling velocity by specifying scaling policies. They can prevent flapping by specifying the stabilization window, so that the number of replicas is not set instantly, instead, the safest value from the stabilization window is chosen.
@@ -102,7 +102,7 @@ pub struct HPAScalingRules {
     pub stabilization_window_seconds: Option<i32>,
 }
 kubesmith::record!(
-    HPAScalingRules, descriptors::HPA_SCALING_RULES, [policies, select_policy,
+    HPAScalingRules, descriptors::hpa_scaling_rules, [policies, select_policy,
     stabilization_window_seconds]
 );
 
@@ -117,7 +117,7 @@ pub struct HorizontalPodAutoscaler {
     pub status: Option<HorizontalPodAutoscalerStatus>,
 }
 kubesmith::record!(
-    HorizontalPodAutoscaler, descriptors::HORIZONTAL_POD_AUTOSCALER, [metadata, spec,
+    HorizontalPodAutoscaler, descriptors::horizontal_pod_autoscaler, [metadata, spec,
     status]
 );
 impl kubesmith::Resource for HorizontalPodAutoscaler {
@@ -155,7 +155,7 @@ pub struct HorizontalPodAutoscalerBehavior {
     pub scale_up: Option<HPAScalingRules>,
 }
 kubesmith::record!(
-    HorizontalPodAutoscalerBehavior, descriptors::HORIZONTAL_POD_AUTOSCALER_BEHAVIOR,
+    HorizontalPodAutoscalerBehavior, descriptors::horizontal_pod_autoscaler_behavior,
     [scale_down, scale_up]
 );
 
@@ -174,7 +174,7 @@ pub struct HorizontalPodAutoscalerCondition {
     pub type_: String,
 }
 kubesmith::record!(
-    HorizontalPodAutoscalerCondition, descriptors::HORIZONTAL_POD_AUTOSCALER_CONDITION,
+    HorizontalPodAutoscalerCondition, descriptors::horizontal_pod_autoscaler_condition,
     [last_transition_time, message, reason, status, type_]
 );
 
@@ -193,7 +193,7 @@ pub struct HorizontalPodAutoscalerSpec {
     pub scale_target_ref: CrossVersionObjectReference,
 }
 kubesmith::record!(
-    HorizontalPodAutoscalerSpec, descriptors::HORIZONTAL_POD_AUTOSCALER_SPEC, [behavior,
+    HorizontalPodAutoscalerSpec, descriptors::horizontal_pod_autoscaler_spec, [behavior,
     max_replicas, metrics, min_replicas, scale_target_ref]
 );
 
@@ -214,7 +214,7 @@ pub struct HorizontalPodAutoscalerStatus {
     pub observed_generation: Option<i64>,
 }
 kubesmith::record!(
-    HorizontalPodAutoscalerStatus, descriptors::HORIZONTAL_POD_AUTOSCALER_STATUS,
+    HorizontalPodAutoscalerStatus, descriptors::horizontal_pod_autoscaler_status,
     [conditions, current_metrics, current_replicas, desired_replicas, last_scale_time,
     observed_generation]
 );
@@ -227,7 +227,7 @@ pub struct MetricIdentifier {
     /// selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics.
     pub selector: Option<LabelSelector>,
 }
-kubesmith::record!(MetricIdentifier, descriptors::METRIC_IDENTIFIER, [name, selector]);
+kubesmith::record!(MetricIdentifier, descriptors::metric_identifier, [name, selector]);
 
 /// MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once).
 #[derive(Clone, Default)]
@@ -246,7 +246,7 @@ pub struct MetricSpec {
     pub type_: String,
 }
 kubesmith::record!(
-    MetricSpec, descriptors::METRIC_SPEC, [container_resource, external, object, pods,
+    MetricSpec, descriptors::metric_spec, [container_resource, external, object, pods,
     resource, type_]
 );
 
@@ -267,7 +267,7 @@ pub struct MetricStatus {
     pub type_: String,
 }
 kubesmith::record!(
-    MetricStatus, descriptors::METRIC_STATUS, [container_resource, external, object,
+    MetricStatus, descriptors::metric_status, [container_resource, external, object,
     pods, resource, type_]
 );
 
@@ -284,7 +284,7 @@ pub struct MetricTarget {
     pub value: Option<Quantity>,
 }
 kubesmith::record!(
-    MetricTarget, descriptors::METRIC_TARGET, [average_utilization, average_value, type_,
+    MetricTarget, descriptors::metric_target, [average_utilization, average_value, type_,
     value]
 );
 
@@ -299,7 +299,7 @@ pub struct MetricValueStatus {
     pub value: Option<Quantity>,
 }
 kubesmith::record!(
-    MetricValueStatus, descriptors::METRIC_VALUE_STATUS, [average_utilization,
+    MetricValueStatus, descriptors::metric_value_status, [average_utilization,
     average_value, value]
 );
 
@@ -314,7 +314,7 @@ pub struct ObjectMetricSource {
     pub target: MetricTarget,
 }
 kubesmith::record!(
-    ObjectMetricSource, descriptors::OBJECT_METRIC_SOURCE, [described_object, metric,
+    ObjectMetricSource, descriptors::object_metric_source, [described_object, metric,
     target]
 );
 
@@ -329,7 +329,7 @@ pub struct ObjectMetricStatus {
     pub metric: MetricIdentifier,
 }
 kubesmith::record!(
-    ObjectMetricStatus, descriptors::OBJECT_METRIC_STATUS, [current, described_object,
+    ObjectMetricStatus, descriptors::object_metric_status, [current, described_object,
     metric]
 );
 
@@ -341,7 +341,7 @@ pub struct PodsMetricSource {
     /// target specifies the target value for the given metric
     pub target: MetricTarget,
 }
-kubesmith::record!(PodsMetricSource, descriptors::PODS_METRIC_SOURCE, [metric, target]);
+kubesmith::record!(PodsMetricSource, descriptors::pods_metric_source, [metric, target]);
 
 /// PodsMetricStatus indicates the current value of a metric describing each pod in the current scale target (for example, transactions-processed-per-second).
 #[derive(Clone, Default)]
@@ -351,7 +351,7 @@ pub struct PodsMetricStatus {
     /// metric identifies the target metric by name and selector
     pub metric: MetricIdentifier,
 }
-kubesmith::record!(PodsMetricStatus, descriptors::PODS_METRIC_STATUS, [current, metric]);
+kubesmith::record!(PodsMetricStatus, descriptors::pods_metric_status, [current, metric]);
 
 /// ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set.
 #[derive(Clone, Default)]
@@ -362,7 +362,7 @@ pub struct ResourceMetricSource {
     pub target: MetricTarget,
 }
 kubesmith::record!(
-    ResourceMetricSource, descriptors::RESOURCE_METRIC_SOURCE, [name, target]
+    ResourceMetricSource, descriptors::resource_metric_source, [name, target]
 );
 
 /// ResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.
@@ -374,545 +374,721 @@ pub struct ResourceMetricStatus {
     pub name: String,
 }
 kubesmith::record!(
-    ResourceMetricStatus, descriptors::RESOURCE_METRIC_STATUS, [current, name]
+    ResourceMetricStatus, descriptors::resource_metric_status, [current, name]
 );
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     use crate::apimachinery::pkg::apis::meta::v1::descriptors::{
-        LABEL_SELECTOR, OBJECT_META,
+        label_selector, object_meta,
     };
-    pub static CONTAINER_RESOURCE_METRIC_SOURCE: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v2.ContainerResourceMetricSource",
-        "ContainerResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the \"pods\" source.  Only one \"target\" type should be set.",
-        "ContainerResourceMetricSource container name target",
-        &["container", "name", "target"],
-        &[
-            Row::RequiredText(
-                "container",
-                "container is the name of the container in the pods of the scaling target",
+    #[inline(never)]
+    pub fn container_resource_metric_source() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.ContainerResourceMetricSource",
+            description: "ContainerResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the \"pods\" source.  Only one \"target\" type should be set.",
+            rust_names: "ContainerResourceMetricSource container name target",
+            wire_names: &["container", "name", "target"],
+            fields: Fields::Rows(
+                &[
+                    Row::RequiredText(
+                        "container",
+                        "container is the name of the container in the pods of the scaling target",
+                    ),
+                    Row::RequiredText(
+                        "name",
+                        "name is the name of the resource in question.",
+                    ),
+                    Row::Required(
+                        "target",
+                        Shape::Named(Link::Getter(metric_target)),
+                        "target specifies the target value for the given metric",
+                    ),
+                ],
             ),
-            Row::RequiredText("name", "name is the name of the resource in question."),
-            Row::Required(
-                "target",
-                Shape::Named(&METRIC_TARGET),
-                "target specifies the target value for the given metric",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn container_resource_metric_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.ContainerResourceMetricStatus",
+            description: "ContainerResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing a single container in each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the \"pods\" source.",
+            rust_names: "ContainerResourceMetricStatus container current name",
+            wire_names: &["container", "current", "name"],
+            fields: Fields::Rows(
+                &[
+                    Row::RequiredText(
+                        "container",
+                        "container is the name of the container in the pods of the scaling target",
+                    ),
+                    Row::Required(
+                        "current",
+                        Shape::Named(Link::Getter(metric_value_status)),
+                        "current contains the current value for the given metric",
+                    ),
+                    Row::RequiredText(
+                        "name",
+                        "name is the name of the resource in question.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static CONTAINER_RESOURCE_METRIC_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v2.ContainerResourceMetricStatus",
-        "ContainerResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing a single container in each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the \"pods\" source.",
-        "ContainerResourceMetricStatus container current name",
-        &["container", "current", "name"],
-        &[
-            Row::RequiredText(
-                "container",
-                "container is the name of the container in the pods of the scaling target",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn cross_version_object_reference() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.CrossVersionObjectReference",
+            description: "CrossVersionObjectReference contains enough information to let you identify the referred resource.",
+            rust_names: "CrossVersionObjectReference api_version kind name",
+            wire_names: &["apiVersion", "kind", "name"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "apiVersion",
+                        "apiVersion is the API version of the referent",
+                    ),
+                    Row::RequiredText(
+                        "kind",
+                        "kind is the kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
+                    ),
+                    Row::RequiredText(
+                        "name",
+                        "name is the name of the referent; More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names",
+                    ),
+                ],
             ),
-            Row::Required(
-                "current",
-                Shape::Named(&METRIC_VALUE_STATUS),
-                "current contains the current value for the given metric",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn external_metric_source() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.ExternalMetricSource",
+            description: "ExternalMetricSource indicates how to scale on a metric not associated with any Kubernetes object (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster).",
+            rust_names: "ExternalMetricSource metric target",
+            wire_names: &["metric", "target"],
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "metric",
+                        Shape::Named(Link::Getter(metric_identifier)),
+                        "metric identifies the target metric by name and selector",
+                    ),
+                    Row::Required(
+                        "target",
+                        Shape::Named(Link::Getter(metric_target)),
+                        "target specifies the target value for the given metric",
+                    ),
+                ],
             ),
-            Row::RequiredText("name", "name is the name of the resource in question."),
-        ],
-    );
-    pub static CROSS_VERSION_OBJECT_REFERENCE: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v2.CrossVersionObjectReference",
-        "CrossVersionObjectReference contains enough information to let you identify the referred resource.",
-        "CrossVersionObjectReference api_version kind name",
-        &["apiVersion", "kind", "name"],
-        &[
-            Row::Text("apiVersion", "apiVersion is the API version of the referent"),
-            Row::RequiredText(
-                "kind",
-                "kind is the kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn external_metric_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.ExternalMetricStatus",
+            description: "ExternalMetricStatus indicates the current value of a global metric not associated with any Kubernetes object.",
+            rust_names: "ExternalMetricStatus current metric",
+            wire_names: &["current", "metric"],
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "current",
+                        Shape::Named(Link::Getter(metric_value_status)),
+                        "current contains the current value for the given metric",
+                    ),
+                    Row::Required(
+                        "metric",
+                        Shape::Named(Link::Getter(metric_identifier)),
+                        "metric identifies the target metric by name and selector",
+                    ),
+                ],
             ),
-            Row::RequiredText(
-                "name",
-                "name is the name of the referent; More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn hpa_scaling_policy() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.HPAScalingPolicy",
+            description: "HPAScalingPolicy is a single policy which must hold true for a specified past interval.",
+            rust_names: "HPAScalingPolicy period_seconds type_ value",
+            wire_names: &["periodSeconds", "type", "value"],
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "periodSeconds",
+                        Shape::Int32,
+                        "periodSeconds specifies the window of time for which the policy should hold true. PeriodSeconds must be greater than zero and less than or equal to 1800 (30 min).",
+                    ),
+                    Row::RequiredText(
+                        "type",
+                        "type is used to specify the scaling policy.",
+                    ),
+                    Row::Required(
+                        "value",
+                        Shape::Int32,
+                        "value contains the amount of change which is permitted by the policy. It must be greater than zero",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static EXTERNAL_METRIC_SOURCE: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v2.ExternalMetricSource",
-        "ExternalMetricSource indicates how to scale on a metric not associated with any Kubernetes object (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster).",
-        "ExternalMetricSource metric target",
-        &["metric", "target"],
-        &[
-            Row::Required(
-                "metric",
-                Shape::Named(&METRIC_IDENTIFIER),
-                "metric identifies the target metric by name and selector",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn hpa_scaling_rules() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.HPAScalingRules",
+            description: "HPAScalingRules configures the scaling behavior for one direction. These Rules are applied after calculating DesiredReplicas from metrics for the HPA. They can limit the scaling velocity by specifying scaling policies. They can prevent flapping by specifying the stabilization window, so that the number of replicas is not set instantly, instead, the safest value from the stabilization window is chosen.",
+            rust_names: "HPAScalingRules policies select_policy stabilization_window_seconds",
+            wire_names: &["policies", "selectPolicy", "stabilizationWindowSeconds"],
+            fields: Fields::Rows(
+                &[
+                    Row::AtomicList(
+                        "policies",
+                        hpa_scaling_policy,
+                        "policies is a list of potential scaling polices which can be used during scaling. At least one policy must be specified, otherwise the HPAScalingRules will be discarded as invalid",
+                    ),
+                    Row::Text(
+                        "selectPolicy",
+                        "selectPolicy is used to specify which policy should be used. If not set, the default value Max is used.",
+                    ),
+                    Row::Optional(
+                        "stabilizationWindowSeconds",
+                        Shape::Int32,
+                        "stabilizationWindowSeconds is the number of seconds for which past recommendations should be considered while scaling up or scaling down. StabilizationWindowSeconds must be greater than or equal to zero and less than or equal to 3600 (one hour). If not set, use the default values: - For scale up: 0 (i.e. no stabilization is done). - For scale down: 300 (i.e. the stabilization window is 300 seconds long).",
+                    ),
+                ],
             ),
-            Row::Required(
-                "target",
-                Shape::Named(&METRIC_TARGET),
-                "target specifies the target value for the given metric",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn horizontal_pod_autoscaler() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.HorizontalPodAutoscaler",
+            description: "HorizontalPodAutoscaler is the configuration for a horizontal pod autoscaler, which automatically manages the replica count of any resource implementing the scale subresource based on the metrics specified.",
+            rust_names: "HorizontalPodAutoscaler metadata spec status",
+            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                    ),
+                    Row::Named(
+                        "spec",
+                        horizontal_pod_autoscaler_spec,
+                        "spec is the specification for the behaviour of the autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status.",
+                    ),
+                    Row::Named(
+                        "status",
+                        horizontal_pod_autoscaler_status,
+                        "status is the current information about the autoscaler.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static EXTERNAL_METRIC_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v2.ExternalMetricStatus",
-        "ExternalMetricStatus indicates the current value of a global metric not associated with any Kubernetes object.",
-        "ExternalMetricStatus current metric",
-        &["current", "metric"],
-        &[
-            Row::Required(
-                "current",
-                Shape::Named(&METRIC_VALUE_STATUS),
-                "current contains the current value for the given metric",
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "autoscaling/v2",
+                    kind: "HorizontalPodAutoscaler",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn horizontal_pod_autoscaler_behavior() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerBehavior",
+            description: "HorizontalPodAutoscalerBehavior configures the scaling behavior of the target in both Up and Down directions (scaleUp and scaleDown fields respectively).",
+            rust_names: "HorizontalPodAutoscalerBehavior scale_down scale_up",
+            wire_names: &["scaleDown", "scaleUp"],
+            fields: Fields::Rows(
+                &[
+                    Row::Named(
+                        "scaleDown",
+                        hpa_scaling_rules,
+                        "scaleDown is scaling policy for scaling Down. If not set, the default value is to allow to scale down to minReplicas pods, with a 300 second stabilization window (i.e., the highest recommendation for the last 300sec is used).",
+                    ),
+                    Row::Named(
+                        "scaleUp",
+                        hpa_scaling_rules,
+                        "scaleUp is scaling policy for scaling Up. If not set, the default value is the higher of:\n  * increase no more than 4 pods per 60 seconds\n  * double the number of pods per 60 seconds\nNo stabilization is used.",
+                    ),
+                ],
             ),
-            Row::Required(
-                "metric",
-                Shape::Named(&METRIC_IDENTIFIER),
-                "metric identifies the target metric by name and selector",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn horizontal_pod_autoscaler_condition() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerCondition",
+            description: "HorizontalPodAutoscalerCondition describes the state of a HorizontalPodAutoscaler at a certain point.",
+            rust_names: "HorizontalPodAutoscalerCondition last_transition_time message reason status type_",
+            wire_names: &["lastTransitionTime", "message", "reason", "status", "type"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "lastTransitionTime",
+                        Shape::Time,
+                        "lastTransitionTime is the last time the condition transitioned from one status to another",
+                    ),
+                    Row::Text(
+                        "message",
+                        "message is a human-readable explanation containing details about the transition",
+                    ),
+                    Row::Text(
+                        "reason",
+                        "reason is the reason for the condition's last transition.",
+                    ),
+                    Row::RequiredText(
+                        "status",
+                        "status is the status of the condition (True, False, Unknown)",
+                    ),
+                    Row::RequiredText("type", "type describes the current condition"),
+                ],
             ),
-        ],
-    );
-    pub static HPA_SCALING_POLICY: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v2.HPAScalingPolicy",
-        "HPAScalingPolicy is a single policy which must hold true for a specified past interval.",
-        "HPAScalingPolicy period_seconds type_ value",
-        &["periodSeconds", "type", "value"],
-        &[
-            Row::Required(
-                "periodSeconds",
-                Shape::Int32,
-                "periodSeconds specifies the window of time for which the policy should hold true. PeriodSeconds must be greater than zero and less than or equal to 1800 (30 min).",
-            ),
-            Row::RequiredText("type", "type is used to specify the scaling policy."),
-            Row::Required(
-                "value",
-                Shape::Int32,
-                "value contains the amount of change which is permitted by the policy. It must be greater than zero",
-            ),
-        ],
-    );
-    pub static HPA_SCALING_RULES: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v2.HPAScalingRules",
-        "HPAScalingRules configures the scaling behavior for one direction. These Rules are applied after calculating DesiredReplicas from metrics for the HPA. They can limit the scaling velocity by specifying scaling policies. They can prevent flapping by specifying the stabilization window, so that the number of replicas is not set instantly, instead, the safest value from the stabilization window is chosen.",
-        "HPAScalingRules policies select_policy stabilization_window_seconds",
-        &["policies", "selectPolicy", "stabilizationWindowSeconds"],
-        &[
-            Row::AtomicList(
-                "policies",
-                &HPA_SCALING_POLICY,
-                "policies is a list of potential scaling polices which can be used during scaling. At least one policy must be specified, otherwise the HPAScalingRules will be discarded as invalid",
-            ),
-            Row::Text(
-                "selectPolicy",
-                "selectPolicy is used to specify which policy should be used. If not set, the default value Max is used.",
-            ),
-            Row::Optional(
-                "stabilizationWindowSeconds",
-                Shape::Int32,
-                "stabilizationWindowSeconds is the number of seconds for which past recommendations should be considered while scaling up or scaling down. StabilizationWindowSeconds must be greater than or equal to zero and less than or equal to 3600 (one hour). If not set, use the default values: - For scale up: 0 (i.e. no stabilization is done). - For scale down: 300 (i.e. the stabilization window is 300 seconds long).",
-            ),
-        ],
-    );
-    pub static HORIZONTAL_POD_AUTOSCALER: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "autoscaling/v2",
-            kind: "HorizontalPodAutoscaler",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.autoscaling.v2.HorizontalPodAutoscaler",
-            "HorizontalPodAutoscaler is the configuration for a horizontal pod autoscaler, which automatically manages the replica count of any resource implementing the scale subresource based on the metrics specified.",
-            "HorizontalPodAutoscaler metadata spec status",
-            &["metadata", "spec", "status", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                ),
-                Row::Named(
-                    "spec",
-                    &HORIZONTAL_POD_AUTOSCALER_SPEC,
-                    "spec is the specification for the behaviour of the autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status.",
-                ),
-                Row::Named(
-                    "status",
-                    &HORIZONTAL_POD_AUTOSCALER_STATUS,
-                    "status is the current information about the autoscaler.",
-                ),
-            ],
-        )
-    };
-    pub static HORIZONTAL_POD_AUTOSCALER_BEHAVIOR: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerBehavior",
-        "HorizontalPodAutoscalerBehavior configures the scaling behavior of the target in both Up and Down directions (scaleUp and scaleDown fields respectively).",
-        "HorizontalPodAutoscalerBehavior scale_down scale_up",
-        &["scaleDown", "scaleUp"],
-        &[
-            Row::Named(
-                "scaleDown",
-                &HPA_SCALING_RULES,
-                "scaleDown is scaling policy for scaling Down. If not set, the default value is to allow to scale down to minReplicas pods, with a 300 second stabilization window (i.e., the highest recommendation for the last 300sec is used).",
-            ),
-            Row::Named(
-                "scaleUp",
-                &HPA_SCALING_RULES,
-                "scaleUp is scaling policy for scaling Up. If not set, the default value is the higher of:\n  * increase no more than 4 pods per 60 seconds\n  * double the number of pods per 60 seconds\nNo stabilization is used.",
-            ),
-        ],
-    );
-    pub static HORIZONTAL_POD_AUTOSCALER_CONDITION: Descriptor = Descriptor {
-        usual_keys: &[Key::required("type")],
-        ..Descriptor::new(
-            "io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerCondition",
-            "HorizontalPodAutoscalerCondition describes the state of a HorizontalPodAutoscaler at a certain point.",
-            "HorizontalPodAutoscalerCondition last_transition_time message reason status type_",
-            &["lastTransitionTime", "message", "reason", "status", "type"],
-            &[
-                Row::Optional(
-                    "lastTransitionTime",
-                    Shape::Time,
-                    "lastTransitionTime is the last time the condition transitioned from one status to another",
-                ),
-                Row::Text(
-                    "message",
-                    "message is a human-readable explanation containing details about the transition",
-                ),
-                Row::Text(
-                    "reason",
-                    "reason is the reason for the condition's last transition.",
-                ),
-                Row::RequiredText(
-                    "status",
-                    "status is the status of the condition (True, False, Unknown)",
-                ),
-                Row::RequiredText("type", "type describes the current condition"),
-            ],
-        )
-    };
-    pub static HORIZONTAL_POD_AUTOSCALER_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerSpec",
-        "HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler.",
-        "HorizontalPodAutoscalerSpec behavior max_replicas metrics min_replicas scale_target_ref",
-        &["behavior", "maxReplicas", "metrics", "minReplicas", "scaleTargetRef"],
-        &[
-            Row::Named(
+            rules: &Rules {
+                usual_keys: &[Key { name: "type", default: None }],
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn horizontal_pod_autoscaler_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerSpec",
+            description: "HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler.",
+            rust_names: "HorizontalPodAutoscalerSpec behavior max_replicas metrics min_replicas scale_target_ref",
+            wire_names: &[
                 "behavior",
-                &HORIZONTAL_POD_AUTOSCALER_BEHAVIOR,
-                "behavior configures the scaling behavior of the target in both Up and Down directions (scaleUp and scaleDown fields respectively). If not set, the default HPAScalingRules for scale up and scale down are used.",
-            ),
-            Row::Required(
                 "maxReplicas",
-                Shape::Int32,
-                "maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas.",
-            ),
-            Row::AtomicList(
                 "metrics",
-                &METRIC_SPEC,
-                "metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond. If not set, the default metric will be set to 80% average CPU utilization.",
-            ),
-            Row::Optional(
                 "minReplicas",
-                Shape::Int32,
-                "minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available.",
-            ),
-            Row::Required(
                 "scaleTargetRef",
-                Shape::Named(&CROSS_VERSION_OBJECT_REFERENCE),
-                "scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count.",
+            ],
+            fields: Fields::Rows(
+                &[
+                    Row::Named(
+                        "behavior",
+                        horizontal_pod_autoscaler_behavior,
+                        "behavior configures the scaling behavior of the target in both Up and Down directions (scaleUp and scaleDown fields respectively). If not set, the default HPAScalingRules for scale up and scale down are used.",
+                    ),
+                    Row::Required(
+                        "maxReplicas",
+                        Shape::Int32,
+                        "maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas.",
+                    ),
+                    Row::AtomicList(
+                        "metrics",
+                        metric_spec,
+                        "metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond. If not set, the default metric will be set to 80% average CPU utilization.",
+                    ),
+                    Row::Optional(
+                        "minReplicas",
+                        Shape::Int32,
+                        "minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available.",
+                    ),
+                    Row::Required(
+                        "scaleTargetRef",
+                        Shape::Named(Link::Getter(cross_version_object_reference)),
+                        "scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static HORIZONTAL_POD_AUTOSCALER_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerStatus",
-        "HorizontalPodAutoscalerStatus describes the current status of a horizontal pod autoscaler.",
-        "HorizontalPodAutoscalerStatus conditions current_metrics current_replicas desired_replicas last_scale_time observed_generation",
-        &[
-            "conditions",
-            "currentMetrics",
-            "currentReplicas",
-            "desiredReplicas",
-            "lastScaleTime",
-            "observedGeneration",
-        ],
-        &[
-            Row::KeyedList(
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn horizontal_pod_autoscaler_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerStatus",
+            description: "HorizontalPodAutoscalerStatus describes the current status of a horizontal pod autoscaler.",
+            rust_names: "HorizontalPodAutoscalerStatus conditions current_metrics current_replicas desired_replicas last_scale_time observed_generation",
+            wire_names: &[
                 "conditions",
-                &HORIZONTAL_POD_AUTOSCALER_CONDITION,
-                "conditions is the set of conditions required for this autoscaler to scale its target, and indicates whether or not those conditions are met.",
-            ),
-            Row::AtomicList(
                 "currentMetrics",
-                &METRIC_STATUS,
-                "currentMetrics is the last read state of the metrics used by this autoscaler.",
-            ),
-            Row::Optional(
                 "currentReplicas",
-                Shape::Int32,
-                "currentReplicas is current number of replicas of pods managed by this autoscaler, as last seen by the autoscaler.",
-            ),
-            Row::Required(
                 "desiredReplicas",
-                Shape::Int32,
-                "desiredReplicas is the desired number of replicas of pods managed by this autoscaler, as last calculated by the autoscaler.",
-            ),
-            Row::Optional(
                 "lastScaleTime",
-                Shape::Time,
-                "lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods, used by the autoscaler to control how often the number of pods is changed.",
-            ),
-            Row::Optional(
                 "observedGeneration",
-                Shape::Int64,
-                "observedGeneration is the most recent generation observed by this autoscaler.",
+            ],
+            fields: Fields::Rows(
+                &[
+                    Row::KeyedList(
+                        "conditions",
+                        horizontal_pod_autoscaler_condition,
+                        "conditions is the set of conditions required for this autoscaler to scale its target, and indicates whether or not those conditions are met.",
+                    ),
+                    Row::AtomicList(
+                        "currentMetrics",
+                        metric_status,
+                        "currentMetrics is the last read state of the metrics used by this autoscaler.",
+                    ),
+                    Row::Optional(
+                        "currentReplicas",
+                        Shape::Int32,
+                        "currentReplicas is current number of replicas of pods managed by this autoscaler, as last seen by the autoscaler.",
+                    ),
+                    Row::Required(
+                        "desiredReplicas",
+                        Shape::Int32,
+                        "desiredReplicas is the desired number of replicas of pods managed by this autoscaler, as last calculated by the autoscaler.",
+                    ),
+                    Row::Optional(
+                        "lastScaleTime",
+                        Shape::Time,
+                        "lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods, used by the autoscaler to control how often the number of pods is changed.",
+                    ),
+                    Row::Optional(
+                        "observedGeneration",
+                        Shape::Int64,
+                        "observedGeneration is the most recent generation observed by this autoscaler.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static METRIC_IDENTIFIER: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v2.MetricIdentifier",
-        "MetricIdentifier defines the name and optionally selector for a metric",
-        "MetricIdentifier name selector",
-        &["name", "selector"],
-        &[
-            Row::RequiredText("name", "name is the name of the given metric"),
-            Row::Named(
-                "selector",
-                &LABEL_SELECTOR,
-                "selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn metric_identifier() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.MetricIdentifier",
+            description: "MetricIdentifier defines the name and optionally selector for a metric",
+            rust_names: "MetricIdentifier name selector",
+            wire_names: &["name", "selector"],
+            fields: Fields::Rows(
+                &[
+                    Row::RequiredText("name", "name is the name of the given metric"),
+                    Row::Named(
+                        "selector",
+                        label_selector,
+                        "selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static METRIC_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v2.MetricSpec",
-        "MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once).",
-        "MetricSpec container_resource external object pods resource type_",
-        &["containerResource", "external", "object", "pods", "resource", "type"],
-        &[
-            Row::Named(
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn metric_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.MetricSpec",
+            description: "MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once).",
+            rust_names: "MetricSpec container_resource external object pods resource type_",
+            wire_names: &[
                 "containerResource",
-                &CONTAINER_RESOURCE_METRIC_SOURCE,
-                "containerResource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the \"pods\" source.",
-            ),
-            Row::Named(
                 "external",
-                &EXTERNAL_METRIC_SOURCE,
-                "external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster).",
-            ),
-            Row::Named(
                 "object",
-                &OBJECT_METRIC_SOURCE,
-                "object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object).",
-            ),
-            Row::Named(
                 "pods",
-                &PODS_METRIC_SOURCE,
-                "pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value.",
-            ),
-            Row::Named(
                 "resource",
-                &RESOURCE_METRIC_SOURCE,
-                "resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the \"pods\" source.",
-            ),
-            Row::RequiredText(
                 "type",
-                "type is the type of metric source.  It should be one of \"ContainerResource\", \"External\", \"Object\", \"Pods\" or \"Resource\", each mapping to a matching field in the object.",
+            ],
+            fields: Fields::Rows(
+                &[
+                    Row::Named(
+                        "containerResource",
+                        container_resource_metric_source,
+                        "containerResource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the \"pods\" source.",
+                    ),
+                    Row::Named(
+                        "external",
+                        external_metric_source,
+                        "external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster).",
+                    ),
+                    Row::Named(
+                        "object",
+                        object_metric_source,
+                        "object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object).",
+                    ),
+                    Row::Named(
+                        "pods",
+                        pods_metric_source,
+                        "pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value.",
+                    ),
+                    Row::Named(
+                        "resource",
+                        resource_metric_source,
+                        "resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the \"pods\" source.",
+                    ),
+                    Row::RequiredText(
+                        "type",
+                        "type is the type of metric source.  It should be one of \"ContainerResource\", \"External\", \"Object\", \"Pods\" or \"Resource\", each mapping to a matching field in the object.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static METRIC_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v2.MetricStatus",
-        "MetricStatus describes the last-read state of a single metric.",
-        "MetricStatus container_resource external object pods resource type_",
-        &["containerResource", "external", "object", "pods", "resource", "type"],
-        &[
-            Row::Named(
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn metric_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.MetricStatus",
+            description: "MetricStatus describes the last-read state of a single metric.",
+            rust_names: "MetricStatus container_resource external object pods resource type_",
+            wire_names: &[
                 "containerResource",
-                &CONTAINER_RESOURCE_METRIC_STATUS,
-                "container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the \"pods\" source.",
-            ),
-            Row::Named(
                 "external",
-                &EXTERNAL_METRIC_STATUS,
-                "external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster).",
-            ),
-            Row::Named(
                 "object",
-                &OBJECT_METRIC_STATUS,
-                "object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object).",
-            ),
-            Row::Named(
                 "pods",
-                &PODS_METRIC_STATUS,
-                "pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value.",
-            ),
-            Row::Named(
                 "resource",
-                &RESOURCE_METRIC_STATUS,
-                "resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the \"pods\" source.",
-            ),
-            Row::RequiredText(
                 "type",
-                "type is the type of metric source.  It will be one of \"ContainerResource\", \"External\", \"Object\", \"Pods\" or \"Resource\", each corresponds to a matching field in the object.",
+            ],
+            fields: Fields::Rows(
+                &[
+                    Row::Named(
+                        "containerResource",
+                        container_resource_metric_status,
+                        "container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the \"pods\" source.",
+                    ),
+                    Row::Named(
+                        "external",
+                        external_metric_status,
+                        "external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster).",
+                    ),
+                    Row::Named(
+                        "object",
+                        object_metric_status,
+                        "object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object).",
+                    ),
+                    Row::Named(
+                        "pods",
+                        pods_metric_status,
+                        "pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value.",
+                    ),
+                    Row::Named(
+                        "resource",
+                        resource_metric_status,
+                        "resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the \"pods\" source.",
+                    ),
+                    Row::RequiredText(
+                        "type",
+                        "type is the type of metric source.  It will be one of \"ContainerResource\", \"External\", \"Object\", \"Pods\" or \"Resource\", each corresponds to a matching field in the object.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static METRIC_TARGET: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v2.MetricTarget",
-        "MetricTarget defines the target value, average value, or average utilization of a specific metric",
-        "MetricTarget average_utilization average_value type_ value",
-        &["averageUtilization", "averageValue", "type", "value"],
-        &[
-            Row::Optional(
-                "averageUtilization",
-                Shape::Int32,
-                "averageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods. Currently only valid for Resource metric source type",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn metric_target() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.MetricTarget",
+            description: "MetricTarget defines the target value, average value, or average utilization of a specific metric",
+            rust_names: "MetricTarget average_utilization average_value type_ value",
+            wire_names: &["averageUtilization", "averageValue", "type", "value"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "averageUtilization",
+                        Shape::Int32,
+                        "averageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods. Currently only valid for Resource metric source type",
+                    ),
+                    Row::Optional(
+                        "averageValue",
+                        Shape::Quantity,
+                        "averageValue is the target value of the average of the metric across all relevant pods (as a quantity)",
+                    ),
+                    Row::RequiredText(
+                        "type",
+                        "type represents whether the metric type is Utilization, Value, or AverageValue",
+                    ),
+                    Row::Optional(
+                        "value",
+                        Shape::Quantity,
+                        "value is the target value of the metric (as a quantity).",
+                    ),
+                ],
             ),
-            Row::Optional(
-                "averageValue",
-                Shape::Quantity,
-                "averageValue is the target value of the average of the metric across all relevant pods (as a quantity)",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn metric_value_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.MetricValueStatus",
+            description: "MetricValueStatus holds the current value for a metric",
+            rust_names: "MetricValueStatus average_utilization average_value value",
+            wire_names: &["averageUtilization", "averageValue", "value"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "averageUtilization",
+                        Shape::Int32,
+                        "currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.",
+                    ),
+                    Row::Optional(
+                        "averageValue",
+                        Shape::Quantity,
+                        "averageValue is the current value of the average of the metric across all relevant pods (as a quantity)",
+                    ),
+                    Row::Optional(
+                        "value",
+                        Shape::Quantity,
+                        "value is the current value of the metric (as a quantity).",
+                    ),
+                ],
             ),
-            Row::RequiredText(
-                "type",
-                "type represents whether the metric type is Utilization, Value, or AverageValue",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn object_metric_source() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.ObjectMetricSource",
+            description: "ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object).",
+            rust_names: "ObjectMetricSource described_object metric target",
+            wire_names: &["describedObject", "metric", "target"],
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "describedObject",
+                        Shape::Named(Link::Getter(cross_version_object_reference)),
+                        "describedObject specifies the descriptions of a object,such as kind,name apiVersion",
+                    ),
+                    Row::Required(
+                        "metric",
+                        Shape::Named(Link::Getter(metric_identifier)),
+                        "metric identifies the target metric by name and selector",
+                    ),
+                    Row::Required(
+                        "target",
+                        Shape::Named(Link::Getter(metric_target)),
+                        "target specifies the target value for the given metric",
+                    ),
+                ],
             ),
-            Row::Optional(
-                "value",
-                Shape::Quantity,
-                "value is the target value of the metric (as a quantity).",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn object_metric_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.ObjectMetricStatus",
+            description: "ObjectMetricStatus indicates the current value of a metric describing a kubernetes object (for example, hits-per-second on an Ingress object).",
+            rust_names: "ObjectMetricStatus current described_object metric",
+            wire_names: &["current", "describedObject", "metric"],
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "current",
+                        Shape::Named(Link::Getter(metric_value_status)),
+                        "current contains the current value for the given metric",
+                    ),
+                    Row::Required(
+                        "describedObject",
+                        Shape::Named(Link::Getter(cross_version_object_reference)),
+                        "DescribedObject specifies the descriptions of a object,such as kind,name apiVersion",
+                    ),
+                    Row::Required(
+                        "metric",
+                        Shape::Named(Link::Getter(metric_identifier)),
+                        "metric identifies the target metric by name and selector",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static METRIC_VALUE_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v2.MetricValueStatus",
-        "MetricValueStatus holds the current value for a metric",
-        "MetricValueStatus average_utilization average_value value",
-        &["averageUtilization", "averageValue", "value"],
-        &[
-            Row::Optional(
-                "averageUtilization",
-                Shape::Int32,
-                "currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn pods_metric_source() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.PodsMetricSource",
+            description: "PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value.",
+            rust_names: "PodsMetricSource metric target",
+            wire_names: &["metric", "target"],
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "metric",
+                        Shape::Named(Link::Getter(metric_identifier)),
+                        "metric identifies the target metric by name and selector",
+                    ),
+                    Row::Required(
+                        "target",
+                        Shape::Named(Link::Getter(metric_target)),
+                        "target specifies the target value for the given metric",
+                    ),
+                ],
             ),
-            Row::Optional(
-                "averageValue",
-                Shape::Quantity,
-                "averageValue is the current value of the average of the metric across all relevant pods (as a quantity)",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn pods_metric_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.PodsMetricStatus",
+            description: "PodsMetricStatus indicates the current value of a metric describing each pod in the current scale target (for example, transactions-processed-per-second).",
+            rust_names: "PodsMetricStatus current metric",
+            wire_names: &["current", "metric"],
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "current",
+                        Shape::Named(Link::Getter(metric_value_status)),
+                        "current contains the current value for the given metric",
+                    ),
+                    Row::Required(
+                        "metric",
+                        Shape::Named(Link::Getter(metric_identifier)),
+                        "metric identifies the target metric by name and selector",
+                    ),
+                ],
             ),
-            Row::Optional(
-                "value",
-                Shape::Quantity,
-                "value is the current value of the metric (as a quantity).",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn resource_metric_source() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.ResourceMetricSource",
+            description: "ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the \"pods\" source.  Only one \"target\" type should be set.",
+            rust_names: "ResourceMetricSource name target",
+            wire_names: &["name", "target"],
+            fields: Fields::Rows(
+                &[
+                    Row::RequiredText(
+                        "name",
+                        "name is the name of the resource in question.",
+                    ),
+                    Row::Required(
+                        "target",
+                        Shape::Named(Link::Getter(metric_target)),
+                        "target specifies the target value for the given metric",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static OBJECT_METRIC_SOURCE: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v2.ObjectMetricSource",
-        "ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object).",
-        "ObjectMetricSource described_object metric target",
-        &["describedObject", "metric", "target"],
-        &[
-            Row::Required(
-                "describedObject",
-                Shape::Named(&CROSS_VERSION_OBJECT_REFERENCE),
-                "describedObject specifies the descriptions of a object,such as kind,name apiVersion",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn resource_metric_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.autoscaling.v2.ResourceMetricStatus",
+            description: "ResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the \"pods\" source.",
+            rust_names: "ResourceMetricStatus current name",
+            wire_names: &["current", "name"],
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "current",
+                        Shape::Named(Link::Getter(metric_value_status)),
+                        "current contains the current value for the given metric",
+                    ),
+                    Row::RequiredText(
+                        "name",
+                        "name is the name of the resource in question.",
+                    ),
+                ],
             ),
-            Row::Required(
-                "metric",
-                Shape::Named(&METRIC_IDENTIFIER),
-                "metric identifies the target metric by name and selector",
-            ),
-            Row::Required(
-                "target",
-                Shape::Named(&METRIC_TARGET),
-                "target specifies the target value for the given metric",
-            ),
-        ],
-    );
-    pub static OBJECT_METRIC_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v2.ObjectMetricStatus",
-        "ObjectMetricStatus indicates the current value of a metric describing a kubernetes object (for example, hits-per-second on an Ingress object).",
-        "ObjectMetricStatus current described_object metric",
-        &["current", "describedObject", "metric"],
-        &[
-            Row::Required(
-                "current",
-                Shape::Named(&METRIC_VALUE_STATUS),
-                "current contains the current value for the given metric",
-            ),
-            Row::Required(
-                "describedObject",
-                Shape::Named(&CROSS_VERSION_OBJECT_REFERENCE),
-                "DescribedObject specifies the descriptions of a object,such as kind,name apiVersion",
-            ),
-            Row::Required(
-                "metric",
-                Shape::Named(&METRIC_IDENTIFIER),
-                "metric identifies the target metric by name and selector",
-            ),
-        ],
-    );
-    pub static PODS_METRIC_SOURCE: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v2.PodsMetricSource",
-        "PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value.",
-        "PodsMetricSource metric target",
-        &["metric", "target"],
-        &[
-            Row::Required(
-                "metric",
-                Shape::Named(&METRIC_IDENTIFIER),
-                "metric identifies the target metric by name and selector",
-            ),
-            Row::Required(
-                "target",
-                Shape::Named(&METRIC_TARGET),
-                "target specifies the target value for the given metric",
-            ),
-        ],
-    );
-    pub static PODS_METRIC_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v2.PodsMetricStatus",
-        "PodsMetricStatus indicates the current value of a metric describing each pod in the current scale target (for example, transactions-processed-per-second).",
-        "PodsMetricStatus current metric",
-        &["current", "metric"],
-        &[
-            Row::Required(
-                "current",
-                Shape::Named(&METRIC_VALUE_STATUS),
-                "current contains the current value for the given metric",
-            ),
-            Row::Required(
-                "metric",
-                Shape::Named(&METRIC_IDENTIFIER),
-                "metric identifies the target metric by name and selector",
-            ),
-        ],
-    );
-    pub static RESOURCE_METRIC_SOURCE: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v2.ResourceMetricSource",
-        "ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the \"pods\" source.  Only one \"target\" type should be set.",
-        "ResourceMetricSource name target",
-        &["name", "target"],
-        &[
-            Row::RequiredText("name", "name is the name of the resource in question."),
-            Row::Required(
-                "target",
-                Shape::Named(&METRIC_TARGET),
-                "target specifies the target value for the given metric",
-            ),
-        ],
-    );
-    pub static RESOURCE_METRIC_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.autoscaling.v2.ResourceMetricStatus",
-        "ResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the \"pods\" source.",
-        "ResourceMetricStatus current name",
-        &["current", "name"],
-        &[
-            Row::Required(
-                "current",
-                Shape::Named(&METRIC_VALUE_STATUS),
-                "current contains the current value for the given metric",
-            ),
-            Row::RequiredText("name", "name is the name of the resource in question."),
-        ],
-    );
+            rules: Rules::PLAIN,
+        }
+    }
 }

@@ -19,7 +19,7 @@ pub struct FieldSelectorAttributes {
     pub requirements: Option<Vec<FieldSelectorRequirement>>,
 }
 kubesmith::record!(
-    FieldSelectorAttributes, descriptors::FIELD_SELECTOR_ATTRIBUTES, [raw_selector,
+    FieldSelectorAttributes, descriptors::field_selector_attributes, [raw_selector,
     requirements]
 );
 
@@ -32,7 +32,7 @@ pub struct LabelSelectorAttributes {
     pub requirements: Option<Vec<LabelSelectorRequirement>>,
 }
 kubesmith::record!(
-    LabelSelectorAttributes, descriptors::LABEL_SELECTOR_ATTRIBUTES, [raw_selector,
+    LabelSelectorAttributes, descriptors::label_selector_attributes, [raw_selector,
     requirements]
 );
 
@@ -47,7 +47,7 @@ pub struct LocalSubjectAccessReview {
     pub status: Option<SubjectAccessReviewStatus>,
 }
 kubesmith::record!(
-    LocalSubjectAccessReview, descriptors::LOCAL_SUBJECT_ACCESS_REVIEW, [metadata, spec,
+    LocalSubjectAccessReview, descriptors::local_subject_access_review, [metadata, spec,
     status]
 );
 impl kubesmith::Resource for LocalSubjectAccessReview {
@@ -79,7 +79,7 @@ pub struct NonResourceAttributes {
     pub verb: Option<String>,
 }
 kubesmith::record!(
-    NonResourceAttributes, descriptors::NON_RESOURCE_ATTRIBUTES, [path, verb]
+    NonResourceAttributes, descriptors::non_resource_attributes, [path, verb]
 );
 
 /// NonResourceRule holds information that describes a rule for the non-resource
@@ -91,7 +91,7 @@ pub struct NonResourceRule {
     pub verbs: Vec<String>,
 }
 kubesmith::record!(
-    NonResourceRule, descriptors::NON_RESOURCE_RULE, [non_resource_urls, verbs]
+    NonResourceRule, descriptors::non_resource_rule, [non_resource_urls, verbs]
 );
 
 /// ResourceAttributes includes the authorization attributes available for resource requests to the Authorizer interface
@@ -121,7 +121,7 @@ pub struct ResourceAttributes {
     pub version: Option<String>,
 }
 kubesmith::record!(
-    ResourceAttributes, descriptors::RESOURCE_ATTRIBUTES, [field_selector, group,
+    ResourceAttributes, descriptors::resource_attributes, [field_selector, group,
     label_selector, name, namespace, resource], [subresource, verb, version]
 );
 
@@ -139,7 +139,7 @@ pub struct ResourceRule {
     pub verbs: Vec<String>,
 }
 kubesmith::record!(
-    ResourceRule, descriptors::RESOURCE_RULE, [api_groups, resource_names, resources,
+    ResourceRule, descriptors::resource_rule, [api_groups, resource_names, resources,
     verbs]
 );
 
@@ -154,7 +154,7 @@ pub struct SelfSubjectAccessReview {
     pub status: Option<SubjectAccessReviewStatus>,
 }
 kubesmith::record!(
-    SelfSubjectAccessReview, descriptors::SELF_SUBJECT_ACCESS_REVIEW, [metadata, spec,
+    SelfSubjectAccessReview, descriptors::self_subject_access_review, [metadata, spec,
     status]
 );
 impl kubesmith::Resource for SelfSubjectAccessReview {
@@ -186,7 +186,7 @@ pub struct SelfSubjectAccessReviewSpec {
     pub resource_attributes: Option<ResourceAttributes>,
 }
 kubesmith::record!(
-    SelfSubjectAccessReviewSpec, descriptors::SELF_SUBJECT_ACCESS_REVIEW_SPEC,
+    SelfSubjectAccessReviewSpec, descriptors::self_subject_access_review_spec,
     [non_resource_attributes, resource_attributes]
 );
 
@@ -201,7 +201,7 @@ pub struct SelfSubjectRulesReview {
     pub status: Option<SubjectRulesReviewStatus>,
 }
 kubesmith::record!(
-    SelfSubjectRulesReview, descriptors::SELF_SUBJECT_RULES_REVIEW, [metadata, spec,
+    SelfSubjectRulesReview, descriptors::self_subject_rules_review, [metadata, spec,
     status]
 );
 impl kubesmith::Resource for SelfSubjectRulesReview {
@@ -231,7 +231,7 @@ pub struct SelfSubjectRulesReviewSpec {
     pub namespace: Option<String>,
 }
 kubesmith::record!(
-    SelfSubjectRulesReviewSpec, descriptors::SELF_SUBJECT_RULES_REVIEW_SPEC, [namespace]
+    SelfSubjectRulesReviewSpec, descriptors::self_subject_rules_review_spec, [namespace]
 );
 
 /// SubjectAccessReview checks whether or not a user or group can perform an action.
@@ -245,7 +245,7 @@ pub struct SubjectAccessReview {
     pub status: Option<SubjectAccessReviewStatus>,
 }
 kubesmith::record!(
-    SubjectAccessReview, descriptors::SUBJECT_ACCESS_REVIEW, [metadata, spec, status]
+    SubjectAccessReview, descriptors::subject_access_review, [metadata, spec, status]
 );
 impl kubesmith::Resource for SubjectAccessReview {
     const API_VERSION: &'static str = "authorization.k8s.io/v1";
@@ -284,7 +284,7 @@ pub struct SubjectAccessReviewSpec {
     pub user: Option<String>,
 }
 kubesmith::record!(
-    SubjectAccessReviewSpec, descriptors::SUBJECT_ACCESS_REVIEW_SPEC, [extra, groups,
+    SubjectAccessReviewSpec, descriptors::subject_access_review_spec, [extra, groups,
     non_resource_attributes, resource_attributes, uid, user]
 );
 
@@ -301,7 +301,7 @@ pub struct SubjectAccessReviewStatus {
     pub reason: Option<String>,
 }
 kubesmith::record!(
-    SubjectAccessReviewStatus, descriptors::SUBJECT_ACCESS_REVIEW_STATUS, [allowed,
+    SubjectAccessReviewStatus, descriptors::subject_access_review_status, [allowed,
     denied, evaluation_error, reason]
 );
 
@@ -318,7 +318,7 @@ pub struct SubjectRulesReviewStatus {
     pub resource_rules: Vec<ResourceRule>,
 }
 kubesmith::record!(
-    SubjectRulesReviewStatus, descriptors::SUBJECT_RULES_REVIEW_STATUS,
+    SubjectRulesReviewStatus, descriptors::subject_rules_review_status,
     [evaluation_error, incomplete, non_resource_rules, resource_rules]
 );
 
@@ -326,396 +326,502 @@ kubesmith::record!(
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
     use crate::apimachinery::pkg::apis::meta::v1::descriptors::{
-        FIELD_SELECTOR_REQUIREMENT, LABEL_SELECTOR_REQUIREMENT, OBJECT_META,
+        field_selector_requirement, label_selector_requirement, object_meta,
     };
-    pub static FIELD_SELECTOR_ATTRIBUTES: Descriptor = Descriptor::new(
-        "io.k8s.api.authorization.v1.FieldSelectorAttributes",
-        "FieldSelectorAttributes indicates a field limited access. Webhook authors are encouraged to * ensure rawSelector and requirements are not both set * consider the requirements field if set * not try to parse or consider the rawSelector field if set. This is to avoid another CVE-2022-2880 (i.e. getting different systems to agree on how exactly to parse a query is not something we want), see https://www.oxeye.io/resources/golang-parameter-smuggling-attack for more details. For the *SubjectAccessReview endpoints of the kube-apiserver: * If rawSelector is empty and requirements are empty, the request is not limited. * If rawSelector is present and requirements are empty, the rawSelector will be parsed and limited if the parsing succeeds. * If rawSelector is empty and requirements are present, the requirements should be honored * If rawSelector is present and requirements are present, the request is invalid.",
-        "FieldSelectorAttributes raw_selector requirements",
-        &["rawSelector", "requirements"],
-        &[
-            Row::Text(
-                "rawSelector",
-                "rawSelector is the serialization of a field selector that would be included in a query parameter. Webhook implementations are encouraged to ignore rawSelector. The kube-apiserver's *SubjectAccessReview will parse the rawSelector as long as the requirements are not present.",
-            ),
-            Row::AtomicList(
-                "requirements",
-                &FIELD_SELECTOR_REQUIREMENT,
-                "requirements is the parsed interpretation of a field selector. All requirements must be met for a resource instance to match the selector. Webhook implementations should handle requirements, but how to handle them is up to the webhook. Since requirements can only limit the request, it is safe to authorize as unlimited request if the requirements are not understood.",
-            ),
-        ],
-    );
-    pub static LABEL_SELECTOR_ATTRIBUTES: Descriptor = Descriptor::new(
-        "io.k8s.api.authorization.v1.LabelSelectorAttributes",
-        "LabelSelectorAttributes indicates a label limited access. Webhook authors are encouraged to * ensure rawSelector and requirements are not both set * consider the requirements field if set * not try to parse or consider the rawSelector field if set. This is to avoid another CVE-2022-2880 (i.e. getting different systems to agree on how exactly to parse a query is not something we want), see https://www.oxeye.io/resources/golang-parameter-smuggling-attack for more details. For the *SubjectAccessReview endpoints of the kube-apiserver: * If rawSelector is empty and requirements are empty, the request is not limited. * If rawSelector is present and requirements are empty, the rawSelector will be parsed and limited if the parsing succeeds. * If rawSelector is empty and requirements are present, the requirements should be honored * If rawSelector is present and requirements are present, the request is invalid.",
-        "LabelSelectorAttributes raw_selector requirements",
-        &["rawSelector", "requirements"],
-        &[
-            Row::Text(
-                "rawSelector",
-                "rawSelector is the serialization of a field selector that would be included in a query parameter. Webhook implementations are encouraged to ignore rawSelector. The kube-apiserver's *SubjectAccessReview will parse the rawSelector as long as the requirements are not present.",
-            ),
-            Row::AtomicList(
-                "requirements",
-                &LABEL_SELECTOR_REQUIREMENT,
-                "requirements is the parsed interpretation of a label selector. All requirements must be met for a resource instance to match the selector. Webhook implementations should handle requirements, but how to handle them is up to the webhook. Since requirements can only limit the request, it is safe to authorize as unlimited request if the requirements are not understood.",
-            ),
-        ],
-    );
-    pub static LOCAL_SUBJECT_ACCESS_REVIEW: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "authorization.k8s.io/v1",
-            kind: "LocalSubjectAccessReview",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.authorization.v1.LocalSubjectAccessReview",
-            "LocalSubjectAccessReview checks whether or not a user or group can perform an action in a given namespace. Having a namespace scoped resource makes it much easier to grant namespace scoped policy that includes permissions checking.",
-            "LocalSubjectAccessReview metadata spec status",
-            &["metadata", "spec", "status", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                ),
-                Row::Required(
-                    "spec",
-                    Shape::Named(&SUBJECT_ACCESS_REVIEW_SPEC),
-                    "Spec holds information about the request being evaluated.  spec.namespace must be equal to the namespace you made the request against.  If empty, it is defaulted.",
-                ),
-                Row::Named(
-                    "status",
-                    &SUBJECT_ACCESS_REVIEW_STATUS,
-                    "Status is filled in by the server and indicates whether the request is allowed or not",
-                ),
-            ],
-        )
-    };
-    pub static NON_RESOURCE_ATTRIBUTES: Descriptor = Descriptor::new(
-        "io.k8s.api.authorization.v1.NonResourceAttributes",
-        "NonResourceAttributes includes the authorization attributes available for non-resource requests to the Authorizer interface",
-        "NonResourceAttributes path verb",
-        &["path", "verb"],
-        &[
-            Row::Text("path", "Path is the URL path of the request"),
-            Row::Text("verb", "Verb is the standard HTTP verb"),
-        ],
-    );
-    pub static NON_RESOURCE_RULE: Descriptor = Descriptor::new(
-        "io.k8s.api.authorization.v1.NonResourceRule",
-        "NonResourceRule holds information that describes a rule for the non-resource",
-        "NonResourceRule non_resource_urls verbs",
-        &["nonResourceURLs", "verbs"],
-        &[
-            Row::Optional(
-                "nonResourceURLs",
-                Shape::ATOMIC_STRINGS,
-                "NonResourceURLs is a set of partial urls that a user should have access to.  *s are allowed, but only as the full, final step in the path.  \"*\" means all.",
-            ),
-            Row::Required(
-                "verbs",
-                Shape::ATOMIC_STRINGS,
-                "Verb is a list of kubernetes non-resource API verbs, like: get, post, put, delete, patch, head, options.  \"*\" means all.",
-            ),
-        ],
-    );
-    pub static RESOURCE_ATTRIBUTES: Descriptor = Descriptor::new(
-        "io.k8s.api.authorization.v1.ResourceAttributes",
-        "ResourceAttributes includes the authorization attributes available for resource requests to the Authorizer interface",
-        "ResourceAttributes field_selector group label_selector name namespace resource subresource verb version",
-        &[
-            "fieldSelector",
-            "group",
-            "labelSelector",
-            "name",
-            "namespace",
-            "resource",
-            "subresource",
-            "verb",
-            "version",
-        ],
-        &[
-            Row::Named(
-                "fieldSelector",
-                &FIELD_SELECTOR_ATTRIBUTES,
-                "fieldSelector describes the limitation on access based on field.  It can only limit access, not broaden it.\n\nThis field  is alpha-level. To use this field, you must enable the `AuthorizeWithSelectors` feature gate (disabled by default).",
-            ),
-            Row::Text(
-                "group",
-                "Group is the API Group of the Resource.  \"*\" means all.",
-            ),
-            Row::Named(
-                "labelSelector",
-                &LABEL_SELECTOR_ATTRIBUTES,
-                "labelSelector describes the limitation on access based on labels.  It can only limit access, not broaden it.\n\nThis field  is alpha-level. To use this field, you must enable the `AuthorizeWithSelectors` feature gate (disabled by default).",
-            ),
-            Row::Text(
-                "name",
-                "Name is the name of the resource being requested for a \"get\" or deleted for a \"delete\". \"\" (empty) means all.",
-            ),
-            Row::Text(
-                "namespace",
-                "Namespace is the namespace of the action being requested.  Currently, there is no distinction between no namespace and all namespaces \"\" (empty) is defaulted for LocalSubjectAccessReviews \"\" (empty) is empty for cluster-scoped resources \"\" (empty) means \"all\" for namespace scoped resources from a SubjectAccessReview or SelfSubjectAccessReview",
-            ),
-            Row::Text(
-                "resource",
-                "Resource is one of the existing resource types.  \"*\" means all.",
-            ),
-            Row::Text(
-                "subresource",
-                "Subresource is one of the existing resource types.  \"\" means none.",
-            ),
-            Row::Text(
-                "verb",
-                "Verb is a kubernetes resource API verb, like: get, list, watch, create, update, delete, proxy.  \"*\" means all.",
-            ),
-            Row::Text(
-                "version",
-                "Version is the API Version of the Resource.  \"*\" means all.",
-            ),
-        ],
-    );
-    pub static RESOURCE_RULE: Descriptor = Descriptor::new(
-        "io.k8s.api.authorization.v1.ResourceRule",
-        "ResourceRule is the list of actions the subject is allowed to perform on resources. The list ordering isn't significant, may contain duplicates, and possibly be incomplete.",
-        "ResourceRule api_groups resource_names resources verbs",
-        &["apiGroups", "resourceNames", "resources", "verbs"],
-        &[
-            Row::Optional(
-                "apiGroups",
-                Shape::ATOMIC_STRINGS,
-                "APIGroups is the name of the APIGroup that contains the resources.  If multiple API groups are specified, any action requested against one of the enumerated resources in any API group will be allowed.  \"*\" means all.",
-            ),
-            Row::Optional(
-                "resourceNames",
-                Shape::ATOMIC_STRINGS,
-                "ResourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.  \"*\" means all.",
-            ),
-            Row::Optional(
-                "resources",
-                Shape::ATOMIC_STRINGS,
-                "Resources is a list of resources this rule applies to.  \"*\" means all in the specified apiGroups.\n \"*/foo\" represents the subresource 'foo' for all resources in the specified apiGroups.",
-            ),
-            Row::Required(
-                "verbs",
-                Shape::ATOMIC_STRINGS,
-                "Verb is a list of kubernetes resource API verbs, like: get, list, watch, create, update, delete, proxy.  \"*\" means all.",
-            ),
-        ],
-    );
-    pub static SELF_SUBJECT_ACCESS_REVIEW: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "authorization.k8s.io/v1",
-            kind: "SelfSubjectAccessReview",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.authorization.v1.SelfSubjectAccessReview",
-            "SelfSubjectAccessReview checks whether or the current user can perform an action.  Not filling in a spec.namespace means \"in all namespaces\".  Self is a special case, because users should always be able to check whether they can perform an action",
-            "SelfSubjectAccessReview metadata spec status",
-            &["metadata", "spec", "status", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                ),
-                Row::Required(
-                    "spec",
-                    Shape::Named(&SELF_SUBJECT_ACCESS_REVIEW_SPEC),
-                    "Spec holds information about the request being evaluated.  user and groups must be empty",
-                ),
-                Row::Named(
-                    "status",
-                    &SUBJECT_ACCESS_REVIEW_STATUS,
-                    "Status is filled in by the server and indicates whether the request is allowed or not",
-                ),
-            ],
-        )
-    };
-    pub static SELF_SUBJECT_ACCESS_REVIEW_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.authorization.v1.SelfSubjectAccessReviewSpec",
-        "SelfSubjectAccessReviewSpec is a description of the access request.  Exactly one of ResourceAuthorizationAttributes and NonResourceAuthorizationAttributes must be set",
-        "SelfSubjectAccessReviewSpec non_resource_attributes resource_attributes",
-        &["nonResourceAttributes", "resourceAttributes"],
-        &[
-            Row::Named(
-                "nonResourceAttributes",
-                &NON_RESOURCE_ATTRIBUTES,
-                "NonResourceAttributes describes information for a non-resource access request",
-            ),
-            Row::Named(
-                "resourceAttributes",
-                &RESOURCE_ATTRIBUTES,
-                "ResourceAuthorizationAttributes describes information for a resource access request",
-            ),
-        ],
-    );
-    pub static SELF_SUBJECT_RULES_REVIEW: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "authorization.k8s.io/v1",
-            kind: "SelfSubjectRulesReview",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.authorization.v1.SelfSubjectRulesReview",
-            "SelfSubjectRulesReview enumerates the set of actions the current user can perform within a namespace. The returned list of actions may be incomplete depending on the server's authorization mode, and any errors experienced during the evaluation. SelfSubjectRulesReview should be used by UIs to show/hide actions, or to quickly let an end user reason about their permissions. It should NOT Be used by external systems to drive authorization decisions as this raises confused deputy, cache lifetime/revocation, and correctness concerns. SubjectAccessReview, and LocalAccessReview are the correct way to defer authorization decisions to the API server.",
-            "SelfSubjectRulesReview metadata spec status",
-            &["metadata", "spec", "status", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                ),
-                Row::Required(
-                    "spec",
-                    Shape::Named(&SELF_SUBJECT_RULES_REVIEW_SPEC),
-                    "Spec holds information about the request being evaluated.",
-                ),
-                Row::Named(
-                    "status",
-                    &SUBJECT_RULES_REVIEW_STATUS,
-                    "Status is filled in by the server and indicates the set of actions a user can perform.",
-                ),
-            ],
-        )
-    };
-    pub static SELF_SUBJECT_RULES_REVIEW_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.authorization.v1.SelfSubjectRulesReviewSpec",
-        "SelfSubjectRulesReviewSpec defines the specification for SelfSubjectRulesReview.",
-        "SelfSubjectRulesReviewSpec namespace",
-        &["namespace"],
-        &[Row::Text("namespace", "Namespace to evaluate rules for. Required.")],
-    );
-    pub static SUBJECT_ACCESS_REVIEW: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "authorization.k8s.io/v1",
-            kind: "SubjectAccessReview",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.authorization.v1.SubjectAccessReview",
-            "SubjectAccessReview checks whether or not a user or group can perform an action.",
-            "SubjectAccessReview metadata spec status",
-            &["metadata", "spec", "status", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                ),
-                Row::Required(
-                    "spec",
-                    Shape::Named(&SUBJECT_ACCESS_REVIEW_SPEC),
-                    "Spec holds information about the request being evaluated",
-                ),
-                Row::Named(
-                    "status",
-                    &SUBJECT_ACCESS_REVIEW_STATUS,
-                    "Status is filled in by the server and indicates whether the request is allowed or not",
-                ),
-            ],
-        )
-    };
-    pub static SUBJECT_ACCESS_REVIEW_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.authorization.v1.SubjectAccessReviewSpec",
-        "SubjectAccessReviewSpec is a description of the access request.  Exactly one of ResourceAuthorizationAttributes and NonResourceAuthorizationAttributes must be set",
-        "SubjectAccessReviewSpec extra groups non_resource_attributes resource_attributes uid user",
-        &[
-            "extra",
-            "groups",
-            "nonResourceAttributes",
-            "resourceAttributes",
-            "uid",
-            "user",
-        ],
-        &[
-            Row::Optional(
-                "extra",
-                Shape::Map(
-                    Element::Node(
-                        &Node::new(
-                            Shape::List(
-                                Element::Node(&Node::new(Shape::String, "")),
-                                ListType::Unmarked,
-                            ),
-                            "",
-                        ),
+    #[inline(never)]
+    pub fn field_selector_attributes() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authorization.v1.FieldSelectorAttributes",
+            description: "FieldSelectorAttributes indicates a field limited access. Webhook authors are encouraged to * ensure rawSelector and requirements are not both set * consider the requirements field if set * not try to parse or consider the rawSelector field if set. This is to avoid another CVE-2022-2880 (i.e. getting different systems to agree on how exactly to parse a query is not something we want), see https://www.oxeye.io/resources/golang-parameter-smuggling-attack for more details. For the *SubjectAccessReview endpoints of the kube-apiserver: * If rawSelector is empty and requirements are empty, the request is not limited. * If rawSelector is present and requirements are empty, the rawSelector will be parsed and limited if the parsing succeeds. * If rawSelector is empty and requirements are present, the requirements should be honored * If rawSelector is present and requirements are present, the request is invalid.",
+            rust_names: "FieldSelectorAttributes raw_selector requirements",
+            wire_names: &["rawSelector", "requirements"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "rawSelector",
+                        "rawSelector is the serialization of a field selector that would be included in a query parameter. Webhook implementations are encouraged to ignore rawSelector. The kube-apiserver's *SubjectAccessReview will parse the rawSelector as long as the requirements are not present.",
                     ),
-                ),
-                "Extra corresponds to the user.Info.GetExtra() method from the authenticator.  Since that is input to the authorizer it needs a reflection here.",
+                    Row::AtomicList(
+                        "requirements",
+                        field_selector_requirement,
+                        "requirements is the parsed interpretation of a field selector. All requirements must be met for a resource instance to match the selector. Webhook implementations should handle requirements, but how to handle them is up to the webhook. Since requirements can only limit the request, it is safe to authorize as unlimited request if the requirements are not understood.",
+                    ),
+                ],
             ),
-            Row::Optional(
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn label_selector_attributes() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authorization.v1.LabelSelectorAttributes",
+            description: "LabelSelectorAttributes indicates a label limited access. Webhook authors are encouraged to * ensure rawSelector and requirements are not both set * consider the requirements field if set * not try to parse or consider the rawSelector field if set. This is to avoid another CVE-2022-2880 (i.e. getting different systems to agree on how exactly to parse a query is not something we want), see https://www.oxeye.io/resources/golang-parameter-smuggling-attack for more details. For the *SubjectAccessReview endpoints of the kube-apiserver: * If rawSelector is empty and requirements are empty, the request is not limited. * If rawSelector is present and requirements are empty, the rawSelector will be parsed and limited if the parsing succeeds. * If rawSelector is empty and requirements are present, the requirements should be honored * If rawSelector is present and requirements are present, the request is invalid.",
+            rust_names: "LabelSelectorAttributes raw_selector requirements",
+            wire_names: &["rawSelector", "requirements"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "rawSelector",
+                        "rawSelector is the serialization of a field selector that would be included in a query parameter. Webhook implementations are encouraged to ignore rawSelector. The kube-apiserver's *SubjectAccessReview will parse the rawSelector as long as the requirements are not present.",
+                    ),
+                    Row::AtomicList(
+                        "requirements",
+                        label_selector_requirement,
+                        "requirements is the parsed interpretation of a label selector. All requirements must be met for a resource instance to match the selector. Webhook implementations should handle requirements, but how to handle them is up to the webhook. Since requirements can only limit the request, it is safe to authorize as unlimited request if the requirements are not understood.",
+                    ),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn local_subject_access_review() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authorization.v1.LocalSubjectAccessReview",
+            description: "LocalSubjectAccessReview checks whether or not a user or group can perform an action in a given namespace. Having a namespace scoped resource makes it much easier to grant namespace scoped policy that includes permissions checking.",
+            rust_names: "LocalSubjectAccessReview metadata spec status",
+            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                    ),
+                    Row::Required(
+                        "spec",
+                        Shape::Named(Link::Getter(subject_access_review_spec)),
+                        "Spec holds information about the request being evaluated.  spec.namespace must be equal to the namespace you made the request against.  If empty, it is defaulted.",
+                    ),
+                    Row::Named(
+                        "status",
+                        subject_access_review_status,
+                        "Status is filled in by the server and indicates whether the request is allowed or not",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "authorization.k8s.io/v1",
+                    kind: "LocalSubjectAccessReview",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn non_resource_attributes() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authorization.v1.NonResourceAttributes",
+            description: "NonResourceAttributes includes the authorization attributes available for non-resource requests to the Authorizer interface",
+            rust_names: "NonResourceAttributes path verb",
+            wire_names: &["path", "verb"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text("path", "Path is the URL path of the request"),
+                    Row::Text("verb", "Verb is the standard HTTP verb"),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn non_resource_rule() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authorization.v1.NonResourceRule",
+            description: "NonResourceRule holds information that describes a rule for the non-resource",
+            rust_names: "NonResourceRule non_resource_urls verbs",
+            wire_names: &["nonResourceURLs", "verbs"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "nonResourceURLs",
+                        Shape::ATOMIC_STRINGS,
+                        "NonResourceURLs is a set of partial urls that a user should have access to.  *s are allowed, but only as the full, final step in the path.  \"*\" means all.",
+                    ),
+                    Row::Required(
+                        "verbs",
+                        Shape::ATOMIC_STRINGS,
+                        "Verb is a list of kubernetes non-resource API verbs, like: get, post, put, delete, patch, head, options.  \"*\" means all.",
+                    ),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn resource_attributes() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authorization.v1.ResourceAttributes",
+            description: "ResourceAttributes includes the authorization attributes available for resource requests to the Authorizer interface",
+            rust_names: "ResourceAttributes field_selector group label_selector name namespace resource subresource verb version",
+            wire_names: &[
+                "fieldSelector",
+                "group",
+                "labelSelector",
+                "name",
+                "namespace",
+                "resource",
+                "subresource",
+                "verb",
+                "version",
+            ],
+            fields: Fields::Rows(
+                &[
+                    Row::Named(
+                        "fieldSelector",
+                        field_selector_attributes,
+                        "fieldSelector describes the limitation on access based on field.  It can only limit access, not broaden it.\n\nThis field  is alpha-level. To use this field, you must enable the `AuthorizeWithSelectors` feature gate (disabled by default).",
+                    ),
+                    Row::Text(
+                        "group",
+                        "Group is the API Group of the Resource.  \"*\" means all.",
+                    ),
+                    Row::Named(
+                        "labelSelector",
+                        label_selector_attributes,
+                        "labelSelector describes the limitation on access based on labels.  It can only limit access, not broaden it.\n\nThis field  is alpha-level. To use this field, you must enable the `AuthorizeWithSelectors` feature gate (disabled by default).",
+                    ),
+                    Row::Text(
+                        "name",
+                        "Name is the name of the resource being requested for a \"get\" or deleted for a \"delete\". \"\" (empty) means all.",
+                    ),
+                    Row::Text(
+                        "namespace",
+                        "Namespace is the namespace of the action being requested.  Currently, there is no distinction between no namespace and all namespaces \"\" (empty) is defaulted for LocalSubjectAccessReviews \"\" (empty) is empty for cluster-scoped resources \"\" (empty) means \"all\" for namespace scoped resources from a SubjectAccessReview or SelfSubjectAccessReview",
+                    ),
+                    Row::Text(
+                        "resource",
+                        "Resource is one of the existing resource types.  \"*\" means all.",
+                    ),
+                    Row::Text(
+                        "subresource",
+                        "Subresource is one of the existing resource types.  \"\" means none.",
+                    ),
+                    Row::Text(
+                        "verb",
+                        "Verb is a kubernetes resource API verb, like: get, list, watch, create, update, delete, proxy.  \"*\" means all.",
+                    ),
+                    Row::Text(
+                        "version",
+                        "Version is the API Version of the Resource.  \"*\" means all.",
+                    ),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn resource_rule() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authorization.v1.ResourceRule",
+            description: "ResourceRule is the list of actions the subject is allowed to perform on resources. The list ordering isn't significant, may contain duplicates, and possibly be incomplete.",
+            rust_names: "ResourceRule api_groups resource_names resources verbs",
+            wire_names: &["apiGroups", "resourceNames", "resources", "verbs"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "apiGroups",
+                        Shape::ATOMIC_STRINGS,
+                        "APIGroups is the name of the APIGroup that contains the resources.  If multiple API groups are specified, any action requested against one of the enumerated resources in any API group will be allowed.  \"*\" means all.",
+                    ),
+                    Row::Optional(
+                        "resourceNames",
+                        Shape::ATOMIC_STRINGS,
+                        "ResourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.  \"*\" means all.",
+                    ),
+                    Row::Optional(
+                        "resources",
+                        Shape::ATOMIC_STRINGS,
+                        "Resources is a list of resources this rule applies to.  \"*\" means all in the specified apiGroups.\n \"*/foo\" represents the subresource 'foo' for all resources in the specified apiGroups.",
+                    ),
+                    Row::Required(
+                        "verbs",
+                        Shape::ATOMIC_STRINGS,
+                        "Verb is a list of kubernetes resource API verbs, like: get, list, watch, create, update, delete, proxy.  \"*\" means all.",
+                    ),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn self_subject_access_review() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authorization.v1.SelfSubjectAccessReview",
+            description: "SelfSubjectAccessReview checks whether or the current user can perform an action.  Not filling in a spec.namespace means \"in all namespaces\".  Self is a special case, because users should always be able to check whether they can perform an action",
+            rust_names: "SelfSubjectAccessReview metadata spec status",
+            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                    ),
+                    Row::Required(
+                        "spec",
+                        Shape::Named(Link::Getter(self_subject_access_review_spec)),
+                        "Spec holds information about the request being evaluated.  user and groups must be empty",
+                    ),
+                    Row::Named(
+                        "status",
+                        subject_access_review_status,
+                        "Status is filled in by the server and indicates whether the request is allowed or not",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "authorization.k8s.io/v1",
+                    kind: "SelfSubjectAccessReview",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn self_subject_access_review_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authorization.v1.SelfSubjectAccessReviewSpec",
+            description: "SelfSubjectAccessReviewSpec is a description of the access request.  Exactly one of ResourceAuthorizationAttributes and NonResourceAuthorizationAttributes must be set",
+            rust_names: "SelfSubjectAccessReviewSpec non_resource_attributes resource_attributes",
+            wire_names: &["nonResourceAttributes", "resourceAttributes"],
+            fields: Fields::Rows(
+                &[
+                    Row::Named(
+                        "nonResourceAttributes",
+                        non_resource_attributes,
+                        "NonResourceAttributes describes information for a non-resource access request",
+                    ),
+                    Row::Named(
+                        "resourceAttributes",
+                        resource_attributes,
+                        "ResourceAuthorizationAttributes describes information for a resource access request",
+                    ),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn self_subject_rules_review() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authorization.v1.SelfSubjectRulesReview",
+            description: "SelfSubjectRulesReview enumerates the set of actions the current user can perform within a namespace. The returned list of actions may be incomplete depending on the server's authorization mode, and any errors experienced during the evaluation. SelfSubjectRulesReview should be used by UIs to show/hide actions, or to quickly let an end user reason about their permissions. It should NOT Be used by external systems to drive authorization decisions as this raises confused deputy, cache lifetime/revocation, and correctness concerns. SubjectAccessReview, and LocalAccessReview are the correct way to defer authorization decisions to the API server.",
+            rust_names: "SelfSubjectRulesReview metadata spec status",
+            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                    ),
+                    Row::Required(
+                        "spec",
+                        Shape::Named(Link::Getter(self_subject_rules_review_spec)),
+                        "Spec holds information about the request being evaluated.",
+                    ),
+                    Row::Named(
+                        "status",
+                        subject_rules_review_status,
+                        "Status is filled in by the server and indicates the set of actions a user can perform.",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "authorization.k8s.io/v1",
+                    kind: "SelfSubjectRulesReview",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn self_subject_rules_review_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authorization.v1.SelfSubjectRulesReviewSpec",
+            description: "SelfSubjectRulesReviewSpec defines the specification for SelfSubjectRulesReview.",
+            rust_names: "SelfSubjectRulesReviewSpec namespace",
+            wire_names: &["namespace"],
+            fields: Fields::Rows(
+                &[Row::Text("namespace", "Namespace to evaluate rules for. Required.")],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn subject_access_review() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authorization.v1.SubjectAccessReview",
+            description: "SubjectAccessReview checks whether or not a user or group can perform an action.",
+            rust_names: "SubjectAccessReview metadata spec status",
+            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                    ),
+                    Row::Required(
+                        "spec",
+                        Shape::Named(Link::Getter(subject_access_review_spec)),
+                        "Spec holds information about the request being evaluated",
+                    ),
+                    Row::Named(
+                        "status",
+                        subject_access_review_status,
+                        "Status is filled in by the server and indicates whether the request is allowed or not",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "authorization.k8s.io/v1",
+                    kind: "SubjectAccessReview",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn subject_access_review_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authorization.v1.SubjectAccessReviewSpec",
+            description: "SubjectAccessReviewSpec is a description of the access request.  Exactly one of ResourceAuthorizationAttributes and NonResourceAuthorizationAttributes must be set",
+            rust_names: "SubjectAccessReviewSpec extra groups non_resource_attributes resource_attributes uid user",
+            wire_names: &[
+                "extra",
                 "groups",
-                Shape::ATOMIC_STRINGS,
-                "Groups is the groups you're testing for.",
-            ),
-            Row::Named(
                 "nonResourceAttributes",
-                &NON_RESOURCE_ATTRIBUTES,
-                "NonResourceAttributes describes information for a non-resource access request",
-            ),
-            Row::Named(
                 "resourceAttributes",
-                &RESOURCE_ATTRIBUTES,
-                "ResourceAuthorizationAttributes describes information for a resource access request",
-            ),
-            Row::Text("uid", "UID information about the requesting user."),
-            Row::Text(
+                "uid",
                 "user",
-                "User is the user you're testing for. If you specify \"User\" but not \"Groups\", then is it interpreted as \"What if User were not a member of any groups",
+            ],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "extra",
+                        Shape::Map(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::List(
+                                        Element::Node(
+                                            &Node {
+                                                shape: Shape::String,
+                                                ..Node::BLANK
+                                            },
+                                        ),
+                                        ListType::Unmarked,
+                                    ),
+                                    ..Node::BLANK
+                                },
+                            ),
+                        ),
+                        "Extra corresponds to the user.Info.GetExtra() method from the authenticator.  Since that is input to the authorizer it needs a reflection here.",
+                    ),
+                    Row::Optional(
+                        "groups",
+                        Shape::ATOMIC_STRINGS,
+                        "Groups is the groups you're testing for.",
+                    ),
+                    Row::Named(
+                        "nonResourceAttributes",
+                        non_resource_attributes,
+                        "NonResourceAttributes describes information for a non-resource access request",
+                    ),
+                    Row::Named(
+                        "resourceAttributes",
+                        resource_attributes,
+                        "ResourceAuthorizationAttributes describes information for a resource access request",
+                    ),
+                    Row::Text("uid", "UID information about the requesting user."),
+                    Row::Text(
+                        "user",
+                        "User is the user you're testing for. If you specify \"User\" but not \"Groups\", then is it interpreted as \"What if User were not a member of any groups",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static SUBJECT_ACCESS_REVIEW_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.authorization.v1.SubjectAccessReviewStatus",
-        "SubjectAccessReviewStatus",
-        "SubjectAccessReviewStatus allowed denied evaluation_error reason",
-        &["allowed", "denied", "evaluationError", "reason"],
-        &[
-            Row::Required(
-                "allowed",
-                Shape::Bool,
-                "Allowed is required. True if the action would be allowed, false otherwise.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn subject_access_review_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authorization.v1.SubjectAccessReviewStatus",
+            description: "SubjectAccessReviewStatus",
+            rust_names: "SubjectAccessReviewStatus allowed denied evaluation_error reason",
+            wire_names: &["allowed", "denied", "evaluationError", "reason"],
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "allowed",
+                        Shape::Bool,
+                        "Allowed is required. True if the action would be allowed, false otherwise.",
+                    ),
+                    Row::Optional(
+                        "denied",
+                        Shape::Bool,
+                        "Denied is optional. True if the action would be denied, otherwise false. If both allowed is false and denied is false, then the authorizer has no opinion on whether to authorize the action. Denied may not be true if Allowed is true.",
+                    ),
+                    Row::Text(
+                        "evaluationError",
+                        "EvaluationError is an indication that some error occurred during the authorization check. It is entirely possible to get an error and be able to continue determine authorization status in spite of it. For instance, RBAC can be missing a role, but enough roles are still present and bound to reason about the request.",
+                    ),
+                    Row::Text(
+                        "reason",
+                        "Reason is optional.  It indicates why a request was allowed or denied.",
+                    ),
+                ],
             ),
-            Row::Optional(
-                "denied",
-                Shape::Bool,
-                "Denied is optional. True if the action would be denied, otherwise false. If both allowed is false and denied is false, then the authorizer has no opinion on whether to authorize the action. Denied may not be true if Allowed is true.",
-            ),
-            Row::Text(
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn subject_rules_review_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.authorization.v1.SubjectRulesReviewStatus",
+            description: "SubjectRulesReviewStatus contains the result of a rules check. This check can be incomplete depending on the set of authorizers the server is configured with and any errors experienced during evaluation. Because authorization rules are additive, if a rule appears in a list it's safe to assume the subject has that permission, even if that list is incomplete.",
+            rust_names: "SubjectRulesReviewStatus evaluation_error incomplete non_resource_rules resource_rules",
+            wire_names: &[
                 "evaluationError",
-                "EvaluationError is an indication that some error occurred during the authorization check. It is entirely possible to get an error and be able to continue determine authorization status in spite of it. For instance, RBAC can be missing a role, but enough roles are still present and bound to reason about the request.",
-            ),
-            Row::Text(
-                "reason",
-                "Reason is optional.  It indicates why a request was allowed or denied.",
-            ),
-        ],
-    );
-    pub static SUBJECT_RULES_REVIEW_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.authorization.v1.SubjectRulesReviewStatus",
-        "SubjectRulesReviewStatus contains the result of a rules check. This check can be incomplete depending on the set of authorizers the server is configured with and any errors experienced during evaluation. Because authorization rules are additive, if a rule appears in a list it's safe to assume the subject has that permission, even if that list is incomplete.",
-        "SubjectRulesReviewStatus evaluation_error incomplete non_resource_rules resource_rules",
-        &["evaluationError", "incomplete", "nonResourceRules", "resourceRules"],
-        &[
-            Row::Text(
-                "evaluationError",
-                "EvaluationError can appear in combination with Rules. It indicates an error occurred during rule evaluation, such as an authorizer that doesn't support rule evaluation, and that ResourceRules and/or NonResourceRules may be incomplete.",
-            ),
-            Row::Required(
                 "incomplete",
-                Shape::Bool,
-                "Incomplete is true when the rules returned by this call are incomplete. This is most commonly encountered when an authorizer, such as an external authorizer, doesn't support rules evaluation.",
-            ),
-            Row::Required(
                 "nonResourceRules",
-                Shape::List(Element::Named(&NON_RESOURCE_RULE), ListType::Atomic),
-                "NonResourceRules is the list of actions the subject is allowed to perform on non-resources. The list ordering isn't significant, may contain duplicates, and possibly be incomplete.",
-            ),
-            Row::Required(
                 "resourceRules",
-                Shape::List(Element::Named(&RESOURCE_RULE), ListType::Atomic),
-                "ResourceRules is the list of actions the subject is allowed to perform on resources. The list ordering isn't significant, may contain duplicates, and possibly be incomplete.",
+            ],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "evaluationError",
+                        "EvaluationError can appear in combination with Rules. It indicates an error occurred during rule evaluation, such as an authorizer that doesn't support rule evaluation, and that ResourceRules and/or NonResourceRules may be incomplete.",
+                    ),
+                    Row::Required(
+                        "incomplete",
+                        Shape::Bool,
+                        "Incomplete is true when the rules returned by this call are incomplete. This is most commonly encountered when an authorizer, such as an external authorizer, doesn't support rules evaluation.",
+                    ),
+                    Row::Required(
+                        "nonResourceRules",
+                        Shape::List(
+                            Element::Named(Link::Getter(non_resource_rule)),
+                            ListType::Atomic,
+                        ),
+                        "NonResourceRules is the list of actions the subject is allowed to perform on non-resources. The list ordering isn't significant, may contain duplicates, and possibly be incomplete.",
+                    ),
+                    Row::Required(
+                        "resourceRules",
+                        Shape::List(
+                            Element::Named(Link::Getter(resource_rule)),
+                            ListType::Atomic,
+                        ),
+                        "ResourceRules is the list of actions the subject is allowed to perform on resources. The list ordering isn't significant, may contain duplicates, and possibly be incomplete.",
+                    ),
+                ],
             ),
-        ],
-    );
+            rules: Rules::PLAIN,
+        }
+    }
 }

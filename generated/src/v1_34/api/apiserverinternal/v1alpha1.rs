@@ -22,7 +22,7 @@ pub struct ServerStorageVersion {
     pub served_versions: Option<Vec<String>>,
 }
 kubesmith::record!(
-    ServerStorageVersion, descriptors::SERVER_STORAGE_VERSION, [api_server_id,
+    ServerStorageVersion, descriptors::server_storage_version, [api_server_id,
     decodable_versions, encoding_version, served_versions]
 );
 
@@ -37,7 +37,7 @@ pub struct StorageVersion {
     pub status: StorageVersionStatus,
 }
 kubesmith::record!(
-    StorageVersion, descriptors::STORAGE_VERSION, [metadata, spec, status]
+    StorageVersion, descriptors::storage_version, [metadata, spec, status]
 );
 impl kubesmith::Resource for StorageVersion {
     const API_VERSION: &'static str = "internal.apiserver.k8s.io/v1alpha1";
@@ -79,14 +79,14 @@ pub struct StorageVersionCondition {
     pub type_: String,
 }
 kubesmith::record!(
-    StorageVersionCondition, descriptors::STORAGE_VERSION_CONDITION,
+    StorageVersionCondition, descriptors::storage_version_condition,
     [last_transition_time, message, observed_generation, reason, status, type_]
 );
 
 /// StorageVersionSpec is an empty spec.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct StorageVersionSpec(pub Value);
-kubesmith::opaque!(StorageVersionSpec, descriptors::STORAGE_VERSION_SPEC);
+kubesmith::opaque!(StorageVersionSpec, descriptors::storage_version_spec);
 
 /// API server instances report the versions they can decode and the version they encode objects to when persisting objects in the backend.
 #[derive(Clone, Default)]
@@ -99,82 +99,114 @@ pub struct StorageVersionStatus {
     pub storage_versions: Option<Vec<ServerStorageVersion>>,
 }
 kubesmith::record!(
-    StorageVersionStatus, descriptors::STORAGE_VERSION_STATUS, [common_encoding_version,
+    StorageVersionStatus, descriptors::storage_version_status, [common_encoding_version,
     conditions, storage_versions]
 );
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
-    pub static SERVER_STORAGE_VERSION: Descriptor = Descriptor {
-        usual_keys: &[Key::defaulted("apiServerID", Literal::Str(""))],
-        ..Descriptor::new(
-            "io.k8s.api.apiserverinternal.v1alpha1.ServerStorageVersion",
-            "An API server instance reports the version it can decode and the version it encodes objects to when persisting objects in the backend.",
-            "ServerStorageVersion api_server_id decodable_versions encoding_version served_versions",
-            &["apiServerID", "decodableVersions", "encodingVersion", "servedVersions"],
-            &[
-                Row::Text("apiServerID", "The ID of the reporting API server."),
-                Row::Optional(
-                    "decodableVersions",
-                    Shape::List(
-                        Element::Node(&Node::new(Shape::String, "")),
-                        ListType::Set,
-                    ),
-                    "The API server can decode objects encoded in these versions. The encodingVersion must be included in the decodableVersions.",
-                ),
-                Row::Text(
-                    "encodingVersion",
-                    "The API server encodes the object to this version when persisting it in the backend (e.g., etcd).",
-                ),
-                Row::Optional(
-                    "servedVersions",
-                    Shape::List(
-                        Element::Node(&Node::new(Shape::String, "")),
-                        ListType::Set,
-                    ),
-                    "The API server can serve these versions. DecodableVersions must include all ServedVersions.",
-                ),
+    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
+    #[inline(never)]
+    pub fn server_storage_version() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.apiserverinternal.v1alpha1.ServerStorageVersion",
+            description: "An API server instance reports the version it can decode and the version it encodes objects to when persisting objects in the backend.",
+            rust_names: "ServerStorageVersion api_server_id decodable_versions encoding_version served_versions",
+            wire_names: &[
+                "apiServerID",
+                "decodableVersions",
+                "encodingVersion",
+                "servedVersions",
             ],
-        )
-    };
-    pub static STORAGE_VERSION: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "internal.apiserver.k8s.io/v1alpha1",
-            kind: "StorageVersion",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.apiserverinternal.v1alpha1.StorageVersion",
-            "Storage version of a specific resource.",
-            "StorageVersion metadata spec status",
-            &["metadata", "spec", "status", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "The name is <group>.<resource>.",
-                ),
-                Row::Required(
-                    "spec",
-                    Shape::Named(&STORAGE_VERSION_SPEC),
-                    "Spec is an empty spec. It is here to comply with Kubernetes API style.",
-                ),
-                Row::Required(
-                    "status",
-                    Shape::Named(&STORAGE_VERSION_STATUS),
-                    "API server instances report the version they can decode and the version they encode objects to when persisting objects in the backend.",
-                ),
-            ],
-        )
-    };
-    pub static STORAGE_VERSION_CONDITION: Descriptor = Descriptor {
-        usual_keys: &[Key::required("type")],
-        ..Descriptor::new(
-            "io.k8s.api.apiserverinternal.v1alpha1.StorageVersionCondition",
-            "Describes the state of the storageVersion at a certain point.",
-            "StorageVersionCondition last_transition_time message observed_generation reason status type_",
-            &[
+            fields: Fields::Rows(
+                &[
+                    Row::Text("apiServerID", "The ID of the reporting API server."),
+                    Row::Optional(
+                        "decodableVersions",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::String,
+                                    ..Node::BLANK
+                                },
+                            ),
+                            ListType::Set,
+                        ),
+                        "The API server can decode objects encoded in these versions. The encodingVersion must be included in the decodableVersions.",
+                    ),
+                    Row::Text(
+                        "encodingVersion",
+                        "The API server encodes the object to this version when persisting it in the backend (e.g., etcd).",
+                    ),
+                    Row::Optional(
+                        "servedVersions",
+                        Shape::List(
+                            Element::Node(
+                                &Node {
+                                    shape: Shape::String,
+                                    ..Node::BLANK
+                                },
+                            ),
+                            ListType::Set,
+                        ),
+                        "The API server can serve these versions. DecodableVersions must include all ServedVersions.",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                usual_keys: &[
+                    Key {
+                        name: "apiServerID",
+                        default: Some(Literal::Str("")),
+                    },
+                ],
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn storage_version() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.apiserverinternal.v1alpha1.StorageVersion",
+            description: "Storage version of a specific resource.",
+            rust_names: "StorageVersion metadata spec status",
+            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "The name is <group>.<resource>.",
+                    ),
+                    Row::Required(
+                        "spec",
+                        Shape::Named(Link::Getter(storage_version_spec)),
+                        "Spec is an empty spec. It is here to comply with Kubernetes API style.",
+                    ),
+                    Row::Required(
+                        "status",
+                        Shape::Named(Link::Getter(storage_version_status)),
+                        "API server instances report the version they can decode and the version they encode objects to when persisting objects in the backend.",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "internal.apiserver.k8s.io/v1alpha1",
+                    kind: "StorageVersion",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn storage_version_condition() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.apiserverinternal.v1alpha1.StorageVersionCondition",
+            description: "Describes the state of the storageVersion at a certain point.",
+            rust_names: "StorageVersionCondition last_transition_time message observed_generation reason status type_",
+            wire_names: &[
                 "lastTransitionTime",
                 "message",
                 "observedGeneration",
@@ -182,69 +214,92 @@ pub(crate) mod descriptors {
                 "status",
                 "type",
             ],
-            &[
-                Row::Optional(
-                    "lastTransitionTime",
-                    Shape::Time,
-                    "Last time the condition transitioned from one status to another.",
-                ),
-                Row::RequiredText(
-                    "message",
-                    "A human readable message indicating details about the transition.",
-                ),
-                Row::Optional(
-                    "observedGeneration",
-                    Shape::Int64,
-                    "If set, this represents the .metadata.generation that the condition was set based upon.",
-                ),
-                Row::RequiredText(
-                    "reason",
-                    "The reason for the condition's last transition.",
-                ),
-                Row::RequiredText(
-                    "status",
-                    "Status of the condition, one of True, False, Unknown.",
-                ),
-                Row::RequiredText("type", "Type of the condition."),
-            ],
-        )
-    };
-    pub static STORAGE_VERSION_SPEC: Descriptor = Descriptor {
-        body: Body::Plain(Shape::Object),
-        ..Descriptor::new(
-            "io.k8s.api.apiserverinternal.v1alpha1.StorageVersionSpec",
-            "StorageVersionSpec is an empty spec.",
-            "StorageVersionSpec",
-            &[],
-            &[],
-        )
-    };
-    pub static STORAGE_VERSION_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.apiserverinternal.v1alpha1.StorageVersionStatus",
-        "API server instances report the versions they can decode and the version they encode objects to when persisting objects in the backend.",
-        "StorageVersionStatus common_encoding_version conditions storage_versions",
-        &["commonEncodingVersion", "conditions", "storageVersions"],
-        &[
-            Row::Text(
-                "commonEncodingVersion",
-                "If all API server instances agree on the same encoding storage version, then this field is set to that version. Otherwise this field is left empty. API servers should finish updating its storageVersionStatus entry before serving write operations, so that this field will be in sync with the reality.",
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "lastTransitionTime",
+                        Shape::Time,
+                        "Last time the condition transitioned from one status to another.",
+                    ),
+                    Row::RequiredText(
+                        "message",
+                        "A human readable message indicating details about the transition.",
+                    ),
+                    Row::Optional(
+                        "observedGeneration",
+                        Shape::Int64,
+                        "If set, this represents the .metadata.generation that the condition was set based upon.",
+                    ),
+                    Row::RequiredText(
+                        "reason",
+                        "The reason for the condition's last transition.",
+                    ),
+                    Row::RequiredText(
+                        "status",
+                        "Status of the condition, one of True, False, Unknown.",
+                    ),
+                    Row::RequiredText("type", "Type of the condition."),
+                ],
             ),
-            Row::Optional(
-                "conditions",
-                Shape::List(
-                    Element::Named(&STORAGE_VERSION_CONDITION),
-                    ListType::Map(&[Key::required("type")]),
-                ),
-                "The latest available observations of the storageVersion's state.",
+            rules: &Rules {
+                usual_keys: &[Key { name: "type", default: None }],
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn storage_version_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.apiserverinternal.v1alpha1.StorageVersionSpec",
+            description: "StorageVersionSpec is an empty spec.",
+            rust_names: "StorageVersionSpec",
+            wire_names: &[],
+            fields: Fields::Rows(&[]),
+            rules: &Rules {
+                body: Body::Plain(Shape::Object),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn storage_version_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.apiserverinternal.v1alpha1.StorageVersionStatus",
+            description: "API server instances report the versions they can decode and the version they encode objects to when persisting objects in the backend.",
+            rust_names: "StorageVersionStatus common_encoding_version conditions storage_versions",
+            wire_names: &["commonEncodingVersion", "conditions", "storageVersions"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "commonEncodingVersion",
+                        "If all API server instances agree on the same encoding storage version, then this field is set to that version. Otherwise this field is left empty. API servers should finish updating its storageVersionStatus entry before serving write operations, so that this field will be in sync with the reality.",
+                    ),
+                    Row::Optional(
+                        "conditions",
+                        Shape::List(
+                            Element::Named(Link::Getter(storage_version_condition)),
+                            ListType::Map(&[Key { name: "type", default: None }]),
+                        ),
+                        "The latest available observations of the storageVersion's state.",
+                    ),
+                    Row::Optional(
+                        "storageVersions",
+                        Shape::List(
+                            Element::Named(Link::Getter(server_storage_version)),
+                            ListType::Map(
+                                &[
+                                    Key {
+                                        name: "apiServerID",
+                                        default: Some(Literal::Str("")),
+                                    },
+                                ],
+                            ),
+                        ),
+                        "The reported versions per API server instance.",
+                    ),
+                ],
             ),
-            Row::Optional(
-                "storageVersions",
-                Shape::List(
-                    Element::Named(&SERVER_STORAGE_VERSION),
-                    ListType::Map(&[Key::defaulted("apiServerID", Literal::Str(""))]),
-                ),
-                "The reported versions per API server instance.",
-            ),
-        ],
-    );
+            rules: Rules::PLAIN,
+        }
+    }
 }

@@ -15,7 +15,7 @@ pub struct IPAddress {
     /// spec is the desired state of the IPAddress. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
     pub spec: Option<IPAddressSpec>,
 }
-kubesmith::record!(IPAddress, descriptors::IP_ADDRESS, [metadata, spec]);
+kubesmith::record!(IPAddress, descriptors::ip_address, [metadata, spec]);
 impl kubesmith::Resource for IPAddress {
     const API_VERSION: &'static str = "networking.k8s.io/v1beta1";
     const GROUP: &'static str = "networking.k8s.io";
@@ -45,7 +45,7 @@ pub struct IPAddressSpec {
     /// ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object.
     pub parent_ref: ParentReference,
 }
-kubesmith::record!(IPAddressSpec, descriptors::IP_ADDRESS_SPEC, [parent_ref]);
+kubesmith::record!(IPAddressSpec, descriptors::ip_address_spec, [parent_ref]);
 
 /// ParentReference describes a reference to a parent object.
 #[derive(Clone, Default)]
@@ -60,7 +60,7 @@ pub struct ParentReference {
     pub resource: String,
 }
 kubesmith::record!(
-    ParentReference, descriptors::PARENT_REFERENCE, [group, name, namespace, resource]
+    ParentReference, descriptors::parent_reference, [group, name, namespace, resource]
 );
 
 /// ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects.
@@ -73,7 +73,7 @@ pub struct ServiceCIDR {
     /// status represents the current state of the ServiceCIDR. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status>
     pub status: Option<ServiceCIDRStatus>,
 }
-kubesmith::record!(ServiceCIDR, descriptors::SERVICE_CIDR, [metadata, spec, status]);
+kubesmith::record!(ServiceCIDR, descriptors::service_cidr, [metadata, spec, status]);
 impl kubesmith::Resource for ServiceCIDR {
     const API_VERSION: &'static str = "networking.k8s.io/v1beta1";
     const GROUP: &'static str = "networking.k8s.io";
@@ -103,7 +103,7 @@ pub struct ServiceCIDRSpec {
     /// CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable.
     pub cidrs: Option<Vec<String>>,
 }
-kubesmith::record!(ServiceCIDRSpec, descriptors::SERVICE_CIDR_SPEC, [cidrs]);
+kubesmith::record!(ServiceCIDRSpec, descriptors::service_cidr_spec, [cidrs]);
 
 /// ServiceCIDRStatus describes the current state of the ServiceCIDR.
 #[derive(Clone, Default)]
@@ -111,123 +111,162 @@ pub struct ServiceCIDRStatus {
     /// conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state
     pub conditions: Option<Vec<Condition>>,
 }
-kubesmith::record!(ServiceCIDRStatus, descriptors::SERVICE_CIDR_STATUS, [conditions]);
+kubesmith::record!(ServiceCIDRStatus, descriptors::service_cidr_status, [conditions]);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::{CONDITION, OBJECT_META};
-    pub static IP_ADDRESS: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "networking.k8s.io/v1beta1",
-            kind: "IPAddress",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.networking.v1beta1.IPAddress",
-            "IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1",
-            "IPAddress metadata spec",
-            &["metadata", "spec", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                ),
-                Row::Named(
-                    "spec",
-                    &IP_ADDRESS_SPEC,
-                    "spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                ),
-            ],
-        )
-    };
-    pub static IP_ADDRESS_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1beta1.IPAddressSpec",
-        "IPAddressSpec describe the attributes in an IP Address.",
-        "IPAddressSpec parent_ref",
-        &["parentRef"],
-        &[
-            Row::Required(
-                "parentRef",
-                Shape::Named(&PARENT_REFERENCE),
-                "ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object.",
+    use crate::apimachinery::pkg::apis::meta::v1::descriptors::{condition, object_meta};
+    #[inline(never)]
+    pub fn ip_address() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1beta1.IPAddress",
+            description: "IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1",
+            rust_names: "IPAddress metadata spec",
+            wire_names: &["metadata", "spec", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                    ),
+                    Row::Named(
+                        "spec",
+                        ip_address_spec,
+                        "spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static PARENT_REFERENCE: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1beta1.ParentReference",
-        "ParentReference describes a reference to a parent object.",
-        "ParentReference group name namespace resource",
-        &["group", "name", "namespace", "resource"],
-        &[
-            Row::Text("group", "Group is the group of the object being referenced."),
-            Row::RequiredText(
-                "name",
-                "Name is the name of the object being referenced.",
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "networking.k8s.io/v1beta1",
+                    kind: "IPAddress",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn ip_address_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1beta1.IPAddressSpec",
+            description: "IPAddressSpec describe the attributes in an IP Address.",
+            rust_names: "IPAddressSpec parent_ref",
+            wire_names: &["parentRef"],
+            fields: Fields::Rows(
+                &[
+                    Row::Required(
+                        "parentRef",
+                        Shape::Named(Link::Getter(parent_reference)),
+                        "ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object.",
+                    ),
+                ],
             ),
-            Row::Text(
-                "namespace",
-                "Namespace is the namespace of the object being referenced.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn parent_reference() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1beta1.ParentReference",
+            description: "ParentReference describes a reference to a parent object.",
+            rust_names: "ParentReference group name namespace resource",
+            wire_names: &["group", "name", "namespace", "resource"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "group",
+                        "Group is the group of the object being referenced.",
+                    ),
+                    Row::RequiredText(
+                        "name",
+                        "Name is the name of the object being referenced.",
+                    ),
+                    Row::Text(
+                        "namespace",
+                        "Namespace is the namespace of the object being referenced.",
+                    ),
+                    Row::RequiredText(
+                        "resource",
+                        "Resource is the resource of the object being referenced.",
+                    ),
+                ],
             ),
-            Row::RequiredText(
-                "resource",
-                "Resource is the resource of the object being referenced.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn service_cidr() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1beta1.ServiceCIDR",
+            description: "ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects.",
+            rust_names: "ServiceCIDR metadata spec status",
+            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                    ),
+                    Row::Named(
+                        "spec",
+                        service_cidr_spec,
+                        "spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
+                    ),
+                    Row::Named(
+                        "status",
+                        service_cidr_status,
+                        "status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static SERVICE_CIDR: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "networking.k8s.io/v1beta1",
-            kind: "ServiceCIDR",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.networking.v1beta1.ServiceCIDR",
-            "ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects.",
-            "ServiceCIDR metadata spec status",
-            &["metadata", "spec", "status", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                ),
-                Row::Named(
-                    "spec",
-                    &SERVICE_CIDR_SPEC,
-                    "spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                ),
-                Row::Named(
-                    "status",
-                    &SERVICE_CIDR_STATUS,
-                    "status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                ),
-            ],
-        )
-    };
-    pub static SERVICE_CIDR_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1beta1.ServiceCIDRSpec",
-        "ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services.",
-        "ServiceCIDRSpec cidrs",
-        &["cidrs"],
-        &[
-            Row::Optional(
-                "cidrs",
-                Shape::ATOMIC_STRINGS,
-                "CIDRs defines the IP blocks in CIDR notation (e.g. \"192.168.0.0/24\" or \"2001:db8::/64\") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable.",
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "networking.k8s.io/v1beta1",
+                    kind: "ServiceCIDR",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn service_cidr_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1beta1.ServiceCIDRSpec",
+            description: "ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services.",
+            rust_names: "ServiceCIDRSpec cidrs",
+            wire_names: &["cidrs"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "cidrs",
+                        Shape::ATOMIC_STRINGS,
+                        "CIDRs defines the IP blocks in CIDR notation (e.g. \"192.168.0.0/24\" or \"2001:db8::/64\") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable.",
+                    ),
+                ],
             ),
-        ],
-    );
-    pub static SERVICE_CIDR_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.networking.v1beta1.ServiceCIDRStatus",
-        "ServiceCIDRStatus describes the current state of the ServiceCIDR.",
-        "ServiceCIDRStatus conditions",
-        &["conditions"],
-        &[
-            Row::KeyedList(
-                "conditions",
-                &CONDITION,
-                "conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn service_cidr_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.networking.v1beta1.ServiceCIDRStatus",
+            description: "ServiceCIDRStatus describes the current state of the ServiceCIDR.",
+            rust_names: "ServiceCIDRStatus conditions",
+            wire_names: &["conditions"],
+            fields: Fields::Rows(
+                &[
+                    Row::KeyedList(
+                        "conditions",
+                        condition,
+                        "conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state",
+                    ),
+                ],
             ),
-        ],
-    );
+            rules: Rules::PLAIN,
+        }
+    }
 }

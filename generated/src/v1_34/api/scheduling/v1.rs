@@ -21,7 +21,7 @@ pub struct PriorityClass {
     pub value: i32,
 }
 kubesmith::record!(
-    PriorityClass, descriptors::PRIORITY_CLASS, [description, global_default, metadata,
+    PriorityClass, descriptors::priority_class, [description, global_default, metadata,
     preemption_policy, value]
 );
 impl kubesmith::Resource for PriorityClass {
@@ -50,17 +50,14 @@ impl kubesmith::Metadata for PriorityClass {
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
-    pub static PRIORITY_CLASS: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "scheduling.k8s.io/v1",
-            kind: "PriorityClass",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.scheduling.v1.PriorityClass",
-            "PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer.",
-            "PriorityClass description global_default metadata preemption_policy value",
-            &[
+    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
+    #[inline(never)]
+    pub fn priority_class() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.scheduling.v1.PriorityClass",
+            description: "PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer.",
+            rust_names: "PriorityClass description global_default metadata preemption_policy value",
+            wire_names: &[
                 "description",
                 "globalDefault",
                 "metadata",
@@ -69,31 +66,40 @@ pub(crate) mod descriptors {
                 "apiVersion",
                 "kind",
             ],
-            &[
-                Row::Text(
-                    "description",
-                    "description is an arbitrary string that usually provides guidelines on when this priority class should be used.",
-                ),
-                Row::Optional(
-                    "globalDefault",
-                    Shape::Bool,
-                    "globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority.",
-                ),
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                ),
-                Row::Text(
-                    "preemptionPolicy",
-                    "preemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset.",
-                ),
-                Row::Required(
-                    "value",
-                    Shape::Int32,
-                    "value represents the integer value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec.",
-                ),
-            ],
-        )
-    };
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "description",
+                        "description is an arbitrary string that usually provides guidelines on when this priority class should be used.",
+                    ),
+                    Row::Optional(
+                        "globalDefault",
+                        Shape::Bool,
+                        "globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority.",
+                    ),
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                    ),
+                    Row::Text(
+                        "preemptionPolicy",
+                        "preemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset.",
+                    ),
+                    Row::Required(
+                        "value",
+                        Shape::Int32,
+                        "value represents the integer value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec.",
+                    ),
+                ],
+            ),
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "scheduling.k8s.io/v1",
+                    kind: "PriorityClass",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
 }

@@ -19,7 +19,7 @@ pub struct GroupVersionResource {
     pub version: Option<String>,
 }
 kubesmith::record!(
-    GroupVersionResource, descriptors::GROUP_VERSION_RESOURCE, [group, resource, version]
+    GroupVersionResource, descriptors::group_version_resource, [group, resource, version]
 );
 
 /// Describes the state of a migration at a certain point.
@@ -37,7 +37,7 @@ pub struct MigrationCondition {
     pub type_: String,
 }
 kubesmith::record!(
-    MigrationCondition, descriptors::MIGRATION_CONDITION, [last_update_time, message,
+    MigrationCondition, descriptors::migration_condition, [last_update_time, message,
     reason, status, type_]
 );
 
@@ -52,7 +52,7 @@ pub struct StorageVersionMigration {
     pub status: Option<StorageVersionMigrationStatus>,
 }
 kubesmith::record!(
-    StorageVersionMigration, descriptors::STORAGE_VERSION_MIGRATION, [metadata, spec,
+    StorageVersionMigration, descriptors::storage_version_migration, [metadata, spec,
     status]
 );
 impl kubesmith::Resource for StorageVersionMigration {
@@ -87,7 +87,7 @@ pub struct StorageVersionMigrationSpec {
     pub resource: GroupVersionResource,
 }
 kubesmith::record!(
-    StorageVersionMigrationSpec, descriptors::STORAGE_VERSION_MIGRATION_SPEC,
+    StorageVersionMigrationSpec, descriptors::storage_version_migration_spec,
     [continue_token, resource]
 );
 
@@ -100,112 +100,145 @@ pub struct StorageVersionMigrationStatus {
     pub resource_version: Option<String>,
 }
 kubesmith::record!(
-    StorageVersionMigrationStatus, descriptors::STORAGE_VERSION_MIGRATION_STATUS,
+    StorageVersionMigrationStatus, descriptors::storage_version_migration_status,
     [conditions, resource_version]
 );
 
 #[allow(dead_code)]
 pub(crate) mod descriptors {
     use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::OBJECT_META;
-    pub static GROUP_VERSION_RESOURCE: Descriptor = Descriptor::new(
-        "io.k8s.api.storagemigration.v1alpha1.GroupVersionResource",
-        "The names of the group, the version, and the resource.",
-        "GroupVersionResource group resource version",
-        &["group", "resource", "version"],
-        &[
-            Row::Text("group", "The name of the group."),
-            Row::Text("resource", "The name of the resource."),
-            Row::Text("version", "The name of the version."),
-        ],
-    );
-    pub static MIGRATION_CONDITION: Descriptor = Descriptor {
-        usual_keys: &[Key::required("type")],
-        ..Descriptor::new(
-            "io.k8s.api.storagemigration.v1alpha1.MigrationCondition",
-            "Describes the state of a migration at a certain point.",
-            "MigrationCondition last_update_time message reason status type_",
-            &["lastUpdateTime", "message", "reason", "status", "type"],
-            &[
-                Row::Optional(
-                    "lastUpdateTime",
-                    Shape::Time,
-                    "The last time this condition was updated.",
-                ),
-                Row::Text(
-                    "message",
-                    "A human readable message indicating details about the transition.",
-                ),
-                Row::Text("reason", "The reason for the condition's last transition."),
-                Row::RequiredText(
-                    "status",
-                    "Status of the condition, one of True, False, Unknown.",
-                ),
-                Row::RequiredText("type", "Type of the condition."),
-            ],
-        )
-    };
-    pub static STORAGE_VERSION_MIGRATION: Descriptor = Descriptor {
-        type_meta: Some(TypeMeta {
-            api_version: "storagemigration.k8s.io/v1alpha1",
-            kind: "StorageVersionMigration",
-        }),
-        ..Descriptor::new(
-            "io.k8s.api.storagemigration.v1alpha1.StorageVersionMigration",
-            "StorageVersionMigration represents a migration of stored data to the latest storage version.",
-            "StorageVersionMigration metadata spec status",
-            &["metadata", "spec", "status", "apiVersion", "kind"],
-            &[
-                Row::Defaulted(
-                    "metadata",
-                    Shape::Named(&OBJECT_META),
-                    "Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                ),
-                Row::Named(
-                    "spec",
-                    &STORAGE_VERSION_MIGRATION_SPEC,
-                    "Specification of the migration.",
-                ),
-                Row::Named(
-                    "status",
-                    &STORAGE_VERSION_MIGRATION_STATUS,
-                    "Status of the migration.",
-                ),
-            ],
-        )
-    };
-    pub static STORAGE_VERSION_MIGRATION_SPEC: Descriptor = Descriptor::new(
-        "io.k8s.api.storagemigration.v1alpha1.StorageVersionMigrationSpec",
-        "Spec of the storage version migration.",
-        "StorageVersionMigrationSpec continue_token resource",
-        &["continueToken", "resource"],
-        &[
-            Row::Text(
-                "continueToken",
-                "The token used in the list options to get the next chunk of objects to migrate. When the .status.conditions indicates the migration is \"Running\", users can use this token to check the progress of the migration.",
+    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
+    #[inline(never)]
+    pub fn group_version_resource() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.storagemigration.v1alpha1.GroupVersionResource",
+            description: "The names of the group, the version, and the resource.",
+            rust_names: "GroupVersionResource group resource version",
+            wire_names: &["group", "resource", "version"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text("group", "The name of the group."),
+                    Row::Text("resource", "The name of the resource."),
+                    Row::Text("version", "The name of the version."),
+                ],
             ),
-            Row::Required(
-                "resource",
-                Shape::Named(&GROUP_VERSION_RESOURCE),
-                "The resource that is being migrated. The migrator sends requests to the endpoint serving the resource. Immutable.",
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn migration_condition() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.storagemigration.v1alpha1.MigrationCondition",
+            description: "Describes the state of a migration at a certain point.",
+            rust_names: "MigrationCondition last_update_time message reason status type_",
+            wire_names: &["lastUpdateTime", "message", "reason", "status", "type"],
+            fields: Fields::Rows(
+                &[
+                    Row::Optional(
+                        "lastUpdateTime",
+                        Shape::Time,
+                        "The last time this condition was updated.",
+                    ),
+                    Row::Text(
+                        "message",
+                        "A human readable message indicating details about the transition.",
+                    ),
+                    Row::Text(
+                        "reason",
+                        "The reason for the condition's last transition.",
+                    ),
+                    Row::RequiredText(
+                        "status",
+                        "Status of the condition, one of True, False, Unknown.",
+                    ),
+                    Row::RequiredText("type", "Type of the condition."),
+                ],
             ),
-        ],
-    );
-    pub static STORAGE_VERSION_MIGRATION_STATUS: Descriptor = Descriptor::new(
-        "io.k8s.api.storagemigration.v1alpha1.StorageVersionMigrationStatus",
-        "Status of the storage version migration.",
-        "StorageVersionMigrationStatus conditions resource_version",
-        &["conditions", "resourceVersion"],
-        &[
-            Row::KeyedList(
-                "conditions",
-                &MIGRATION_CONDITION,
-                "The latest available observations of the migration's current state.",
+            rules: &Rules {
+                usual_keys: &[Key { name: "type", default: None }],
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn storage_version_migration() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.storagemigration.v1alpha1.StorageVersionMigration",
+            description: "StorageVersionMigration represents a migration of stored data to the latest storage version.",
+            rust_names: "StorageVersionMigration metadata spec status",
+            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
+            fields: Fields::Rows(
+                &[
+                    Row::Defaulted(
+                        "metadata",
+                        Shape::Named(Link::Getter(object_meta)),
+                        "Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
+                    ),
+                    Row::Named(
+                        "spec",
+                        storage_version_migration_spec,
+                        "Specification of the migration.",
+                    ),
+                    Row::Named(
+                        "status",
+                        storage_version_migration_status,
+                        "Status of the migration.",
+                    ),
+                ],
             ),
-            Row::Text(
-                "resourceVersion",
-                "ResourceVersion to compare with the GC cache for performing the migration. This is the current resource version of given group, version and resource when kube-controller-manager first observes this StorageVersionMigration resource.",
+            rules: &Rules {
+                type_meta: Some(TypeMeta {
+                    api_version: "storagemigration.k8s.io/v1alpha1",
+                    kind: "StorageVersionMigration",
+                }),
+                ..Rules::BLANK
+            },
+        }
+    }
+    #[inline(never)]
+    pub fn storage_version_migration_spec() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.storagemigration.v1alpha1.StorageVersionMigrationSpec",
+            description: "Spec of the storage version migration.",
+            rust_names: "StorageVersionMigrationSpec continue_token resource",
+            wire_names: &["continueToken", "resource"],
+            fields: Fields::Rows(
+                &[
+                    Row::Text(
+                        "continueToken",
+                        "The token used in the list options to get the next chunk of objects to migrate. When the .status.conditions indicates the migration is \"Running\", users can use this token to check the progress of the migration.",
+                    ),
+                    Row::Required(
+                        "resource",
+                        Shape::Named(Link::Getter(group_version_resource)),
+                        "The resource that is being migrated. The migrator sends requests to the endpoint serving the resource. Immutable.",
+                    ),
+                ],
             ),
-        ],
-    );
+            rules: Rules::PLAIN,
+        }
+    }
+    #[inline(never)]
+    pub fn storage_version_migration_status() -> &'static Descriptor<'static> {
+        &Descriptor {
+            name: "io.k8s.api.storagemigration.v1alpha1.StorageVersionMigrationStatus",
+            description: "Status of the storage version migration.",
+            rust_names: "StorageVersionMigrationStatus conditions resource_version",
+            wire_names: &["conditions", "resourceVersion"],
+            fields: Fields::Rows(
+                &[
+                    Row::KeyedList(
+                        "conditions",
+                        migration_condition,
+                        "The latest available observations of the migration's current state.",
+                    ),
+                    Row::Text(
+                        "resourceVersion",
+                        "ResourceVersion to compare with the GC cache for performing the migration. This is the current resource version of given group, version and resource when kube-controller-manager first observes this StorageVersionMigration resource.",
+                    ),
+                ],
+            ),
+            rules: Rules::PLAIN,
+        }
+    }
 }
