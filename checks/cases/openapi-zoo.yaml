@@ -47,6 +47,7 @@ components:
       additionalProperties: {type: integer}
       properties:
         pets: {type: object, additionalProperties: {$ref: "#/components/schemas/Pet"}}
+        floor: {$ref: "#/components/schemas/Shape"}
         selector: {$ref: "#/components/schemas/io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector"}
         opened: {$ref: "#/components/schemas/io.k8s.apimachinery.pkg.apis.meta.v1.Time"}
         keeper: {$ref: "#/components/schemas/io.k8s.api.core.v1.Toleration"}

@@ -48,6 +48,13 @@ fn overlapping_variants_are_told_apart_by_their_fields() {
 }
 
 #[test]
+fn variants_with_the_same_values_are_not_equal() {
+    let cage = |floor: Value| -> Cage { decode(json!({ "floor": floor })) };
+    assert_eq!(cage(json!({ "side": 2 })), cage(json!({ "side": 2 })));
+    assert_ne!(cage(json!({ "side": 2 })), cage(json!({ "radius": 2 })));
+}
+
+#[test]
 fn recursive_types_have_finite_defaults() {
     let term: Term = round_tripped(json!({ "left": 1, "right": { "left": "x", "right": 2 } }));
     assert!(matches!(term, Term::Sum(_)));

@@ -41,9 +41,11 @@ fn compare<'a>(left: &View<'a>, right: &View<'a>, pending: &mut Pending<'a>) -> 
                 && (0..left.count()).all(|at| compare(&left.item(at), &right.item(at), pending))
         }
         (View::Map(_), View::Map(_)) => same_members(left, right, pending),
-        // The descriptors differ only for two variants of a union.
+        // The types differ only for two variants of a union. An address is the quick test, but Rust
+        // does not promise that a literal has only one.
         (View::Record(first), View::Record(second)) => {
-            core::ptr::eq(first.descriptor(), second.descriptor())
+            let (first, second) = (first.descriptor(), second.descriptor());
+            (core::ptr::eq(first, second) || first.name == second.name)
                 && same_members(left, right, pending)
         }
         _ => false,

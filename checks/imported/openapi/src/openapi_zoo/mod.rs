@@ -23,6 +23,7 @@ kubesmith::record!(Animal, descriptors::animal, [id, mother, sort, tags]);
 
 #[derive(Clone, Default)]
 pub struct Cage {
+    pub floor: Option<Shape>,
     pub keeper: Option<Toleration>,
     pub opened: Option<Time>,
     pub pets: Option<BTreeMap<String, Pet>>,
@@ -32,7 +33,8 @@ pub struct Cage {
     pub unknown_fields: BTreeMap<String, i64>,
 }
 kubesmith::record!(
-    Cage, descriptors::cage, [keeper, opened, pets, selector, taint, unknown_fields]
+    Cage, descriptors::cage, [floor, keeper, opened, pets, selector, taint],
+    [unknown_fields]
 );
 
 #[derive(Clone, Default)]
@@ -188,10 +190,11 @@ pub(crate) mod descriptors {
         &Descriptor {
             name: "Cage",
             description: "",
-            rust_names: "Cage keeper opened pets selector taint unknown_fields",
-            wire_names: &["keeper", "opened", "pets", "selector", "taint"],
+            rust_names: "Cage floor keeper opened pets selector taint unknown_fields",
+            wire_names: &["floor", "keeper", "opened", "pets", "selector", "taint"],
             fields: Fields::Rows(
                 &[
+                    Row::Named("floor", shape, ""),
                     Row::Named("keeper", toleration, ""),
                     Row::Optional("opened", Shape::Time, ""),
                     Row::Optional(
