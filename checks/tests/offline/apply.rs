@@ -136,6 +136,10 @@ fn each_of_several_flattened_types_leaves_out_what_is_unset() {
     assert_eq!(encode(&Partial::new(host)), set);
     let host: Host<LabelSelector, Container> = decode(set.clone());
     assert_eq!(encode(&Partial::new(host)), set);
+    let host: Host<Lossless<Container>, LabelSelector> = decode(set.clone());
+    assert_eq!(encode(&Partial::new(host)), set);
+    let host: Host<Lossless<Container>, Lossless<LabelSelector>> = decode(set.clone());
+    assert_eq!(encode(&Partial::new(host)), set);
 }
 
 #[test]

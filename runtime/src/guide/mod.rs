@@ -102,10 +102,7 @@ impl<'a> Guide<'a> {
 
     #[inline]
     fn enter(&self, outline: &'a Value, layout: &'a Value, node: Option<Node<'static>>) -> Self {
-        // A flattened `Lossless` vouches for nothing inside its siblings.
-        if let Some(inner) = outline.get(outline::LOSSLESS)
-            && !has_siblings(outline)
-        {
+        if let Some(inner) = outline.get(outline::LOSSLESS) {
             return Self {
                 lossless: true,
                 ..self.enter(inner, layout, node)

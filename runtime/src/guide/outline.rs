@@ -16,7 +16,7 @@ use crate::descriptor::Descriptor;
 /// is several only if they are flattened.
 pub(super) const RECORD: &str = "\0record";
 /// Holds the outline of a value that has lost no field in decoding.
-pub(crate) const LOSSLESS: &str = "\0lossless";
+pub(super) const LOSSLESS: &str = "\0lossless";
 
 type Descriptors = Vec<&'static Descriptor<'static>>;
 
@@ -48,12 +48,24 @@ impl Outline {
     }
 }
 
-/// Moves the marks of each object under [`RECORD`].
+/// Moves the marks of each object under [`RECORD`] or [`LOSSLESS`].
 #[inline]
 fn gather_marks(outline: &mut Value) {
     match outline {
         Value::Array(items) => items.iter_mut().for_each(gather_marks),
         Value::Object(members) => {
+            while let Some(name) = members.keys().find(|name| name.starts_with(LOSSLESS)) {
+                match members.remove(&name.clone()) {
+                    Some(mut inner) if members.is_empty() => {
+                        gather_marks(&mut inner);
+                        members.insert(LOSSLESS.into(), inner);
+                        return;
+                    }
+                    // A flattened `Lossless` vouches for nothing inside its siblings.
+                    Some(Value::Object(inner)) => members.extend(inner),
+                    _ => {}
+                }
+            }
             let mut marks = Vec::new();
             members.retain(|name, value| {
                 let is_mark = name.starts_with(RECORD);
@@ -97,7 +109,15 @@ pub(crate) fn mark_record<S: Serializer>(
     mark(&format!("{RECORD}{position}"), &position, serializer)
 }
 
-pub(crate) fn mark<S: Serializer>(
+/// Writes the mark of a `Lossless`, which its address tells from any that is flattened beside it.
+pub(crate) fn mark_lossless<T: Serialize, S: Serializer>(
+    inner: &T,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    mark(&format!("{LOSSLESS}{inner:p}"), inner, serializer)
+}
+
+fn mark<S: Serializer>(
     name: &str,
     value: &impl Serialize,
     serializer: S,

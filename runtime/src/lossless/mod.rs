@@ -86,7 +86,7 @@ impl<'de, T: DeserializeOwned + Serialize> Deserialize<'de> for Lossless<T> {
 impl<T: Serialize> Serialize for Lossless<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if outline::is_outlining() {
-            return outline::mark(outline::LOSSLESS, &self.value, serializer);
+            return outline::mark_lossless(&self.value, serializer);
         }
         let mut json = serde_json::to_value(&self.value).map_err(serde::ser::Error::custom)?;
         self.kept.restore(&mut json);
