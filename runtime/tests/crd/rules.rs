@@ -109,9 +109,9 @@ fn a_format_lets_a_string_or_list_pass_for_any_type_but_a_number() {
 }
 
 #[test]
-fn a_float_is_an_integer_only_while_it_is_exact() {
+fn a_whole_float_is_an_integer_while_an_int64_holds_it() {
     let spec = |default: Value| json!({"type": "integer", "default": default});
-    for spec in [spec(json!(2.0)), spec(json!(i64::MAX))] {
+    for spec in [spec(json!(2.0)), spec(json!(1e18)), spec(json!(i64::MAX))] {
         assert_eq!(finished(spec.clone()), spec);
     }
     for default in [json!(1e39), json!(u64::MAX)] {
@@ -124,8 +124,14 @@ fn a_bound_loses_its_fraction_against_an_integer() {
     let above = |default: Value| json!({"type": "number", "minimum": 2.5, "default": default});
     assert_eq!(finished(above(json!(2))), above(json!(2)));
     assert!(fault(above(json!(2.25))).contains("`minimum` of 2.5"));
-    let below = json!({"type": "number", "maximum": 2.5, "exclusiveMaximum": true, "default": 2});
-    assert!(fault(below).contains("`maximum` of 2\n"));
+    let below = json!({"type": "number", "maximum": 2.5, "exclusiveMaximum": true, "default": 2.0});
+    assert!(fault(below).contains("`maximum` of 2.5, which the server reads as 2 "));
+}
+
+#[test]
+fn a_maximum_that_no_int64_holds_refuses_every_integer() {
+    let spec = json!({"type": "integer", "maximum": i64::MAX, "default": 1});
+    assert!(fault(spec).contains("reads as -9223372036854775808"));
 }
 
 #[test]

@@ -98,6 +98,36 @@ fn a_format_bears_on_a_default_as_it_does_on_the_server() {
     tally.assert_agreement();
 }
 
+/// The server converts a keyword to the type of the number that it judges.
+#[test]
+#[ignore = "needs an API server"]
+fn a_limit_bears_on_a_number_as_it_does_on_the_server() {
+    let exact = 1_i64 << 53;
+    let limits = json!([-1e19, -1.5, 0.5, 1, 1.5, exact, i64::MAX, f64::MAX]);
+    let defaults = json!([-1, 0.0, 0.5, 1, 1.0, 1.5, 3.0, exact + 1, 1e18, 1e19]);
+    let mut tally = Tally::default();
+    for kind in ["integer", "number"] {
+        for (keyword, flag) in [
+            ("minimum", None),
+            ("minimum", Some("exclusiveMinimum")),
+            ("maximum", None),
+            ("maximum", Some("exclusiveMaximum")),
+            ("multipleOf", None),
+        ] {
+            for limit in limits.as_array().unwrap() {
+                for default in defaults.as_array().unwrap() {
+                    let mut field = json!({"type": kind, keyword: limit, "default": default});
+                    if let Some(flag) = flag {
+                        field[flag] = json!(true);
+                    }
+                    tally.judge_field(&field);
+                }
+            }
+        }
+    }
+    tally.assert_agreement();
+}
+
 /// Flags and empty quotes match nothing, so an operator after them reaches further back.
 #[test]
 #[ignore = "needs an API server"]
@@ -133,11 +163,27 @@ fn flags_and_repetitions_combine_as_they_do_on_the_server() {
 
 fn ask_server(crd: &Value) -> Response {
     // A handler that panics, as it does on a few invalid CRDs, hangs up. That is a refusal.
-    let answer = crate::server().dry_run(Client::CRDS, crd);
+    let answer = crate::server().dry_run(Client::CRDS, &as_kubectl_sends(crd));
     answer.unwrap_or_else(|error| Response {
         status: 500,
         body: json!(format!("{error:#}")),
     })
+}
+
+/// Go writes a whole float without its fraction.
+fn as_kubectl_sends(value: &Value) -> Value {
+    match value {
+        Value::Number(number) if number.is_f64() => {
+            let digits = number.as_f64().unwrap().to_string();
+            digits.parse::<i64>().map_or(value.clone(), Value::from)
+        }
+        Value::Array(items) => items.iter().map(as_kubectl_sends).collect(),
+        Value::Object(members) => members
+            .iter()
+            .map(|(name, member)| (name.clone(), as_kubectl_sends(member)))
+            .collect(),
+        _ => value.clone(),
+    }
 }
 
 /// How the two verdicts compared, over many CRDs.

@@ -4,11 +4,11 @@ use alloc::{format, string::String};
 
 use serde_json::Value;
 
-use super::{Checker, Place};
+use super::{Checker, Place, numbers};
 use crate::crd::node::{EMBEDDED, PRESERVE, is_true, list, text};
 
 /// Why a value is refused. Each level on the way out puts its step in front.
-type Verdict = Result<(), String>;
+pub(super) type Verdict = Result<(), String>;
 
 impl Checker<'_> {
     #[inline]
@@ -40,10 +40,7 @@ impl Checker<'_> {
             Value::Null => is_true(node, "nullable"),
             Value::Bool(_) => kind == "boolean",
             Value::Number(number) => {
-                // Beyond 2^53, the server takes no float for an integer.
-                let is_exact =
-                    number.is_i64() || number.as_f64().unwrap_or(0.0).abs() < (1_u64 << 53) as f64;
-                kind == "number" || (kind == "integer" && is_exact && is_multiple(value, 1.0))
+                kind == "number" || (kind == "integer" && numbers::is_integer(number))
             }
             Value::String(_) => kind == "string",
             Value::Array(_) => kind == "array",
@@ -61,48 +58,21 @@ impl Checker<'_> {
         match value {
             Value::Null => return Ok(()),
             Value::Bool(_) => {}
-            Value::Number(number) => {
-                within(
-                    node,
-                    "minimum",
-                    "maximum",
-                    number.as_f64().unwrap_or(0.0),
-                    !number.is_f64(),
-                )?;
-                if let Some(factor) = node["multipleOf"].as_f64()
-                    // For an integer, the server cuts the fraction off the factor.
-                    && let factor = factor - if number.is_f64() { 0.0 } else { factor % 1.0 }
-                    && !is_multiple(value, factor)
-                {
-                    return Err(format!("` is not a multiple of {factor}"));
-                }
-            }
+            Value::Number(number) => numbers::admit(node, number)?,
             Value::String(string) => {
-                within(
-                    node,
-                    "minLength",
-                    "maxLength",
-                    string.chars().count() as f64,
-                    true,
-                )?;
+                within(node, "minLength", "maxLength", string.chars().count())?;
                 if let Some(why) = self.texts.refusal(node, string) {
                     return Err(format!("` {why}"));
                 }
             }
             Value::Array(items) => {
-                within(node, "minItems", "maxItems", items.len() as f64, true)?;
+                within(node, "minItems", "maxItems", items.len())?;
                 for item in items {
                     inside("[*]", "", self.admit(&node["items"], item))?;
                 }
             }
             Value::Object(members) => {
-                within(
-                    node,
-                    "minProperties",
-                    "maxProperties",
-                    members.len() as f64,
-                    true,
-                )?;
+                within(node, "minProperties", "maxProperties", members.len())?;
                 for name in list(node, "required") {
                     if !members.contains_key(name.as_str().unwrap_or("")) {
                         return Err(format!("` lacks the required field {name}"));
@@ -192,29 +162,15 @@ fn inside(mark: &str, name: &str, verdict: Verdict) -> Verdict {
 }
 
 #[inline]
-fn within(node: &Value, min: &str, max: &str, amount: f64, is_integer: bool) -> Verdict {
-    for (keyword, exclusive, sign) in [
-        (min, "exclusiveMinimum", -1.0),
-        (max, "exclusiveMaximum", 1.0),
-    ] {
-        let Some(bound) = node[keyword].as_f64() else {
-            continue;
-        };
-        // For an integer, the server cuts the fraction off the bound.
-        let bound = bound - if is_integer { bound % 1.0 } else { 0.0 };
-        let is_exclusive = min == "minimum" && is_true(node, exclusive);
-        if amount * sign > bound * sign || (is_exclusive && amount == bound) {
+fn within(node: &Value, min: &str, max: &str, count: usize) -> Verdict {
+    for (keyword, sign) in [(min, -1.0), (max, 1.0)] {
+        if let Some(bound) = node[keyword].as_f64()
+            && count as f64 * sign > bound * sign
+        {
             return Err(format!("` is beyond the `{keyword}` of {bound}"));
         }
     }
     Ok(())
-}
-
-/// With some tolerance, because 0.3 is no exact multiple of 0.1 in binary.
-#[inline]
-fn is_multiple(number: &Value, factor: f64) -> bool {
-    let rest = (number.as_f64().unwrap_or(0.0) / factor % 1.0).abs();
-    factor > 0.0 && !(1e-9..=1.0 - 1e-9).contains(&rest)
 }
 
 #[inline]

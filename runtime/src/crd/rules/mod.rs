@@ -4,6 +4,7 @@
 
 mod defaults;
 mod lists;
+mod numbers;
 mod structure;
 
 use alloc::{format, string::String, vec::Vec};

@@ -1,0 +1,92 @@
+//! How the server judges a number against a schema, which depends on the Go type that holds it.
+
+use alloc::{format, string::String};
+use core::cmp::Ordering;
+
+use serde_json::{Number, Value};
+
+use super::defaults::Verdict;
+use crate::crd::node::is_true;
+
+/// 2^63, the first float that an `int64` cannot hold.
+const PAST_INT64: f64 = i64::MAX as f64;
+
+/// Whether `type: integer` admits it.
+#[inline]
+pub(super) fn is_integer(number: &Number) -> bool {
+    as_int64(number).is_some() || is_multiple(number.as_f64().unwrap_or(0.0), 1.0)
+}
+
+/// Applies the bounds and `multipleOf`.
+#[inline]
+pub(super) fn admit(node: &Value, number: &Number) -> Verdict {
+    let (integer, float) = (as_int64(number), number.as_f64().unwrap_or(0.0));
+    for (keyword, exclusive, beyond) in [
+        ("minimum", "exclusiveMinimum", Ordering::Less),
+        ("maximum", "exclusiveMaximum", Ordering::Greater),
+    ] {
+        let Some(bound) = node[keyword].as_f64() else {
+            continue;
+        };
+        let order = match integer {
+            Some(integer) => integer.cmp(&cast(bound)),
+            None => float.total_cmp(&bound),
+        };
+        if order == beyond || (order.is_eq() && is_true(node, exclusive)) {
+            let bound = as_read(bound, integer);
+            return Err(format!("` is beyond the `{keyword}` of {bound}"));
+        }
+    }
+    if let Some(factor) = node["multipleOf"].as_f64() {
+        let holds = match integer {
+            Some(integer) => cast(factor) > 0 && integer % cast(factor) == 0,
+            None => is_multiple(float, factor),
+        };
+        if !holds {
+            return Err(format!(
+                "` is not a multiple of {}",
+                as_read(factor, integer)
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// A whole float counts, because `kubectl` sends `1.0` as `1`.
+#[inline]
+fn as_int64(number: &Number) -> Option<i64> {
+    let float = number.as_f64()?;
+    let is_whole = float % 1.0 == 0.0 && float.abs() < PAST_INT64;
+    number.as_i64().or(is_whole.then_some(float as i64))
+}
+
+/// A keyword's value as the server holds it against an integer. On amd64, Go's conversion cuts the
+/// fraction, and turns all that does not fit into the least `int64`.
+#[inline]
+fn cast(limit: f64) -> i64 {
+    if limit < PAST_INT64 {
+        limit as i64
+    } else {
+        i64::MIN
+    }
+}
+
+#[inline]
+fn as_read(limit: f64, integer: Option<i64>) -> String {
+    match cast(limit) {
+        read if integer.is_some() && read as f64 != limit => {
+            format!("{limit:?}, which the server reads as {read} for a whole number")
+        }
+        _ => format!("{limit}"),
+    }
+}
+
+/// For a number other than zero. There is some tolerance, because 0.3 is no exact multiple of 0.1
+/// in binary. From 2^53 on, the server takes no quotient for whole.
+#[inline]
+fn is_multiple(number: f64, factor: f64) -> bool {
+    let quotient = (number / factor).abs();
+    factor > 0.0
+        && (0.5..(1_u64 << 53) as f64).contains(&quotient)
+        && !(1e-9..=1.0 - 1e-9).contains(&(quotient % 1.0))
+}
