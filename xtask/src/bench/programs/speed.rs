@@ -59,6 +59,8 @@ fn encode(value: &impl Serialize) -> Vec<u8> {
 
 fn take_turns<A, B>(work: String, runs: usize, original: impl Fn() -> A, ours: impl Fn() -> B) -> Samples {
     let mut samples = (work, Vec::new(), Vec::new());
+    // The first run grows the heap, which either side then has for nothing.
+    black_box((original(), ours()));
     for round in 0..ROUNDS {
         // Whichever goes second finds the allocator as the other left it.
         if round % 2 == 0 {
