@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use k8s_openapi::api::apps::v1::{Deployment, StatefulSet};
 use k8s_openapi::api::coordination::v1::Lease;
 use k8s_openapi::api::core::v1::{
-    ConfigMap, Container, ContainerPort, Pod, PodTemplate, ResourceQuota, Secret, Service, Volume,
+    ConfigMap, Container, ContainerPort, Pod, PodSpec, PodTemplate, ResourceQuota, Secret, Service,
+    Volume,
 };
 use k8s_openapi::api::{discovery::v1::EndpointSlice, events::v1::Event};
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::JSONSchemaProps;
@@ -151,6 +152,18 @@ fn what_go_refuses_is_refused() {
             error_of::<ByteString>(json!(bytes)),
             "invalid type: string, expected padded base64 text"
         );
+    }
+}
+
+#[test]
+fn a_name_that_is_one_byte_off_is_an_unknown_field() {
+    for name in PodSpec::DESCRIPTOR.wire_names {
+        // No field takes a fraction.
+        assert!(error_of::<PodSpec>(json!({ *name: 0.5 })).contains(name));
+        for at in 0..name.len() {
+            let other = format!("{}_{}", &name[..at], &name[at + 1..]);
+            assert_eq!(decode::<PodSpec>(json!({ other: 0.5 })), PodSpec::default());
+        }
     }
 }
 

@@ -5,6 +5,7 @@ mod codec;
 mod conditions;
 mod crds;
 mod descriptors;
+mod free;
 mod imported;
 mod lossless;
 mod merge;

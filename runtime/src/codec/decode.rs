@@ -11,11 +11,12 @@ use serde::de::{
 use serde_json::Value;
 
 use super::Context;
+use super::free::FreeSlot;
 use super::members::{Name, read_fields, read_member};
 use super::path::Path;
 use super::scalar::{self, Scalar};
 use super::union::{Token, variant_for};
-use crate::slot::{Slot, Union, View, ViewMut};
+use crate::slot::{Chooser, Slot, Union, View, ViewMut};
 
 /// Reads one value into `slot`, which holds its default.
 ///
@@ -50,8 +51,7 @@ pub fn decode<'de, D: Deserializer<'de>>(
         // of the type may be missing.
         ViewMut::Bytes(_) => decode_in(slot, deserializer, context),
         ViewMut::Enum(_) | ViewMut::Json(_) | ViewMut::Union(_) => {
-            Place::new(slot, path, context).visit_some(deserializer)?;
-            Ok(())
+            Place::new(slot, path, context).visit_some(deserializer)
         }
         ref mut target => deserializer.deserialize_any(&mut Fill {
             target,
@@ -66,7 +66,19 @@ pub(super) fn decode_in<'de, D: Deserializer<'de>>(
     deserializer: D,
     context: Context,
 ) -> Result<(), D::Error> {
-    if let Read::Null = Place::new(slot, &Path::Root, context).deserialize(deserializer)? {
+    read_or_zero(slot, deserializer, &Path::Root, context)
+}
+
+#[inline(always)]
+fn read_or_zero<'de, D: Deserializer<'de>>(
+    slot: &mut dyn Slot,
+    deserializer: D,
+    path: &Path<'_>,
+    context: Context,
+) -> Result<(), D::Error> {
+    let mut place = Place::new(slot, path, context);
+    place.deserialize(deserializer)?;
+    if place.was_null {
         zero(slot);
     }
     Ok(())
@@ -84,11 +96,8 @@ pub(super) struct Place<'a> {
     slot: &'a mut dyn Slot,
     path: &'a Path<'a>,
     context: Context,
-}
-
-pub(super) enum Read {
-    Null,
-    Value,
+    /// Not returned, so that a result fits in a register.
+    pub(super) was_null: bool,
 }
 
 impl<'a> Place<'a> {
@@ -98,65 +107,49 @@ impl<'a> Place<'a> {
             slot,
             path,
             context,
+            was_null: false,
         }
     }
 }
 
 // By reference: copying a place that was only just written stalls the processor.
 impl<'de> DeserializeSeed<'de> for &mut Place<'_> {
-    type Value = Read;
+    type Value = ();
 
     #[inline(always)]
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Read, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         deserializer.deserialize_option(self)
     }
 }
 
 impl<'de> Visitor<'de> for &mut Place<'_> {
-    type Value = Read;
+    type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "a value{}", self.path)
     }
 
-    fn visit_none<E: Error>(self) -> Result<Read, E> {
-        Ok(Read::Null)
+    fn visit_none<E: Error>(self) -> Result<(), E> {
+        self.visit_unit()
     }
 
-    fn visit_unit<E: Error>(self) -> Result<Read, E> {
-        Ok(Read::Null)
+    fn visit_unit<E: Error>(self) -> Result<(), E> {
+        self.was_null = true;
+        Ok(())
     }
 
-    fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<Read, D::Error> {
+    #[inline(always)]
+    fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         let (path, context) = (self.path, self.context);
-        let target = &mut self.slot.view_mut();
-        match target {
-            ViewMut::String(slot) => deserializer.deserialize_string(Text(slot, path))?,
-            // Asked for text, a YAML deserializer does not take `on` for a boolean.
-            ViewMut::Enum(_) | ViewMut::Time(_) | ViewMut::MicroTime(_) => {
-                deserializer.deserialize_string(&mut Fill {
-                    target,
-                    path,
-                    context,
-                })?;
-            }
-            ViewMut::Json(slot) => **slot = Value::deserialize(deserializer)?,
-            ViewMut::Union(union) => match union.chooser() {
-                Some(choose) => choose(*union, &Value::deserialize(deserializer)?)
-                    .map_err(|error| Error::custom(format_args!("{error}{path}")))?,
-                None => deserializer.deserialize_any(&mut Fill {
-                    target,
-                    path,
-                    context,
-                })?,
-            },
-            _ => deserializer.deserialize_any(&mut Fill {
+        match &mut self.slot.view_mut() {
+            ViewMut::String(slot) => deserializer.deserialize_string(Text(slot, path)),
+            target => Fill {
                 target,
                 path,
                 context,
-            })?,
+            }
+            .read(deserializer),
         }
-        Ok(Read::Value)
     }
 }
 
@@ -190,6 +183,22 @@ struct Fill<'a, 'slot> {
 }
 
 impl Fill<'_, '_> {
+    #[inline]
+    fn read<'de, D: Deserializer<'de>>(&mut self, deserializer: D) -> Result<(), D::Error> {
+        match self.target {
+            // Asked for text, a YAML deserializer does not take `on` for a boolean.
+            ViewMut::Enum(_) | ViewMut::Time(_) | ViewMut::MicroTime(_) => {
+                deserializer.deserialize_string(self)
+            }
+            ViewMut::Json(slot) => FreeSlot(slot).deserialize(deserializer),
+            ViewMut::Union(union) => match union.chooser() {
+                Some(choose) => read_chosen(*union, choose, self.path, deserializer),
+                None => deserializer.deserialize_any(self),
+            },
+            _ => deserializer.deserialize_any(self),
+        }
+    }
+
     fn store<E: Error>(&mut self, value: Scalar<'_>) -> Result<(), E> {
         if scalar::store(self.target, value, self.context) {
             return Ok(());
@@ -207,6 +216,18 @@ impl Fill<'_, '_> {
         };
         Err(E::invalid_type(found, &self))
     }
+}
+
+/// Out of line, as its stack frame would slow every other value.
+#[inline(never)]
+fn read_chosen<'de, D: Deserializer<'de>>(
+    union: &mut dyn Union,
+    choose: Chooser,
+    path: &Path<'_>,
+    deserializer: D,
+) -> Result<(), D::Error> {
+    choose(union, &Value::deserialize(deserializer)?)
+        .map_err(|error| Error::custom(format_args!("{error}{path}")))
 }
 
 /// The variant of a union that starts with this token.
@@ -351,9 +372,6 @@ impl<'de> DeserializeSeed<'de> for Item<'_> {
         let Some(slot) = self.list.item_mut(self.index) else {
             return Err(Error::custom(format_args!("no room{path}")));
         };
-        if let Read::Null = Place::new(slot, &path, self.context).deserialize(deserializer)? {
-            zero(slot);
-        }
-        Ok(())
+        read_or_zero(slot, deserializer, &path, self.context)
     }
 }

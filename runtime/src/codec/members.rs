@@ -6,7 +6,7 @@ use core::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, Visitor};
 
-use super::decode::{Place, Read, zero};
+use super::decode::{Place, zero};
 use super::path::Path;
 use super::{Context, empty_name, reword};
 use crate::descriptor::{Descriptor, Storage};
@@ -22,38 +22,40 @@ pub(super) fn read_fields<'de, A: MapAccess<'de>>(
 ) -> Result<(), A::Error> {
     let inside = context.inside(descriptor);
     let names = descriptor.field_names();
-    while let Some(member) = members.next_key_seed(Lookup(descriptor))? {
-        match member {
-            Member::Known(index) => match (names.get(index), slots.get_mut(index)) {
-                (Some(name), Some(slot)) => {
-                    let path = Path::Field(path, name);
-                    match members.next_value_seed(&mut Place::new(*slot, &path, inside)) {
-                        Ok(Read::Value) if inside != Context::Reused => {}
-                        Ok(read) => settle(*slot, read, descriptor, index),
-                        Err(error) => return Err(discreet(error, descriptor, index)),
-                    }
-                }
-                _ => read_type_meta(members, descriptor, index, context)?,
-            },
-            Member::Extra(name) => match slots.last_mut().map(|extra| extra.view_mut()) {
-                Some(ViewMut::Map(extra)) => read_member(members, extra, &name, path, inside)?,
-                _ => drop(members.next_value::<IgnoredAny>()?),
-            },
-            Member::Unknown => drop(members.next_value::<IgnoredAny>()?),
+    let mut other = String::new();
+    while let Some(index) = members.next_key_seed(Lookup(descriptor, &mut other))? {
+        if let (Some(name), Some(slot)) = (names.get(index), slots.get_mut(index)) {
+            let path = Path::Field(path, name);
+            let mut place = Place::new(*slot, &path, inside);
+            if let Err(error) = members.next_value_seed(&mut place) {
+                return Err(discreet(error, descriptor, index));
+            }
+            let was_null = place.was_null;
+            if was_null || inside == Context::Reused {
+                settle(*slot, was_null, descriptor, index);
+            }
+        } else if index != NOT_FOUND {
+            read_type_meta(members, descriptor, index, context)?;
+        } else if descriptor.extra.is_some()
+            && let Some(ViewMut::Map(extra)) = slots.last_mut().map(|extra| extra.view_mut())
+        {
+            read_member(members, extra, &other, path, inside)?;
+        } else {
+            members.next_value::<IgnoredAny>()?;
         }
     }
     Ok(())
 }
 
 /// Does what is left to do for a field that was `null`, or is in a reused type.
-fn settle(slot: &mut dyn Slot, read: Read, descriptor: &Descriptor<'_>, index: usize) {
+fn settle(slot: &mut dyn Slot, was_null: bool, descriptor: &Descriptor<'_>, index: usize) {
     let Some(field) = descriptor.fields.get(index) else {
         return;
     };
-    match (read, field.storage) {
-        (Read::Value, _) => empty_name::note_given(&field, slot),
-        (Read::Null, Storage::OptionalNullable) => slot.clear(Blank::Null),
-        (Read::Null, _) => slot.clear(Blank::Absent),
+    match field.storage {
+        _ if !was_null => empty_name::note_given(&field, slot),
+        Storage::OptionalNullable => slot.clear(Blank::Null),
+        _ => slot.clear(Blank::Absent),
     }
 }
 
@@ -99,7 +101,9 @@ pub(super) fn read_member<'de, A: MapAccess<'de>>(
 ) -> Result<(), A::Error> {
     let slot = map.member_mut(String::from(name));
     let path = Path::Field(path, name);
-    if let Read::Null = members.next_value_seed(&mut Place::new(slot, &path, context))? {
+    let mut place = Place::new(slot, &path, context);
+    members.next_value_seed(&mut place)?;
+    if place.was_null {
         // Go keeps the member with its zero value. A custom resource loses it.
         match slot.view() {
             View::Absent | View::Json(_) => {}
@@ -137,39 +141,33 @@ impl<'de> Visitor<'de> for Name {
     }
 }
 
-/// Finds a member among a struct's fields without copying its name.
-struct Lookup(&'static Descriptor<'static>);
+/// Finds a member's index in [`Descriptor::wire_names`] without copying its name. A struct that
+/// keeps other members gets the name in the string.
+struct Lookup<'a>(&'static Descriptor<'static>, &'a mut String);
 
-enum Member {
-    /// An index into [`Descriptor::wire_names`].
-    Known(usize),
-    Extra(String),
-    Unknown,
-}
+/// Not an `Option`, so that one comparison tells a field from all else.
+const NOT_FOUND: usize = usize::MAX;
 
-impl<'de> DeserializeSeed<'de> for Lookup {
-    type Value = Member;
+impl<'de> DeserializeSeed<'de> for Lookup<'_> {
+    type Value = usize;
 
     #[inline(always)]
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Member, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<usize, D::Error> {
         deserializer.deserialize_identifier(self)
     }
 }
 
-impl Visitor<'_> for Lookup {
-    type Value = Member;
+impl Visitor<'_> for Lookup<'_> {
+    type Value = usize;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a field name")
     }
 
     #[inline]
-    fn visit_str<E: Error>(self, name: &str) -> Result<Member, E> {
+    fn visit_str<E: Error>(self, name: &str) -> Result<usize, E> {
         let first = name.as_bytes().first();
-        // Length and first byte settle nearly every miss without a call to `memcmp`.
-        let is_it = |known: &&str| {
-            known.len() == name.len() && known.as_bytes().first() == first && *known == name
-        };
+        let is_it = |known: &&str| is_same(known.as_bytes(), name.as_bytes());
         // The names are nearly sorted, so the search starts at the nearer end.
         let mut names = self.0.wire_names.iter();
         let found = if first < Some(&b'p') {
@@ -177,12 +175,26 @@ impl Visitor<'_> for Lookup {
         } else {
             names.rposition(is_it)
         };
-        if let Some(index) = found {
-            return Ok(Member::Known(index));
+        if found.is_none() && self.0.extra.is_some() {
+            *self.1 = String::from(name);
         }
-        Ok(match self.0.extra {
-            Some(_) => Member::Extra(String::from(name)),
-            None => Member::Unknown,
-        })
+        Ok(found.unwrap_or(NOT_FOUND))
     }
+}
+
+/// As `==`. Most names are two overlapping words, and a call to `memcmp` costs more than those.
+#[inline(always)]
+fn is_same(left: &[u8], right: &[u8]) -> bool {
+    left.len() == right.len()
+        && match left.len() {
+            4..8 => has_same_ends::<4>(left, right),
+            8..=16 => has_same_ends::<8>(left, right),
+            17..=32 => has_same_ends::<16>(left, right),
+            _ => left == right,
+        }
+}
+
+#[inline(always)]
+fn has_same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
+    left.first_chunk::<N>() == right.first_chunk() && left.last_chunk::<N>() == right.last_chunk()
 }

@@ -1,7 +1,4 @@
-//! Writes free-form JSON, such as `FieldsV1`.
-//!
-//! That is a tree of many small maps, and writing one that has left the cache is mostly waiting
-//! for memory.
+//! Writes free-form JSON. Once that has left the cache, this is mostly waiting for memory.
 
 use alloc::string::String;
 use core::hint::black_box;
@@ -10,7 +7,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value};
 
 /// Serializes as the value itself does.
-pub(super) struct Free<'a>(pub &'a Value);
+pub struct Free<'a>(pub &'a Value);
 
 impl Serialize for Free<'_> {
     #[inline(always)]
