@@ -11,8 +11,14 @@ use kubesmith::{models, reflect};
 fn a_program_can_ask_how_a_field_merges() {
     let ports = Container::DESCRIPTOR.field("ports").unwrap();
     let keys = [
-        Key::required("containerPort"),
-        Key::defaulted("protocol", Literal::Str("TCP")),
+        Key {
+            name: "containerPort",
+            default: None,
+        },
+        Key {
+            name: "protocol",
+            default: Some(Literal::Str("TCP")),
+        },
     ];
     assert_eq!(ports.list_type(), Some(ListType::Map(&keys)));
     assert!(ports.is_nullable());

@@ -95,7 +95,10 @@ static GATE: Descriptor<'static> = Descriptor {
             "states",
             Shape::List(
                 Element::Named(Link::Direct(&STATE)),
-                ListType::Map(&[Key::required("type")]),
+                ListType::Map(&[Key {
+                    name: "type",
+                    default: None,
+                }]),
             ),
             "",
         ),

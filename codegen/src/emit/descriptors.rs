@@ -29,7 +29,7 @@ impl Emitter<'_> {
         );
         let mut getters = Vec::new();
         for (id, definition) in &module.described {
-            let name = scope.name(&self.descriptor_path(id)?);
+            let name = self.getter(id, &mut scope)?;
             let descriptor = self.descriptor(id, definition, &mut scope)?;
             // Inlined, it would be copied into each crate that uses it.
             getters.push(quote! {

@@ -49,7 +49,7 @@ pub fn decode<'de, D: Deserializer<'de>>(
         }
         // Only bytes are asked for as an option, which serde's derive takes to mean that a field
         // of the type may be missing.
-        ViewMut::Bytes(_) => decode_in(slot, deserializer, context),
+        ViewMut::Bytes(_) => read_or_zero(slot, deserializer, path, context),
         ViewMut::Enum(_) | ViewMut::Json(_) | ViewMut::Union(_) => {
             Place::new(slot, path, context).visit_some(deserializer)
         }
@@ -61,16 +61,8 @@ pub fn decode<'de, D: Deserializer<'de>>(
     }
 }
 
-pub(super) fn decode_in<'de, D: Deserializer<'de>>(
-    slot: &mut dyn Slot,
-    deserializer: D,
-    context: Context,
-) -> Result<(), D::Error> {
-    read_or_zero(slot, deserializer, &Path::Root, context)
-}
-
 #[inline(always)]
-fn read_or_zero<'de, D: Deserializer<'de>>(
+pub(super) fn read_or_zero<'de, D: Deserializer<'de>>(
     slot: &mut dyn Slot,
     deserializer: D,
     path: &Path<'_>,

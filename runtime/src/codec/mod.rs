@@ -17,6 +17,7 @@ pub use self::debug::debug;
 pub use self::decode::decode;
 pub use self::encode::encode;
 pub use self::reword::inside_list_item;
+pub(crate) use self::scalar::whole;
 pub use self::union::choose_variant;
 use crate::descriptor::{Descriptor, Origin};
 

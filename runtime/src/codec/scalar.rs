@@ -81,7 +81,7 @@ fn float(scalar: Scalar<'_>) -> Option<f64> {
 }
 
 /// The integer that has exactly this value.
-pub(super) fn whole(number: f64) -> Option<i64> {
+pub(crate) fn whole(number: f64) -> Option<i64> {
     let integer = number as i64;
     // The cast saturates, and `i64::MAX` rounds up to 2^63 on the way back.
     (integer as f64 == number && integer != i64::MAX).then_some(integer)

@@ -4,6 +4,8 @@ use serde::de::Error as _;
 use serde_json::Value;
 
 use super::Context;
+use super::decode::read_or_zero;
+use super::path::Path;
 use crate::descriptor::{Body, Descriptor, Shape};
 use crate::slot::Union;
 
@@ -59,7 +61,7 @@ pub fn choose_variant(union: &mut dyn Union, value: &Value) -> serde_json::Resul
     let mut variants = descriptor.fields.iter();
     let index = tagged.or_else(|| variants.position(|variant| fits(variant.node.shape, value, 3)));
     match index.and_then(|index| union.select(index)) {
-        Some(slot) => super::decode::decode_in(slot, value, Context::Imported),
+        Some(slot) => read_or_zero(slot, value, &Path::Root, Context::Imported),
         None => Err(serde_json::Error::custom("no variant fits this value")),
     }
 }

@@ -410,24 +410,6 @@ impl Shape<'_> {
     pub const STRING_MAP: Self = Self::Map(Element::STRING);
 }
 
-impl<'a> Key<'a> {
-    /// A key that every item has.
-    pub const fn required(name: &'a str) -> Self {
-        Self {
-            name,
-            default: None,
-        }
-    }
-
-    /// A key that an item may leave out.
-    pub const fn defaulted(name: &'a str, default: Literal<'a>) -> Self {
-        Self {
-            name,
-            default: Some(default),
-        }
-    }
-}
-
 impl Literal<'_> {
     /// The same value as JSON.
     pub fn to_json(self) -> serde_json::Value {

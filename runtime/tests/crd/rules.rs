@@ -124,8 +124,11 @@ fn a_bound_loses_its_fraction_against_an_integer() {
     let above = |default: Value| json!({"type": "number", "minimum": 2.5, "default": default});
     assert_eq!(finished(above(json!(2))), above(json!(2)));
     assert!(fault(above(json!(2.25))).contains("`minimum` of 2.5"));
-    let below = json!({"type": "number", "maximum": 2.5, "exclusiveMaximum": true, "default": 2.0});
-    assert!(fault(below).contains("`maximum` of 2.5, which the server reads as 2 "));
+    for default in [json!(2), json!(2.0)] {
+        let below =
+            json!({"type": "number", "maximum": 2.5, "exclusiveMaximum": true, "default": default});
+        assert!(fault(below).contains("`maximum` of 2.5, which the server reads as 2 "));
+    }
 }
 
 #[test]

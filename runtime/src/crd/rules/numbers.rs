@@ -6,6 +6,7 @@ use core::cmp::Ordering;
 use serde_json::{Number, Value};
 
 use super::defaults::Verdict;
+use crate::codec::whole;
 use crate::crd::node::is_true;
 
 /// 2^63, the first float that an `int64` cannot hold.
@@ -52,12 +53,11 @@ pub(super) fn admit(node: &Value, number: &Number) -> Verdict {
     Ok(())
 }
 
-/// A whole float counts, because `kubectl` sends `1.0` as `1`.
+/// A whole float counts, because `kubectl` sends `1.0` as `1`. It rounds -2^63 out of range.
 #[inline]
 fn as_int64(number: &Number) -> Option<i64> {
-    let float = number.as_f64()?;
-    let is_whole = float % 1.0 == 0.0 && float.abs() < PAST_INT64;
-    number.as_i64().or(is_whole.then_some(float as i64))
+    let sent = whole(number.as_f64()?).filter(|integer| *integer != i64::MIN);
+    number.as_i64().or(sent)
 }
 
 /// A keyword's value as the server holds it against an integer. On amd64, Go's conversion cuts the
