@@ -2,11 +2,10 @@
 
 use alloc::vec::Vec;
 
-use jiff::Timestamp;
-
 use crate::Time;
 use crate::codec::equal;
 use crate::slot::{AnyRecord, Record, View, ViewMut};
+use crate::wire::timestamp::Timestamp;
 
 const TRANSITION_TIME: &str = "lastTransitionTime";
 
@@ -115,7 +114,7 @@ fn carry_over(current: &dyn AnyRecord, new: &mut dyn AnyRecord) -> bool {
         match current.get(TRANSITION_TIME) {
             View::Time(time) => set_time(new, time.0, ""),
             View::MicroTime(time) => set_time(new, time.0, ""),
-            _ => set_time(new, Timestamp::UNIX_EPOCH, text(current, TRANSITION_TIME)),
+            _ => set_time(new, Timestamp::default(), text(current, TRANSITION_TIME)),
         }
     }
     stamp(new);
@@ -138,9 +137,9 @@ fn stamp(condition: &mut dyn AnyRecord) {
     // Whole seconds, as that is what comes back from a server.
     if !has_time(condition)
         && let Ok(since_epoch) = std::time::UNIX_EPOCH.elapsed()
-        && let Ok(now) = Timestamp::from_second(since_epoch.as_secs() as i64)
+        && let Some(now) = crate::wire::timestamp::from_unix_seconds(since_epoch.as_secs() as i64)
     {
-        set_time(condition, now, &alloc::format!("{now}"));
+        set_time(condition, now, &crate::wire::timestamp::format(now, 0));
     }
 }
 

@@ -191,11 +191,11 @@ fn times_are_written_as_go_writes_them() {
     );
     assert_eq!(written("2025-03-04T05:06:07.999999999999+02:00"), cut);
     assert_eq!(written("1969-12-31T23:59:59.5Z").0, "1969-12-31T23:59:59Z");
-    assert_eq!(written("0001-01-01T00:00:00Z"), (Value::Null, Value::Null));
+    assert_eq!(written("0001-01-01T00:00:00Z").0, "0001-01-01T00:00:00Z");
     assert_eq!(written("9999-12-31T23:59:59Z").0, "9999-12-31T23:59:59Z");
     assert_eq!(
         encode(&decode::<Condition>(json!({})))["lastTransitionTime"],
-        Value::Null
+        "0001-01-01T00:00:00Z"
     );
 }
 

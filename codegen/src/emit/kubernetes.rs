@@ -247,7 +247,7 @@ latest = []
 {versions}
 [dependencies]
 jiff = {{ version = "0.2", default-features = false, features = ["alloc", "serde"] }}
-kubesmith-runtime = {{ path = {runtime}, default-features = false }}
+kubesmith-runtime = {{ path = {runtime}, default-features = false, features = ["jiff"] }}
 schemars = {{ version = "1", default-features = false, optional = true }}
 serde = {{ version = "1", default-features = false }}
 serde_json = {{ version = "1", default-features = false, features = ["alloc"] }}

@@ -212,8 +212,7 @@ impl<'a> Reuse<'a> {
             let keeps_null = match super::node::presence(schema, name, property, property.nullable)
             {
                 Presence::Always | Presence::Optional => true,
-                Presence::Nullable => field.required && field.node.nullable,
-                Presence::OptionalNullable => false,
+                Presence::Nullable | Presence::OptionalNullable => false,
             };
             // An empty reference name is left out, which a schema that requires it would refuse.
             let loses_empty = field.presence == Presence::Always

@@ -4,10 +4,10 @@ use serde::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
 
 use super::free::Free;
 use super::{Context, empty_name, scalar};
+use crate::IntOrString;
 use crate::descriptor::{Descriptor, Origin, Storage, TypeMeta};
 use crate::slot::{AnyRecord, View};
-use crate::wire::{bytes, time};
-use crate::{IntOrString, Time};
+use crate::wire::{bytes, time, timestamp};
 
 /// Writes one value. Fields that are `None` are left out.
 pub fn encode<S: Serializer>(view: View<'_>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -37,13 +37,11 @@ impl Serialize for Encoded<'_> {
             },
             View::Str(text) => serializer.serialize_str(text),
             View::Bytes(value) => serializer.serialize_str(&bytes::print(value)),
-            // A built-in type's zero time stands for null, wherever that type is.
-            View::Time(value) if context == Context::Reused && *value == Time::default() => {
-                serializer.serialize_none()
+            View::Time(value) if context.is_exact() => {
+                serializer.serialize_str(&time::format_exactly(value.0))
             }
-            View::Time(value) if context.is_exact() => time::write_whole(value.0, serializer),
-            View::Time(value) => time::write_as_go(value.0, 0, serializer),
-            View::MicroTime(value) => time::write_as_go(value.0, 6, serializer),
+            View::Time(value) => serializer.serialize_str(&timestamp::format(value.0, 0)),
+            View::MicroTime(value) => serializer.serialize_str(&timestamp::format(value.0, 6)),
             View::Quantity(quantity) => serializer.serialize_str(&quantity.0),
             View::IntOrString(IntOrString::Int(number)) => serializer.serialize_i32(*number),
             View::IntOrString(IntOrString::String(text)) => serializer.serialize_str(text),

@@ -6,7 +6,7 @@ use alloc::string::{String, ToString};
 use super::Context;
 use super::union::{Token, variant_for};
 use crate::slot::ViewMut;
-use crate::wire::{bytes, time};
+use crate::wire::{bytes, timestamp};
 use crate::{IntOrString, Number};
 
 #[derive(Clone, Copy)]
@@ -35,8 +35,8 @@ fn try_store(target: &mut ViewMut<'_>, scalar: Scalar<'_>, context: Context) -> 
         (ViewMut::Number(slot), Scalar::Int(number)) => **slot = Number::Int(number),
         (ViewMut::Number(slot), _) => **slot = Number::Float(float(scalar)?),
         (ViewMut::Bytes(slot), Scalar::Str(text)) => **slot = bytes::parse(text)?,
-        (ViewMut::Time(slot), Scalar::Str(text)) => slot.0 = time::parse(text)?,
-        (ViewMut::MicroTime(slot), Scalar::Str(text)) => slot.0 = time::parse(text)?,
+        (ViewMut::Time(slot), Scalar::Str(text)) => slot.0 = timestamp::parse(text)?,
+        (ViewMut::MicroTime(slot), Scalar::Str(text)) => slot.0 = timestamp::parse(text)?,
         (ViewMut::Quantity(slot), Scalar::Str(text)) => slot.0 = String::from(text),
         (ViewMut::Quantity(slot), Scalar::Int(number)) => slot.0 = number.to_string(),
         (ViewMut::Quantity(slot), Scalar::BigInt(number)) => slot.0 = number.to_string(),

@@ -84,7 +84,7 @@ fn fits(shape: Shape<'_>, value: &Value, depth: u8) -> bool {
     match (shape, value) {
         (Shape::Int32, _) => value.as_i64().is_some_and(|n| i32::try_from(n).is_ok()),
         (Shape::Bytes, Value::String(text)) => crate::wire::bytes::parse(text).is_some(),
-        (Shape::Time, Value::String(text)) => crate::wire::time::parse(text).is_some(),
+        (Shape::Time, Value::String(text)) => crate::wire::timestamp::parse(text).is_some(),
         (Shape::List(item, _), Value::Array(items)) => items
             .iter()
             .all(|value| fits(item.node().shape, value, depth)),

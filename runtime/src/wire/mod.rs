@@ -4,6 +4,7 @@ pub(crate) mod bytes;
 mod number;
 mod patch;
 pub(crate) mod time;
+pub(crate) mod timestamp;
 
 pub use self::bytes::ByteString;
 pub use self::number::Number;
