@@ -23,8 +23,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         .iter()
         .min()
         .ok_or("no release is generated: run `cargo xtask regen`")?;
-    let path = generated.join(format!("v1_{oldest}/api/core/v1.rs"));
-    let module = format!("#[allow(dead_code, clippy::all)] #[path = {path:?}] mod oldest_core_v1;");
+    let folder = generated.join(format!("v1_{oldest}/api/core"));
+    let module = format!(
+        "#[allow(dead_code, clippy::all)] #[path = {folder:?}] mod oldest_core {{ pub mod v1; }}
+         use self::oldest_core::v1 as oldest_core_v1;"
+    );
     Ok(fs::write(
         Path::new(&env::var("OUT_DIR")?).join("oldest_core_v1.rs"),
         module,

@@ -37,14 +37,11 @@ impl Emitter<'_> {
                 pub fn #name() -> &'static Descriptor<'static> { &#descriptor }
             });
         }
-        let (name, imports) = (ident(DESCRIPTORS), scope.imports());
+        let imports = scope.imports();
         Ok(quote! {
-            #[allow(dead_code)]
-            pub(crate) mod #name {
-                use crate::kubesmith::descriptor::*;
-                #imports
-                #(#getters)*
-            }
+            use crate::kubesmith::descriptor::*;
+            #imports
+            #(#getters)*
         })
     }
 

@@ -83,7 +83,10 @@ impl<'a> Emitter<'a> {
             }
         }
         if !module.described.is_empty() {
-            groups.push(self.descriptors(module)?);
+            let (file, name) = (format!("{folder}/{DESCRIPTORS}.rs"), ident(DESCRIPTORS));
+            let about = quote!(#![doc = " The descriptors of the types in the parent module."]);
+            tree.insert(&file, render(&file, [about, self.descriptors(module)?])?);
+            groups.push(quote!(#[allow(dead_code)] pub(crate) mod #name;));
         }
         groups.insert(0, scope.imports());
         Ok(groups)

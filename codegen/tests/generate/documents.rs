@@ -45,8 +45,9 @@ fn a_small_spec_gives_this_model_and_this_code() {
         model: &model,
     };
     let files = emit::kubernetes_crate(&[release], &CrateOptions::default()).unwrap();
+    let file = |name: &str| files.get(&format!("src/v1_34/com/example/{name}")).unwrap();
     expect_file!["snapshots/widgets.rs.txt"]
-        .assert_eq(files.get("src/v1_34/com/example/v1.rs").unwrap());
+        .assert_eq(&[file("v1.rs"), file("v1/descriptors.rs")].join("\n"));
 }
 
 #[test]

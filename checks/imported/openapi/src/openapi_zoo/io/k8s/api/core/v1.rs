@@ -14,34 +14,4 @@ kubesmith::record!(Taint, descriptors::taint, [flavour]);
 pub type Toleration = ::k8s_openapi::api::core::v1::Toleration;
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    #[inline(never)]
-    pub fn taint() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.Taint",
-            description: "",
-            rust_names: "Taint flavour",
-            wire_names: &["flavour"],
-            fields: Fields::Rows(&[Row::Text("flavour", "")]),
-            rules: &Rules {
-                origin: Origin::OpenApi,
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn toleration() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.Toleration",
-            description: "",
-            rust_names: "Toleration",
-            wire_names: &["key"],
-            fields: Fields::Rows(&[Row::Text("key", "")]),
-            rules: &Rules {
-                origin: Origin::OpenApi,
-                ..Rules::BLANK
-            },
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -5,20 +5,4 @@
 pub type ObjectMeta = ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    #[inline(never)]
-    pub fn object_meta() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta",
-            description: "",
-            rust_names: "ObjectMeta",
-            wire_names: &["name", "namespace"],
-            fields: Fields::Rows(&[Row::Text("name", ""), Row::Text("namespace", "")]),
-            rules: &Rules {
-                origin: Origin::OpenApi,
-                ..Rules::BLANK
-            },
-        }
-    }
-}
+pub(crate) mod descriptors;
