@@ -1,13 +1,13 @@
 //! Problems as the user sees them: with file, line, JSON pointer, cause and hint.
 //!
-//! [`Diagnostics`] is the library's error type. A [`Problem`](crate::problem::Problem) of a pure
+//! [`Diagnostics`] is the library's error type. A [`Problem`](kubesmith_validate::Problem) of a pure
 //! stage becomes one through [`Document::error`](crate::input::Document::error).
 
 use std::{fmt, io::Write as _};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use crate::problem::Pointer;
+use kubesmith_validate::Pointer;
 
 /// Later diagnostics take one line each, so that a badly broken input stays readable.
 const SHOWN_IN_FULL: usize = 40;

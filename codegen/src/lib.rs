@@ -1,4 +1,5 @@
 pub mod check;
+mod decode;
 pub mod diagnostic;
 pub mod diff;
 pub mod emit;
@@ -7,7 +8,6 @@ pub mod lookup;
 pub mod lower;
 pub mod model;
 pub mod models;
-pub mod problem;
 pub mod quirks;
 pub mod reflect;
 pub mod select;

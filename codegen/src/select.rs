@@ -32,6 +32,6 @@ pub fn reachable(model: &Model, roots: impl IntoIterator<Item = TypeId>) -> Mode
             .map(|(id, definition)| (id.clone(), definition.clone()))
             .collect(),
         crds: model.crds.clone(),
-        mended: model.mended.clone(),
+        quirks: model.quirks.clone(),
     }
 }

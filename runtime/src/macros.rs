@@ -223,8 +223,8 @@ macro_rules! untagged {
 macro_rules! described_impl {
     ($name:ident, $descriptor:path) => {
         impl $crate::Described for $name {
-            const DESCRIPTOR: &'static $crate::descriptor::Link<'static> =
-                &$crate::descriptor::Link::Getter($descriptor);
+            const DESCRIPTOR: &'static $crate::descriptor::DescriptorRef<'static> =
+                &$crate::descriptor::DescriptorRef::Getter($descriptor);
         }
     };
 }
@@ -253,32 +253,4 @@ macro_rules! serde_impls {
             }
         }
     };
-}
-
-#[cfg(feature = "schemars")]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! json_schema_impl {
-    ($name:ident) => {
-        impl $crate::private::JsonSchema for $name {
-            #[inline]
-            fn schema_name() -> $crate::private::SchemaName {
-                $crate::private::schema_name::<Self>()
-            }
-
-            #[inline]
-            fn json_schema(
-                generator: &mut $crate::private::SchemaGenerator,
-            ) -> $crate::private::Schema {
-                $crate::private::json_schema::<Self>(generator)
-            }
-        }
-    };
-}
-
-#[cfg(not(feature = "schemars"))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! json_schema_impl {
-    ($name:ident) => {};
 }

@@ -1,17 +1,12 @@
 //! What generated code names. Work that every type would repeat is a generic function here, so
 //! that the compiler checks it once.
 
-#[cfg(feature = "schemars")]
-pub use schemars::{JsonSchema, Schema, SchemaGenerator};
 pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub use serde_json::Value;
 
-use crate::Described;
 use crate::codec;
 pub use crate::merge::way::{ByFields, Merged};
 use crate::slot::{Chooser, Record, Slot, View};
-
-pub type SchemaName = alloc::borrow::Cow<'static, str>;
 
 pub fn read<'de, T: Slot + Default, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
     let mut value = T::default();
@@ -39,15 +34,6 @@ pub fn same<T: Record>(left: &T, right: &T) -> bool {
 
 pub fn debug<T: Record>(value: &T, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
     codec::debug(value, f)
-}
-
-#[cfg(feature = "schemars")]
-pub fn json_schema<T: Described>(generator: &mut SchemaGenerator) -> Schema {
-    crate::schema::json_schema(T::DESCRIPTOR, generator)
-}
-
-pub fn schema_name<T: Described>() -> SchemaName {
-    SchemaName::Borrowed(T::DESCRIPTOR.name)
 }
 
 /// For a union whose variants start with different tokens.

@@ -8,7 +8,7 @@ use alloc::{boxed::Box, collections::BTreeMap, string::String, vec::Vec};
 
 use serde_json::Value;
 
-use crate::descriptor::{Described, Descriptor, Getter, Link};
+use crate::descriptor::{Described, Descriptor, DescriptorRef, Getter};
 use crate::{ByteString, IntOrString, MicroTime, Number, Quantity, Time};
 
 /// A Rust value that the runtime can read and write.
@@ -79,7 +79,7 @@ pub enum ViewMut<'a> {
 /// A generated struct.
 ///
 /// It lends a value for each of the descriptor's fields, in order, and then the map of unknown
-/// members if the descriptor has [`extra`](crate::descriptor::Rules::extra).
+/// members if the descriptor has [`extra`](crate::descriptor::Descriptor::extra).
 pub trait Record: Default {
     /// What [`Described::DESCRIPTOR`] leads to.
     const LAYOUT: Getter;
@@ -267,7 +267,7 @@ impl<T: Record> Slot for T {
 }
 
 impl<T: Record> Described for T {
-    const DESCRIPTOR: &'static Link<'static> = &Link::Getter(T::LAYOUT);
+    const DESCRIPTOR: &'static DescriptorRef<'static> = &DescriptorRef::Getter(T::LAYOUT);
 }
 
 impl<T: Record> Record for Box<T> {

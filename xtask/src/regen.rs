@@ -36,9 +36,9 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     }
     for (version, model) in &models {
         println!(
-            "{version}: {} definitions, {} places mended",
+            "{version}: {} definitions, {} places corrected",
             model.types.len(),
-            model.mended.len()
+            model.quirks.len()
         );
     }
     println!(

@@ -113,8 +113,8 @@ fn fields_are_built_in_types_where_the_shape_matches() {
         .descriptor()
         .unwrap();
     assert_eq!(
-        selector.field("matchLabels").unwrap().node.keywords,
-        r#"{"maxProperties":8}"#
+        selector.field("matchLabels").unwrap().node.constraints,
+        [k8s_openapi::kubesmith::descriptor::Constraint::MaxProperties(8)]
     );
 }
 

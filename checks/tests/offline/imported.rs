@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 
 use k8s_openapi::DeepMerge;
 use k8s_openapi::kubesmith::descriptor::{
-    Body, Element, Field, Fields, Key, Link, ListType, Node, Origin, Rules, Shape, Storage,
+    Body, Constraint, DescriptorRef, Element, Field, Fields, Key, ListType, Literal, Node, Origin,
+    Shape, Storage,
 };
 use k8s_openapi::kubesmith::{self as runtime, Conditions, Descriptor, Partial, would_change};
 use serde_json::{Value, json};
 
 use crate::{decode, encode};
 
-const IMPORTED: Rules<'static> = Rules {
+const IMPORTED: Descriptor<'static> = Descriptor {
     origin: Origin::Crd,
-    ..Rules::BLANK
+    ..Descriptor::BLANK
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,13 +35,12 @@ fn truth_descriptor() -> &'static Descriptor<'static> {
     &TRUTH
 }
 static TRUTH: Descriptor<'static> = Descriptor {
-    rust_names: "Truth True False",
+    rust_name: "Truth",
+    rust_fields: &["True", "False"],
     wire_names: &["True", "False"],
-    rules: &Rules {
-        body: Body::Enum,
-        ..IMPORTED
-    },
-    ..Descriptor::BLANK
+
+    body: Body::Enum,
+    ..IMPORTED
 };
 
 #[derive(Clone, Default)]
@@ -55,25 +55,25 @@ fn state_descriptor() -> &'static Descriptor<'static> {
     &STATE
 }
 static STATE: Descriptor<'static> = Descriptor {
-    rust_names: "State type_ status time weight",
+    rust_name: "State",
+    rust_fields: &["type_", "status", "time", "weight"],
     wire_names: &["type", "status", "lastTransitionTime", "weight"],
     fields: Fields::Whole(&[
         Field::required("type", Shape::String, ""),
-        Field::required("status", Shape::Named(Link::Direct(&TRUTH)), ""),
+        Field::required("status", Shape::Named(DescriptorRef::Direct(&TRUTH)), ""),
         Field::optional("lastTransitionTime", Shape::String, ""),
         Field::new(
             "weight",
             Node {
                 shape: Shape::Int64,
-                keywords: r#"{"default":1}"#,
+                constraints: &[Constraint::Default(Literal::Int(1))],
                 ..Node::BLANK
             },
             false,
             Storage::Optional,
         ),
     ]),
-    rules: &IMPORTED,
-    ..Descriptor::BLANK
+    ..IMPORTED
 };
 
 #[derive(Clone, Default)]
@@ -88,13 +88,14 @@ fn gate_descriptor() -> &'static Descriptor<'static> {
     &GATE
 }
 static GATE: Descriptor<'static> = Descriptor {
-    rust_names: "Gate states history limit extra",
+    rust_name: "Gate",
+    rust_fields: &["states", "history", "limit", "extra"],
     wire_names: &["states", "history", "limit"],
     fields: Fields::Whole(&[
         Field::optional(
             "states",
             Shape::List(
-                Element::Named(Link::Direct(&STATE)),
+                Element::Named(DescriptorRef::Direct(&STATE)),
                 ListType::Map(&[Key {
                     name: "type",
                     default: None,
@@ -104,7 +105,10 @@ static GATE: Descriptor<'static> = Descriptor {
         ),
         Field::optional(
             "history",
-            Shape::List(Element::Named(Link::Direct(&STATE)), ListType::Atomic),
+            Shape::List(
+                Element::Named(DescriptorRef::Direct(&STATE)),
+                ListType::Atomic,
+            ),
             "",
         ),
         Field::new(
@@ -114,11 +118,9 @@ static GATE: Descriptor<'static> = Descriptor {
             Storage::OptionalNullable,
         ),
     ]),
-    rules: &Rules {
-        extra: Some(&Node::BLANK),
-        ..IMPORTED
-    },
-    ..Descriptor::BLANK
+
+    extra: Some(&Node::BLANK),
+    ..IMPORTED
 };
 
 #[test]

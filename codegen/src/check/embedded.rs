@@ -1,109 +1,70 @@
 //! Finds Kubernetes types in a CRD's schema that have lost their list types. Start at [`check`].
-//!
-//! A type is known by its fields. The copy may be from another release, so a few may differ.
 
-use serde_json::{Map, Value};
+use indexmap::IndexSet;
+use kubesmith_runtime::crd::VersionSchema;
+use kubesmith_validate::{Pointer, Problem};
 
-use super::place::Place;
-use crate::model::{Body, ListKind, Model, Scalar, Shape, Struct, TypeDef};
-use crate::problem::Problem;
+use crate::lower::Embedded;
+use crate::model::{ListKind, Model, Shape, Struct};
+use crate::spec::{self, JsonType, Schema};
 
-/// Fewer fields than this are alike by chance.
-const MIN_FIELDS: usize = 3;
+/// How many lists a warning names.
+const SHOWN: usize = 5;
 
 /// Warns once for each outermost type that has lost some.
-pub(super) fn check(schema: &Place, built_in: &Model, warnings: &mut Vec<Problem>) {
-    let Some((definition, _)) = recognise(schema.value, built_in) else {
-        return schema
-            .inner_schemas()
-            .for_each(|inner| check(&inner, built_in, warnings));
+pub(super) fn check(version: VersionSchema, built_in: &Model, warnings: &mut Vec<Problem>) {
+    if let Some(root) = version.root {
+        // What is wrong with the schema has been reported already.
+        let root = spec::crd_schema(root, Pointer::from_escaped(version.at), &mut Vec::new());
+        visit(&root, "", &Embedded::new(built_in), warnings);
+    }
+}
+
+fn visit(schema: &Schema, field: &str, embedded: &Embedded<'_>, warnings: &mut Vec<Problem>) {
+    let Some((id, structure)) = embedded.recognize(schema, field, |_| true) else {
+        for (name, property) in &schema.properties {
+            visit(property.innermost(), name, embedded, warnings);
+        }
+        return;
     };
-    let mut lost = Vec::new();
-    schema.walk_schemas(&mut |inner| {
-        let fields = recognise(inner.value, built_in)
-            .into_iter()
-            .flat_map(|(_, found)| &found.fields);
-        for field in fields.filter(|field| merges(&field.node.shape)) {
-            let list = &inner.value["properties"][&field.name];
-            if list["type"] == "array"
-                && list["x-kubernetes-list-type"].is_null()
-                && !lost.contains(&field.name)
-            {
-                lost.push(field.name.clone());
-            }
-        }
-    });
-    if !lost.is_empty() {
-        let more = if lost.len() > 5 {
-            format!(" and {} more", lost.len() - 5)
-        } else {
-            String::new()
-        };
-        lost.truncate(5);
-        let cause = format!(
-            "this `{}` has lost its list types: {}{more}",
-            definition.name.stem,
-            lost.join(", ")
+    let mut lost = IndexSet::new();
+    find_lost(schema, structure, embedded.built_in, &mut lost);
+    if lost.is_empty() {
+        return;
+    }
+    let name = id.0.rsplit('.').next().unwrap_or_default();
+    let lists = Vec::from_iter(lost.iter().take(SHOWN).copied()).join(", ");
+    let mut cause = format!("this `{name}` has lost its list types: {lists}");
+    if lost.len() > SHOWN {
+        cause += &format!(" and {} more", lost.len() - SHOWN);
+    }
+    let hint = "each such list is replaced whole, so two field managers conflict; generate the \
+                CRD from types that keep list types, such as those of `kubesmith vendor`";
+    warnings.push(Problem::new(&schema.at, cause, hint));
+}
+
+/// Adds the lists that merge in the built-in type and have no list type in `schema`.
+fn find_lost<'a>(
+    schema: &Schema,
+    structure: &'a Struct,
+    built_in: &'a Model,
+    lost: &mut IndexSet<&'a str>,
+) {
+    let fields = structure.fields.iter();
+    let shared = fields.filter_map(|field| Some((field, schema.properties.get(&field.name)?)));
+    for (field, property) in shared.clone() {
+        let merges = matches!(
+            field.node.shape,
+            Shape::List(_, ListKind::Map(_) | ListKind::Set)
         );
-        let hint = "each such list is replaced whole, so two field managers conflict; generate the \
-                    CRD from types that keep list types, such as those of `kubesmith vendor`";
-        warnings.push(schema.problem(cause, hint));
-    }
-}
-
-fn merges(shape: &Shape) -> bool {
-    matches!(shape, Shape::List(_, ListKind::Map(_) | ListKind::Set))
-}
-
-/// The built-in struct with merging lists that `schema` is most like, if it is much like one.
-fn recognise<'a>(schema: &Value, built_in: &'a Model) -> Option<(&'a TypeDef, &'a Struct)> {
-    let properties = schema["properties"]
-        .as_object()
-        .filter(|it| it.len() >= MIN_FIELDS)?;
-    let candidates = built_in
-        .types
-        .values()
-        .filter_map(|definition| match &definition.body {
-            Body::Struct(structure)
-                if structure
-                    .fields
-                    .iter()
-                    .any(|field| merges(&field.node.shape)) =>
-            {
-                Some((likeness(properties, structure)?, definition, structure))
-            }
-            _ => None,
-        });
-    let (_, definition, structure) = candidates.max_by(|left, right| left.0.total_cmp(&right.0))?;
-    Some((definition, structure))
-}
-
-/// The share of all their fields that the two have in common, if it is high enough.
-fn likeness(properties: &Map<String, Value>, structure: &Struct) -> Option<f64> {
-    let mut common = 0;
-    for field in &structure.fields {
-        match properties.get(&field.name) {
-            Some(property) if has_json_type(property, &field.node.shape) => common += 1,
-            None if !field.required => {}
-            _ => return None,
+        if merges && property.is(JsonType::Array) && property.list_type.is_none() {
+            lost.insert(&field.name);
         }
     }
-    let share = common as f64 / (properties.len() + structure.fields.len() - common) as f64;
-    (common >= MIN_FIELDS && share >= 0.75).then_some(share)
-}
-
-fn has_json_type(schema: &Value, shape: &Shape) -> bool {
-    schema["type"]
-        == match shape {
-            Shape::List(..) => "array",
-            Shape::Map(_) | Shape::Named(_) | Shape::BuiltIn(_) | Shape::FreeObject => "object",
-            Shape::Scalar(Scalar::Bool) => "boolean",
-            Shape::Scalar(Scalar::Int32 | Scalar::Int64) => "integer",
-            Shape::Scalar(Scalar::Number) => "number",
-            // Generators disagree on these.
-            Shape::Scalar(Scalar::IntOrString | Scalar::Quantity) | Shape::FreeValue => {
-                return true;
-            }
-            Shape::Scalar(_) => "string",
+    for (field, property) in shared {
+        let inner = field.node.innermost().named();
+        if let Some(inner) = inner.and_then(|id| built_in.structure(id)) {
+            find_lost(property.innermost(), inner, built_in, lost);
         }
+    }
 }

@@ -68,13 +68,11 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
 fn fallbacks(model: &Model, id: &TypeId) -> Diagnostics {
     let used = select::reachable(model, [id.clone()]);
     let fallbacks = model
-        .mended
+        .quirks
         .iter()
-        .filter(|mended| mended.quirk.is_fallback());
-    let warnings = fallbacks.filter(|mended| used.types.contains_key(&mended.definition));
+        .filter(|quirk| quirk.effect == kubesmith::model::Effect::AtomicFallback);
+    let warnings = fallbacks.filter(|quirk| used.types.contains_key(&quirk.definition));
     warnings
-        .map(|mended| {
-            Diagnostic::warning(format!("{mended} is an atomic list here"), mended.quirk.why)
-        })
+        .map(|quirk| Diagnostic::warning(format!("{quirk} is an atomic list here"), quirk.why))
         .collect()
 }

@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use super::Impact::{Merge, Stored};
 use super::change::{Site, both};
 use super::{Aspect, Comparison, Side};
-use crate::model::{Keys, ListKind};
-use crate::quirks::Quirk;
+use crate::model::{Effect, Keys, ListKind};
 
 impl Comparison<'_> {
     pub(super) fn list_kinds(&mut self, site: &Site, old: &ListKind, new: &ListKind) {
@@ -70,9 +69,9 @@ impl Side<'_> {
             ListKind::Set | ListKind::SetOfAtoms => "set".to_owned(),
             ListKind::Map(keys) => format!("map by {}", key_names(keys)),
         };
-        Some(if self.quirks_at(site).any(Quirk::is_fallback) {
+        Some(if self.has_quirk(site, Effect::AtomicFallback) {
             format!("{name} (a CRD cannot state the spec's merging)")
-        } else if self.quirks_at(site).any(Quirk::infers_list_type) {
+        } else if self.has_quirk(site, Effect::InferredListType) {
             format!("unstated ({name}, from its patch strategy)")
         } else {
             name

@@ -3,7 +3,7 @@
 //! Start at [`compare`]. [`Report`] prints the result.
 
 mod change;
-mod keywords;
+mod constraints;
 mod kinds;
 mod lists;
 mod report;
@@ -15,8 +15,7 @@ use std::collections::{BTreeSet, HashMap};
 use self::change::Site;
 pub use self::change::{Aspect, Change, Impact};
 pub use self::report::Report;
-use crate::model::{Body, Holder, Model, Origin, TypeDef, TypeId};
-use crate::quirks::Quirk;
+use crate::model::{Body, Effect, Holder, Model, Origin, TypeDef, TypeId};
 
 /// Every change from `old` to `new`, the gravest first. With `only`, those of these types alone.
 ///
@@ -53,18 +52,18 @@ struct Comparison<'a> {
 
 struct Side<'a> {
     model: &'a Model,
-    /// The quirks that changed each `definition.field`.
-    quirks: HashMap<String, Vec<&'static Quirk>>,
+    /// What quirks did to each `definition.field`.
+    quirks: HashMap<String, Vec<Effect>>,
 }
 
 impl<'a> Side<'a> {
     fn new(model: &'a Model) -> Self {
-        let mut quirks: HashMap<String, Vec<&Quirk>> = HashMap::new();
-        for mended in &model.mended {
+        let mut quirks: HashMap<String, Vec<Effect>> = HashMap::new();
+        for quirk in &model.quirks {
             quirks
-                .entry(mended.to_string())
+                .entry(quirk.to_string())
                 .or_default()
-                .push(mended.quirk);
+                .push(quirk.effect);
         }
         Self { model, quirks }
     }
@@ -85,13 +84,14 @@ impl<'a> Side<'a> {
             })
     }
 
-    fn quirks_at(&self, site: &Site) -> impl Iterator<Item = &'static Quirk> {
-        self.quirks.get(&site.path).into_iter().flatten().copied()
+    fn has_quirk(&self, site: &Site, effect: Effect) -> bool {
+        let effects = self.quirks.get(&site.path);
+        effects.is_some_and(|effects| effects.contains(&effect))
     }
 
     /// Whether the API has this field, and not only the Rust type.
     fn serves(&self, field: &Site) -> bool {
-        !self.quirks_at(field).any(Quirk::is_placeholder)
+        !self.has_quirk(field, Effect::PlaceholderField)
     }
 
     fn is_crd(&self) -> bool {

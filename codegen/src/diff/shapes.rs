@@ -1,7 +1,7 @@
 //! Names a type in a few words, and says whether one admits all the values of another.
 
 use super::Side;
-use crate::model::{Body, Keywords, Model, Node, Origin, Scalar, Shape, TypeDef};
+use crate::model::{Body, Constraints, Model, Node, Origin, Scalar, Shape, TypeDef};
 
 /// A node, with the type that it names looked up.
 pub(super) struct Resolved<'a> {
@@ -31,13 +31,13 @@ impl<'a> Resolved<'a> {
         self.definition.filter(|_| self.model.origin == Origin::Crd)
     }
 
-    pub fn keywords(&self) -> Keywords {
-        let mut keywords = self
+    pub fn constraints(&self) -> Constraints {
+        let mut constraints = self
             .part()
-            .map(|part| part.keywords.clone())
+            .map(|part| part.constraints.clone())
             .unwrap_or_default();
-        keywords.extend(self.node.keywords.clone());
-        keywords
+        constraints.extend(self.node.constraints.clone());
+        constraints
     }
 
     pub fn name(&self) -> String {
@@ -65,7 +65,7 @@ impl<'a> Resolved<'a> {
             // In a CRD, an object with no properties is emptied unless it says otherwise.
             (Shape::FreeObject, _)
                 if self.model.origin == Origin::Crd
-                    && !self.node.keywords.contains_key(PRESERVE) =>
+                    && !self.node.constraints.preserve_unknown_fields =>
             {
                 Form::Other
             }
@@ -76,8 +76,6 @@ impl<'a> Resolved<'a> {
         }
     }
 }
-
-pub(super) const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
 
 /// The JSON values of a type, roughly.
 #[derive(Clone, Copy, PartialEq)]

@@ -24,10 +24,10 @@ impl<'a> Comparison<'a> {
             ],
         );
         self.map_types(site, [old.map_type, new.map_type], [None, None]);
-        self.keywords(
+        self.constraints(
             site,
-            &old.keywords,
-            &new.keywords,
+            &old.constraints,
+            &new.constraints,
             [Some(&old.body), Some(&new.body)],
         );
         self.bodies(site, old, new);
@@ -205,10 +205,10 @@ impl<'a> Comparison<'a> {
         ];
         let inherited = [&was, &is].map(|it| it.definition.and_then(|named| named.map_type));
         self.map_types(site, own, inherited);
-        self.keywords(
+        self.constraints(
             site,
-            &was.keywords(),
-            &is.keywords(),
+            &was.constraints(),
+            &is.constraints(),
             parts.map(|part| part.map(|it| &it.body)),
         );
         if let [Some(old), Some(new)] = parts {
@@ -241,12 +241,7 @@ impl<'a> Comparison<'a> {
 }
 
 fn must_be_given(field: &Field) -> bool {
-    field.required
-        && field
-            .node
-            .keywords
-            .get("default")
-            .is_none_or(serde_json::Value::is_null)
+    field.required && field.node.constraints.default.is_none()
 }
 
 fn pair_by_name<'a, T>(

@@ -1,20 +1,21 @@
-//! Writes the descriptors of one file. Start at [`Emitter::descriptors`].
+//! Prints the descriptors of one module, as `reflect` builds them. Start at [`Emitter::descriptors`].
 //!
 //! Each is made of literals alone: with a call in it, a function could not return a reference to it.
 
-use proc_macro2::{Literal as Token, TokenStream};
+use bumpalo::Bump;
+use kubesmith_runtime::descriptor::{
+    Body, Descriptor, Element, Key, ListType, MapType, Node, Origin, Shape, TypeMeta,
+};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Error;
+use super::constraints::{constraints, literal, option, variant};
 use super::layout::{DESCRIPTORS, Module};
 use super::modules::Emitter;
 use super::scope::{Scope, in_crate, spelt_out};
-use super::words::ident;
-use crate::model::{
-    Body, Holder, Keys, ListKind, Literal, MapType, Node, Origin, Scalar, Shape, Struct, TypeDef,
-    TypeId,
-};
-use crate::reflect::keywords_text;
+use crate::model::{self, Holder, TypeDef, TypeId};
+use crate::reflect;
 
 impl Emitter<'_> {
     pub fn descriptors(&self, module: &Module<'_>) -> Result<TokenStream, Error> {
@@ -29,7 +30,7 @@ impl Emitter<'_> {
         );
         let mut getters = Vec::new();
         for (id, definition) in &module.described {
-            let name = self.getter(id, &mut scope)?;
+            let name = scope.name(&self.descriptor_path(id)?);
             let descriptor = self.descriptor(id, definition, &mut scope)?;
             // Inlined, it would be copied into each crate that uses it.
             getters.push(quote! {
@@ -51,187 +52,151 @@ impl Emitter<'_> {
         definition: &TypeDef,
         scope: &mut Scope,
     ) -> Result<TokenStream, Error> {
-        let mut rust_names = vec![self.type_name(id).to_owned()];
-        if definition.holder == Holder::Own {
-            rust_names.extend(self.member_names(&definition.body));
-        }
-        let (name, description) = (&id.0, &definition.description);
-        let (rust_names, wire_names) = (rust_names.join(" "), wire_names(&definition.body));
-        let rows = self.rows(&definition.body, scope)?;
-        let rules = match self.rules(definition, scope)? {
-            parts if parts.is_empty() => quote!(Rules::PLAIN),
-            parts => quote!(&Rules { #parts ..Rules::BLANK }),
+        let arena = Bump::new();
+        let descriptor = reflect::descriptor(&arena, self.model, id, definition);
+        let (name, description) = (descriptor.name, descriptor.description);
+        let (rust_name, wire_names) = (self.type_name(id), descriptor.wire_names);
+        let rust_fields = match definition.holder {
+            Holder::Own => self.member_names(&definition.body),
+            _ => Vec::new(),
         };
+        let rows = descriptor
+            .fields
+            .iter()
+            .map(|field| self.row(&field, scope));
+        let rows = rows.collect::<Result<Vec<_>, _>>()?;
+        let unusual = self.unusual_parts(&descriptor, scope)?;
         Ok(quote! {
             Descriptor {
                 name: #name,
                 description: #description,
-                rust_names: #rust_names,
+                rust_name: #rust_name,
+                rust_fields: &[#(#rust_fields),*],
                 wire_names: &[#(#wire_names),*],
                 fields: Fields::Rows(&[#(#rows),*]),
-                rules: #rules,
+                #unusual
+                ..Descriptor::BLANK
             }
         })
     }
 
-    /// The rules that differ from blank ones.
-    fn rules(&self, definition: &TypeDef, scope: &mut Scope) -> Result<TokenStream, Error> {
+    /// The parts that differ from those of a plain built-in struct.
+    fn unusual_parts(
+        &self,
+        descriptor: &Descriptor<'_>,
+        scope: &mut Scope,
+    ) -> Result<TokenStream, Error> {
         let mut parts = TokenStream::new();
-        if self.model.origin != Origin::Kubernetes {
-            let origin = ident(&format!("{:?}", self.model.origin));
-            parts.extend(quote!(origin: Origin::#origin,));
+        if descriptor.origin != Origin::Kubernetes {
+            let origin = variant("Origin", &descriptor.origin);
+            parts.extend(quote!(origin: #origin,));
         }
-        let keywords = keywords_text(&definition.keywords);
-        if !keywords.is_empty() {
-            parts.extend(quote!(keywords: #keywords,));
-        }
-        if let Some(map_type) = definition.map_type.map(map_type) {
-            parts.extend(quote!(map_type: Some(#map_type),));
-        }
-        if let Some(keys) = definition.usual_keys.as_ref().map(keys) {
-            parts.extend(quote!(usual_keys: #keys,));
-        }
-        parts.extend(match &definition.body {
-            Body::Struct(structure) => self.struct_parts(structure, scope)?,
-            Body::Enum(_) => quote!(body: Body::Enum,),
-            Body::Union(union) => {
-                let discriminator = union.discriminator.as_deref().unwrap_or_default();
+        parts.extend(match descriptor.body {
+            Body::Struct => quote!(),
+            Body::Enum => quote!(body: Body::Enum,),
+            Body::Union { discriminator } => {
                 quote!(body: Body::Union { discriminator: #discriminator },)
             }
-            Body::FreeObject => quote!(body: Body::Plain(Shape::Object),),
-            Body::FreeValue | Body::Wire(_) | Body::Alias(_) => {
-                quote!(body: Body::Plain(Shape::Any),)
+            Body::Plain(shape) => {
+                let shape = self.shape(shape, scope)?;
+                quote!(body: Body::Plain(#shape),)
             }
         });
-        Ok(parts)
-    }
-
-    fn struct_parts(&self, structure: &Struct, scope: &mut Scope) -> Result<TokenStream, Error> {
-        let mut parts = TokenStream::new();
-        if let Some(resource) = &structure.resource {
-            let (api_version, kind) = (resource.type_meta.api_version(), &resource.type_meta.kind);
-            parts.extend(
-                quote!(type_meta: Some(TypeMeta { api_version: #api_version, kind: #kind }),),
-            );
+        if let Some(TypeMeta { api_version, kind }) = descriptor.type_meta {
+            let type_meta = quote!(TypeMeta { api_version: #api_version, kind: #kind });
+            parts.extend(quote!(type_meta: Some(#type_meta),));
         }
-        if let Some(extra) = &structure.extra {
+        if let Some(extra) = descriptor.extra {
             let extra = self.node(extra, scope)?;
             parts.extend(quote!(extra: Some(&#extra),));
         }
+        parts.extend(descriptor.map_type.map(map_type));
+        if !descriptor.usual_keys.is_empty() {
+            let keys = keys(descriptor.usual_keys);
+            parts.extend(quote!(usual_keys: #keys,));
+        }
+        parts.extend(constraints(descriptor.constraints));
         Ok(parts)
     }
 
-    pub fn node(&self, node: &Node, scope: &mut Scope) -> Result<TokenStream, Error> {
-        let (shape, description) = (self.shape(&node.shape, scope)?, &node.description);
+    pub fn node(&self, node: &Node<'_>, scope: &mut Scope) -> Result<TokenStream, Error> {
+        let (shape, description) = (self.shape(node.shape, scope)?, node.description);
         let mut parts = quote!(shape: #shape,);
         parts.extend((!description.is_empty()).then(|| quote!(description: #description,)));
         parts.extend(node.nullable.then(|| quote!(nullable: true,)));
-        if let Some(map_type) = node.map_type.map(map_type) {
-            parts.extend(quote!(map_type: Some(#map_type),));
-        }
-        let keywords = keywords_text(&node.keywords);
-        parts.extend((!keywords.is_empty()).then(|| quote!(keywords: #keywords,)));
+        parts.extend(node.map_type.map(map_type));
+        parts.extend(constraints(node.constraints));
         Ok(quote!(Node { #parts ..Node::BLANK }))
     }
 
-    /// The function that returns the descriptor of `id`.
-    pub fn getter(&self, id: &TypeId, scope: &mut Scope) -> Result<TokenStream, Error> {
-        Ok(scope.name(&self.descriptor_path(id)?))
+    /// The function that returns this descriptor.
+    pub fn getter(&self, of: &Descriptor<'_>, scope: &mut Scope) -> Result<TokenStream, Error> {
+        let id = TypeId::from(of.name);
+        if of.origin == Origin::Kubernetes && self.model.origin != model::Origin::Kubernetes {
+            let held = spelt_out(&self.built_in_path(&id)?);
+            return Ok(quote!(DescriptorRef::getter::<#held>));
+        }
+        Ok(scope.name(&self.descriptor_path(&id)?))
     }
 
-    fn element(&self, node: &Node, scope: &mut Scope) -> Result<TokenStream, Error> {
-        if let Some(id) = only_named(node) {
-            let getter = self.getter(id, scope)?;
-            return Ok(quote!(Element::Named(Link::Getter(#getter))));
+    fn element(&self, element: Element<'_>, scope: &mut Scope) -> Result<TokenStream, Error> {
+        if let Some(named) = only_named(element) {
+            let getter = self.getter(named, scope)?;
+            return Ok(quote!(Element::Named(DescriptorRef::Getter(#getter))));
         }
-        let node = self.node(node, scope)?;
+        let node = self.node(&element.node(), scope)?;
         Ok(quote!(Element::Node(&#node)))
     }
 
-    pub fn shape(&self, shape: &Shape, scope: &mut Scope) -> Result<TokenStream, Error> {
-        let is_text = |node: &Node| *node == Node::new(Shape::Scalar(Scalar::String));
+    pub fn shape(&self, shape: Shape<'_>, scope: &mut Scope) -> Result<TokenStream, Error> {
+        let is_text = |element: Element<'_>| matches!(bare_shape(element), Some(Shape::String));
         Ok(match shape {
-            Shape::Scalar(scalar) => {
-                let variant = ident(&format!("{scalar:?}"));
-                quote!(Shape::#variant)
-            }
-            Shape::FreeObject => quote!(Shape::Object),
-            Shape::FreeValue => quote!(Shape::Any),
-            Shape::List(item, ListKind::Atomic) if is_text(item) => quote!(Shape::ATOMIC_STRINGS),
+            Shape::List(item, ListType::Atomic) if is_text(item) => quote!(Shape::ATOMIC_STRINGS),
             Shape::Map(value) if is_text(value) => quote!(Shape::STRING_MAP),
-            Shape::List(item, kind) => {
-                let (item, list_type) = (self.element(item, scope)?, list_type(kind));
-                quote!(Shape::List(#item, #list_type))
+            Shape::List(item, list_type) => {
+                let (item, mut printed) =
+                    (self.element(item, scope)?, variant("ListType", &list_type));
+                if let ListType::Map(listed) = list_type {
+                    let listed = keys(listed);
+                    printed.extend(quote!((#listed)));
+                }
+                quote!(Shape::List(#item, #printed))
             }
             Shape::Map(value) => {
                 let value = self.element(value, scope)?;
                 quote!(Shape::Map(#value))
             }
-            Shape::Named(id) => {
-                let getter = self.getter(id, scope)?;
-                quote!(Shape::Named(Link::Getter(#getter)))
+            Shape::Named(named) => {
+                let getter = self.getter(&named, scope)?;
+                quote!(Shape::Named(DescriptorRef::Getter(#getter)))
             }
-            Shape::BuiltIn(id) => {
-                let held = spelt_out(&self.built_in_path(id)?);
-                quote!(Shape::Named(Link::Getter(Link::getter::<#held>)))
-            }
+            scalar => variant("Shape", &scalar),
         })
     }
 }
 
-/// The type that a place holds, if that is all there is to say of the place.
-pub(super) fn only_named(node: &Node) -> Option<&TypeId> {
-    node.named()
-        .filter(|_| *node == Node::new(node.shape.clone()))
+/// The shape of a list's items or a map's values, if there is nothing else to say of them.
+fn bare_shape(element: Element<'_>) -> Option<Shape<'_>> {
+    let node = element.node();
+    let is_bare = node.description.is_empty()
+        && !node.nullable
+        && node.map_type.is_none()
+        && node.constraints.is_empty();
+    is_bare.then_some(node.shape)
 }
 
-fn wire_names(body: &Body) -> Vec<&str> {
-    match body {
-        Body::Struct(structure) => {
-            let fields = structure.fields.iter().map(|field| field.name.as_str());
-            let type_meta = structure
-                .resource
-                .iter()
-                .flat_map(|_| ["apiVersion", "kind"]);
-            fields.chain(type_meta).collect()
-        }
-        Body::Enum(values) => values.iter().map(String::as_str).collect(),
-        _ => Vec::new(),
-    }
+/// The named type of those, if there is nothing else to say of them.
+pub(super) fn only_named(element: Element<'_>) -> Option<&Descriptor<'_>> {
+    Node::new(bare_shape(element)?, "").descriptor()
 }
 
-fn list_type(kind: &ListKind) -> TokenStream {
-    match kind {
-        ListKind::Unmarked => quote!(ListType::Unmarked),
-        ListKind::Atomic => quote!(ListType::Atomic),
-        ListKind::Set | ListKind::SetOfAtoms => quote!(ListType::Set),
-        ListKind::Map(listed) => {
-            let listed = keys(listed);
-            quote!(ListType::Map(#listed))
-        }
-    }
-}
-
-fn keys(keys: &Keys) -> TokenStream {
-    let keys = keys.iter().map(|key| {
-        let name = &key.name;
-        let default = match &key.default {
-            None => return quote!(Key { name: #name, default: None }),
-            Some(Literal::Bool(value)) => quote!(Literal::Bool(#value)),
-            Some(Literal::Str(value)) => quote!(Literal::Str(#value)),
-            Some(Literal::Int(value)) => {
-                let value = Token::i64_unsuffixed(*value);
-                quote!(Literal::Int(#value))
-            }
-        };
-        quote!(Key { name: #name, default: Some(#default) })
-    });
-    quote!(&[#(#keys),*])
+fn keys(keys: &[Key<'_>]) -> TokenStream {
+    let names = keys.iter().map(|key| key.name);
+    let defaults = keys.iter().map(|key| option(key.default.map(literal)));
+    quote!(&[#(Key { name: #names, default: #defaults }),*])
 }
 
 fn map_type(map_type: MapType) -> TokenStream {
-    match map_type {
-        MapType::Atomic => quote!(MapType::Atomic),
-        MapType::Granular => quote!(MapType::Granular),
-    }
+    let map_type = variant("MapType", &map_type);
+    quote!(map_type: Some(#map_type),)
 }

@@ -6,6 +6,7 @@ use quote::quote;
 
 use super::Error;
 use super::docs::docs;
+use super::field_docs;
 use super::modules::Emitter;
 use super::scope::{Scope, known, spelt_out};
 use super::words::{self, Case, Claim, ident};
@@ -127,7 +128,7 @@ impl Emitter<'_> {
         let mut fields = Vec::new();
         for (field, name) in structure.fields.iter().zip(&names) {
             let (about, held) = (
-                docs(&field.node.description),
+                field_docs::docs(&field.node, self.model),
                 self.field_type(id, field, scope)?,
             );
             fields.push(quote!(#about pub #name: #held,));
@@ -288,7 +289,7 @@ fn string_enum(
     } = item;
     let names = variant_names(values.iter().map(String::as_str), words::camel, &[OTHER]);
     let names: Vec<Ident> = names.iter().map(|name| ident(name)).collect();
-    let default = definition.keywords.get("default");
+    let default = definition.constraints.default.as_ref();
     let default = values
         .iter()
         .position(|value| default.is_some_and(|default| default == value));

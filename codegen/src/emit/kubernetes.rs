@@ -135,7 +135,7 @@ fn release_files(
             mod index;
         ));
         let file = format!("quirks/{}.md", version.feature());
-        let report = quirks::report(&format!("Quirks of Kubernetes {version}"), &model.mended);
+        let report = quirks::report(&format!("Quirks of Kubernetes {version}"), &model.quirks);
         tree.insert(&file, format!("{}\n{report}", tree::header(&file)));
     }
     files.push((

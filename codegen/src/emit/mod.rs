@@ -5,8 +5,10 @@
 //! literal, an escaped doc comment or an identifier made by `words`.
 
 mod boxes;
+mod constraints;
 mod descriptors;
 mod docs;
+mod field_docs;
 mod imported;
 mod items;
 mod kinds;

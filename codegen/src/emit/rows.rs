@@ -1,113 +1,80 @@
-//! Writes each field of a descriptor as the `Row` that is quickest to compile. Start at
-//! [`Emitter::rows`].
+//! Prints a field of a descriptor as the shortest `Row` that says all of it. Start at
+//! [`Emitter::row`].
 
+use kubesmith_runtime::descriptor::{Descriptor, Field, ListType, Shape, Storage};
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Error;
+use super::constraints::variant;
 use super::descriptors::only_named;
 use super::modules::Emitter;
 use super::scope::Scope;
 use super::words::ident;
-use crate::model::{Body, Field, Keys, ListKind, PatchRule, Presence, Scalar, Shape, TypeId};
-
-/// The ways to be required, held and nullable that have a row, and its name.
-#[derive(Clone, Copy, Debug)]
-enum Manner {
-    Required,
-    Optional,
-    Omissible,
-    Defaulted,
-}
 
 impl Emitter<'_> {
-    /// One for each field of a struct or variant of a union.
-    pub fn rows(&self, body: &Body, scope: &mut Scope) -> Result<Vec<TokenStream>, Error> {
-        match body {
-            Body::Struct(structure) => (structure.fields.iter())
-                .map(|field| self.row(field, scope))
-                .collect(),
-            Body::Union(union) => (union.variants.iter())
-                .map(|variant| {
-                    let (name, shape) = (&variant.name, self.shape(&variant.node.shape, scope)?);
-                    Ok(quote!(Row::Required(#name, #shape, "")))
-                })
-                .collect(),
-            _ => Ok(Vec::new()),
-        }
-    }
-
-    fn row(&self, field: &Field, scope: &mut Scope) -> Result<TokenStream, Error> {
-        let (name, shape, about) = (&field.name, &field.node.shape, &field.node.description);
-        let Some(manner) = manner(field) else {
+    pub fn row(&self, field: &Field<'_>, scope: &mut Scope) -> Result<TokenStream, Error> {
+        let (name, about) = (field.name, field.node.description);
+        let Some(row) = general_row(field) else {
             return self.whole_row(field, scope);
         };
-        if let (Manner::Optional, Some((variant, id))) = (manner, self.row_of_named(field)) {
-            let (variant, getter) = (ident(variant), self.getter(id, scope)?);
-            return Ok(quote!(Row::#variant(#name, #getter, #about)));
+        if let ("Optional", Some((row, held))) = (row, row_of_named(field)) {
+            let (row, getter) = (ident(row), self.getter(held, scope)?);
+            return Ok(quote!(Row::#row(#name, #getter, #about)));
         }
-        Ok(match (manner, shape) {
-            _ if field.patch.is_some() => self.whole_row(field, scope)?,
-            (Manner::Required, Shape::Scalar(Scalar::String)) => {
-                quote!(Row::RequiredText(#name, #about))
-            }
-            (Manner::Optional, Shape::Scalar(Scalar::String)) => quote!(Row::Text(#name, #about)),
-            _ => {
-                let (variant, shape) = (ident(&format!("{manner:?}")), self.shape(shape, scope)?);
-                quote!(Row::#variant(#name, #shape, #about))
+        Ok(match (row, field.node.shape) {
+            _ if !field.patch_strategy.is_empty() => self.whole_row(field, scope)?,
+            ("Required", Shape::String) => quote!(Row::RequiredText(#name, #about)),
+            ("Optional", Shape::String) => quote!(Row::Text(#name, #about)),
+            (_, shape) => {
+                let (row, shape) = (ident(row), self.shape(shape, scope)?);
+                quote!(Row::#row(#name, #shape, #about))
             }
         })
     }
 
-    /// The row that needs nothing but a named type to say what this field holds, and that type.
-    fn row_of_named<'a>(&self, field: &'a Field) -> Option<(&'static str, &'a TypeId)> {
-        match (&field.node.shape, &field.patch) {
-            (Shape::Named(id), None) => Some(("Named", id)),
-            (Shape::List(item, ListKind::Atomic), None) => Some(("AtomicList", only_named(item)?)),
-            (Shape::List(item, ListKind::Map(keys)), Some(patch)) => only_named(item)
-                .filter(|id| self.merges_as_usual(id, keys, patch))
-                .map(|id| ("KeyedList", id)),
-            _ => None,
-        }
-    }
-
-    fn merges_as_usual(&self, item: &TypeId, keys: &Keys, patch: &PatchRule) -> bool {
-        let item = self.model.types.get(item);
-        item.and_then(|item| item.usual_keys.as_ref()) == Some(keys)
-            && patch.strategy == "merge"
-            && patch.merge_key.as_ref() == keys.iter().next().map(|key| &key.name)
-    }
-
-    fn whole_row(&self, field: &Field, scope: &mut Scope) -> Result<TokenStream, Error> {
-        let (name, node) = (&field.name, self.node(&field.node, scope)?);
+    fn whole_row(&self, field: &Field<'_>, scope: &mut Scope) -> Result<TokenStream, Error> {
+        let (name, node) = (field.name, self.node(&field.node, scope)?);
         let mut parts = quote!(name: #name, node: #node,);
         parts.extend(field.required.then(|| quote!(required: true,)));
-        parts.extend(match field.presence {
-            Presence::Optional => quote!(),
-            Presence::Always => quote!(storage: Storage::Plain,),
-            Presence::Nullable => quote!(storage: Storage::Nullable,),
-            Presence::OptionalNullable => quote!(storage: Storage::OptionalNullable,),
-        });
+        if field.storage != Field::BLANK.storage {
+            let storage = variant("Storage", &field.storage);
+            parts.extend(quote!(storage: #storage,));
+        }
         parts.extend(field.confidential.then(|| quote!(confidential: true,)));
-        if let Some(patch) = &field.patch {
-            let (strategy, key) = (&patch.strategy, patch.merge_key.as_deref().unwrap_or(""));
+        if !field.patch_strategy.is_empty() {
+            let (strategy, key) = (field.patch_strategy, field.patch_merge_key);
             parts.extend(quote!(patch_strategy: #strategy, patch_merge_key: #key,));
         }
         Ok(quote!(Row::Whole(&Field { #parts ..Field::BLANK })))
     }
 }
 
-/// `None` for a field that has rules which only a whole `Field` can state.
-fn manner(field: &Field) -> Option<Manner> {
+/// The row that takes any shape and suits this field, if one does.
+fn general_row(field: &Field<'_>) -> Option<&'static str> {
     let node = &field.node;
-    if node.map_type.is_some() || !node.keywords.is_empty() || field.confidential {
+    if node.map_type.is_some() || !node.constraints.is_empty() || field.confidential {
         return None;
     }
-    match (field.required, field.presence, node.nullable) {
-        (true, Presence::Always, false) => Some(Manner::Required),
-        (false, Presence::Optional, true) => Some(Manner::Optional),
-        (false, Presence::Optional, false) => Some(Manner::Omissible),
-        (false, Presence::Always, true) => Some(Manner::Defaulted),
+    match (field.required, field.storage, node.nullable) {
+        (true, Storage::Plain, false) => Some("Required"),
+        (false, Storage::Optional, true) => Some("Optional"),
+        (false, Storage::Optional, false) => Some("Omissible"),
+        (false, Storage::Plain, true) => Some("Defaulted"),
+        _ => None,
+    }
+}
+
+/// The row that needs only a named type to say what an optional field holds, and that type.
+fn row_of_named<'a>(field: &Field<'a>) -> Option<(&'static str, &'a Descriptor<'a>)> {
+    match (field.node.shape, field.patch_strategy) {
+        (Shape::Named(held), "") => Some(("Named", held.get())),
+        (Shape::List(item, ListType::Atomic), "") => Some(("AtomicList", only_named(item)?)),
+        (Shape::List(item, ListType::Map(keys)), "merge") => {
+            let item = only_named(item)?;
+            let is_usual = item.usual_keys == keys && keys.first()?.name == field.patch_merge_key;
+            is_usual.then_some(("KeyedList", item))
+        }
         _ => None,
     }
 }

@@ -2,16 +2,14 @@
 
 use std::path::Path;
 
+use kubesmith_validate::{Pointer, Problem};
 use serde_json::Value;
 
 use super::{
     Document,
     text::{HELM_CAUSE, HELM_HINT},
 };
-use crate::{
-    diagnostic::{Diagnostic, Diagnostics},
-    problem::{Pointer, Problem},
-};
+use crate::diagnostic::{Diagnostic, Diagnostics};
 
 const KIND: &str = "CustomResourceDefinition";
 const API_VERSION: &str = "apiextensions.k8s.io/v1";

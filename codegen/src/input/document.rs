@@ -6,13 +6,11 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+use kubesmith_validate::{Pointer, Problem};
 use serde_json::Value;
 
 use super::{outline::Outline, text::Text};
-use crate::{
-    diagnostic::{Diagnostic, Diagnostics, Severity},
-    problem::{Pointer, Problem},
-};
+use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 
 /// One document of an input, or one item of a list.
 #[derive(Clone)]

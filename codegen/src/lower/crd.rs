@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Map, Value};
+use kubesmith_runtime::schema::{Schema, Type};
+use serde_json::{Map, Value, json};
 
 use super::crd_schema::{Pruning, SchemaLowerer};
-use crate::model::{
-    Body, Crd, Model, Node, Origin, Resource, Scalar, Scope, Shape, TypeId, TypeMeta,
-};
-use crate::problem::{Pointer, Problem};
-use crate::spec;
+use crate::model::{Crd, Model, Origin, Resource, Scope, TypeId, TypeMeta};
+use crate::{decode, spec};
+use kubesmith_validate::{Pointer, Problem};
 
 /// `kubectl apply` adds it, and it holds a copy of the whole CRD.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -27,9 +26,7 @@ pub fn crds(documents: &[&Value], built_in: &Model) -> Result<Model, Vec<(usize,
     let mut specs: BTreeMap<(&str, &str), &Value> = BTreeMap::new();
     let mut all_problems = Vec::new();
     for (index, document) in order {
-        let mut problems = Vec::new();
-        let root = Node::new(Shape::Named(TypeId::from(TypeId::CRD)));
-        check_types(document, &root, built_in, &Pointer::root(), &mut problems);
+        let mut problems = unreadable(document, built_in);
         if problems.is_empty() {
             let text = |pointer: &str| document.pointer(pointer).and_then(Value::as_str);
             let key = text("/spec/group").zip(text("/spec/names/kind"));
@@ -52,7 +49,7 @@ pub fn crds(documents: &[&Value], built_in: &Model) -> Result<Model, Vec<(usize,
         origin: Origin::Crd,
         types: lowerer.into_types(),
         crds: lowered,
-        mended: Vec::new(),
+        quirks: Vec::new(),
     })
 }
 
@@ -125,11 +122,12 @@ fn crd(
                 .map(|(name, _)| name.clone())
                 .collect(),
         };
-        let parsed = spec::crd_schema(
-            schema,
-            at.child("schema").child("openAPIV3Schema"),
-            problems,
-        );
+        let mut root = Schema::from(schema.clone());
+        // A root that preserves unknown fields need not say that it is an object.
+        if !root.has("type") && root.constraints.preserve_unknown_fields {
+            root.type_ = Some(Type::Object);
+        }
+        let parsed = spec::crd_schema(root, at.child("schema").child("openAPIV3Schema"), problems);
         let id = lowerer.root(parsed, schema, resource, pruning, problems);
         if versions.contains(&id) {
             problems.push(Problem::new(
@@ -198,85 +196,21 @@ fn frame(document: &Value) -> Value {
         "versions".to_owned(),
         versions.map(|version| without(version, "schema")).collect(),
     );
-    serde_json::json!({ "metadata": metadata, "spec": spec })
+    json!({ "metadata": metadata, "spec": spec })
 }
 
-/// Refuses what the built-in CRD type could not read, as generated code rebuilds the CRD in it.
-fn check_types(
-    value: &Value,
-    node: &Node,
-    built_in: &Model,
-    at: &Pointer,
-    problems: &mut Vec<Problem>,
-) {
-    let mut check = |value: &Value, node: &Node, step: &dyn std::fmt::Display| {
-        check_types(value, node, built_in, &at.child(step), problems);
-    };
-    let expected = match (&node.shape, value) {
-        (_, Value::Null) | (Shape::Scalar(Scalar::Bool), Value::Bool(_)) => return,
-        (Shape::Scalar(Scalar::Bool), _) => "true or false",
-        (Shape::Scalar(Scalar::Int32), _)
-            if value.as_i64().is_some_and(|n| i32::try_from(n).is_ok()) =>
-        {
-            return;
-        }
-        (Shape::Scalar(Scalar::Int64), _) if value.is_i64() => return,
-        (Shape::Scalar(Scalar::Int32 | Scalar::Int64), _) => "an integer",
-        (Shape::Scalar(Scalar::Number), Value::Number(_)) => return,
-        (Shape::Scalar(Scalar::Number), _) => "a number",
-        (Shape::Scalar(Scalar::Bytes), _) => {
-            match serde_json::from_value::<kubesmith_runtime::ByteString>(value.clone()) {
-                Ok(_) => return,
-                Err(_) => "base64 text",
-            }
-        }
-        (Shape::Scalar(_), Value::String(_)) => return,
-        (Shape::Scalar(_), _) => "a string (YAML may need quotes around it)",
-        (Shape::List(item, _), Value::Array(items)) => {
-            return items
-                .iter()
-                .enumerate()
-                .for_each(|(index, value)| check(value, item, &index));
-        }
-        (Shape::List(..), _) => "a list",
-        (Shape::Map(member), Value::Object(members)) => {
-            return members
-                .iter()
-                .for_each(|(name, value)| check(value, member, name));
-        }
-        (Shape::Named(id), _) => match (built_in.types.get(id).map(|found| &found.body), value) {
-            (Some(Body::Struct(structure)), Value::Object(members)) => {
-                // A status is not imported, and generators write ones that no server would.
-                let fields = structure
-                    .fields
-                    .iter()
-                    .filter(|field| field.name != "status");
-                return fields.for_each(|field| {
-                    members
-                        .get(&field.name)
-                        .into_iter()
-                        .for_each(|v| check(v, &field.node, &field.name));
-                });
-            }
-            (Some(Body::Union(union)), Value::Object(_)) => {
-                let schema = union.variants.iter().take(1);
-                return schema
-                    .for_each(|schema| check_types(value, &schema.node, built_in, at, problems));
-            }
-            (Some(Body::Union(_)), Value::Bool(_) | Value::Array(_)) => return,
-            (Some(Body::Struct(_) | Body::Union(_)), _) => "an object",
-            (None, _) => {
-                let cause = "the Kubernetes types have no `apiextensions.k8s.io/v1`";
-                return problems.push(Problem::new(at, cause, "use those of 1.16 or later"));
-            }
-            _ => return,
-        },
-        (Shape::Map(_), _) => "an object",
-        (Shape::FreeObject | Shape::FreeValue | Shape::BuiltIn(_), _) => return,
-    };
-    problems.push(Problem::new(
-        at,
-        "a server would not read this value",
-        format!("give {expected}"),
-    ));
+/// What the built-in CRD type could not read. Generated code rebuilds the CRD in that type.
+fn unreadable(document: &Value, built_in: &Model) -> Vec<Problem> {
+    let id = TypeId::from(TypeId::CRD);
+    if built_in.structure(&id).is_none() {
+        let cause = "the Kubernetes types have no `apiextensions.k8s.io/v1`";
+        return vec![Problem::new(
+            &Pointer::root(),
+            cause,
+            "use those of 1.16 or later",
+        )];
+    }
+    // A status is not imported, and generators write ones that no server would.
+    let mut imported = json!({ "metadata": document["metadata"], "spec": document["spec"] });
+    decode::prune(&mut imported, &id, built_in).unreadable
 }

@@ -1,6 +1,6 @@
 //! Lowers the schema of a CRD's version. Start at [`SchemaLowerer::root`].
 //!
-//! Whatever the shape does not give back exactly is carried as keywords, so the schema can be put
+//! Whatever the shape does not give back exactly is kept among the constraints, so the schema can be put
 //! together again word for word.
 
 use std::collections::HashMap;
@@ -8,28 +8,30 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
+use super::Embedded;
 use super::node::{list_kind, presence};
 use super::reuse::Reuse;
 use crate::model::{
-    Body, Field, Holder, Keywords, ListKind, MapType, Model, Name, Node, Presence, Resource,
+    Body, Constraints, Field, Holder, ListKind, MapType, Model, Name, Node, Presence, Resource,
     Scalar, Shape, Struct, TypeDef, TypeId,
 };
-use crate::problem::Problem;
 use crate::spec::{JsonType, Schema};
+use kubesmith_validate::Problem;
 
 pub(super) struct SchemaLowerer<'a> {
-    built_in: &'a Model,
+    embedded: Embedded<'a>,
     types: IndexMap<TypeId, TypeDef>,
     /// The first type of each shape. Groups share none, so that one's update leaves the others be.
-    shapes: HashMap<Likeness, TypeId>,
+    shapes: HashMap<TypeKey, TypeId>,
 }
 
+/// All that makes two types the same.
 #[derive(Eq, Hash, PartialEq)]
-struct Likeness {
+struct TypeKey {
     group: Option<String>,
     body: Body,
     map_type: Option<MapType>,
-    keywords: Keywords,
+    constraints: Constraints,
     holder: Holder,
 }
 
@@ -54,7 +56,6 @@ pub(super) enum Pruning {
 
 struct Walk<'a, 'b> {
     lowerer: &'b mut SchemaLowerer<'a>,
-    reuse: &'b Reuse<'b>,
     pruning: Pruning,
     problems: &'b mut Vec<Problem>,
 }
@@ -62,7 +63,7 @@ struct Walk<'a, 'b> {
 impl<'a> SchemaLowerer<'a> {
     pub fn new(built_in: &'a Model) -> Self {
         Self {
-            built_in,
+            embedded: Embedded::new(built_in),
             types: IndexMap::new(),
             shapes: HashMap::new(),
         }
@@ -94,13 +95,8 @@ impl<'a> SchemaLowerer<'a> {
             is_inner: false,
             keeps_unknown: false,
         };
-        // A root that preserves unknown fields need not say that it is an object.
-        if schema.json_type.is_none() && schema.preserves_unknown() {
-            schema.json_type = Some(JsonType::Object);
-            schema.keywords.insert("type".to_owned(), Value::Null);
-            if !schema.properties.is_empty() {
-                schema.keywords.remove("properties");
-            }
+        if source["type"].as_str().is_none_or(str::is_empty) && schema.is(JsonType::Object) {
+            schema.constraints.set("type".to_owned(), Value::Null);
         }
         if !schema.is(JsonType::Object) {
             let hint = "set `type: object`, as a server demands";
@@ -117,15 +113,13 @@ impl<'a> SchemaLowerer<'a> {
                 said.insert(name.to_owned(), source["properties"][name].clone());
             }
         }
-        let mut keywords = own_keywords(&schema);
+        let mut constraints = own_constraints(&schema);
         if !said.is_empty() {
-            keywords.insert("properties".to_owned(), Value::Object(said));
+            constraints.set("properties".to_owned(), Value::Object(said));
         }
 
-        let reuse = Reuse::new(self.built_in, None);
         let mut walk = Walk {
             lowerer: self,
-            reuse: &reuse,
             pruning,
             problems,
         };
@@ -143,7 +137,7 @@ impl<'a> SchemaLowerer<'a> {
         let definition = TypeDef {
             description: schema.description,
             map_type: schema.map_type,
-            keywords,
+            constraints,
             ..TypeDef::new(site.name, Body::Struct(structure))
         };
         self.types.insert(site.id.clone(), definition);
@@ -152,17 +146,14 @@ impl<'a> SchemaLowerer<'a> {
 
     /// Adds a type, or only a name for it if an identical one is there.
     fn add(&mut self, site: &Site, definition: TypeDef) -> TypeId {
-        let likeness = Likeness {
+        let key = TypeKey {
             group: site.name.namespace.first().cloned(),
             body: definition.body.clone(),
             map_type: definition.map_type,
-            keywords: definition.keywords.clone(),
+            constraints: definition.constraints.clone(),
             holder: definition.holder.clone(),
         };
-        let first = self
-            .shapes
-            .entry(likeness)
-            .or_insert_with(|| site.id.clone());
+        let first = self.shapes.entry(key).or_insert_with(|| site.id.clone());
         if *first == site.id {
             self.types.insert(site.id.clone(), definition);
         } else if !site.is_inner {
@@ -181,20 +172,24 @@ impl<'b> Walk<'_, 'b> {
             description: schema.description.clone(),
             nullable: schema.nullable,
             map_type: None,
-            keywords: own_keywords(schema),
+            constraints: own_constraints(schema),
         };
         let is_struct = schema.is(JsonType::Object) && !schema.properties.is_empty();
         let values = schema.string_values();
         if schema.int_or_string || !(is_struct || values.is_some()) {
             node.map_type = schema.map_type;
-            node.shape = self.shape(schema, site, &mut node.keywords);
+            node.shape = self.shape(schema, site, &mut node.constraints);
             return node;
         }
 
         let step = site.name.steps.last().map_or("", String::as_str);
         let may_reuse = is_struct && !site.is_inner && !self.keeps_unknown(site);
-        let holder = match may_reuse.then(|| self.reuse.find(schema, step)).flatten() {
-            Some(id) => Holder::BuiltIn(id),
+        let embedded = &self.lowerer.embedded;
+        let reuse = Reuse::new(embedded.built_in, None);
+        let copied =
+            may_reuse.then(|| embedded.recognize(schema, step, |it| reuse.holds(schema, it)));
+        let holder = match copied.flatten() {
+            Some((id, _)) => Holder::BuiltIn(id.clone()),
             None if site.is_inner => Holder::Inner,
             None => Holder::Own,
         };
@@ -207,12 +202,12 @@ impl<'b> Walk<'_, 'b> {
             None => Body::Struct(self.structure(schema, &inside)),
         };
         // A default belongs to the place, and the other keywords go wherever the type goes.
-        let mut keywords = std::mem::take(&mut node.keywords);
-        node.keywords.extend(keywords.remove_entry("default"));
+        let mut constraints = std::mem::take(&mut node.constraints);
+        node.constraints.default = constraints.default.take();
         let definition = TypeDef {
             description: schema.description.clone(),
             map_type: schema.map_type,
-            keywords,
+            constraints,
             holder,
             ..TypeDef::new(site.name.clone(), body)
         };
@@ -239,7 +234,7 @@ impl<'b> Walk<'_, 'b> {
                 id: site.id.child(name),
                 name: site.name.child(name),
                 is_inner: site.is_inner,
-                keeps_unknown: name == "metadata" && schema.is_embedded_resource(),
+                keeps_unknown: name == "metadata" && schema.constraints.embedded_resource,
             };
             fields.push(Field {
                 name: name.clone(),
@@ -258,7 +253,7 @@ impl<'b> Walk<'_, 'b> {
         }
     }
 
-    fn shape(&mut self, schema: &'b Schema, site: &Site, keywords: &mut Keywords) -> Shape {
+    fn shape(&mut self, schema: &'b Schema, site: &Site, constraints: &mut Constraints) -> Shape {
         match (
             schema.scalar(),
             schema.json_type,
@@ -266,7 +261,7 @@ impl<'b> Walk<'_, 'b> {
             &schema.values,
         ) {
             (Some(Scalar::IntOrString), ..) if schema.admits_wide_integers() => {
-                keywords.insert("x-kubernetes-int-or-string".to_owned(), true.into());
+                constraints.set("x-kubernetes-int-or-string".to_owned(), true.into());
                 Shape::FreeValue
             }
             (Some(scalar), ..) => Shape::Scalar(scalar),
@@ -302,8 +297,8 @@ impl<'b> Walk<'_, 'b> {
 }
 
 /// The keywords that a descriptor's shape would not give back as they are.
-fn own_keywords(schema: &Schema) -> Keywords {
-    let mut keywords = schema.keywords.clone();
+fn own_constraints(schema: &Schema) -> Constraints {
+    let mut constraints = schema.constraints.clone();
     let is_struct = schema.is(JsonType::Object) && !schema.int_or_string;
     let derived = schema
         .properties
@@ -311,9 +306,10 @@ fn own_keywords(schema: &Schema) -> Keywords {
         .filter(|name| is_struct && schema.requires(name));
     if !schema.required.iter().eq(derived) {
         let required = schema.required.iter().map(String::as_str);
-        keywords
+        constraints
+            .verbatim
             .entry("required".to_owned())
             .or_insert_with(|| required.collect());
     }
-    keywords
+    constraints
 }

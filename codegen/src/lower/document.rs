@@ -1,4 +1,4 @@
-//! Lowers the definitions of a mended spec. Start at [`definitions`].
+//! Lowers the definitions of a spec that the quirks have corrected. Start at [`definitions`].
 
 use std::collections::BTreeMap;
 
@@ -6,11 +6,11 @@ use super::node::{list_kind, presence};
 use super::reuse::Reuse;
 use super::unions;
 use crate::model::{
-    Body, Field, Holder, Keys, Keywords, ListKind, Model, Node, Origin, PatchRule, Presence,
+    Body, Constraints, Field, Holder, Keys, ListKind, Model, Node, Origin, PatchRule, Presence,
     Resource, Scalar, Scope, Shape, Struct, TypeDef, TypeId,
 };
-use crate::problem::Problem;
 use crate::spec::{self, JsonType, Schema, Spec, Special};
+use kubesmith_validate::{Problem, go_regex};
 
 pub(super) fn definitions(spec: &Spec, built_in: &Model, problems: &mut Vec<Problem>) -> Model {
     let lists = spec.definitions.values().filter_map(|list| {
@@ -81,14 +81,14 @@ impl Lowerer<'_> {
         {
             self.refuse_untyped(schema);
         }
-        let has_keywords = matches!(body, Body::Struct(_) | Body::Enum(_));
+        let has_constraints = matches!(body, Body::Struct(_) | Body::Enum(_));
         TypeDef {
             description: schema.description.clone(),
             map_type: schema.map_type.filter(|_| schema.is(JsonType::Object)),
-            keywords: if has_keywords {
+            constraints: if has_constraints {
                 carried(schema)
             } else {
-                Keywords::new()
+                Constraints::default()
             },
             holder: match &schema.notes.special {
                 Some(Special::ListOf(item)) => Holder::ListOf(TypeId(item.clone())),
@@ -190,7 +190,7 @@ impl Lowerer<'_> {
         {
             node.map_type = schema.map_type.or(node.map_type);
         }
-        node.keywords.extend(carried(schema));
+        node.constraints.extend(carried(schema));
         node
     }
 
@@ -281,20 +281,20 @@ impl Lowerer<'_> {
     }
 }
 
-/// The keywords that the shape does not imply, and that a CRD may have.
-fn carried(schema: &Schema) -> Keywords {
-    let mut keywords = schema.keywords.clone();
-    keywords.retain(|keyword, value| match keyword.as_str() {
-        "additionalProperties" | "readOnly" | "writeOnly" => false,
-        "x-kubernetes-preserve-unknown-fields" => *value == true,
-        "format" => schema.scalar() == Some(Scalar::String),
-        // Go's regular expressions lack look-around, as Rust's do.
-        "pattern" => value
-            .as_str()
-            .is_some_and(|text| regex_syntax::parse(text).is_ok()),
-        _ => true,
-    });
-    keywords
+/// The constraints that the shape does not imply, and that a CRD may have.
+fn carried(schema: &Schema) -> Constraints {
+    let mut kept = Constraints {
+        allows_additional: None,
+        verbatim: Default::default(),
+        ..schema.constraints.clone()
+    };
+    if schema.scalar() != Some(Scalar::String) {
+        kept.format.clear();
+    }
+    if !kept.pattern.is_empty() && go_regex::translate(&kept.pattern).is_err() {
+        kept.pattern.clear();
+    }
+    kept
 }
 
 /// A type has usual keys if its map lists agree on them, and are at least half of its lists.

@@ -4,6 +4,7 @@ mod crd;
 mod crd_schema;
 mod cycles;
 mod document;
+mod embedded;
 mod node;
 mod reuse;
 mod unions;
@@ -11,10 +12,11 @@ mod unions;
 use serde_json::Value;
 
 pub use self::crd::crds;
+pub(crate) use self::embedded::Embedded;
 use crate::model::{Model, Origin};
-use crate::problem::Problem;
 use crate::quirks;
 use crate::spec::{self, Spec};
+use kubesmith_validate::Problem;
 
 /// The types of Kubernetes' own `swagger.json`.
 ///
@@ -45,7 +47,7 @@ pub fn is_kubernetes(document: &Value) -> bool {
 fn lower(document: &Value, origin: Origin, built_in: &Model) -> Result<Model, Vec<Problem>> {
     let mut problems = Vec::new();
     let mut spec = Spec::read(document, origin, &mut problems);
-    let mended = quirks::apply(&mut spec);
+    let applied = quirks::apply(&mut spec);
     let mut model = document::definitions(&spec, built_in, &mut problems);
     if !problems.is_empty() {
         // A fault in a named array or a part is met once for each use.
@@ -54,6 +56,6 @@ fn lower(document: &Value, origin: Origin, built_in: &Model) -> Result<Model, Ve
         return Err(problems);
     }
     cycles::ground(&mut model);
-    model.mended = mended;
+    model.quirks = applied;
     Ok(model)
 }

@@ -1,8 +1,8 @@
 //! The rules for lists and fields that hold for documents and CRDs alike.
 
 use crate::model::{Key, Keys, ListKind, Literal, Presence};
-use crate::problem::Problem;
 use crate::spec::{ListType, Schema};
+use kubesmith_validate::Problem;
 
 /// How `list` merges, given the schema of its items with references followed.
 pub(super) fn list_kind(list: &Schema, item: &Schema) -> Result<ListKind, Problem> {
@@ -49,12 +49,13 @@ pub(super) fn list_kind(list: &Schema, item: &Schema) -> Result<ListKind, Proble
 pub(super) fn presence(owner: &Schema, name: &str, field: &Schema, nullable: bool) -> Presence {
     let has_default = field.default_value().is_some();
     // An author may leave out what the server fills in, and each side what only the other writes.
-    let is_one_way = field.flag("readOnly") || field.flag("writeOnly");
-    let is_always_there = owner.requires(name) && !has_default && !is_one_way;
+    let is_always_there = owner.requires(name) && !has_default && !field.is_one_way;
     // These count a member that is null as one that is there.
-    let counts_members = ["allOf", "anyOf", "oneOf", "not", "minProperties"]
-        .iter()
-        .any(|keyword| owner.keywords.contains_key(*keyword));
+    let limits = &owner.constraints;
+    let junctors = [&limits.all_of, &limits.any_of, &limits.one_of];
+    let counts_members = junctors.iter().any(|branches| !branches.is_empty())
+        || limits.not.is_some()
+        || limits.min_properties.is_some();
     match (is_always_there, nullable) {
         (true, true) => Presence::Nullable,
         (true, false) => Presence::Always,

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::{Body, Model, Node, Scalar, Shape, TypeId, Union, Variant};
-use crate::problem::Problem;
 use crate::spec::{JsonType, Schema, Spec};
+use kubesmith_validate::Problem;
 
 /// How many unions may lie directly in one another.
 const MAX_NESTING: usize = 8;

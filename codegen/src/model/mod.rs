@@ -4,15 +4,18 @@
 
 mod kinds;
 mod node;
+mod quirk;
 
 use std::fmt;
 
 use indexmap::IndexMap;
+pub use kubesmith_runtime::descriptor::MapType;
+pub use kubesmith_runtime::schema::Constraints;
 use serde::Serialize;
 
 pub use self::kinds::{Crd, Resource, Scope, TypeMeta};
-pub use self::node::{Key, Keys, Keywords, ListKind, Literal, MapType, Node, Scalar, Shape};
-use crate::quirks::Mended;
+pub use self::node::{Key, Keys, ListKind, Literal, Node, Scalar, Shape};
+pub use self::quirk::{AppliedQuirk, Effect};
 
 /// The types of one Kubernetes release, one OpenAPI document or one set of CRDs.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -23,7 +26,7 @@ pub struct Model {
     pub crds: Vec<Crd>,
     /// Which quirks applied where.
     #[serde(skip)]
-    pub mended: Vec<Mended>,
+    pub quirks: Vec<AppliedQuirk>,
 }
 
 /// The kind of document that a model came from.
@@ -61,8 +64,8 @@ pub struct TypeDef {
     pub body: Body,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub map_type: Option<MapType>,
-    #[serde(skip_serializing_if = "Keywords::is_empty")]
-    pub keywords: Keywords,
+    #[serde(skip_serializing_if = "Constraints::is_empty")]
+    pub constraints: Constraints,
     pub holder: Holder,
     /// The keys by which the document's lists of this type mostly merge.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -208,7 +211,7 @@ impl TypeDef {
             description: String::new(),
             body,
             map_type: None,
-            keywords: Keywords::default(),
+            constraints: Constraints::default(),
             holder: Holder::Own,
             usual_keys: None,
         }

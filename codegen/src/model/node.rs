@@ -1,13 +1,13 @@
-//! The places that hold values: fields, items of lists and values of maps.
+//! Nodes, which describe one value: fields, items of lists and values of maps.
 
-use std::collections::BTreeMap;
-
+use kubesmith_runtime::descriptor::MapType;
+use kubesmith_runtime::schema::Constraints;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::TypeId;
 
-/// A place that holds a value.
+/// The schema of one value.
 #[derive(Clone, Debug, Eq, Hash, PartialEq, Serialize)]
 pub struct Node {
     pub shape: Shape,
@@ -19,13 +19,11 @@ pub struct Node {
     /// Wins over that of a named type.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub map_type: Option<MapType>,
-    #[serde(skip_serializing_if = "Keywords::is_empty")]
-    pub keywords: Keywords,
+    /// What only a server acts on. A verbatim `null` says that the schema lacks a keyword which
+    /// its shape implies.
+    #[serde(skip_serializing_if = "Constraints::is_empty")]
+    pub constraints: Constraints,
 }
-
-/// What only a server acts on: bounds, patterns, defaults, CEL rules. It is carried, not read.
-/// A `null` says that the schema lacks a keyword which its shape implies.
-pub type Keywords = BTreeMap<String, Value>;
 
 /// What a value looks like.
 #[derive(Clone, Debug, Eq, Hash, PartialEq, Serialize)]
@@ -94,26 +92,19 @@ pub enum Literal {
     Str(String),
 }
 
-/// How a map or struct merges under server-side apply.
-#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq, Serialize)]
-pub enum MapType {
-    Atomic,
-    Granular,
-}
-
 impl Node {
-    /// A place that is not nullable and has no further rules.
+    /// A node that is not nullable and has no constraints.
     pub fn new(shape: Shape) -> Self {
         Self {
             shape,
             description: String::new(),
             nullable: false,
             map_type: None,
-            keywords: Keywords::new(),
+            constraints: Constraints::default(),
         }
     }
 
-    /// The place below all lists and maps.
+    /// The node below all lists and maps.
     pub fn innermost(&self) -> &Self {
         match &self.shape {
             Shape::List(element, _) | Shape::Map(element) => element.innermost(),
@@ -123,7 +114,7 @@ impl Node {
 
     /// Whether its schema has both a minimum and a maximum.
     pub fn is_bounded(&self) -> bool {
-        self.keywords.contains_key("minimum") && self.keywords.contains_key("maximum")
+        self.constraints.minimum.is_some() && self.constraints.maximum.is_some()
     }
 
     /// The type of this model that it holds directly.

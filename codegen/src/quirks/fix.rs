@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::lists;
 use crate::model::{Origin, Scalar, Scope, TypeId};
-use crate::problem::Pointer;
 use crate::spec::{self, JsonType, Route, Schema, Spec, Special};
+use kubesmith_validate::Pointer;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Fix {
@@ -64,7 +64,7 @@ impl Fix {
             Self::FreeObjectIfEmpty | Self::GenericList | Self::HoldMetadata => false,
             _ => {
                 let is_list = field.list_type.is_some() || field.items.is_some();
-                is_list || field.values.is_some() || !field.keywords.is_empty()
+                is_list || field.values.is_some() || !field.constraints.is_empty()
             }
         }
     }
@@ -155,10 +155,10 @@ impl Fix {
         match self {
             Self::Bytes if schema.scalar() == Some(Scalar::Bytes) => {
                 schema.notes.special = Some(Special::Scalar(Scalar::Bytes));
-                schema.keywords.remove("format").map(drop)
+                (!std::mem::take(&mut schema.constraints.format).is_empty()).then_some(())
             }
             Self::DropEnum if spec.origin == Origin::Kubernetes && spec::is_built_in(owner) => {
-                schema.keywords.remove("enum").map(drop)
+                (!std::mem::take(&mut schema.constraints.enum_).is_empty()).then_some(())
             }
             Self::DropZeroDefault => {
                 let is_zero = match schema.default_value()? {
@@ -167,7 +167,7 @@ impl Fix {
                     _ if spec.routes.is_empty() && !spec::is_built_in(owner) => false,
                     other => other == "" || other == 0 || other == false,
                 };
-                is_zero.then(|| drop(schema.keywords.remove("default")))
+                is_zero.then(|| schema.constraints.default = None)
             }
             _ => lists::change(self, spec, schema),
         }

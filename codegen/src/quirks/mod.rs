@@ -1,4 +1,4 @@
-//! Mends a spec where upstream is wrong or silent. Start at `apply`; the rows are in [`TABLE`].
+//! Corrects a spec where upstream is wrong or silent. Start at `apply`; the rows are in [`TABLE`].
 //!
 //! A row applies wherever it matches and changes something, whatever the document's version. Its
 //! `minors` only say where it must: a row that no longer matches a pinned spec fails a test.
@@ -7,12 +7,12 @@ mod fix;
 mod lists;
 mod table;
 
-use std::fmt::{self, Write};
+use std::fmt::Write;
 use std::ops::RangeInclusive;
 
 use self::fix::Fix;
 pub use self::table::TABLE;
-use crate::model::TypeId;
+use crate::model::{AppliedQuirk, Effect, TypeId};
 use crate::spec::Spec;
 
 /// One thing that upstream gets wrong or leaves out.
@@ -28,61 +28,36 @@ pub struct Quirk {
     fix: Fix,
 }
 
-/// A place that a row changed.
-#[derive(Clone, Debug)]
-pub struct Mended {
-    pub quirk: &'static Quirk,
-    pub definition: TypeId,
-    /// Set if the change is to a field.
-    pub field: Option<String>,
-}
-
-/// The place: `definition` or `definition.field`.
-impl fmt::Display for Mended {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.definition)?;
-        self.field
-            .iter()
-            .try_for_each(|field| write!(f, ".{field}"))
-    }
-}
-
 impl Quirk {
-    /// Whether the row adds a field that the API does not have.
-    pub fn is_placeholder(&self) -> bool {
-        matches!(self.fix, Fix::Placeholder)
-    }
-
-    /// Whether the row gives a list the type that upstream only implies.
-    pub fn infers_list_type(&self) -> bool {
-        matches!(self.fix, Fix::ListTypeFromPatchStrategy)
-    }
-
-    /// Whether the row makes a list atomic that upstream merges.
-    pub fn is_fallback(&self) -> bool {
-        matches!(
-            self.fix,
-            Fix::Atomic | Fix::AtomicIfSetOfObjects | Fix::AtomicIfKeysUnfit
-        )
+    fn effect(&self) -> Effect {
+        match self.fix {
+            Fix::Placeholder => Effect::PlaceholderField,
+            Fix::ListTypeFromPatchStrategy => Effect::InferredListType,
+            Fix::Atomic | Fix::AtomicIfSetOfObjects | Fix::AtomicIfKeysUnfit => {
+                Effect::AtomicFallback
+            }
+            _ => Effect::Other,
+        }
     }
 }
 
 /// Applies every row, in order, and says which changed what.
-pub(crate) fn apply(spec: &mut Spec) -> Vec<Mended> {
-    let mut mended = Vec::new();
+pub(crate) fn apply(spec: &mut Spec) -> Vec<AppliedQuirk> {
+    let mut applied = Vec::new();
     for quirk in TABLE {
         for (definition, field) in places(quirk, spec) {
             if quirk.fix.change(spec, &definition, field.as_deref()) {
-                let definition = TypeId(definition);
-                mended.push(Mended {
-                    quirk,
-                    definition,
+                applied.push(AppliedQuirk {
+                    name: quirk.name,
+                    why: quirk.why,
+                    effect: quirk.effect(),
+                    definition: TypeId(definition),
                     field,
                 });
             }
         }
     }
-    mended
+    applied
 }
 
 fn places(quirk: &Quirk, spec: &Spec) -> Vec<(String, Option<String>)> {
@@ -117,22 +92,22 @@ fn places(quirk: &Quirk, spec: &Spec) -> Vec<(String, Option<String>)> {
 }
 
 /// A short Markdown report of which rows applied where.
-pub fn report(title: &str, mended: &[Mended]) -> String {
+pub fn report(title: &str, applied: &[AppliedQuirk]) -> String {
     const SHOWN: usize = 10;
     let mut report = format!("# {title}\n\n| Quirk | Why | Where |\n|---|---|---|\n");
-    for group in mended.chunk_by(|left, right| std::ptr::eq(left.quirk, right.quirk)) {
-        let Some(Mended { quirk, .. }) = group.first() else {
+    for group in applied.chunk_by(|left, right| left.name == right.name) {
+        let Some(quirk) = group.first() else {
             continue;
         };
         // Every list that loses its merging is named.
-        let shown = if quirk.is_fallback() {
+        let shown = if quirk.effect == Effect::AtomicFallback {
             group.len()
         } else {
             SHOWN
         };
         let mut places: Vec<String> = (group.iter().take(shown))
-            .map(|mended| {
-                mended
+            .map(|applied| {
+                applied
                     .to_string()
                     .escape_debug()
                     .to_string()

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{JsonType, MAX_REFERENCE_CHAIN, Schema, Spec};
-use crate::problem::Problem;
+use kubesmith_validate::Problem;
 
 /// How many schemas may be copied from parts, in all. Each use of a part copies it, so a few lines
 /// could otherwise ask for billions.
@@ -159,9 +159,9 @@ fn absorb(schema: &mut Schema, part: Schema) {
         schema.variants = part.variants;
     }
     schema.required.extend(part.required);
-    for (keyword, value) in part.keywords {
-        schema.keywords.entry(keyword).or_insert(value);
-    }
+    schema.is_one_way |= part.is_one_way;
+    let own = std::mem::replace(&mut schema.constraints, part.constraints);
+    schema.constraints.extend(own);
     for (name, property) in part.properties {
         match schema.properties.get_mut(&name) {
             Some(own) if own.reference.is_some() => {}
@@ -202,8 +202,9 @@ fn widen(schema: &mut Schema, other: &Schema) {
         return admit_anything(schema);
     }
     schema.nullable |= other.nullable;
-    if schema.keywords != other.keywords {
-        schema.keywords.clear();
+    schema.is_one_way |= other.is_one_way;
+    if schema.constraints != other.constraints {
+        schema.constraints = Default::default();
     }
     if let (Some(items), Some(others)) = (&mut schema.items, &other.items) {
         widen(items, others);
@@ -218,6 +219,5 @@ fn admit_anything(schema: &mut Schema) {
 }
 
 fn keep_any_member(schema: &mut Schema) {
-    let keyword = "additionalProperties".to_owned();
-    schema.keywords.insert(keyword, true.into());
+    schema.constraints.allows_additional = Some(true);
 }

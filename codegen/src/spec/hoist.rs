@@ -111,11 +111,8 @@ impl Hoister<'_> {
         let mut hoisted = std::mem::replace(schema, Schema::reference_to(&id, &schema.at.clone()));
         schema.description.clone_from(&hoisted.description);
         schema.nullable = std::mem::take(&mut hoisted.nullable);
-        for keyword in ["default", "readOnly", "writeOnly"] {
-            schema
-                .keywords
-                .extend(hoisted.keywords.remove_entry(keyword));
-        }
+        schema.constraints.default = hoisted.constraints.default.take();
+        schema.is_one_way = std::mem::take(&mut hoisted.is_one_way);
         self.spec.names.insert(id.clone(), owner.name.child(step));
         self.pending.push((id, hoisted));
     }
@@ -153,12 +150,9 @@ fn write_out_arrays(spec: &mut Spec) {
                 schema.patch_strategy.clone_from(&array.patch_strategy);
                 schema.patch_merge_key.clone_from(&array.patch_merge_key);
             }
-            for (keyword, value) in &array.keywords {
-                schema
-                    .keywords
-                    .entry(keyword.clone())
-                    .or_insert_with(|| value.clone());
-            }
+            schema.is_one_way |= array.is_one_way;
+            let own = std::mem::replace(&mut schema.constraints, array.constraints.clone());
+            schema.constraints.extend(own);
         });
     }
 }

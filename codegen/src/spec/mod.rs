@@ -4,6 +4,7 @@
 //! short list of those that change nothing, or is a problem.
 
 mod compose;
+mod crd;
 mod hoist;
 mod parse;
 mod routes;
@@ -13,11 +14,12 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use self::parse::{Dialect, Parser};
+pub use self::crd::crd_schema;
+use self::parse::Parser;
 pub use self::routes::Route;
 pub use self::schema::{JsonType, ListType, Schema, Special};
 use crate::model::{Name, Origin, TypeMeta};
-use crate::problem::{Pointer, Problem};
+use kubesmith_validate::{Pointer, Problem};
 
 /// How many references may lead from one to the next before a schema is reached.
 const MAX_REFERENCE_CHAIN: usize = 64;
@@ -46,8 +48,7 @@ impl Spec {
         };
         match definitions(document, origin) {
             Ok((prefix, at)) => {
-                let dialect = Dialect::Document(prefix);
-                let mut parser = Parser { dialect, problems };
+                let mut parser = Parser { prefix, problems };
                 let listed = document.pointer(at.as_str()).and_then(Value::as_object);
                 for (name, schema) in listed.into_iter().flatten() {
                     let schema = parser.schema(schema, at.child(name));
@@ -102,12 +103,6 @@ impl Spec {
         let kind = self.kind_of(self.definitions.get(item)?)?;
         (kind.api_version() == list_kind.api_version()).then_some(item)
     }
-}
-
-/// Reads the `openAPIV3Schema` of a CRD's version.
-pub fn crd_schema(value: &Value, at: Pointer, problems: &mut Vec<Problem>) -> Schema {
-    let dialect = Dialect::Crd;
-    Parser { dialect, problems }.schema(value, at)
 }
 
 /// Whether Kubernetes itself defines a type of this name.

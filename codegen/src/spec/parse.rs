@@ -1,13 +1,13 @@
-//! JSON in, [`Schema`] out. Start at [`Parser::schema`].
+//! A schema of a Swagger 2.0 or OpenAPI 3.0 document in, [`Schema`] out. Start at [`Parser::schema`].
 
 use serde_json::{Map, Value};
 
 use super::schema::{Discriminator, JsonType, ListType, Schema};
 use crate::model::{MapType, TypeMeta};
-use crate::problem::{Pointer, Problem};
+use kubesmith_validate::{Pointer, Problem};
 
 /// Keywords that a server acts on and a type does not.
-const CARRIED: &[&str] = &[
+const CONSTRAINTS: &[&str] = &[
     "default",
     "enum",
     "exclusiveMaximum",
@@ -23,8 +23,6 @@ const CARRIED: &[&str] = &[
     "minimum",
     "multipleOf",
     "pattern",
-    "readOnly",
-    "writeOnly",
     "x-kubernetes-embedded-resource",
     "x-kubernetes-preserve-unknown-fields",
     "x-kubernetes-validations",
@@ -42,16 +40,9 @@ const IGNORED: &[&str] = &[
     "xml",
 ];
 
-#[derive(Clone, Copy, Eq, PartialEq)]
-pub(super) enum Dialect {
-    /// Swagger 2.0 or OpenAPI 3.0, with the start of its references.
-    Document(&'static str),
-    /// A CRD. Every keyword that has no field is carried, so that the CRD can be put back.
-    Crd,
-}
-
 pub(super) struct Parser<'a> {
-    pub dialect: Dialect,
+    /// What the references to definitions start with.
+    pub prefix: &'static str,
     pub problems: &'a mut Vec<Problem>,
 }
 
@@ -72,43 +63,26 @@ impl Parser<'_> {
         // Go reads a null keyword as an absent one.
         for (keyword, value) in members.iter().filter(|(_, value)| !value.is_null()) {
             if self.keyword(&mut schema, keyword, value).is_none() {
-                let cause = format!("`{keyword}` cannot be {}", describe(value));
-                self.refuse(&schema.at.child(keyword), cause, expectation(keyword));
+                self.problems
+                    .push(invalid_keyword(&schema.at, keyword, value));
             }
         }
-        match self.dialect {
-            Dialect::Crd => carry_strays(&mut schema, members),
-            Dialect::Document(_) => simplify(&mut schema, members),
-        }
+        simplify(&mut schema, members);
         schema
     }
 
     /// `None` if the value does not suit the keyword.
     fn keyword(&mut self, schema: &mut Schema, keyword: &str, value: &Value) -> Option<()> {
-        let is_crd = self.dialect == Dialect::Crd;
-        // What says nothing has no field to show that it was said.
-        let is_void = match value {
-            Value::Bool(flag) => !flag,
-            Value::String(text) => text.is_empty(),
-            Value::Array(items) => items.is_empty(),
-            Value::Object(members) => members.is_empty() && keyword == "properties",
-            _ => false,
-        };
-        let mut carry = is_crd && is_void;
         let at = || schema.at.child(keyword);
         match keyword {
             "$ref" => schema.reference = self.reference(value.as_str()?, &at()),
             "type" if value == "" => {}
-            "type" if value == "file" && !is_crd => schema.json_type = Some(JsonType::String),
-            "type" => schema.json_type = Some(json_type(value.as_str()?)?),
+            "type" if value == "file" => schema.json_type = Some(JsonType::String),
+            "type" => schema.json_type = Some(JsonType::of(value)?),
             "description" => schema.description = value.as_str()?.to_owned(),
-            "nullable" => schema.nullable = value.as_bool()?,
-            "x-nullable" if !is_crd => schema.nullable = value.as_bool()?,
-            "required" => {
-                schema.required = strings(value)?.into_iter().collect();
-                // A set cannot give back a name that is listed twice.
-                carry |= is_crd && schema.required.len() < value.as_array()?.len();
-            }
+            "nullable" | "x-nullable" => schema.nullable = value.as_bool()?,
+            "required" => schema.required = strings(value)?.into_iter().collect(),
+            "readOnly" | "writeOnly" => schema.is_one_way |= value == true,
             "properties" => {
                 let at = at();
                 for (name, property) in value.as_object()? {
@@ -118,13 +92,14 @@ impl Parser<'_> {
             }
             "items" if value.is_object() => schema.items = Some(self.schema(value, at()).into()),
             "items" => return None,
-            "additionalProperties" if value.is_boolean() => carry = true,
+            "additionalProperties" if value.is_boolean() => {
+                schema.constraints.allows_additional = value.as_bool()
+            }
             "additionalProperties" => schema.values = Some(self.schema(value, at()).into()),
             "x-kubernetes-int-or-string" => schema.int_or_string = value.as_bool()?,
             "x-kubernetes-list-map-keys" => schema.list_keys = strings(value)?,
-            "x-kubernetes-list-type" => schema.list_type = Some(list_type(value.as_str()?)?),
-            "x-kubernetes-map-type" => schema.map_type = Some(map_type(value.as_str()?)?),
-            _ if is_crd => carry = true,
+            "x-kubernetes-list-type" => schema.list_type = Some(ListType::of(value)?),
+            "x-kubernetes-map-type" => schema.map_type = Some(MapType::of(value)?),
             "allOf" => schema.all_of = self.schemas(value, &at())?,
             "anyOf" | "oneOf" => {
                 let variants = self.schemas(value, &at())?;
@@ -139,16 +114,15 @@ impl Parser<'_> {
                     .map_or(std::slice::from_ref(value), Vec::as_slice);
                 schema.type_metas = listed.iter().map(type_meta).collect::<Option<_>>()?;
             }
-            _ if CARRIED.contains(&keyword) => carry = true,
+            _ if CONSTRAINTS.contains(&keyword) => {
+                schema.constraints.set(keyword.to_owned(), value.clone())
+            }
             _ if keyword == "title" || keyword.starts_with("x-") || IGNORED.contains(&keyword) => {}
             _ => self.refuse(
                 &at(),
                 format!("`{keyword}` is no keyword of Swagger 2.0 or OpenAPI 3.0"),
                 "check its spelling, or remove it",
             ),
-        }
-        if carry {
-            schema.keywords.insert(keyword.to_owned(), value.clone());
         }
         Some(())
     }
@@ -163,24 +137,16 @@ impl Parser<'_> {
     }
 
     fn reference(&mut self, target: &str, at: &Pointer) -> Option<String> {
-        let (cause, hint) = match self.dialect {
-            Dialect::Crd => (
-                "a CRD cannot hold a `$ref`".to_owned(),
-                "write the schema out in its place".to_owned(),
-            ),
-            Dialect::Document(_) if !target.starts_with('#') => (
+        let (cause, hint) = match definition_name(target, self.prefix) {
+            Some(name) => return Some(name),
+            None if !target.starts_with('#') => (
                 format!("an external `$ref` is not supported: {target}"),
                 "bundle the documents into one file".to_owned(),
             ),
-            Dialect::Document(prefix) => match definition_name(target, prefix) {
-                Some(name) => return Some(name),
-                None => (
-                    format!(
-                        "a `$ref` that points at no whole definition is not supported: {target}"
-                    ),
-                    format!("move its target to {prefix}<name>"),
-                ),
-            },
+            None => (
+                format!("a `$ref` that points at no whole definition is not supported: {target}"),
+                format!("move its target to {}<name>", self.prefix),
+            ),
         };
         self.refuse(at, cause, hint);
         None
@@ -198,10 +164,7 @@ impl Parser<'_> {
             .flatten()
         {
             let target = target.as_str()?;
-            let name = match self.dialect {
-                Dialect::Document(prefix) => definition_name(target, prefix),
-                Dialect::Crd => None,
-            };
+            let name = definition_name(target, self.prefix);
             mapping.insert(tag.clone(), name.unwrap_or_else(|| target.to_owned()));
         }
         let property = property.to_owned();
@@ -213,26 +176,10 @@ impl Parser<'_> {
     }
 }
 
-/// Carries the keywords that have a field, but no meaning for a value of the schema's type.
-fn carry_strays(schema: &mut Schema, members: &Map<String, Value>) {
-    let is = |json_type: JsonType| schema.is(json_type) && !schema.int_or_string;
-    let (is_array, is_object) = (is(JsonType::Array), is(JsonType::Object));
-    let has_meaning = [
-        ("type", !schema.int_or_string),
-        ("properties", is_object),
-        ("additionalProperties", is_object),
-        ("items", is_array),
-        ("x-kubernetes-list-type", is_array),
-        ("x-kubernetes-list-map-keys", is_array),
-    ];
-    for (keyword, _) in has_meaning
-        .into_iter()
-        .filter(|(_, has_meaning)| !has_meaning)
-    {
-        if let Some(value) = members.get(keyword).filter(|value| !value.is_null()) {
-            schema.keywords.insert(keyword.to_owned(), value.clone());
-        }
-    }
+/// Says that a keyword of the schema at `at` cannot have this value.
+pub(super) fn invalid_keyword(at: &Pointer, keyword: &str, value: &Value) -> Problem {
+    let cause = format!("`{keyword}` cannot be {}", describe(value));
+    Problem::new(&at.child(keyword), cause, expectation(keyword))
 }
 
 /// Brings the ways in which documents say one thing down to one.
@@ -260,23 +207,23 @@ fn simplify(schema: &mut Schema, members: &Map<String, Value>) {
         schema.variants.clear();
     }
     let has = |wanted: JsonType| {
-        (schema.variants.iter()).any(|variant| variant.is(wanted) && variant.keywords.is_empty())
+        (schema.variants.iter()).any(|variant| variant.is(wanted) && variant.constraints.is_empty())
     };
     let is_pair = schema.variants.len() == 2 && has(JsonType::Integer) && has(JsonType::String);
-    if schema.format() == Some("int-or-string") || (is_pair && schema.int_or_string) {
+    if schema.format() == "int-or-string" || (is_pair && schema.int_or_string) {
         schema.int_or_string = true;
-        schema.keywords.remove("format");
+        schema.constraints.format.clear();
     }
     if schema.int_or_string {
         schema.variants.clear();
     }
     if schema.json_type.is_none() && schema.reference.is_none() {
-        let values = schema.keywords.get("enum").and_then(Value::as_array);
+        let values = &schema.constraints.enum_;
         if schema.items.is_some() {
             schema.json_type = Some(JsonType::Array);
         } else if !schema.properties.is_empty() || schema.values.is_some() {
             schema.json_type = Some(JsonType::Object);
-        } else if values.is_some_and(|values| values.iter().all(Value::is_string)) {
+        } else if !values.is_empty() && values.iter().all(Value::is_string) {
             schema.json_type = Some(JsonType::String);
         }
     }
@@ -290,35 +237,6 @@ fn definition_name(target: &str, prefix: &str) -> Option<String> {
         .decode_utf8()
         .ok()?;
     Some(name.replace("~1", "/").replace("~0", "~"))
-}
-
-fn json_type(name: &str) -> Option<JsonType> {
-    Some(match name {
-        "array" => JsonType::Array,
-        "boolean" => JsonType::Boolean,
-        "integer" => JsonType::Integer,
-        "number" => JsonType::Number,
-        "object" => JsonType::Object,
-        "string" => JsonType::String,
-        _ => return None,
-    })
-}
-
-fn list_type(name: &str) -> Option<ListType> {
-    Some(match name {
-        "atomic" => ListType::Atomic,
-        "map" => ListType::Map,
-        "set" => ListType::Set,
-        _ => return None,
-    })
-}
-
-fn map_type(name: &str) -> Option<MapType> {
-    Some(match name {
-        "atomic" => MapType::Atomic,
-        "granular" => MapType::Granular,
-        _ => return None,
-    })
 }
 
 fn strings(value: &Value) -> Option<Vec<String>> {

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
+pub use kubesmith_runtime::schema::{ListType, Type as JsonType};
 use serde_json::Value;
 
-use crate::model::{Keywords, MapType, Scalar, TypeMeta};
-use crate::problem::Pointer;
+use crate::model::{Constraints, MapType, Scalar, TypeMeta};
+use kubesmith_validate::Pointer;
 
-/// A schema. The keywords that shape a type have fields; the others stay in `keywords`.
+/// A schema. The keywords that shape a type have fields; the others are `constraints`.
 #[derive(Clone, Debug, Default)]
 pub struct Schema {
     pub at: Pointer,
@@ -32,27 +33,12 @@ pub struct Schema {
     pub patch_strategy: Option<String>,
     pub patch_merge_key: Option<String>,
     pub int_or_string: bool,
+    /// `readOnly` or `writeOnly`: it travels in one direction only.
+    pub is_one_way: bool,
     pub type_metas: Vec<TypeMeta>,
-    pub keywords: Keywords,
+    pub constraints: Constraints,
     /// What quirks know and no document can say.
     pub notes: Notes,
-}
-
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub enum JsonType {
-    Array,
-    Boolean,
-    Integer,
-    Number,
-    Object,
-    String,
-}
-
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub enum ListType {
-    Atomic,
-    Set,
-    Map,
 }
 
 /// The property that names a value's variant.
@@ -109,37 +95,34 @@ impl Schema {
         self.required.contains(name)
     }
 
-    pub fn format(&self) -> Option<&str> {
-        self.keywords.get("format")?.as_str()
+    /// The schema below all lists and maps.
+    pub fn innermost(&self) -> &Self {
+        let element = self.items.as_deref().or(self.values.as_deref());
+        element.map_or(self, Self::innermost)
+    }
+
+    pub fn format(&self) -> &str {
+        &self.constraints.format
     }
 
     pub fn default_value(&self) -> Option<&Value> {
-        self.keywords
-            .get("default")
-            .filter(|value| !value.is_null())
-    }
-
-    /// Whether a boolean keyword is `true`.
-    pub fn flag(&self, keyword: &str) -> bool {
-        self.keywords.get(keyword) == Some(&Value::Bool(true))
+        self.constraints.default.as_ref()
     }
 
     pub fn preserves_unknown(&self) -> bool {
-        self.flag("x-kubernetes-preserve-unknown-fields")
-    }
-
-    pub fn is_embedded_resource(&self) -> bool {
-        self.flag("x-kubernetes-embedded-resource")
+        self.constraints.preserve_unknown_fields
     }
 
     /// Whether members that are none of its properties stay, whatever they hold.
     pub fn keeps_any_member(&self) -> bool {
-        self.preserves_unknown() || self.is_embedded_resource() || self.flag("additionalProperties")
+        self.preserves_unknown()
+            || self.constraints.embedded_resource
+            || self.constraints.allows_additional == Some(true)
     }
 
     /// The distinct strings of its `enum`, if it is a string that has some.
     pub fn string_values(&self) -> Option<Vec<String>> {
-        let listed = self.keywords.get("enum")?.as_array()?;
+        let listed = &self.constraints.enum_;
         let values: IndexSet<&str> = listed.iter().filter_map(Value::as_str).collect();
         let is_enum = self.is(JsonType::String) && !self.int_or_string && !values.is_empty();
         is_enum.then(|| values.into_iter().map(str::to_owned).collect())
@@ -155,8 +138,7 @@ impl Schema {
         }
         if self.int_or_string {
             // Every generator's pattern for quantities spells the binary suffixes like this.
-            let pattern = self.keywords.get("pattern").and_then(Value::as_str);
-            let is_quantity = pattern.is_some_and(|pattern| pattern.contains("[KMGTPE]i"));
+            let is_quantity = self.constraints.pattern.contains("[KMGTPE]i");
             return Some(if is_quantity {
                 Scalar::Quantity
             } else {
@@ -165,11 +147,11 @@ impl Schema {
         }
         Some(match (self.json_type?, self.format()) {
             (JsonType::Boolean, _) => Scalar::Bool,
-            (JsonType::Integer, Some("int32")) if !self.admits_wide_integers() => Scalar::Int32,
+            (JsonType::Integer, "int32") if !self.admits_wide_integers() => Scalar::Int32,
             (JsonType::Integer, _) => Scalar::Int64,
             (JsonType::Number, _) => Scalar::Number,
-            (JsonType::String, Some("byte")) => Scalar::Bytes,
-            (JsonType::String, Some("date-time")) => Scalar::Time,
+            (JsonType::String, "byte") => Scalar::Bytes,
+            (JsonType::String, "date-time") => Scalar::Time,
             (JsonType::String, _) => Scalar::String,
             (JsonType::Array | JsonType::Object, _) => return None,
         })
@@ -177,9 +159,9 @@ impl Schema {
 
     /// Whether its bounds reach past 32 bits, as those of a `uint32` marked `int32` do.
     pub fn admits_wide_integers(&self) -> bool {
-        let bound = |keyword: &str| self.keywords.get(keyword).and_then(Value::as_f64);
-        bound("maximum").is_some_and(|maximum| maximum > f64::from(i32::MAX))
-            || bound("minimum").is_some_and(|minimum| minimum < f64::from(i32::MIN))
+        let bound = |bound: &Option<serde_json::Number>| bound.as_ref()?.as_f64();
+        bound(&self.constraints.maximum).is_some_and(|maximum| maximum > f64::from(i32::MAX))
+            || bound(&self.constraints.minimum).is_some_and(|minimum| minimum < f64::from(i32::MIN))
     }
 
     /// Whether it is a reference or has properties, and so does more than describe or narrow.

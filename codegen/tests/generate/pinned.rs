@@ -18,11 +18,7 @@ fn every_definition_is_lowered_and_no_quirk_is_stale() {
         let names = spec["definitions"].as_object().unwrap().keys();
         assert!(names.eq(model.types.keys().map(|id| &id.0)));
 
-        let applied: BTreeSet<&str> = model
-            .mended
-            .iter()
-            .map(|mended| mended.quirk.name)
-            .collect();
+        let applied: BTreeSet<&str> = model.quirks.iter().map(|quirk| quirk.name).collect();
         for quirk in quirks::TABLE {
             let is_due = quirk
                 .minors

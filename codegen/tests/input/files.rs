@@ -6,8 +6,8 @@ use expect_test::expect;
 use kubesmith::{
     diagnostic::Diagnostics,
     input::{self, Document},
-    problem::{Pointer, Problem},
 };
+use kubesmith_validate::{Pointer, Problem};
 
 fn problem(steps: &[&str]) -> Problem {
     let at = steps

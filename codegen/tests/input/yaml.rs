@@ -160,8 +160,8 @@ proptest! {
         let diagnostics = match input::parse("in", text.as_bytes()) {
             Err(diagnostics) => diagnostics,
             Ok(documents) => {
-                let at = kubesmith::problem::Pointer::root().child("k").child(0);
-                let problem = kubesmith::problem::Problem::new(&at, "cause", "hint");
+                let at = kubesmith_validate::Pointer::root().child("k").child(0);
+                let problem = kubesmith_validate::Problem::new(&at, "cause", "hint");
                 documents.iter().map(|document| document.error(problem.clone())).collect()
             }
         };

@@ -94,25 +94,15 @@ fn is_implied(parent: &Guide<'_>, name: &str, value: &Value) -> bool {
     match parent.member(name).shape {
         _ if value.is_null() => true,
         Some(Shape::List(..) | Shape::Map(_)) => is_zero(value),
-        _ => IMPLIED.contains(&(record.rust_name(), name, &value.to_string())),
+        _ => IMPLIED.contains(&(record.rust_name, name, &value.to_string())),
     }
 }
 
 /// Whether this is the default that an imported schema gives.
 #[inline]
 fn is_default(live: &Value, guide: &Guide<'_>) -> bool {
-    let Some(node) = guide.node else { return false };
-    for keywords in [
-        node.keywords,
-        node.descriptor().map_or("", |named| named.keywords),
-    ] {
-        if let Ok(keywords) = keywords.parse::<Value>()
-            && let Some(default) = keywords.get("default")
-        {
-            return same(live, default, guide);
-        }
-    }
-    false
+    let default = guide.node.and_then(|node| node.default_value());
+    default.is_some_and(|default| same(live, &default.to_json(), guide))
 }
 
 #[inline]

@@ -150,14 +150,14 @@ fn is_unset(parent: &Guide<'_>, name: &str, value: &Value) -> bool {
 #[inline]
 fn is_default_variant(descriptor: &Descriptor<'_>, text: &str) -> bool {
     // Inside a reused built-in type the schema's enum is a `String`, and has no variants' names.
-    if descriptor.rust_names == descriptor.rust_name() {
+    if descriptor.rust_fields.is_empty() {
         return text.is_empty();
     }
-    let keywords = descriptor.keywords.parse::<Value>().unwrap_or_default();
-    keywords["default"]
-        .as_str()
-        .or(descriptor.wire_names.first().copied())
-        == Some(text)
+    let named = crate::descriptor::DescriptorRef::Direct(descriptor);
+    match crate::descriptor::Node::new(Shape::Named(named), "").default_value() {
+        Some(default) => default.to_json() == text,
+        None => descriptor.wire_names.first() == Some(&text),
+    }
 }
 
 /// A CRD demands a condition's `message` even when it is empty.

@@ -38,8 +38,8 @@ struct Shown<'a> {
 fn print_record(record: &dyn AnyRecord, secrecy: Secrecy, f: &mut Formatter<'_>) -> fmt::Result {
     let descriptor = record.descriptor();
     let guarded = descriptor.fields.iter().any(|field| field.confidential);
-    let mut names = descriptor.rust_names.split(' ');
-    let mut out = f.debug_struct(names.next().unwrap_or_default());
+    let mut names = descriptor.rust_fields.iter().copied();
+    let mut out = f.debug_struct(descriptor.rust_name);
     record.fields(&mut |views| {
         for (index, &view) in views.iter().enumerate() {
             let field = descriptor.fields.get(index);
@@ -81,9 +81,9 @@ impl<'a> Shown<'a> {
     #[inline]
     fn wrapper(&self, named: &Descriptor<'a>) -> Option<&'a str> {
         match named.body {
-            Body::Plain(Shape::Object | Shape::Any) => Some(named.rust_name()),
+            Body::Plain(Shape::Object | Shape::Any) => Some(named.rust_name),
             Body::Union { .. } => {
-                let variants = named.fields.iter().zip(named.rust_names.split(' ').skip(1));
+                let variants = named.fields.iter().zip(named.rust_fields);
                 for (variant, name) in variants {
                     match (variant.node.shape, self.view) {
                         (Shape::Bool, View::Bool(_)) | (Shape::List(..), View::List(_)) => {}

@@ -40,7 +40,7 @@ pub fn decode<'de, D: Deserializer<'de>>(
             };
             match descriptor.extra {
                 None => deserializer.deserialize_struct(
-                    descriptor.rust_name(),
+                    descriptor.rust_name,
                     descriptor.wire_names,
                     fill,
                 ),

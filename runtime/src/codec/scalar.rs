@@ -102,7 +102,7 @@ pub(super) fn expectation(target: &ViewMut<'_>) -> &'static str {
         ViewMut::Json(_) => "any value",
         ViewMut::List(_) => "a list",
         ViewMut::Map(_) => "a map",
-        ViewMut::Record(record) => record.descriptor().rust_name(),
-        ViewMut::Union(union) => union.descriptor().rust_name(),
+        ViewMut::Record(record) => record.descriptor().rust_name,
+        ViewMut::Union(union) => union.descriptor().rust_name,
     }
 }

@@ -1,12 +1,12 @@
 //! A derived CRD in; the same CRD out, with its markers applied, checked and small enough.
 
-use alloc::{format, string::String, vec};
+use alloc::{format, string::String, vec, vec::Vec};
 
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use super::rules::CommonMistakes;
-use super::{Fault, FinishError, check_schemas, markers, node, quantities, size};
+use super::{Fault, FinishError, VersionSchema, markers, quantities, size};
 
 /// Makes a `CustomResourceDefinition` ready to install.
 ///
@@ -68,17 +68,22 @@ impl FinishOptions {
 
     #[inline]
     fn finish_json(self, crd: &mut Value) -> Result<(), FinishError> {
-        if node::list(&crd["spec"], "versions").is_empty() {
+        let mut versions = VersionSchema::take_all(crd);
+        if versions.is_empty() {
             let faults = vec![whole("it has no `spec.versions`".into(), PASS_A_CRD)];
             return Err(FinishError { faults });
         }
-        for root in node::roots_mut(crd) {
-            markers::apply_all(root);
-            if self.fractional_quantities {
-                quantities::widen(root);
+        let mut faults = Vec::new();
+        for version in &mut versions {
+            if let Some(root) = &mut version.root {
+                markers::apply_all(root);
+                if self.fractional_quantities {
+                    quantities::widen(root);
+                }
             }
+            faults.extend(version.check(&CommonMistakes));
         }
-        let mut faults = check_schemas(crd, &CommonMistakes);
+        VersionSchema::put_back(versions, crd);
         let (limit, hint) = if self.server_side_apply {
             (size::STORAGE_LIMIT, "embed fewer large types")
         } else {

@@ -9,7 +9,7 @@ use alloc::{format, string::String, vec::Vec};
 
 use serde_json::Value;
 
-use super::node::{self, LIST_KEYS, LIST_TYPE, MAP_TYPE, Step, list, text};
+use crate::schema::{LIST_TYPE, MAP_TYPE, Schema, Step, Type};
 
 /// Starts a list type that stands for a misuse. Cause and hint follow, parted by [`MISUSE_HINT`].
 pub(super) const MISUSE: &str = "misused marker: ";
@@ -35,29 +35,29 @@ pub(super) const MISUSE_HINT: &str = "; hint: ";
 #[inline]
 pub fn markers(schema: &mut schemars::Schema) {
     if let Some(root) = schema.pointer_mut("") {
-        apply_all(root);
+        Schema::edit(root, &mut apply_all);
     }
 }
 
-/// Applies and removes the markers of `node` and of every schema inside it.
+/// Applies and removes the markers of `schema` and of every schema inside it.
 #[inline]
-pub(super) fn apply_all(node: &mut Value) {
-    apply_inside(node);
-    if let Some(markers) = take_markers(node) {
-        markers.apply(node);
+pub(super) fn apply_all(schema: &mut Schema) {
+    apply_inside(schema);
+    if let Some(markers) = take_markers(schema) {
+        markers.apply(schema);
     }
 }
 
 #[inline]
-fn apply_inside(node: &mut Value) {
-    for (step, inner) in node::subschemas_mut(node) {
+fn apply_inside(schema: &mut Schema) {
+    for (step, inner) in schema.children_mut() {
         apply_inside(inner);
         let Some(markers) = take_markers(inner) else {
             continue;
         };
         // The doc comment of an enum variant describes the one property that holds its value.
         if let Step::Branch("oneOf", _) = step
-            && let [(Step::Property(_), value)] = node::subschemas_mut(inner).as_mut_slice()
+            && let [(Step::Property(_), value)] = inner.children_mut().as_mut_slice()
         {
             markers.apply(value);
         } else {
@@ -70,15 +70,15 @@ fn apply_inside(node: &mut Value) {
 #[derive(Default)]
 struct Markers {
     list_type: Option<String>,
-    keys: Vec<Value>,
+    keys: Vec<String>,
     map_type: Option<String>,
     misuse: Option<String>,
 }
 
 /// Cuts the marker lines out of the description, if it has any.
 #[inline]
-fn take_markers(node: &mut Value) -> Option<Markers> {
-    let description = text(node, "description");
+fn take_markers(schema: &mut Schema) -> Option<Markers> {
+    let description = &schema.description;
     if !description.contains('+') {
         return None;
     }
@@ -104,10 +104,7 @@ fn take_markers(node: &mut Value) -> Option<Markers> {
     if !found {
         return None;
     }
-    match prose.trim() {
-        "" => node::remove(node, "description"),
-        prose => node::set(node, "description", prose.into()),
-    }
+    schema.description = prose.trim().into();
     Some(markers)
 }
 
@@ -125,7 +122,7 @@ impl Markers {
             "listType" if !value.is_empty() => &mut self.list_type,
             "mapType" | "structType" if !value.is_empty() => &mut self.map_type,
             "listMapKey" if !value.is_empty() => {
-                let key = Value::from(value);
+                let key = String::from(value);
                 if !self.keys.contains(&key) {
                     self.keys.push(key);
                 }
@@ -162,44 +159,37 @@ impl Markers {
 
     /// Writes the keywords, over any that the field's type brought along.
     #[inline]
-    fn apply(mut self, node: &mut Value) {
-        if let Some(some) = inside_option(node) {
+    fn apply(mut self, schema: &mut Schema) {
+        if let Some(some) = inside_option(schema) {
             return self.apply(some);
         }
-        if text(node, LIST_TYPE).starts_with(MISUSE) {
+        let earlier = schema.constraints.verbatim(LIST_TYPE).as_str();
+        if earlier.is_some_and(|earlier| earlier.starts_with(MISUSE)) {
             return;
         }
-        let items = &node["items"];
-        if self.list_type.as_deref() == Some("set")
-            && (has_type(items, "object") || has_type(items, "array"))
-        {
-            let hint = "use `+listType=map` with `+listMapKey=<field>`, or `+listType=atomic`";
-            self.misuse = Some(misuse(
-                "a set holds scalars only, not objects or lists",
-                hint,
-            ));
-        }
-        // A time is nullable wherever it stands, but an item of a set may not be.
-        if self.list_type.as_deref() == Some("set")
-            && let Some(items) = node.get_mut("items")
-            && items["format"] == "date-time"
-        {
-            node::remove(items, "nullable");
+        if let (Some("set"), Some(items)) = (self.list_type.as_deref(), &mut schema.items) {
+            if matches!(type_inside_option(items), Some(Type::Object | Type::Array)) {
+                let cause = "a set holds scalars only, not objects or lists";
+                let hint = "use `+listType=map` with `+listMapKey=<field>`, or `+listType=atomic`";
+                self.misuse = Some(misuse(cause, hint));
+            }
+            // A time is nullable wherever it stands, but an item of a set may not be.
+            items.nullable &= items.constraints.format != "date-time";
         }
         if let Some(list_type) = self.misuse.or(self.list_type) {
             if list_type != "map" {
-                node::remove(node, LIST_KEYS);
+                schema.list_keys.clear();
             }
-            node::set(node, LIST_TYPE, Value::String(list_type));
+            schema.set(LIST_TYPE.into(), list_type.into());
         }
         if let Some(map_type) = self.map_type {
-            node::set(node, MAP_TYPE, Value::String(map_type));
+            schema.set(MAP_TYPE.into(), map_type.into());
         }
         if !self.keys.is_empty() {
-            if let Some(items) = node.get_mut("items") {
+            if let Some(items) = &mut schema.items {
                 forbid_null_keys(items, &self.keys);
             }
-            node::set(node, LIST_KEYS, Value::Array(self.keys));
+            schema.list_keys = self.keys;
         }
     }
 }
@@ -212,45 +202,46 @@ fn misuse(cause: &str, hint: &str) -> String {
 /// An `Option` that always has a value, by a default or by being required, can be a key. The
 /// server demands that it is not nullable.
 #[inline]
-fn forbid_null_keys(items: &mut Value, keys: &[Value]) {
-    let required = list(items, "required").to_vec();
-    for (step, key) in node::subschemas_mut(items) {
-        let Step::Property(name) = step else { continue };
-        let name = Value::from(name);
-        if !keys.contains(&name) || (key["default"].is_null() && !required.contains(&name)) {
+fn forbid_null_keys(items: &mut Schema, keys: &[String]) {
+    for (name, key) in &mut items.properties {
+        if !keys.contains(name)
+            || (key.constraints.default.is_none() && !items.required.contains(name))
+        {
             continue;
         }
-        if let Some(Value::Object(some)) = inside_option(key) {
-            let some = core::mem::take(some);
-            node::remove(key, "anyOf");
+        if let Some(Value::Object(some)) = inside_option(key).map(|it| core::mem::take(it).into()) {
+            key.constraints.any_of.clear();
             for (keyword, value) in some {
-                node::set(key, &keyword, value);
+                key.set(keyword, value);
             }
         }
-        node::remove(key, "nullable");
-        if let Some(Value::Array(values)) = key.get_mut("enum") {
-            values.retain(|value| !value.is_null());
-        }
-        if let [only, null] = list(key, "type")
-            && null == "null"
-        {
-            let only = only.clone();
-            node::set(key, "type", only);
+        key.nullable = false;
+        key.constraints.enum_.retain(|value| !value.is_null());
+        if let Some(type_) = type_inside_option(key) {
+            key.set("type".into(), type_.name().into());
         }
     }
 }
 
 /// The `T` of an `Option<T>` that schemars wrote as `anyOf: [T, null]`.
 #[inline]
-fn inside_option(node: &mut Value) -> Option<&mut Value> {
-    match node.get_mut("anyOf")?.as_array_mut()?.as_mut_slice() {
-        [some, none] if text(none, "type") == "null" => Some(some),
+fn inside_option(schema: &mut Schema) -> Option<&mut Schema> {
+    match schema.constraints.any_of.as_mut_slice() {
+        [some, none] if none.constraints.verbatim("type") == "null" => Some(some),
         _ => None,
     }
 }
 
 /// Before kube's rewriting, the type of an `Option` is a list: `["object", "null"]`.
 #[inline]
-fn has_type(node: &Value, name: &str) -> bool {
-    text(node, "type") == name || node["type"][0] == name
+fn type_inside_option(schema: &Schema) -> Option<Type> {
+    match schema
+        .constraints
+        .verbatim("type")
+        .as_array()
+        .map(Vec::as_slice)
+    {
+        Some([some, none]) if none == "null" => Type::of(some),
+        _ => schema.type_,
+    }
 }

@@ -1,20 +1,25 @@
-//! Finishing and judging a CustomResourceDefinition, held as JSON.
+//! Makes a CustomResourceDefinition ready to install.
 //!
 //! Authors call [`finish`], and put `markers` on types whose doc comments hold markers.
-//! [`check_schemas`] and [`applied_size`] are the rules on their own, for tools.
+//!
+//! `finish` judges schemas in an operator's own build, so the server's rules for schemas are here.
+//! They are hidden, and `kubesmith-validate` builds on them.
 
 mod fault;
 mod finish;
 mod markers;
-pub(crate) mod node;
 mod quantities;
 mod rules;
 mod size;
 
-pub use fault::{Fault, FinishError, field_path};
+#[doc(hidden)]
+pub use fault::field_path;
+pub use fault::{Fault, FinishError};
 pub use finish::{FinishOptions, finish};
 #[cfg(feature = "schemars")]
 pub use markers::markers;
-pub use node::{Step, subschemas};
-pub use rules::{TextRules, check_schemas};
+pub(crate) use rules::as_int64;
+#[doc(hidden)]
+pub use rules::{TextRules, VersionSchema, check_value};
+#[doc(hidden)]
 pub use size::{APPLY_LIMIT, STORAGE_LIMIT, applied_size};

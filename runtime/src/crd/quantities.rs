@@ -1,41 +1,37 @@
 //! Widens quantity schemas so that they admit numbers with a fraction.
 
-use alloc::string::String;
+use alloc::{boxed::Box, string::String, vec};
 
-use serde_json::Value;
-
-use super::node::{self, INT_OR_STRING, LIST_KEYS, LIST_TYPE, PRESERVE, Step, VALIDATIONS};
-use super::node::{is_true, list, text};
-use crate::schema::QUANTITY_PATTERN;
+use crate::schema::{ListType, QUANTITY_PATTERN, Schema, Step};
 
 /// Widens every quantity under `root` that can do without a type.
 #[inline]
-pub(super) fn widen(root: &mut Value) {
+pub(super) fn widen(root: &mut Schema) {
     visit(root, "", false, &[]);
 }
 
-/// `rules` is the CEL text of the schemas above. `needs_type` says that this node, or the list or
+/// `rules` is the CEL text of the schemas above. `needs_type` says that this value, or the list or
 /// map that it is in, may be read by a rule or identifies a list item. `keys` are its key fields.
 #[inline]
-fn visit(node: &mut Value, rules: &str, mut needs_type: bool, keys: &[Value]) {
+fn visit(schema: &mut Schema, rules: &str, mut needs_type: bool, keys: &[String]) {
     let mut rules = String::from(rules);
-    for rule in list(node, VALIDATIONS) {
+    for rule in &schema.constraints.rules {
         needs_type = true;
-        rules.push_str(text(rule, "rule"));
-        rules.push_str(text(rule, "messageExpression"));
+        rules.push_str(&rule.rule);
+        rules.push_str(rule.message_expression.as_deref().unwrap_or(""));
     }
-    if is_true(node, INT_OR_STRING) && text(node, "pattern") == QUANTITY_PATTERN {
+    if schema.int_or_string && schema.constraints.pattern == QUANTITY_PATTERN {
         if !needs_type {
-            admit_any_number(node);
+            admit_any_number(schema);
         }
         return;
     }
-    needs_type |= text(node, LIST_TYPE) == "set";
-    let item_keys = list(node, LIST_KEYS).to_vec();
-    for (step, inner) in node::subschemas_mut(node) {
+    needs_type |= schema.list_type == Some(ListType::Set);
+    let item_keys = schema.list_keys.clone();
+    for (step, inner) in schema.children_mut() {
         match step {
             Step::Property(name) => {
-                let needs_type = may_name(&rules, name) || keys.contains(&name.into());
+                let needs_type = may_name(&rules, name) || keys.iter().any(|key| key == name);
                 visit(inner, &rules, needs_type, &[]);
             }
             Step::Items | Step::Values => visit(inner, &rules, needs_type, &item_keys),
@@ -54,19 +50,13 @@ fn may_name(rules: &str, field: &str) -> bool {
 /// A structural schema cannot say "string or number". It can say "anything", and then shut out
 /// booleans, and objects and arrays by bounds that none can meet.
 #[inline]
-fn admit_any_number(node: &mut Value) {
-    node::remove(node, INT_OR_STRING);
-    node::set(node, PRESERVE, Value::Bool(true));
-    let mut booleans = Value::Object(serde_json::Map::new());
-    let both = alloc::vec![Value::Bool(true), Value::Bool(false)];
-    node::set(&mut booleans, "enum", Value::Array(both));
-    node::set(node, "not", booleans);
-    for (keyword, bound) in [
-        ("minProperties", 1),
-        ("maxProperties", 0),
-        ("minItems", 1),
-        ("maxItems", 0),
-    ] {
-        node::set(node, keyword, bound.into());
-    }
+fn admit_any_number(schema: &mut Schema) {
+    let mut booleans = Schema::default();
+    booleans.constraints.enum_ = vec![true.into(), false.into()];
+    schema.int_or_string = false;
+    let limits = &mut schema.constraints;
+    limits.preserve_unknown_fields = true;
+    limits.not = Some(Box::new(booleans));
+    (limits.min_properties, limits.max_properties) = (Some(1), Some(0));
+    (limits.min_items, limits.max_items) = (Some(1), Some(0));
 }

@@ -4,7 +4,8 @@ use alloc::format;
 
 use serde_json::Value;
 
-use super::node;
+use super::VersionSchema;
+use crate::schema::Schema;
 
 /// The most that the annotations of one object may hold. Client-side `kubectl apply` copies the
 /// whole object into one of them.
@@ -43,43 +44,42 @@ pub fn applied_size(crd: &Value) -> usize {
 /// Drops descriptions, deepest first, until `crd` fits `limit`. Returns the size reached.
 #[inline]
 pub(super) fn shrink(crd: &mut Value, limit: usize) -> usize {
-    let mut excess = applied_size(crd).saturating_sub(limit - HEADROOM);
-    let mut roots = node::roots_mut(crd);
-    let mut levels = 0;
-    for root in &roots {
-        levels = levels.max(count_levels(root));
+    let size = applied_size(crd);
+    let mut excess = size.saturating_sub(limit - HEADROOM);
+    if excess == 0 {
+        return size;
     }
-    while excess > 0 && levels > 0 {
-        levels -= 1;
-        for root in &mut roots {
-            drop_descriptions(root, levels, &mut excess);
+    let mut versions = VersionSchema::take_all(crd);
+    let roots = versions.iter().filter_map(|version| version.root.as_ref());
+    for depth in (0..roots.map(count_levels).max().unwrap_or(0)).rev() {
+        for root in versions.iter_mut().filter_map(|it| it.root.as_mut()) {
+            drop_descriptions(root, depth, &mut excess);
         }
     }
+    VersionSchema::put_back(versions, crd);
     applied_size(crd)
 }
 
 #[inline]
-fn count_levels(node: &Value) -> usize {
-    let mut below = 0;
-    for (_, inner) in node::subschemas(node) {
-        below = below.max(count_levels(inner));
-    }
-    below + 1
+fn count_levels(schema: &Schema) -> usize {
+    let below = schema.children().into_iter();
+    1 + below
+        .map(|(_, inner)| count_levels(inner))
+        .max()
+        .unwrap_or(0)
 }
 
 /// Drops descriptions that are exactly `depth` levels down, while there is an excess.
 #[inline]
-fn drop_descriptions(node: &mut Value, depth: usize, excess: &mut usize) {
-    if depth > 0 {
-        for (_, inner) in node::subschemas_mut(node) {
+fn drop_descriptions(schema: &mut Schema, depth: usize, excess: &mut usize) {
+    if *excess > 0 && depth > 0 {
+        for (_, inner) in schema.children_mut() {
             drop_descriptions(inner, depth - 1, excess);
         }
-    } else if *excess > 0
-        && let Value::Object(keywords) = node
-        && let Some(description) = keywords.remove("description")
-    {
-        let saved = member_size("description", &description) + usize::from(!keywords.is_empty());
-        *excess = excess.saturating_sub(saved);
+    } else if *excess > 0 && !schema.description.is_empty() {
+        let description = Value::String(core::mem::take(&mut schema.description));
+        let comma = usize::from(*schema != Schema::default());
+        *excess = excess.saturating_sub(member_size("description", &description) + comma);
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A [`Row`] is quicker to compile than a whole [`Field`], and becomes one when it is read.
 
-use super::{Element, Field, Getter, Link, ListType, Node, Shape, Storage};
+use super::{DescriptorRef, Element, Field, Getter, ListType, Node, Shape, Storage};
 
 /// The fields of a struct, or the variants of a union.
 #[derive(Clone, Copy)]
@@ -94,16 +94,22 @@ impl Row {
             Self::RequiredText(name, about) => Field::required(name, Shape::String, about),
             Self::Text(name, about) => Field::optional(name, Shape::String, about),
             Self::Named(name, held, about) => {
-                Field::optional(name, Shape::Named(Link::Getter(held)), about)
+                Field::optional(name, Shape::Named(DescriptorRef::Getter(held)), about)
             }
             Self::AtomicList(name, item, about) => Field::optional(
                 name,
-                Shape::List(Element::Named(Link::Getter(item)), ListType::Atomic),
+                Shape::List(
+                    Element::Named(DescriptorRef::Getter(item)),
+                    ListType::Atomic,
+                ),
                 about,
             ),
             Self::KeyedList(name, item, about) => {
                 let keys = item().usual_keys;
-                let shape = Shape::List(Element::Named(Link::Getter(item)), ListType::Map(keys));
+                let shape = Shape::List(
+                    Element::Named(DescriptorRef::Getter(item)),
+                    ListType::Map(keys),
+                );
                 let merge_key = match keys {
                     [first, ..] => first.name,
                     [] => "",

@@ -4,39 +4,40 @@
 //! all read it, so they cannot disagree. The lifetime is `'static` there; the generator builds
 //! short-lived ones to print schemas with the same code.
 
+mod constraint;
 mod fields;
-mod link;
+mod reference;
 
-pub use self::fields::{Fields, Iter, Row};
-pub use self::link::{Getter, Link};
+pub use self::constraint::{Constraint, Literal, Rule};
+#[doc(hidden)]
+pub use self::fields::Row;
+pub use self::fields::{Fields, Iter};
+pub use self::reference::{DescriptorRef, Getter};
+#[doc(no_inline)]
+pub use crate::Number;
 
 /// A type that has a [`Descriptor`].
 pub trait Described {
     /// The description of this type. It dereferences to a [`Descriptor`].
-    const DESCRIPTOR: &'static Link<'static>;
+    const DESCRIPTOR: &'static DescriptorRef<'static>;
 }
 
-/// A named type. It dereferences to its [`Rules`].
+/// The description of a named type.
 #[derive(Clone, Copy)]
 pub struct Descriptor<'a> {
     /// The definition's name, such as `io.k8s.api.core.v1.PodSpec`.
     pub name: &'a str,
     /// The API description, or empty.
     pub description: &'a str,
-    /// The name of the Rust type and then those of its fields or variants, between spaces.
-    pub rust_names: &'a str,
+    /// The name of the Rust type.
+    pub rust_name: &'a str,
+    /// The Rust names of its fields or variants.
+    pub rust_fields: &'a [&'a str],
     /// The names of `fields` and then, for a resource, `apiVersion` and `kind`. For an enum, its
     /// values. Serde wants these as one slice.
     pub wire_names: &'a [&'a str],
     /// The fields of a struct, or the variants of a union.
     pub fields: Fields<'a>,
-    /// All else, which most types share.
-    pub rules: &'a Rules<'a>,
-}
-
-/// What there is to a type besides its names and fields.
-#[derive(Clone, Copy)]
-pub struct Rules<'a> {
     /// The kind of document that the type came from.
     pub origin: Origin,
     /// What its values look like.
@@ -47,10 +48,10 @@ pub struct Rules<'a> {
     pub extra: Option<&'a Node<'a>>,
     /// `x-kubernetes-map-type`.
     pub map_type: Option<MapType>,
-    /// The keys by which upstream's lists of this type merge, if it has a habit.
+    /// The keys by which most of upstream's lists of this type merge, or none.
     pub usual_keys: &'a [Key<'a>],
-    /// As [`Node::keywords`].
-    pub keywords: &'a str,
+    /// What a server checks or fills in, wherever the type is used.
+    pub constraints: &'a [Constraint<'a>],
 }
 
 /// The kind of document that a type came from.
@@ -121,8 +122,8 @@ pub enum Storage {
     OptionalNullable,
 }
 
-/// A place that holds a value: a field, a list's item or a map's value.
-#[derive(Clone, Copy)]
+/// The schema of one value: a field, a list's item or a map's value.
+#[derive(Clone, Copy, Debug)]
 pub struct Node<'a> {
     /// What it holds.
     pub shape: Shape<'a>,
@@ -132,13 +133,12 @@ pub struct Node<'a> {
     pub nullable: bool,
     /// `x-kubernetes-map-type`. It wins over that of a named type.
     pub map_type: Option<MapType>,
-    /// The schema keywords that only a server acts on (bounds, patterns, defaults, CEL rules) as
-    /// a JSON object, or empty.
-    pub keywords: &'a str,
+    /// What a server checks or fills in here: bounds, patterns, defaults and CEL rules.
+    pub constraints: &'a [Constraint<'a>],
 }
 
 /// What a value looks like.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Shape<'a> {
     /// `true` or `false`.
     Bool,
@@ -169,15 +169,15 @@ pub enum Shape<'a> {
     /// An object whose members are all alike.
     Map(Element<'a>),
     /// A named type.
-    Named(Link<'a>),
+    Named(DescriptorRef<'a>),
 }
 
 /// The items of a list, or the values of a map.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Element<'a> {
-    /// A named type, with no rules of the place's own.
-    Named(Link<'a>),
-    /// Any other place.
+    /// A named type, with no description or constraints of its own.
+    Named(DescriptorRef<'a>),
+    /// Anything else.
     Node(&'a Node<'a>),
 }
 
@@ -203,19 +203,8 @@ pub struct Key<'a> {
     pub default: Option<Literal<'a>>,
 }
 
-/// The default of a [`Key`].
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub enum Literal<'a> {
-    /// `true` or `false`.
-    Bool(bool),
-    /// An integer.
-    Int(i64),
-    /// Text.
-    Str(&'a str),
-}
-
 /// `x-kubernetes-map-type`.
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub enum MapType {
     /// Replaced whole.
     Atomic,
@@ -223,39 +212,22 @@ pub enum MapType {
     Granular,
 }
 
-impl Rules<'static> {
-    /// Those of a built-in struct, to fill in with `..`.
+impl<'a> Descriptor<'a> {
+    /// A built-in struct with nothing in it, to fill in with `..`.
     pub const BLANK: Self = Self {
+        name: "",
+        description: "",
+        rust_name: "",
+        rust_fields: &[],
+        wire_names: &[],
+        fields: Fields::Rows(&[]),
         origin: Origin::Kubernetes,
         body: Body::Struct,
         type_meta: None,
         extra: None,
         map_type: None,
         usual_keys: &[],
-        keywords: "",
-    };
-    /// The same, left as they are.
-    pub const PLAIN: &'static Self = &Self::BLANK;
-}
-
-impl<'a> core::ops::Deref for Descriptor<'a> {
-    type Target = Rules<'a>;
-
-    #[inline]
-    fn deref(&self) -> &Rules<'a> {
-        self.rules
-    }
-}
-
-impl<'a> Descriptor<'a> {
-    /// A built-in struct with nothing in it, to fill in with `..`.
-    pub const BLANK: Self = Self {
-        name: "",
-        description: "",
-        rust_names: "",
-        wire_names: &[],
-        fields: Fields::Rows(&[]),
-        rules: Rules::PLAIN,
+        constraints: &[],
     };
 
     /// The field with this name on the wire.
@@ -275,11 +247,6 @@ impl<'a> Descriptor<'a> {
     #[inline]
     pub(crate) fn field_names(&self) -> &'a [&'a str] {
         self.wire_names.get(..self.fields.len()).unwrap_or_default()
-    }
-
-    /// The name of the Rust type.
-    pub fn rust_name(&self) -> &'a str {
-        self.rust_names.split(' ').next().unwrap_or_default()
     }
 }
 
@@ -348,17 +315,17 @@ impl<'a> Field<'a> {
 }
 
 impl<'a> Node<'a> {
-    /// A place for any value but `null`, to fill in with `..`.
+    /// A node for any value but `null`, to fill in with `..`.
     pub const BLANK: Self = Self::new(Shape::Any, "");
 
-    /// A place that is not nullable and has no further rules.
+    /// A node that is not nullable and has no constraints.
     pub const fn new(shape: Shape<'a>, description: &'a str) -> Self {
         Self {
             shape,
             description,
             nullable: false,
             map_type: None,
-            keywords: "",
+            constraints: &[],
         }
     }
 
@@ -368,20 +335,30 @@ impl<'a> Node<'a> {
         self
     }
 
-    /// The named type that this place holds.
+    /// The named type that this node holds.
     pub fn descriptor(&self) -> Option<&'a Descriptor<'a>> {
         match self.shape {
-            Shape::Named(link) => Some(link.get()),
+            Shape::Named(named) => Some(named.get()),
             _ => None,
         }
     }
 
-    /// The place of a list's items or a map's values.
+    /// The node of a list's items or a map's values.
     pub fn element(&self) -> Option<Self> {
         match self.shape {
             Shape::List(element, _) | Shape::Map(element) => Some(element.node()),
             _ => None,
         }
+    }
+
+    /// What a server fills in if the value is absent.
+    pub fn default_value(&self) -> Option<Literal<'a>> {
+        let inherited = self.descriptor().map_or(&[][..], |named| named.constraints);
+        let mut all = self.constraints.iter().chain(inherited);
+        all.find_map(|constraint| match constraint {
+            Constraint::Default(value) => Some(*value),
+            _ => None,
+        })
     }
 
     /// Whether a map or struct here is replaced whole.
@@ -394,10 +371,10 @@ impl<'a> Node<'a> {
 impl<'a> Element<'a> {
     const STRING: Self = Self::Node(&Node::new(Shape::String, ""));
 
-    /// The place that each one is in.
+    /// The node of each one.
     pub fn node(self) -> Node<'a> {
         match self {
-            Self::Named(link) => Node::new(Shape::Named(link), ""),
+            Self::Named(named) => Node::new(Shape::Named(named), ""),
             Self::Node(node) => *node,
         }
     }
@@ -408,15 +385,4 @@ impl Shape<'_> {
     pub const ATOMIC_STRINGS: Self = Self::List(Element::STRING, ListType::Atomic);
     /// The commonest map.
     pub const STRING_MAP: Self = Self::Map(Element::STRING);
-}
-
-impl Literal<'_> {
-    /// The same value as JSON.
-    pub fn to_json(self) -> serde_json::Value {
-        match self {
-            Self::Bool(value) => value.into(),
-            Self::Int(value) => value.into(),
-            Self::Str(value) => value.into(),
-        }
-    }
 }

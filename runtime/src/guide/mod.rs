@@ -14,7 +14,7 @@ use serde_json::{Map, Value};
 
 pub(crate) use self::layout::managed_fields;
 use self::outline::Outline;
-use crate::descriptor::{Body, Descriptor, Link, ListType, Node, Origin, Shape};
+use crate::descriptor::{Body, Descriptor, DescriptorRef, ListType, Node, Origin, Shape};
 
 pub(crate) struct Survey {
     pub json: Value,
@@ -110,7 +110,7 @@ impl<'a> Guide<'a> {
         }
         let marked = self.marked(&outline[outline::RECORD][0]);
         let shape = match (marked, node.map(|node| node.shape)) {
-            (Some(descriptor), _) => Some(Shape::Named(Link::Direct(descriptor))),
+            (Some(descriptor), _) => Some(Shape::Named(DescriptorRef::Direct(descriptor))),
             (_, Some(Shape::Named(named))) => match named.body {
                 Body::Plain(shape) => Some(shape),
                 _ => Some(Shape::Named(named)),

@@ -7,14 +7,14 @@ use alloc::vec::Vec;
 use core::mem::swap;
 
 use super::{DeepMerge, keyed};
-use crate::descriptor::{Descriptor, Link, ListType, Node, Shape, Storage};
+use crate::descriptor::{Descriptor, DescriptorRef, ListType, Node, Shape, Storage};
 use crate::slot::{AnyRecord, Blank, List, Map, Slot, View, ViewMut};
 
 /// Merges `new` into `current` by their descriptor's list and map types.
 #[inline]
 pub fn merge_records(current: &mut dyn Slot, new: &mut dyn Slot) {
     if let View::Record(record) = new.view() {
-        let node = Node::new(Shape::Named(Link::Direct(record.descriptor())), "");
+        let node = Node::new(Shape::Named(DescriptorRef::Direct(record.descriptor())), "");
         merge(current, new, Some(&node));
     }
 }

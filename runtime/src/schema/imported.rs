@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::render::{Schema, put};
+use super::render::{Object, put};
 use super::{Descriptions, crd_schema};
 use crate::descriptor::Descriptor;
 
@@ -11,7 +11,7 @@ use crate::descriptor::Descriptor;
 /// schemas of its versions.
 ///
 /// # Errors
-/// If `frame` or a descriptor's keywords do not suit `C`. The generator has checked that they do.
+/// If `frame` or a descriptor's constraints do not suit `C`. The generator has checked that they do.
 pub fn imported_crd<C: DeserializeOwned>(
     frame: &str,
     versions: &[&Descriptor<'_>],
@@ -20,7 +20,7 @@ pub fn imported_crd<C: DeserializeOwned>(
     if let Some(Value::Array(frames)) = crd.pointer_mut("/spec/versions") {
         for (frame, descriptor) in frames.iter_mut().zip(versions) {
             if let Value::Object(frame) = frame {
-                let mut validation = Schema::new();
+                let mut validation = Object::new();
                 let schema = crd_schema(descriptor, Descriptions::Full);
                 put(&mut validation, "openAPIV3Schema", schema);
                 put(frame, "schema", Value::Object(validation));

@@ -1,21 +1,40 @@
-//! From a descriptor to the schema that a CRD needs. Start at [`crd_schema`].
+//! CRD schemas: that of any generated type, and the typed [`Schema`] that tools read.
 //!
-//! With the `schemars` feature every type's `JsonSchema` comes from here.
+//! With the `schemars` feature every type's `JsonSchema` comes from here. [`crd_schema`] gives the
+//! same without schemars.
 
-#[cfg(feature = "schemars")]
-mod generator;
+#[cfg(any(feature = "schemars", feature = "schemars08"))]
+mod completion;
+mod constraints;
 mod imported;
-#[cfg(feature = "schemars")]
-mod last_pass;
+#[cfg(any(feature = "schemars", feature = "schemars08"))]
+#[doc(hidden)]
+pub mod json_schema;
+mod keyword;
+mod macros;
+#[cfg(any(feature = "schemars", feature = "schemars08"))]
+mod note;
 mod render;
+mod structural;
 
 use serde_json::Value;
 
-#[cfg(feature = "schemars")]
-pub use self::generator::json_schema;
+pub use self::constraints::{Constraints, Rule};
+#[doc(hidden)]
 pub use self::imported::imported_crd;
+#[cfg(feature = "schemars")]
+pub use self::json_schema::v1::complete;
 use self::render::{Dialect, Renderer};
+pub use self::structural::{ListType, Schema, Step, Type};
 use crate::descriptor::Descriptor;
+
+pub(crate) const LIST_TYPE: &str = "x-kubernetes-list-type";
+pub(crate) const LIST_KEYS: &str = "x-kubernetes-list-map-keys";
+pub(crate) const MAP_TYPE: &str = "x-kubernetes-map-type";
+pub(crate) const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
+pub(crate) const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
+pub(crate) const EMBEDDED: &str = "x-kubernetes-embedded-resource";
+pub(crate) const VALIDATIONS: &str = "x-kubernetes-validations";
 
 /// What a quantity's text looks like. Go's parser takes all of it.
 pub const QUANTITY_PATTERN: &str = r"^[+-]?(\d+\.?\d*|\.\d+)([numkMGTPE]|[KMGTPE]i|[eE][+-]?\d+)?$";
@@ -31,6 +50,18 @@ pub enum Descriptions {
     Brief,
     /// None.
     None,
+}
+
+#[cfg(any(feature = "schemars", feature = "schemars08"))]
+impl Descriptions {
+    /// What `with_descriptions` has chosen for this thread.
+    #[inline]
+    fn current() -> Self {
+        #[cfg(feature = "std")]
+        return DESCRIPTIONS.get();
+        #[cfg(not(feature = "std"))]
+        Self::Brief
+    }
 }
 
 /// The structural schema of a type, with every reference written out.

@@ -4,15 +4,18 @@ use alloc::{format, string::String, vec::Vec};
 
 use serde_json::{Map, Value};
 
-use super::{Descriptions, QUANTITY_PATTERN};
-use crate::descriptor::{Body, Descriptor, Key, ListType, MapType, Node, Origin, Shape};
+use super::{Constraints, Descriptions, PRESERVE, QUANTITY_PATTERN};
+use crate::descriptor::{
+    Body, Constraint, Descriptor, Key, ListType, MapType, Node, Origin, Shape,
+};
 
-pub(super) type Schema = Map<String, Value>;
+/// A JSON object, such as the keywords of a schema.
+pub type Object = Map<String, Value>;
 
 /// Two pod templates with this much each, a service and a claim fit client-side `kubectl apply`.
 const BRIEF_BYTES: usize = 20_000;
 
-/// Where a brief schema stops at the latest.
+/// The level that the fields of a `metadata` count as. A brief schema describes none that deep.
 const METADATA_LEVEL: usize = 32;
 
 /// `format: byte` would refuse `""`, which is how empty bytes are written.
@@ -20,19 +23,19 @@ const BASE64_PATTERN: &str = "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9
 
 /// `format: date-time` alone lets in any mark before the fraction, offsets of 99 hours, and
 /// anything after a second `T`.
-const TIME_PATTERN: &str = r"^[^Tt]+[Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]([01]\d|2[0-3]):[0-5]\d)$";
+pub(super) const TIME_PATTERN: &str =
+    r"^[^Tt]+[Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]([01]\d|2[0-3]):[0-5]\d)$";
 
-const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
-
-/// Holds keywords that must pass through `kube`'s rewriting untouched.
-pub(super) const VERBATIM: &str = "x-kubesmith-verbatim";
-
+/// Who is to read a schema.
 #[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(not(feature = "schemars"), allow(dead_code))]
+#[cfg_attr(
+    not(any(feature = "schemars", feature = "schemars08")),
+    allow(dead_code)
+)]
 pub(super) enum Dialect {
     /// Inlined, with `nullable`.
     Crd,
-    /// The same, with some keywords under [`VERBATIM`].
+    /// The same, without the keywords that `kube`'s rewriting would spoil. Those are added after it.
     Kube,
     /// Plain JSON Schema, with a `$ref` for each named type.
     Linked,
@@ -40,7 +43,7 @@ pub(super) enum Dialect {
 
 pub(super) struct Renderer<'a> {
     dialect: Dialect,
-    /// The named types that the present place is inside.
+    /// The named types that the present subschema is inside.
     enclosing: Vec<&'a Descriptor<'a>>,
     /// How many levels keep their descriptions.
     levels: usize,
@@ -52,7 +55,7 @@ pub(super) struct Renderer<'a> {
     pub(super) linked: Vec<&'a Descriptor<'a>>,
 }
 
-/// Where in the schema a place is.
+/// Where in the whole schema a subschema is.
 #[derive(Clone, Copy)]
 struct Position {
     /// How many fields lie above it.
@@ -67,7 +70,7 @@ impl<'a> Renderer<'a> {
         descriptor: &'a Descriptor<'a>,
         dialect: Dialect,
         descriptions: Descriptions,
-    ) -> Schema {
+    ) -> Object {
         let mut renderer = Self::new(dialect, descriptions);
         if descriptions == Descriptions::Brief && descriptor.origin != Origin::Crd {
             renderer.levels = 0;
@@ -103,7 +106,7 @@ impl<'a> Renderer<'a> {
 
     /// The schema of a type that stands by itself.
     #[inline]
-    pub(super) fn definition(&mut self, descriptor: &'a Descriptor<'a>) -> Schema {
+    pub(super) fn definition(&mut self, descriptor: &'a Descriptor<'a>) -> Object {
         let mut schema = self.named(descriptor, 0);
         self.describe(&mut schema, descriptor.description, 0);
         if let Body::Plain(Shape::Time | Shape::MicroTime | Shape::Any) = descriptor.body {
@@ -113,7 +116,7 @@ impl<'a> Renderer<'a> {
     }
 
     #[inline]
-    fn node(&mut self, node: &Node<'a>, at: Position) -> Schema {
+    fn node(&mut self, node: &Node<'a>, at: Position) -> Object {
         let mut schema = self.shape(node.shape, at);
         let inherits = !at.verbatim && self.dialect != Dialect::Linked;
         let description = match node.descriptor() {
@@ -121,7 +124,7 @@ impl<'a> Renderer<'a> {
             _ => node.description,
         };
         set_map_type(&mut schema, node.map_type);
-        self.overlay(&mut schema, node.keywords);
+        self.add_constraints(&mut schema, node.constraints);
         if node.nullable {
             self.allow_null(&mut schema);
         }
@@ -130,8 +133,8 @@ impl<'a> Renderer<'a> {
     }
 
     #[inline]
-    fn shape(&mut self, shape: Shape<'a>, at: Position) -> Schema {
-        let mut schema = Schema::new();
+    fn shape(&mut self, shape: Shape<'a>, at: Position) -> Object {
+        let mut schema = Object::new();
         let json_type = match shape {
             Shape::Named(named) if self.dialect == Dialect::Linked => {
                 self.linked.push(named.get());
@@ -149,8 +152,8 @@ impl<'a> Renderer<'a> {
             Shape::Quantity | Shape::IntOrString => {
                 let flag = "x-kubernetes-int-or-string";
                 // kube would make it nullable if it is optional.
-                let shielded = at.verbatim && at.level > 0;
-                self.place(&mut schema, String::from(flag), Value::Bool(true), shielded);
+                let is_deferred = at.verbatim && at.level > 0;
+                self.add(&mut schema, flag, Value::Bool(true), is_deferred);
                 ""
             }
             Shape::Map(member) => {
@@ -177,13 +180,13 @@ impl<'a> Renderer<'a> {
             set(&mut schema, "type", json_type);
         }
         if !at.verbatim {
-            self.constrain(&mut schema, shape);
+            self.limit_to_rust_type(&mut schema, shape);
         }
         schema
     }
 
     #[inline]
-    fn named(&mut self, descriptor: &'a Descriptor<'a>, level: usize) -> Schema {
+    fn named(&mut self, descriptor: &'a Descriptor<'a>, level: usize) -> Object {
         let verbatim = descriptor.origin == Origin::Crd;
         let at = Position { level, verbatim };
         let mut enclosing = self.enclosing.iter();
@@ -199,16 +202,16 @@ impl<'a> Renderer<'a> {
         };
         self.enclosing.pop();
         set_map_type(&mut schema, descriptor.map_type);
-        self.overlay(&mut schema, descriptor.keywords);
+        self.add_constraints(&mut schema, descriptor.constraints);
         schema
     }
 
     #[inline]
-    fn fields(&mut self, descriptor: &'a Descriptor<'a>, at: Position) -> Schema {
-        let (mut properties, mut required) = (Schema::new(), Vec::new());
+    fn fields(&mut self, descriptor: &'a Descriptor<'a>, at: Position) -> Object {
+        let (mut properties, mut required) = (Object::new(), Vec::new());
         for field in descriptor.fields {
             let is_metadata = field.name == "metadata";
-            // What a CRD says of its root's `metadata`, if anything, is among the keywords.
+            // What a CRD says of its root's `metadata`, if anything, is among the constraints.
             if is_metadata && at.verbatim && descriptor.type_meta.is_some() {
                 continue;
             }
@@ -226,8 +229,8 @@ impl<'a> Renderer<'a> {
         if let (Some(meta), false) = (descriptor.type_meta, at.verbatim) {
             for (name, value) in [("apiVersion", meta.api_version), ("kind", meta.kind)] {
                 let mut property = self.shape(Shape::String, at);
-                // Decoding refuses another kind, except in a nested resource. For `kube`, the last
-                // pass says so.
+                // Decoding refuses another kind, except in a nested resource. For `kube`,
+                // completion adds the pattern.
                 if at.level == 0 && self.dialect != Dialect::Kube {
                     set(&mut property, "pattern", &this_or_empty(value));
                 }
@@ -236,7 +239,7 @@ impl<'a> Renderer<'a> {
             }
         }
 
-        let mut schema = Schema::new();
+        let mut schema = Object::new();
         set(&mut schema, "type", "object");
         if !properties.is_empty() {
             put(&mut schema, "properties", Value::Object(properties));
@@ -254,7 +257,7 @@ impl<'a> Renderer<'a> {
     /// treats them as too far down. That also makes it the same in every variant of an enum,
     /// which `kube` demands.
     #[inline]
-    fn metadata(&mut self, node: &Node<'a>, level: usize) -> Schema {
+    fn metadata(&mut self, node: &Node<'a>, level: usize) -> Object {
         let at = Position {
             level: level + METADATA_LEVEL,
             verbatim: false,
@@ -265,7 +268,7 @@ impl<'a> Renderer<'a> {
     }
 
     #[inline]
-    fn describe(&mut self, schema: &mut Schema, description: &str, level: usize) {
+    fn describe(&mut self, schema: &mut Object, description: &str, level: usize) {
         while self.level_bytes.len() <= level {
             self.level_bytes.push(0);
         }
@@ -279,7 +282,7 @@ impl<'a> Renderer<'a> {
 
     /// Makes the schema let in what the Rust type can read and write, and no more.
     #[inline]
-    fn constrain(&self, schema: &mut Schema, shape: Shape<'_>) {
+    fn limit_to_rust_type(&self, schema: &mut Object, shape: Shape<'_>) {
         match shape {
             Shape::Int32 => set(schema, "format", "int32"),
             Shape::Int64 => set(schema, "format", "int64"),
@@ -291,8 +294,8 @@ impl<'a> Renderer<'a> {
                 set(schema, "pattern", TIME_PATTERN);
                 // The server takes any list for a string that has a format. None meets these bounds.
                 // `kube` would take them for a list's, and not merge an enum of a time and a string.
-                self.place(schema, String::from("minItems"), Value::from(1), true);
-                self.place(schema, String::from("maxItems"), Value::from(0), true);
+                self.add(schema, "minItems", Value::from(1), true);
+                self.add(schema, "maxItems", Value::from(0), true);
             }
             Shape::Object | Shape::Any => put(schema, PRESERVE, Value::Bool(true)),
             _ => {}
@@ -305,14 +308,14 @@ impl<'a> Renderer<'a> {
     }
 
     #[inline]
-    fn allow_null(&self, schema: &mut Schema) {
+    fn allow_null(&self, schema: &mut Object) {
         if self.dialect != Dialect::Linked {
             return put(schema, "nullable", Value::Bool(true));
         }
         if let Some(json_type) = schema.get_mut("type") {
             *json_type = Value::Array(Vec::from([json_type.take(), Value::from("null")]));
         } else if let Some(link) = schema.remove("$ref") {
-            let (mut linked, mut null) = (Schema::new(), Schema::new());
+            let (mut linked, mut null) = (Object::new(), Object::new());
             put(&mut linked, "$ref", link);
             set(&mut null, "type", "null");
             let either = Vec::from([Value::Object(linked), Value::Object(null)]);
@@ -321,44 +324,38 @@ impl<'a> Renderer<'a> {
     }
 
     #[inline]
-    fn overlay(&self, schema: &mut Schema, keywords: &str) {
-        if keywords.is_empty() {
+    fn add_constraints(&self, schema: &mut Object, constraints: &[Constraint<'_>]) {
+        if constraints.is_empty() {
             return;
         }
-        let Ok(Value::Object(keywords)) = serde_json::from_str(keywords) else {
-            return;
-        };
-        for (keyword, value) in keywords {
+        let mut all = Constraints::default();
+        for constraint in constraints {
+            constraint.add_to(&mut all);
+        }
+        for (keyword, value) in all.into_json() {
             match (schema.get_mut(&keyword), value) {
                 (Some(Value::Object(properties)), Value::Object(more))
                     if keyword == "properties" =>
                 {
-                    for (name, property) in more {
-                        properties.insert(name, property);
-                    }
+                    properties.extend(more);
                 }
                 (_, Value::Null) => drop(schema.remove(&keyword)),
                 (_, value) => {
                     let rewritten = ["allOf", "anyOf", "oneOf", "not", "additionalProperties"];
-                    let shielded = rewritten.contains(&keyword.as_str());
-                    self.place(schema, keyword, value, shielded);
+                    self.add(schema, &keyword, value, rewritten.contains(&&*keyword));
                 }
             }
         }
     }
 
+    /// Adds a keyword. One that `is_deferred` waits until `kube` has rewritten the schema.
     #[inline]
-    fn place(&self, schema: &mut Schema, keyword: String, value: Value, shielded: bool) {
-        if !shielded || self.dialect != Dialect::Kube {
-            schema.insert(keyword, value);
-            return;
+    fn add(&self, schema: &mut Object, keyword: &str, value: Value, is_deferred: bool) {
+        match (is_deferred, self.dialect) {
+            #[cfg(any(feature = "schemars", feature = "schemars08"))]
+            (true, Dialect::Kube) => super::note::defer(schema, keyword, value),
+            _ => put(schema, keyword, value),
         }
-        let mut verbatim = match schema.remove(VERBATIM) {
-            Some(Value::Object(verbatim)) => verbatim,
-            _ => Schema::new(),
-        };
-        verbatim.insert(keyword, value);
-        put(schema, VERBATIM, Value::Object(verbatim));
     }
 }
 
@@ -381,10 +378,10 @@ pub(super) fn this_or_empty(value: &str) -> String {
     format!("^({})?$", value.replace('.', r"\."))
 }
 
-/// Makes an array a map list. With `adapt_items`, also mends its keys as the server demands: none
+/// Makes an array a map list. With `adapt_items`, also changes its keys as the server demands: none
 /// is nullable, and an optional one has a default.
 #[inline]
-fn set_keys(array: &mut Schema, keys: &[Key<'_>], adapt_items: bool) {
+fn set_keys(array: &mut Object, keys: &[Key<'_>], adapt_items: bool) {
     let mut names = Vec::new();
     for key in keys {
         names.push(Value::from(key.name));
@@ -402,20 +399,18 @@ fn set_keys(array: &mut Schema, keys: &[Key<'_>], adapt_items: bool) {
 }
 
 #[inline]
-fn set_map_type(schema: &mut Schema, map_type: Option<MapType>) {
-    match map_type {
-        Some(MapType::Atomic) => set(schema, "x-kubernetes-map-type", "atomic"),
-        Some(MapType::Granular) => set(schema, "x-kubernetes-map-type", "granular"),
-        None => {}
+fn set_map_type(schema: &mut Object, map_type: Option<MapType>) {
+    if let Some(map_type) = map_type {
+        set(schema, super::MAP_TYPE, map_type.name());
     }
 }
 
 #[inline]
-fn set(schema: &mut Schema, keyword: &str, text: &str) {
+fn set(schema: &mut Object, keyword: &str, text: &str) {
     put(schema, keyword, Value::from(text));
 }
 
 #[inline]
-pub(super) fn put(schema: &mut Schema, keyword: &str, value: Value) {
+pub(super) fn put(schema: &mut Object, keyword: &str, value: Value) {
     schema.insert(String::from(keyword), value);
 }

@@ -10,17 +10,17 @@ pub use self::bytes::ByteString;
 pub use self::number::Number;
 pub use self::patch::Patch;
 pub use self::time::{MicroTime, Time};
-use crate::descriptor::{Body, Described, Descriptor, Link, Rules, Shape};
+use crate::descriptor::{Body, Described, Descriptor, DescriptorRef, Shape};
 use crate::{IntOrString, Quantity};
 
 macro_rules! describe {
     ($($rust:ident as $shape:ident, $name:literal, $description:literal;)*) => {$(
         impl Described for $rust {
-            const DESCRIPTOR: &'static Link<'static> = &Link::Direct(&Descriptor {
+            const DESCRIPTOR: &'static DescriptorRef<'static> = &DescriptorRef::Direct(&Descriptor {
                 name: $name,
                 description: $description,
-                rust_names: stringify!($rust),
-                rules: &Rules { body: Body::Plain(Shape::$shape), ..Rules::BLANK },
+                rust_name: stringify!($rust),
+                body: Body::Plain(Shape::$shape),
                 ..Descriptor::BLANK
             });
         }

@@ -234,8 +234,8 @@ fn same_definitions(pinned: &Definitions<'_>, served: &Definitions<'_>) -> Tally
 fn fallbacks(Spec { document, .. }: &Spec) -> Result<BTreeSet<String>> {
     let model = kubesmith::models::kubernetes(document)?;
     let fallbacks = model
-        .mended
+        .quirks
         .iter()
-        .filter(|mended| mended.quirk.is_fallback());
+        .filter(|quirk| quirk.effect == kubesmith::model::Effect::AtomicFallback);
     Ok(fallbacks.map(ToString::to_string).collect())
 }

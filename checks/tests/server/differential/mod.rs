@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use fastrand::Rng;
-use k8s_openapi::kubesmith::crd::subschemas;
+use k8s_openapi::kubesmith::schema::Schema;
 use kubesmith::input::{self, Source};
 use kubesmith::model::Model;
 use kubesmith::{check, lower};
@@ -254,7 +254,7 @@ fn mutate(crd: &mut Value, pool: &Value, rng: &mut Rng) -> String {
     const ROOT: &str = "/spec/versions/0/schema/openAPIV3Schema";
     let (mut schemas, mut places) = (Vec::new(), Vec::new());
     list_schemas(
-        crd.pointer(ROOT).unwrap_or(&Value::Null),
+        &crd.pointer(ROOT).cloned().unwrap_or_default().into(),
         ROOT.into(),
         &mut schemas,
     );
@@ -319,8 +319,8 @@ fn put(crd: &mut Value, pointer: &str, value: Option<Value>) -> bool {
     true
 }
 
-fn list_schemas(schema: &Value, at: String, found: &mut Vec<String>) {
-    for (step, inner) in subschemas(schema) {
+fn list_schemas(schema: &Schema, at: String, found: &mut Vec<String>) {
+    for (step, inner) in schema.children() {
         list_schemas(inner, step.after(&at), found);
     }
     found.push(at);

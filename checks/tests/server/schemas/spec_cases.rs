@@ -85,9 +85,9 @@ fn a_set_of_objects_becomes_an_atomic_list_and_is_reported() {
     );
     let fallbacks = case
         .model
-        .mended
+        .quirks
         .iter()
-        .filter(|mended| mended.quirk.is_fallback());
+        .filter(|quirk| quirk.effect == kubesmith::model::Effect::AtomicFallback);
     assert_eq!(
         Vec::from_iter(fallbacks.map(ToString::to_string)),
         ["com.example.v1.WidgetSpec.tickets"]

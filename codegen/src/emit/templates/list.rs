@@ -9,7 +9,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 use crate::apimachinery::pkg::apis::meta::v1::{ListMeta, ObjectMeta};
 use crate::kubesmith::codec::inside_list_item;
 use crate::kubesmith::descriptor::{
-    Described, Descriptor, Element, Field, Fields, Link, ListType, Rules, Shape, TypeMeta,
+    Described, Descriptor, Element, Field, Fields, DescriptorRef, ListType, Shape, TypeMeta,
 };
 use crate::{DeepMerge, ListableResource, Metadata, Resource};
 
@@ -46,35 +46,25 @@ impl<T: ListableResource> Metadata for List<T> {
 }
 
 impl<T: ListableResource + Described> Described for List<T> {
-    const DESCRIPTOR: &'static Link<'static> = &Link::Direct(&Descriptor {
+    const DESCRIPTOR: &'static DescriptorRef<'static> = &DescriptorRef::Direct(&Descriptor {
         name: T::LIST_KIND,
         description: "",
-        rust_names: "List items metadata",
+        rust_name: "List",
+        rust_fields: &["items", "metadata"],
         wire_names: NAMES,
         fields: Fields::Whole(&[
             Field::required("items", Shape::List(Element::Named(*T::DESCRIPTOR), ListType::Unmarked), ""),
             Field::optional("metadata", Shape::Named(*ListMeta::DESCRIPTOR), ""),
         ]),
-        rules: &Rules {
-            type_meta: Some(TypeMeta {
-                api_version: T::API_VERSION,
-                kind: T::LIST_KIND,
-            }),
-            ..Rules::BLANK
-        },
+        type_meta: Some(TypeMeta {
+            api_version: T::API_VERSION,
+            kind: T::LIST_KIND,
+        }),
+        ..Descriptor::BLANK
     });
 }
 
-#[cfg(feature = "schemars")]
-impl<T: ListableResource + Described> schemars::JsonSchema for List<T> {
-    fn schema_name() -> alloc::borrow::Cow<'static, str> {
-        alloc::format!("{}List", T::DESCRIPTOR.name).into()
-    }
-
-    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        crate::kubesmith::schema::json_schema(Self::DESCRIPTOR, generator)
-    }
-}
+crate::kubesmith::json_schema_impl!([T: ListableResource + Described] List<T>, T, "List");
 
 /// Items with one namespace and name are the same item.
 impl<T: DeepMerge + Metadata<Ty = ObjectMeta> + ListableResource> DeepMerge for List<T> {

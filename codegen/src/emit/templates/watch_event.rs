@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::apimachinery::pkg::apis::meta::v1::{ObjectMeta, Status, descriptors};
 use crate::apimachinery::pkg::runtime::RawExtension;
-use crate::kubesmith::descriptor::{Described, Link};
+use crate::kubesmith::descriptor::{Described, DescriptorRef};
 
 /// What a watch reports.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,19 +34,10 @@ pub enum WatchEvent<T> {
 }
 
 impl<T> Described for WatchEvent<T> {
-    const DESCRIPTOR: &'static Link<'static> = &Link::Getter(descriptors::watch_event);
+    const DESCRIPTOR: &'static DescriptorRef<'static> = &DescriptorRef::Getter(descriptors::watch_event);
 }
 
-#[cfg(feature = "schemars")]
-impl<T> schemars::JsonSchema for WatchEvent<T> {
-    fn schema_name() -> alloc::borrow::Cow<'static, str> {
-        Self::DESCRIPTOR.name.into()
-    }
-
-    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        crate::kubesmith::schema::json_schema(Self::DESCRIPTOR, generator)
-    }
-}
+crate::kubesmith::json_schema_impl!([T] WatchEvent<T>, Self, "");
 
 impl<T: Serialize> Serialize for WatchEvent<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

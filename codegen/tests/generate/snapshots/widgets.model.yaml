@@ -13,7 +13,7 @@ types:
           required: false
         - name: spare
           node:
-            map_type: Granular
+            map_type: granular
             nullable: true
             shape:
               Named: com.example.v1.Part
@@ -26,7 +26,7 @@ types:
           presence: Always
           required: true
     holder: Own
-    map_type: Atomic
+    map_type: atomic
     name:
       namespace:
       - com

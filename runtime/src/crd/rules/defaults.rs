@@ -4,141 +4,106 @@ use alloc::{format, string::String};
 
 use serde_json::Value;
 
-use super::{Checker, Place, numbers};
-use crate::crd::node::{EMBEDDED, PRESERVE, is_true, list, text};
+use super::{Checker, Context, check_value};
+use crate::schema::Schema;
 
-/// Why a value is refused. Each level on the way out puts its step in front.
-pub(super) type Verdict = Result<(), String>;
+/// Why a default is refused.
+struct Refusal {
+    /// Where in the default, such as `.sizes[*]`.
+    path: String,
+    cause: String,
+}
 
 impl Checker<'_> {
     #[inline]
-    pub(super) fn default(&mut self, node: &Value, at: &str, place: Place) {
-        let default = &node["default"];
-        if place.forbids_defaults {
+    pub(super) fn default(&mut self, schema: &Schema, at: &str, context: Context) {
+        if context.forbids_defaults {
             let place = "here, in a resource's `apiVersion`, `kind` or `metadata`";
-            self.forbid(node, at, &["default"], place, "remove it");
-        } else if !default.is_null() && !place.in_map {
-            let mut verdict = self.admit(node, default);
-            if verdict.is_ok() && !place.in_resource_meta {
-                verdict = all_declared(node, default, place.is_root, false);
+            self.forbid(schema, at, &["default"], place, "remove it");
+        } else if let Some(default) = &schema.constraints.default
+            && !context.in_map
+        {
+            let mut verdict = self.validate(schema, default);
+            if verdict.is_ok() && !context.in_resource_meta {
+                verdict = survives_pruning(schema, default, context.is_root, false);
             }
-            if let Err(why) = verdict {
+            if let Err(Refusal { path, cause }) = verdict {
                 let hint = "give a default that the schema admits as it stands (the defaults of \
                             inner fields are not filled in first), or remove it";
-                self.refuse(at, "default", &format!("`default{why}"), hint);
+                self.refuse(at, "default", &format!("`default{path}` {cause}"), hint);
             }
         }
     }
 
     #[inline]
-    fn admit(&self, node: &Value, value: &Value) -> Verdict {
-        let kind = text(node, "type");
-        // To the server, a format on anything but a number stands for a type: string or list.
-        let by_format = !text(node, "format").is_empty() && kind != "integer" && kind != "number";
-        let fits = match value {
-            Value::String(_) | Value::Array(_) if by_format => true,
-            Value::Null => is_true(node, "nullable"),
-            Value::Bool(_) => kind == "boolean",
-            Value::Number(number) => {
-                kind == "number" || (kind == "integer" && numbers::is_integer(number))
-            }
-            Value::String(_) => kind == "string",
-            Value::Array(_) => kind == "array",
-            Value::Object(_) => kind == "object",
-        };
-        if !fits && !kind.is_empty() {
-            return Err(format!("` is not of type {kind}"));
-        }
-        if !fits && by_format && !value.is_null() {
-            return Err("` is no string or list, as a `format` without a `type` demands".into());
-        }
-        if !is_in_enum(value, list(node, "enum")) {
-            return Err("` is not one of the values in `enum`".into());
-        }
-        match value {
-            Value::Null => return Ok(()),
-            Value::Bool(_) => {}
-            Value::Number(number) => numbers::admit(node, number)?,
-            Value::String(string) => {
-                within(node, "minLength", "maxLength", string.chars().count())?;
-                if let Some(why) = self.texts.refusal(node, string) {
-                    return Err(format!("` {why}"));
-                }
-            }
-            Value::Array(items) => {
-                within(node, "minItems", "maxItems", items.len())?;
+    fn validate(&self, schema: &Schema, value: &Value) -> Result<(), Refusal> {
+        check_value(schema, value, self.texts).or_else(refusal)?;
+        match (value, &schema.items) {
+            (Value::Null, _) => return Ok(()),
+            (Value::Array(items), Some(inner)) => {
                 for item in items {
-                    inside("[*]", "", self.admit(&node["items"], item))?;
+                    below("[*]", "", self.validate(inner, item))?;
                 }
             }
-            Value::Object(members) => {
-                within(node, "minProperties", "maxProperties", members.len())?;
-                for name in list(node, "required") {
-                    if !members.contains_key(name.as_str().unwrap_or("")) {
-                        return Err(format!("` lacks the required field {name}"));
+            (Value::Object(members), _) => {
+                for (name, member) in members {
+                    if let Some(inner) = schema.member(name) {
+                        below(".", name, self.validate(inner, member))?;
                     }
                 }
-                for (name, member) in members {
-                    inside(".", name, self.admit(member_schema(node, name), member))?;
-                }
             }
+            _ => {}
         }
-        self.admit_by_junctors(node, value)
-    }
-
-    #[inline]
-    fn admit_by_junctors(&self, node: &Value, value: &Value) -> Verdict {
-        for keyword in ["allOf", "anyOf", "oneOf"] {
-            let (branches, mut passed) = (list(node, keyword), 0);
-            for branch in branches {
-                passed += usize::from(self.admit(branch, value).is_ok());
+        let limits = &schema.constraints;
+        let admits = |branch: &Schema| self.validate(branch, value).is_ok();
+        let one_of = limits.one_of.iter().filter(|branch| admits(branch));
+        for (keyword, holds) in [
+            ("allOf", limits.all_of.iter().all(admits)),
+            ("anyOf", limits.any_of.iter().any(admits)),
+            ("oneOf", one_of.count() == 1),
+            ("not", !limits.not.as_deref().is_some_and(admits)),
+        ] {
+            if !holds && schema.has(keyword) {
+                return refusal(format!("does not satisfy `{keyword}`"));
             }
-            let holds = match keyword {
-                "allOf" => passed == branches.len(),
-                "anyOf" => passed > 0,
-                _ => passed == 1,
-            };
-            if !holds && !branches.is_empty() {
-                return Err(format!("` does not satisfy `{keyword}`"));
-            }
-        }
-        if node["not"].is_object() && self.admit(&node["not"], value).is_ok() {
-            return Err("` does not satisfy `not`".into());
         }
         Ok(())
     }
 }
 
-/// Whether pruning leaves `value` whole. `preserved` comes down from a list to its items.
+/// `preserved` says that a list around the value preserves unknown fields.
 #[inline]
-fn all_declared(node: &Value, value: &Value, is_root: bool, preserved: bool) -> Verdict {
-    let preserved = preserved || is_true(node, PRESERVE);
+fn survives_pruning(
+    schema: &Schema,
+    value: &Value,
+    is_root: bool,
+    preserved: bool,
+) -> Result<(), Refusal> {
+    let limits = &schema.constraints;
+    let preserved = preserved || limits.preserve_unknown_fields;
+    let empty = Schema::default();
     match value {
         Value::Array(items) => {
+            let inner = schema.items.as_deref().unwrap_or(&empty);
             for item in items {
-                inside(
-                    "[*]",
-                    "",
-                    all_declared(&node["items"], item, false, preserved),
-                )?;
+                below("[*]", "", survives_pruning(inner, item, false, preserved))?;
             }
         }
         Value::Object(members) => {
-            let is_resource = is_root || is_true(node, EMBEDDED);
-            if is_resource
-                && (text(value, "apiVersion").is_empty() || text(value, "kind").is_empty())
-            {
-                return Err("` is a resource without `apiVersion` and `kind`".into());
+            let is_resource = is_root || limits.embedded_resource;
+            let lacks = |name: &str| value[name].as_str().unwrap_or("").is_empty();
+            if is_resource && (lacks("apiVersion") || lacks("kind")) {
+                return refusal("is a resource without `apiVersion` and `kind`".into());
             }
             for (name, member) in members {
-                match member_schema(node, name) {
-                    _ if is_resource && matches!(&**name, "apiVersion" | "kind" | "metadata") => {}
-                    Value::Null if preserved => {}
-                    Value::Null | Value::Bool(false) => {
-                        return Err(format!(".{name}` is not a field in the schema"));
-                    }
-                    schema => inside(".", name, all_declared(schema, member, false, false))?,
-                }
+                let verdict = match (schema.member(name), limits.allows_additional) {
+                    _ if is_resource && super::RESOURCE_FIELDS.contains(&&**name) => Ok(()),
+                    (Some(inner), _) => survives_pruning(inner, member, false, false),
+                    (None, Some(true)) => survives_pruning(&empty, member, false, false),
+                    (None, None) if preserved => Ok(()),
+                    (None, _) => refusal("is not a field in the schema".into()),
+                };
+                below(".", name, verdict)?;
             }
         }
         _ => {}
@@ -147,38 +112,16 @@ fn all_declared(node: &Value, value: &Value, is_root: bool, preserved: bool) -> 
 }
 
 #[inline]
-fn member_schema<'a>(node: &'a Value, name: &str) -> &'a Value {
-    node["properties"]
-        .get(name)
-        .unwrap_or(&node["additionalProperties"])
+fn refusal(cause: String) -> Result<(), Refusal> {
+    let path = String::new();
+    Err(Refusal { path, cause })
 }
 
+/// Puts one step in front of a refusal's path.
 #[inline]
-fn inside(mark: &str, name: &str, verdict: Verdict) -> Verdict {
-    match verdict {
-        Ok(()) => Ok(()),
-        Err(why) => Err(format!("{mark}{name}{why}")),
-    }
-}
-
-#[inline]
-fn within(node: &Value, min: &str, max: &str, count: usize) -> Verdict {
-    for (keyword, sign) in [(min, -1.0), (max, 1.0)] {
-        if let Some(bound) = node[keyword].as_f64()
-            && count as f64 * sign > bound * sign
-        {
-            return Err(format!("` is beyond the `{keyword}` of {bound}"));
-        }
-    }
-    Ok(())
-}
-
-#[inline]
-fn is_in_enum(value: &Value, allowed: &[Value]) -> bool {
-    for other in allowed {
-        if other == value || (value.is_number() && other.as_f64() == value.as_f64()) {
-            return true;
-        }
-    }
-    allowed.is_empty()
+fn below(mark: &str, name: &str, verdict: Result<(), Refusal>) -> Result<(), Refusal> {
+    verdict.map_err(|Refusal { path, cause }| Refusal {
+        path: format!("{mark}{name}{path}"),
+        cause,
+    })
 }

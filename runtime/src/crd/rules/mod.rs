@@ -1,4 +1,4 @@
-//! The API server's rules for the schemas of a CRD. A CRD comes in as JSON; faults go out.
+//! The API server's rules for the schemas of a CRD. Start at [`VersionSchema::check`].
 //!
 //! CEL expressions are not compiled. Keywords with a value of the wrong JSON type are passed over.
 
@@ -6,46 +6,84 @@ mod defaults;
 mod lists;
 mod numbers;
 mod structure;
+mod values;
 
 use alloc::{format, string::String, vec::Vec};
 
 use serde_json::Value;
 
+pub(crate) use self::numbers::as_int64;
+pub use self::values::check_value;
 use super::Fault;
-use super::node::{self, EMBEDDED, Step, is_set, is_true, list, text};
+use crate::schema::{Constraints, Schema, Step};
 
-/// Finds everything that the server would refuse in the schemas of `crd`.
-#[inline]
-pub fn check_schemas(crd: &Value, texts: &dyn TextRules) -> Vec<Fault> {
-    let mut checker = Checker {
-        texts,
-        version: "",
-        faults: Vec::new(),
-    };
-    for (index, version) in list(&crd["spec"], "versions").iter().enumerate() {
-        checker.version = text(version, "name");
-        let at = format!("/spec/versions/{index}/schema/openAPIV3Schema");
-        let root = &version["schema"]["openAPIV3Schema"];
-        if root.is_object() {
-            checker.root(root, &at, !version["subresources"]["status"].is_null());
-            checker.visit(
-                root,
-                &at,
-                Place {
-                    is_root: true,
-                    ..Place::default()
-                },
-            );
-        } else {
-            checker.refuse(
-                &at,
-                "",
-                "the version has no schema",
-                "give it `schema.openAPIV3Schema`",
-            );
+/// The fields that every resource has, whatever its schema says.
+const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
+
+/// The schema of one version of a CRD.
+pub struct VersionSchema {
+    /// The version's name.
+    pub name: String,
+    /// The JSON pointer of its `openAPIV3Schema` in the CRD.
+    pub at: String,
+    /// Whether the version has the status subresource.
+    pub has_status: bool,
+    /// `None` if the version has no schema.
+    pub root: Option<Schema>,
+}
+
+impl VersionSchema {
+    /// Moves the schemas of all versions out of `crd`, in order.
+    #[inline]
+    pub fn take_all(crd: &mut Value) -> Vec<Self> {
+        let mut all = Vec::new();
+        if let Some(Value::Array(versions)) = crd.pointer_mut("/spec/versions") {
+            for version in versions {
+                let root = version.pointer_mut("/schema/openAPIV3Schema");
+                all.push(Self {
+                    root: root
+                        .filter(|root| root.is_object())
+                        .map(|root| root.take().into()),
+                    name: version["name"].as_str().unwrap_or("").into(),
+                    at: format!("/spec/versions/{}/schema/openAPIV3Schema", all.len()),
+                    has_status: !version["subresources"]["status"].is_null(),
+                });
+            }
+        }
+        all
+    }
+
+    /// Moves the schemas back into the CRD that they came from.
+    #[inline]
+    pub(super) fn put_back(all: Vec<Self>, crd: &mut Value) {
+        for version in all {
+            if let (Some(place), Some(root)) = (crd.pointer_mut(&version.at), version.root) {
+                *place = root.into();
+            }
         }
     }
-    checker.faults
+
+    /// Everything that the server would refuse in the schema.
+    #[inline]
+    pub fn check(&self, texts: &dyn TextRules) -> Vec<Fault> {
+        let mut checker = Checker {
+            texts,
+            version: &self.name,
+            faults: Vec::new(),
+        };
+        if let Some(root) = &self.root {
+            let context = Context {
+                is_root: true,
+                ..Context::default()
+            };
+            checker.root(root, &self.at, self.has_status);
+            checker.visit(root, &self.at, context);
+        } else {
+            let hint = "give it `schema.openAPIV3Schema`";
+            checker.refuse(&self.at, "", "the version has no schema", hint);
+        }
+        checker.faults
+    }
 }
 
 /// The rules that need a regular expression engine, which the runtime does not carry.
@@ -53,11 +91,11 @@ pub trait TextRules {
     /// Why Go cannot compile `pattern`, if it cannot.
     fn pattern_fault(&self, pattern: &str) -> Option<String>;
 
-    /// Why the `pattern` or `format` of `schema` refuses `text`, if one does.
-    fn refusal(&self, schema: &Value, text: &str) -> Option<String>;
+    /// Why the `pattern` or `format` among `constraints` refuses `text`, if one does.
+    fn refusal(&self, constraints: &Constraints, text: &str) -> Option<String>;
 }
 
-/// Knows only the two things that other dialects have and Go's has not.
+/// Finds only look-around and backreferences, which other dialects have and Go's lacks.
 pub(super) struct CommonMistakes;
 
 impl TextRules for CommonMistakes {
@@ -84,14 +122,14 @@ impl TextRules for CommonMistakes {
     }
 
     #[inline]
-    fn refusal(&self, _: &Value, _: &str) -> Option<String> {
+    fn refusal(&self, _: &Constraints, _: &str) -> Option<String> {
         None
     }
 }
 
 /// Where a schema stands, as far as the rules care.
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct Context {
     is_root: bool,
     /// Below `additionalProperties`, where the server does not look at defaults.
     in_map: bool,
@@ -108,32 +146,32 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     #[inline]
-    fn visit(&mut self, node: &Value, at: &str, place: Place) {
-        self.keywords(node, at);
-        self.shape(node, at, place);
-        self.topology(node, at);
-        self.default(node, at, place);
-        self.junctors(node, at, place.is_root.then_some(node));
-        for (step, inner) in node::subschemas(node) {
-            let mut inner_place = Place {
+    fn visit(&mut self, schema: &Schema, at: &str, context: Context) {
+        self.keywords(schema, at);
+        self.shape(schema, at, context);
+        self.map_type(schema, at);
+        self.list_type(schema, at);
+        self.default(schema, at, context);
+        self.junctors(schema, at, context.is_root.then_some(schema));
+        let is_resource = context.is_root || schema.constraints.embedded_resource;
+        for (step, inner) in schema.children() {
+            let mut inside = Context {
                 is_root: false,
-                ..place
+                ..context
             };
             match step {
                 Step::Branch(..) | Step::Not => continue,
-                Step::Property("apiVersion" | "kind" | "metadata")
-                    if place.is_root || is_true(node, EMBEDDED) =>
-                {
-                    inner_place.in_resource_meta = true;
-                    inner_place.forbids_defaults |= place.is_root;
+                Step::Property(name) if is_resource && RESOURCE_FIELDS.contains(&name) => {
+                    inside.in_resource_meta = true;
+                    inside.forbids_defaults |= context.is_root;
                 }
                 Step::Values => {
-                    inner_place.in_map = true;
-                    inner_place.forbids_defaults |= place.in_resource_meta;
+                    inside.in_map = true;
+                    inside.forbids_defaults |= context.in_resource_meta;
                 }
                 Step::Property(_) | Step::Items => {}
             }
-            self.visit(inner, &step.after(at), inner_place);
+            self.visit(inner, &step.after(at), inside);
         }
     }
 
@@ -151,9 +189,9 @@ impl Checker<'_> {
 
     /// Refuses each of `keywords` that is set. `place` ends the sentence "… is not allowed".
     #[inline]
-    fn forbid(&mut self, node: &Value, at: &str, keywords: &[&str], place: &str, hint: &str) {
+    fn forbid(&mut self, schema: &Schema, at: &str, keywords: &[&str], place: &str, hint: &str) {
         for keyword in keywords {
-            if is_set(node, keyword) {
+            if schema.has(keyword) {
                 self.refuse(
                     at,
                     keyword,

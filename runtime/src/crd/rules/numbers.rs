@@ -3,11 +3,10 @@
 use alloc::{format, string::String};
 use core::cmp::Ordering;
 
-use serde_json::{Number, Value};
+use serde_json::Number;
 
-use super::defaults::Verdict;
 use crate::codec::whole;
-use crate::crd::node::is_true;
+use crate::schema::Constraints;
 
 /// 2^63, the first float that an `int64` cannot hold.
 const PAST_INT64: f64 = i64::MAX as f64;
@@ -20,34 +19,41 @@ pub(super) fn is_integer(number: &Number) -> bool {
 
 /// Applies the bounds and `multipleOf`.
 #[inline]
-pub(super) fn admit(node: &Value, number: &Number) -> Verdict {
+pub(super) fn check_bounds(limits: &Constraints, number: &Number) -> Result<(), String> {
     let (integer, float) = (as_int64(number), number.as_f64().unwrap_or(0.0));
-    for (keyword, exclusive, beyond) in [
-        ("minimum", "exclusiveMinimum", Ordering::Less),
-        ("maximum", "exclusiveMaximum", Ordering::Greater),
+    for (keyword, bound, is_exclusive, beyond) in [
+        (
+            "minimum",
+            &limits.minimum,
+            limits.exclusive_minimum,
+            Ordering::Less,
+        ),
+        (
+            "maximum",
+            &limits.maximum,
+            limits.exclusive_maximum,
+            Ordering::Greater,
+        ),
     ] {
-        let Some(bound) = node[keyword].as_f64() else {
+        let Some(bound) = bound.as_ref().and_then(Number::as_f64) else {
             continue;
         };
         let order = match integer {
             Some(integer) => integer.cmp(&cast(bound)),
             None => float.total_cmp(&bound),
         };
-        if order == beyond || (order.is_eq() && is_true(node, exclusive)) {
+        if order == beyond || (order.is_eq() && is_exclusive) {
             let bound = as_read(bound, integer);
-            return Err(format!("` is beyond the `{keyword}` of {bound}"));
+            return Err(format!("is beyond the `{keyword}` of {bound}"));
         }
     }
-    if let Some(factor) = node["multipleOf"].as_f64() {
+    if let Some(factor) = limits.multiple_of.as_ref().and_then(Number::as_f64) {
         let holds = match integer {
             Some(integer) => cast(factor) > 0 && integer % cast(factor) == 0,
             None => is_multiple(float, factor),
         };
         if !holds {
-            return Err(format!(
-                "` is not a multiple of {}",
-                as_read(factor, integer)
-            ));
+            return Err(format!("is not a multiple of {}", as_read(factor, integer)));
         }
     }
     Ok(())
@@ -55,7 +61,7 @@ pub(super) fn admit(node: &Value, number: &Number) -> Verdict {
 
 /// A whole float counts, because `kubectl` sends `1.0` as `1`. It rounds -2^63 out of range.
 #[inline]
-fn as_int64(number: &Number) -> Option<i64> {
+pub(crate) fn as_int64(number: &Number) -> Option<i64> {
     let sent = whole(number.as_f64()?).filter(|integer| *integer != i64::MIN);
     number.as_i64().or(sent)
 }

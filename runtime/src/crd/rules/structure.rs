@@ -3,13 +3,9 @@
 
 use alloc::format;
 
-use serde_json::Value;
-
-use super::{Checker, Place};
-use crate::crd::node::{self, Step, is_set, is_true, list, text};
-use crate::crd::node::{
-    EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE, VALIDATIONS,
-};
+use super::{Checker, Context};
+use crate::schema::{EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE};
+use crate::schema::{Schema, Step, Type, VALIDATIONS};
 
 const UNSUPPORTED: &[&str] = &[
     "$schema",
@@ -50,7 +46,7 @@ const NOT_IN_JUNCTORS: &[&str] = &[
 impl Checker<'_> {
     /// The rules for the top of a version's schema.
     #[inline]
-    pub(super) fn root(&mut self, root: &Value, at: &str, has_status: bool) {
+    pub(super) fn root(&mut self, root: &Schema, at: &str, has_status: bool) {
         let hint = "remove it, or move it to a field such as `spec`";
         self.forbid(
             root,
@@ -72,7 +68,7 @@ impl Checker<'_> {
                 "patternProperties",
                 LIST_KEYS,
             ] {
-                if !root[keyword].is_null() && !is_set(root, keyword) {
+                if !root.constraints.verbatim(keyword).is_null() && !root.has(keyword) {
                     self.refuse(
                         at,
                         keyword,
@@ -82,7 +78,7 @@ impl Checker<'_> {
                 }
             }
         }
-        if !matches!(text(root, "type"), "" | "object") {
+        if root.has("type") && !root.is(Type::Object) {
             self.refuse(
                 at,
                 "type",
@@ -91,23 +87,19 @@ impl Checker<'_> {
             );
         }
 
-        let (metadata, at) = (
-            &root["properties"]["metadata"],
-            Step::Property("metadata").after(at),
-        );
-        let Value::Object(keywords) = metadata else {
+        let Some(metadata) = root.properties.get("metadata") else {
             return;
         };
+        let at = Step::Property("metadata").after(at);
         let hint = "the server owns it; only `name` and `generateName` may be constrained";
-        for keyword in keywords.keys() {
-            if !matches!(&**keyword, "type" | "properties" | "default")
-                && says_more(metadata, keyword)
+        for keyword in metadata.keywords() {
+            if !matches!(keyword, "type" | "properties" | "default") && says_more(metadata, keyword)
             {
                 let cause = format!("`{keyword}` is not allowed on the root's `metadata`");
                 self.refuse(&at, keyword, &cause, hint);
             }
         }
-        for (step, _) in node::subschemas(metadata) {
+        for (step, _) in metadata.children() {
             if matches!(step, Step::Property(name) if name != "name" && name != "generateName") {
                 self.refuse(
                     &step.after(&at),
@@ -121,18 +113,18 @@ impl Checker<'_> {
 
     /// The rules that hold for every schema, wherever it stands.
     #[inline]
-    pub(super) fn keywords(&mut self, node: &Value, at: &str) {
-        self.forbid(node, at, UNSUPPORTED, "in a CRD", "remove it");
+    pub(super) fn keywords(&mut self, schema: &Schema, at: &str) {
+        self.forbid(schema, at, UNSUPPORTED, "in a CRD", "remove it");
         let hint = "inline the schema; where a type contains itself, end the recursion with \
                     `x-kubernetes-preserve-unknown-fields: true`";
-        self.forbid(node, at, &["$ref"], "in a CRD", hint);
+        self.forbid(schema, at, &["$ref"], "in a CRD", hint);
         let hint = "use `x-kubernetes-list-type: set` (marker: `+listType=set`)";
-        self.forbid(node, at, &["uniqueItems"], "in a CRD", hint);
-        if !list(node, "items").is_empty() {
+        self.forbid(schema, at, &["uniqueItems"], "in a CRD", hint);
+        if is_tuple(schema) {
             let hint = "give all items one schema; in Rust, use a struct in place of a tuple";
             self.refuse(at, "", "`items` is a list of schemas", hint);
         }
-        if matches!(node[PRESERVE], Value::Bool(false)) {
+        if *schema.constraints.verbatim(PRESERVE) == false {
             self.refuse(
                 at,
                 PRESERVE,
@@ -140,16 +132,16 @@ impl Checker<'_> {
                 "remove it",
             );
         }
-        if is_set(node, "properties")
-            && is_set(node, "additionalProperties")
-            && !is_true(node, "additionalProperties")
+        if schema.has("properties")
+            && schema.has("additionalProperties")
+            && schema.constraints.allows_additional != Some(true)
         {
             let cause = "`additionalProperties` stands beside `properties`";
             let hint =
                 "remove it: unknown fields are dropped anyway, and a map needs its own field";
             self.refuse(at, "additionalProperties", cause, hint);
         }
-        if let Some(why) = self.texts.pattern_fault(text(node, "pattern")) {
+        if let Some(why) = self.texts.pattern_fault(&schema.constraints.pattern) {
             let hint = "write it in RE2 syntax, or use a rule in `x-kubernetes-validations`";
             self.refuse(
                 at,
@@ -162,59 +154,59 @@ impl Checker<'_> {
 
     /// The rules for a schema that describes a value.
     #[inline]
-    pub(super) fn shape(&mut self, node: &Value, at: &str, place: Place) {
-        let kind = text(node, "type");
-        match kind {
-            "" if is_true(node, INT_OR_STRING) || is_true(node, PRESERVE) => {}
-            // The reference is reported, and is the cause.
-            "" if is_set(node, "$ref") => {}
-            "" => {
+    pub(super) fn shape(&mut self, schema: &Schema, at: &str, context: Context) {
+        let limits = &schema.constraints;
+        let invalid = limits.verbatim("type").as_str().unwrap_or("");
+        match schema.type_ {
+            None if !invalid.is_empty() => {
+                let hint = "use array, boolean, integer, number, object or string; for null, add \
+                            `nullable: true`";
+                self.refuse(at, "type", &format!("`{invalid}` is not a type"), hint);
+            }
+            // A reference is reported by itself, and is the cause of the missing type.
+            None if schema.int_or_string
+                || limits.preserve_unknown_fields
+                || schema.has("$ref") => {}
+            None => {
                 let hint = "give it a `type`, or `x-kubernetes-preserve-unknown-fields: true` to \
                             admit any value (as a `serde_json::Value` needs)";
                 self.refuse(at, "", "the schema has no type", hint);
             }
-            "array" if !node["items"].is_object() && list(node, "items").is_empty() => {
-                self.refuse(
-                    at,
-                    "",
-                    "the array has no `items`",
-                    "give the schema of its items",
-                );
+            Some(Type::Array) if schema.items.is_none() && !is_tuple(schema) => {
+                let hint = "give the schema of its items";
+                self.refuse(at, "", "the array has no `items`", hint);
             }
-            "array" | "boolean" | "integer" | "number" | "object" | "string" => {}
-            _ => {
-                let hint = "use array, boolean, integer, number, object or string; for null, add \
-                            `nullable: true`";
-                self.refuse(at, "type", &format!("`{kind}` is not a type"), hint);
-            }
+            Some(_) => {}
         }
-        if is_true(node, INT_OR_STRING) {
+        if schema.int_or_string {
             let place = "beside `x-kubernetes-int-or-string`";
             self.forbid(
-                node,
+                schema,
                 at,
                 &[PRESERVE, EMBEDDED],
                 place,
                 "keep one of the two",
             );
         }
-        if is_true(node, EMBEDDED) {
-            if kind != "object" || !(is_set(node, "properties") || is_true(node, PRESERVE)) {
+        if limits.embedded_resource {
+            if !schema.is(Type::Object)
+                || !(schema.has("properties") || limits.preserve_unknown_fields)
+            {
                 let cause = "an embedded resource must be an object that keeps some fields";
                 let hint = "give it `type: object`, and `properties` or \
                             `x-kubernetes-preserve-unknown-fields: true`";
                 self.refuse(at, EMBEDDED, cause, hint);
             }
             self.forbid(
-                node,
+                schema,
                 at,
                 &["additionalProperties"],
                 "on an embedded resource",
                 "remove it",
             );
-            if place.in_resource_meta {
+            if context.in_resource_meta {
                 self.forbid(
-                    node,
+                    schema,
                     at,
                     &[EMBEDDED],
                     "in a resource's metadata",
@@ -222,18 +214,19 @@ impl Checker<'_> {
                 );
             }
         }
-        if place.is_root || is_true(node, EMBEDDED) {
-            for (name, kind) in [
-                ("apiVersion", "string"),
-                ("kind", "string"),
-                ("metadata", "object"),
+        if context.is_root || limits.embedded_resource {
+            for (name, type_) in [
+                ("apiVersion", Type::String),
+                ("kind", Type::String),
+                ("metadata", Type::Object),
             ] {
-                if let Some(property) = node["properties"].get(name)
-                    && text(property, "type") != kind
+                if let Some(property) = schema.properties.get(name)
+                    && !property.is(type_)
                 {
                     let cause = format!("a resource's `{name}` has the wrong type");
                     let at = Step::Property(name).after(at);
-                    self.refuse(&at, "type", &cause, &format!("write `type: {kind}`"));
+                    let hint = format!("write `type: {}`", type_.name());
+                    self.refuse(&at, "type", &cause, &hint);
                 }
             }
         }
@@ -242,30 +235,31 @@ impl Checker<'_> {
     /// Checks the `allOf`, `anyOf`, `oneOf` and `not` of a schema that describes a value. For the
     /// root alone, the server also wants what they mention to be `declared` outside them.
     #[inline]
-    pub(super) fn junctors(&mut self, node: &Value, at: &str, declared: Option<&Value>) {
-        for (step, branch) in node::subschemas(node) {
+    pub(super) fn junctors(&mut self, schema: &Schema, at: &str, declared: Option<&Schema>) {
+        for (step, branch) in schema.children() {
             match step {
-                Step::Branch("anyOf", _) if is_int_or_string(node) => {}
+                Step::Branch("anyOf", _) if is_int_or_string(schema) => {}
                 Step::Branch("allOf", 0) => {
-                    self.constraint(branch, &step.after(at), declared, is_int_or_string(branch));
+                    self.branch(branch, &step.after(at), declared, is_int_or_string(branch));
                 }
-                _ if step.is_junctor() => self.constraint(branch, &step.after(at), declared, false),
+                _ if step.is_junctor() => self.branch(branch, &step.after(at), declared, false),
                 _ => {}
             }
         }
     }
 
+    /// Checks a schema that is inside a junctor, at any depth.
     #[inline]
-    fn constraint(&mut self, node: &Value, at: &str, declared: Option<&Value>, skip_any_of: bool) {
-        self.keywords(node, at);
+    fn branch(&mut self, schema: &Schema, at: &str, declared: Option<&Schema>, skip_any_of: bool) {
+        self.keywords(schema, at);
         let place = "inside `allOf`, `anyOf`, `oneOf` or `not`";
         let hint =
             "say it outside, on the field; in Rust, give all variants of an enum one JSON type";
-        self.forbid(node, at, NOT_IN_JUNCTORS, place, hint);
-        if !matches!(node["additionalProperties"], Value::Bool(false)) {
-            self.forbid(node, at, &["additionalProperties"], place, hint);
+        self.forbid(schema, at, NOT_IN_JUNCTORS, place, hint);
+        if schema.constraints.allows_additional != Some(false) {
+            self.forbid(schema, at, &["additionalProperties"], place, hint);
         }
-        for (step, inner) in node::subschemas(node) {
+        for (step, inner) in schema.children() {
             let at = step.after(at);
             let declared = match (step, declared) {
                 (Step::Values, _) => continue,
@@ -275,15 +269,15 @@ impl Checker<'_> {
                     self.refuse(&at, "", &cause, "constrain it outside, on the field");
                     continue;
                 }
-                (Step::Property(name), Some(outer)) => Some(&outer["properties"][name]),
-                (Step::Items, Some(outer)) => Some(&outer["items"]),
-                _ => declared,
+                (Step::Property(name), Some(outer)) => Some(outer.properties.get(name)),
+                (Step::Items, Some(outer)) => Some(outer.items.as_deref()),
+                _ => declared.map(Some),
             };
-            if let Some(Value::Null) = declared {
+            if let Some(None) = declared {
                 let cause = format!("the field is only mentioned {place}");
                 self.refuse(&at, "", &cause, "declare it outside too, with its type");
             } else {
-                self.constraint(inner, &at, declared, false);
+                self.branch(inner, &at, declared.flatten(), false);
             }
         }
     }
@@ -291,35 +285,38 @@ impl Checker<'_> {
 
 /// Whether `anyOf` is exactly integer, then string: the one place where a branch may have a type.
 #[inline]
-fn is_int_or_string(node: &Value) -> bool {
-    match list(node, "anyOf") {
-        [first, second] => is_only_type(first, "integer") && is_only_type(second, "string"),
+fn is_int_or_string(schema: &Schema) -> bool {
+    match schema.constraints.any_of.as_slice() {
+        [first, second] => is_only_type(first, Type::Integer) && is_only_type(second, Type::String),
         _ => false,
     }
 }
 
 #[inline]
-fn is_only_type(node: &Value, kind: &str) -> bool {
-    let Value::Object(keywords) = node else {
-        return false;
+fn is_only_type(schema: &Schema, type_: Type) -> bool {
+    let is_harmless = |keyword: &str| match keyword {
+        "type" => true,
+        "additionalProperties" => schema.constraints.allows_additional == Some(false),
+        _ => !says_more(schema, keyword),
     };
-    for keyword in keywords.keys() {
-        let is_harmless =
-            keyword == "additionalProperties" && matches!(node[&**keyword], Value::Bool(false));
-        if keyword != "type" && !is_harmless && says_more(node, keyword) {
-            return false;
-        }
-    }
-    text(node, "type") == kind
+    schema.is(type_) && schema.keywords().into_iter().all(is_harmless)
+}
+
+/// Whether `items` is a list of schemas.
+#[inline]
+fn is_tuple(schema: &Schema) -> bool {
+    let items = schema.constraints.verbatim("items").as_array();
+    items.is_some_and(|items| !items.is_empty())
 }
 
 /// Whether a keyword makes a schema differ from a bare one, where the server compares the two.
 #[inline]
-fn says_more(node: &Value, keyword: &str) -> bool {
+fn says_more(schema: &Schema, keyword: &str) -> bool {
     match keyword {
         "example" | "externalDocs" => false,
-        "required" | "properties" | LIST_KEYS | PRESERVE => !node[keyword].is_null(),
-        "items" => node[keyword].is_object() || is_set(node, keyword),
-        _ => is_set(node, keyword),
+        "required" | "properties" | LIST_KEYS | PRESERVE => {
+            schema.has(keyword) || !schema.constraints.verbatim(keyword).is_null()
+        }
+        _ => schema.has(keyword),
     }
 }

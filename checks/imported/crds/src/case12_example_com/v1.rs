@@ -61,7 +61,9 @@ impl ::kube_core::CustomResourceExt for Widget {
 
 #[derive(Clone, Default)]
 pub struct WidgetSpec {
+    /// Default: `5`.
     pub limit: Option<Option<i64>>,
+    /// Default: `"Slow"`.
     pub mode: Option<widget::spec::Mode>,
     pub overrides: Option<BTreeMap<String, Option<String>>>,
     pub owner: Option<String>,

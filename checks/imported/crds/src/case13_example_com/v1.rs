@@ -59,11 +59,17 @@ impl ::kube_core::CustomResourceExt for Widget {
 #[derive(Clone, Default)]
 pub struct WidgetSpec {
     pub answer: Option<widget::spec::Answer>,
+    /// Default: `"12:30"`.
     pub clock: Option<String>,
+    /// Default: `"2025-03-04"`.
     pub day: Option<String>,
+    /// Default: `true`.
     pub enabled: Option<bool>,
+    /// Minimum: 1. Maximum: 1000.
     pub few: Option<i64>,
+    /// Default: `420`.
     pub file_mode: Option<i64>,
+    /// Maximum: 1000.
     pub many: Option<i64>,
     pub n: Option<i64>,
     pub sign: Option<widget::spec::Sign>,

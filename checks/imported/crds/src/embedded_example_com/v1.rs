@@ -85,15 +85,20 @@ pub struct GadgetSpec {
     pub env_from: Option<EnvFromSource>,
     pub manifest: Option<gadget::spec::Manifest>,
     pub mask: Option<i64>,
+    /// Length: at most 20.
     pub note: Option<String>,
     pub primary: Option<gadget::spec::Primary>,
     pub ratio: Option<Number>,
     pub resources: Option<ResourceRequirements>,
     pub seen_at: Option<Time>,
     /// Which gadgets are peers.
+    ///
+    /// Map type: atomic.
     pub selector: Option<LabelSelector>,
+    /// Pattern: `^[0-9.]+([KMGTPE]i|[mkMG])?$`.
     pub size: Option<Quantity>,
     pub standby: Option<gadget::spec::Primary>,
+    /// Minimum: 0. Maximum: 100.
     pub weight: Option<i32>,
 }
 kubesmith::record!(
@@ -103,6 +108,7 @@ kubesmith::record!(
 
 #[derive(Clone, Default)]
 pub struct GadgetStatus {
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<Condition>>,
     pub lax_conditions: Option<Vec<gadget::status::LaxConditions>>,
     pub rich_conditions: Option<Vec<gadget::status::RichConditions>>,
@@ -175,6 +181,7 @@ pub mod gadget {
         #[derive(Clone, Default)]
         pub struct LaxConditions {
             pub last_transition_time: Option<Time>,
+            /// Length: at most 32768.
             pub message: Option<String>,
             pub observed_generation: Option<i64>,
             pub reason: Option<String>,
@@ -188,6 +195,7 @@ pub mod gadget {
         #[derive(Clone, Default)]
         pub struct RichConditions {
             pub last_transition_time: Time,
+            /// Length: at most 32768.
             pub message: String,
             pub observed_generation: Option<i64>,
             pub reason: String,

@@ -9,7 +9,8 @@ pub fn animal() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "Animal",
         description: "",
-        rust_names: "Animal id mother sort tags",
+        rust_name: "Animal",
+        rust_fields: &["id", "mother", "sort", "tags"],
         wire_names: &["id", "mother", "sort", "tags"],
         fields: Fields::Rows(
             &[
@@ -31,10 +32,8 @@ pub fn animal() -> &'static Descriptor<'static> {
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -42,38 +41,45 @@ pub fn cage() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "Cage",
         description: "",
-        rust_names: "Cage floor keeper opened pets selector taint unknown_fields",
+        rust_name: "Cage",
+        rust_fields: &[
+            "floor",
+            "keeper",
+            "opened",
+            "pets",
+            "selector",
+            "taint",
+            "unknown_fields",
+        ],
         wire_names: &["floor", "keeper", "opened", "pets", "selector", "taint"],
         fields: Fields::Rows(
             &[
                 Row::Named("floor", shape, ""),
                 Row::Named("keeper", toleration, ""),
                 Row::Optional("opened", Shape::Time, ""),
-                Row::Optional("pets", Shape::Map(Element::Named(Link::Getter(pet))), ""),
                 Row::Optional(
+                    "pets",
+                    Shape::Map(Element::Named(DescriptorRef::Getter(pet))),
+                    "",
+                ),
+                Row::Named(
                     "selector",
-                    Shape::Named(
-                        Link::Getter(
-                            Link::getter::<
-                                ::k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector,
-                            >,
-                        ),
-                    ),
+                    DescriptorRef::getter::<
+                        ::k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector,
+                    >,
                     "",
                 ),
                 Row::Named("taint", taint, ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            extra: Some(
-                &Node {
-                    shape: Shape::Int64,
-                    ..Node::BLANK
-                },
-            ),
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        extra: Some(
+            &Node {
+                shape: Shape::Int64,
+                ..Node::BLANK
+            },
+        ),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -81,7 +87,8 @@ pub fn cat() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "Cat",
         description: "",
-        rust_names: "Cat id mood mother sort tags",
+        rust_name: "Cat",
+        rust_fields: &["id", "mood", "mother", "sort", "tags"],
         wire_names: &["id", "mood", "mother", "sort", "tags"],
         fields: Fields::Rows(
             &[
@@ -104,10 +111,8 @@ pub fn cat() -> &'static Descriptor<'static> {
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -115,15 +120,14 @@ pub fn cat_mood() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "Cat.mood",
         description: "",
-        rust_names: "CatMood",
+        rust_name: "CatMood",
+        rust_fields: &[],
         wire_names: &["calm", "cross"],
         fields: Fields::Rows(&[]),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            keywords: "{\"enum\":[\"calm\",\"cross\"]}",
-            body: Body::Enum,
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        body: Body::Enum,
+        constraints: &[Constraint::Enum(&[Literal::Str("calm"), Literal::Str("cross")])],
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -131,7 +135,8 @@ pub fn dog() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "Dog",
         description: "",
-        rust_names: "Dog id mother sort tags weight",
+        rust_name: "Dog",
+        rust_fields: &["id", "mother", "sort", "tags", "weight"],
         wire_names: &["id", "mother", "sort", "tags", "weight"],
         fields: Fields::Rows(
             &[
@@ -154,10 +159,8 @@ pub fn dog() -> &'static Descriptor<'static> {
                 Row::Optional("weight", Shape::Number, ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -165,7 +168,8 @@ pub fn endless() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "Endless",
         description: "",
-        rust_names: "Endless next",
+        rust_name: "Endless",
+        rust_fields: &["next"],
         wire_names: &["next"],
         fields: Fields::Rows(
             &[
@@ -173,7 +177,7 @@ pub fn endless() -> &'static Descriptor<'static> {
                     &Field {
                         name: "next",
                         node: Node {
-                            shape: Shape::Named(Link::Getter(endless)),
+                            shape: Shape::Named(DescriptorRef::Getter(endless)),
                             ..Node::BLANK
                         },
                         required: true,
@@ -182,10 +186,8 @@ pub fn endless() -> &'static Descriptor<'static> {
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -193,22 +195,21 @@ pub fn pet() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "Pet",
         description: "",
-        rust_names: "Pet Cat Dog Unrecognized",
+        rust_name: "Pet",
+        rust_fields: &["Cat", "Dog", "Unrecognized"],
         wire_names: &[],
         fields: Fields::Rows(
             &[
-                Row::Required("cat", Shape::Named(Link::Getter(cat)), ""),
-                Row::Required("dog", Shape::Named(Link::Getter(dog)), ""),
+                Row::Required("cat", Shape::Named(DescriptorRef::Getter(cat)), ""),
+                Row::Required("dog", Shape::Named(DescriptorRef::Getter(dog)), ""),
                 Row::Required("Unrecognized", Shape::Any, ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            body: Body::Union {
-                discriminator: "sort",
-            },
-            ..Rules::BLANK
+        origin: Origin::OpenApi,
+        body: Body::Union {
+            discriminator: "sort",
         },
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -216,28 +217,27 @@ pub fn shape() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "Shape",
         description: "",
-        rust_names: "Shape Variant1 Variant2 Unrecognized",
+        rust_name: "Shape",
+        rust_fields: &["Variant1", "Variant2", "Unrecognized"],
         wire_names: &[],
         fields: Fields::Rows(
             &[
                 Row::Required(
                     "variant1",
-                    Shape::Named(Link::Getter(shape_variant1)),
+                    Shape::Named(DescriptorRef::Getter(shape_variant1)),
                     "",
                 ),
                 Row::Required(
                     "variant2",
-                    Shape::Named(Link::Getter(shape_variant2)),
+                    Shape::Named(DescriptorRef::Getter(shape_variant2)),
                     "",
                 ),
                 Row::Required("Unrecognized", Shape::Any, ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            body: Body::Union { discriminator: "" },
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        body: Body::Union { discriminator: "" },
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -245,13 +245,12 @@ pub fn shape_variant1() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "Shape.variant1",
         description: "",
-        rust_names: "ShapeVariant1 radius",
+        rust_name: "ShapeVariant1",
+        rust_fields: &["radius"],
         wire_names: &["radius"],
         fields: Fields::Rows(&[Row::Required("radius", Shape::Int64, "")]),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -259,13 +258,12 @@ pub fn shape_variant2() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "Shape.variant2",
         description: "",
-        rust_names: "ShapeVariant2 side",
+        rust_name: "ShapeVariant2",
+        rust_fields: &["side"],
         wire_names: &["side"],
         fields: Fields::Rows(&[Row::Required("side", Shape::Int64, "")]),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -273,18 +271,17 @@ pub fn sum() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "Sum",
         description: "",
-        rust_names: "Sum left right",
+        rust_name: "Sum",
+        rust_fields: &["left", "right"],
         wire_names: &["left", "right"],
         fields: Fields::Rows(
             &[
-                Row::Required("left", Shape::Named(Link::Getter(term)), ""),
-                Row::Required("right", Shape::Named(Link::Getter(term)), ""),
+                Row::Required("left", Shape::Named(DescriptorRef::Getter(term)), ""),
+                Row::Required("right", Shape::Named(DescriptorRef::Getter(term)), ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -292,20 +289,19 @@ pub fn term() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "Term",
         description: "",
-        rust_names: "Term Sum Integer String",
+        rust_name: "Term",
+        rust_fields: &["Sum", "Integer", "String"],
         wire_names: &[],
         fields: Fields::Rows(
             &[
-                Row::Required("Sum", Shape::Named(Link::Getter(sum)), ""),
+                Row::Required("Sum", Shape::Named(DescriptorRef::Getter(sum)), ""),
                 Row::Required("Integer", Shape::Int64, ""),
-                Row::Required("String", Shape::String, ""),
+                Row::RequiredText("String", ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            body: Body::Union { discriminator: "" },
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        body: Body::Union { discriminator: "" },
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -313,15 +309,20 @@ pub fn tree() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "Tree",
         description: "",
-        rust_names: "Tree Map",
+        rust_name: "Tree",
+        rust_fields: &["Map"],
         wire_names: &[],
         fields: Fields::Rows(
-            &[Row::Required("Map", Shape::Map(Element::Named(Link::Getter(tree))), "")],
+            &[
+                Row::Required(
+                    "Map",
+                    Shape::Map(Element::Named(DescriptorRef::Getter(tree))),
+                    "",
+                ),
+            ],
         ),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            body: Body::Union { discriminator: "" },
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        body: Body::Union { discriminator: "" },
+        ..Descriptor::BLANK
     }
 }

@@ -8,7 +8,8 @@ pub fn cactus() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case10.example.com.v2beta1.Cactus",
         description: "",
-        rust_names: "Cactus metadata spec",
+        rust_name: "Cactus",
+        rust_fields: &["metadata", "spec"],
         wire_names: &["metadata", "spec", "apiVersion", "kind"],
         fields: Fields::Rows(
             &[
@@ -17,8 +18,8 @@ pub fn cactus() -> &'static Descriptor<'static> {
                         name: "metadata",
                         node: Node {
                             shape: Shape::Named(
-                                Link::Getter(
-                                    Link::getter::<
+                                DescriptorRef::Getter(
+                                    DescriptorRef::getter::<
                                         ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
                                     >,
                                 ),
@@ -29,17 +30,19 @@ pub fn cactus() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Omissible("spec", Shape::Named(Link::Getter(cactus_spec)), ""),
+                Row::Omissible(
+                    "spec",
+                    Shape::Named(DescriptorRef::Getter(cactus_spec)),
+                    "",
+                ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            type_meta: Some(TypeMeta {
-                api_version: "case10.example.com/v2beta1",
-                kind: "Cactus",
-            }),
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        type_meta: Some(TypeMeta {
+            api_version: "case10.example.com/v2beta1",
+            kind: "Cactus",
+        }),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -47,7 +50,8 @@ pub fn cactus_spec() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case10.example.com.v2beta1.Cactus.spec",
         description: "",
-        rust_names: "CactusSpec shape size",
+        rust_name: "CactusSpec",
+        rust_fields: &["shape", "size"],
         wire_names: &["shape", "size"],
         fields: Fields::Rows(
             &[
@@ -55,9 +59,7 @@ pub fn cactus_spec() -> &'static Descriptor<'static> {
                 Row::Omissible("size", Shape::Int64, ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
     }
 }

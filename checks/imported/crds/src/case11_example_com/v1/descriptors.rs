@@ -8,7 +8,8 @@ pub fn widget() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case11.example.com.v1.Widget",
         description: "",
-        rust_names: "Widget metadata spec",
+        rust_name: "Widget",
+        rust_fields: &["metadata", "spec"],
         wire_names: &["metadata", "spec", "apiVersion", "kind"],
         fields: Fields::Rows(
             &[
@@ -17,8 +18,8 @@ pub fn widget() -> &'static Descriptor<'static> {
                         name: "metadata",
                         node: Node {
                             shape: Shape::Named(
-                                Link::Getter(
-                                    Link::getter::<
+                                DescriptorRef::Getter(
+                                    DescriptorRef::getter::<
                                         ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
                                     >,
                                 ),
@@ -29,17 +30,19 @@ pub fn widget() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Omissible("spec", Shape::Named(Link::Getter(widget_spec)), ""),
+                Row::Omissible(
+                    "spec",
+                    Shape::Named(DescriptorRef::Getter(widget_spec)),
+                    "",
+                ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            type_meta: Some(TypeMeta {
-                api_version: "case11.example.com/v1",
-                kind: "Widget",
-            }),
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        type_meta: Some(TypeMeta {
+            api_version: "case11.example.com/v1",
+            kind: "Widget",
+        }),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -47,7 +50,8 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case11.example.com.v1.Widget.spec",
         description: "",
-        rust_names: "WidgetSpec blank controls fenced indented marks slash",
+        rust_name: "WidgetSpec",
+        rust_fields: &["blank", "controls", "fenced", "indented", "marks", "slash"],
         wire_names: &["blank", "controls", "fenced", "indented", "marks", "slash"],
         fields: Fields::Rows(
             &[
@@ -56,7 +60,9 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                         name: "blank",
                         node: Node {
                             shape: Shape::String,
-                            keywords: "{\"description\":\"\"}",
+                            constraints: &[
+                                Constraint::Verbatim("description", Literal::Str("")),
+                            ],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -85,9 +91,7 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                 Row::Omissible("slash", Shape::String, "/ begins with a slash"),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
     }
 }

@@ -8,7 +8,8 @@ pub fn widget() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case12.example.com.v1.Widget",
         description: "",
-        rust_names: "Widget metadata spec",
+        rust_name: "Widget",
+        rust_fields: &["metadata", "spec"],
         wire_names: &["metadata", "spec", "apiVersion", "kind"],
         fields: Fields::Rows(
             &[
@@ -17,8 +18,8 @@ pub fn widget() -> &'static Descriptor<'static> {
                         name: "metadata",
                         node: Node {
                             shape: Shape::Named(
-                                Link::Getter(
-                                    Link::getter::<
+                                DescriptorRef::Getter(
+                                    DescriptorRef::getter::<
                                         ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
                                     >,
                                 ),
@@ -29,17 +30,19 @@ pub fn widget() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Omissible("spec", Shape::Named(Link::Getter(widget_spec)), ""),
+                Row::Omissible(
+                    "spec",
+                    Shape::Named(DescriptorRef::Getter(widget_spec)),
+                    "",
+                ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            type_meta: Some(TypeMeta {
-                api_version: "case12.example.com/v1",
-                kind: "Widget",
-            }),
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        type_meta: Some(TypeMeta {
+            api_version: "case12.example.com/v1",
+            kind: "Widget",
+        }),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -47,7 +50,17 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case12.example.com.v1.Widget.spec",
         description: "",
-        rust_names: "WidgetSpec limit mode overrides owner port seen_at slots tone",
+        rust_name: "WidgetSpec",
+        rust_fields: &[
+            "limit",
+            "mode",
+            "overrides",
+            "owner",
+            "port",
+            "seen_at",
+            "slots",
+            "tone",
+        ],
         wire_names: &[
             "limit",
             "mode",
@@ -66,7 +79,7 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                         node: Node {
                             shape: Shape::Int64,
                             nullable: true,
-                            keywords: "{\"default\":5}",
+                            constraints: &[Constraint::Default(Literal::Int(5))],
                             ..Node::BLANK
                         },
                         storage: Storage::OptionalNullable,
@@ -77,8 +90,8 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                     &Field {
                         name: "mode",
                         node: Node {
-                            shape: Shape::Named(Link::Getter(widget_spec_mode)),
-                            keywords: "{\"default\":\"Slow\"}",
+                            shape: Shape::Named(DescriptorRef::Getter(widget_spec_mode)),
+                            constraints: &[Constraint::Default(Literal::Str("Slow"))],
                             ..Node::BLANK
                         },
                         required: true,
@@ -118,7 +131,7 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                         node: Node {
                             shape: Shape::Time,
                             nullable: true,
-                            keywords: "{\"format\":\"date-time\"}",
+                            constraints: &[Constraint::Format("date-time")],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -141,11 +154,14 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                 Row::Named("tone", widget_spec_tone, ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            keywords: "{\"required\":[\"owner\",\"mode\"]}",
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        constraints: &[
+            Constraint::Verbatim(
+                "required",
+                Literal::List(&[Literal::Str("owner"), Literal::Str("mode")]),
+            ),
+        ],
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -153,15 +169,14 @@ pub fn widget_spec_mode() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case12.example.com.v1.Widget.spec.mode",
         description: "",
-        rust_names: "Mode",
+        rust_name: "Mode",
+        rust_fields: &[],
         wire_names: &["Fast", "Slow"],
         fields: Fields::Rows(&[]),
-        rules: &Rules {
-            origin: Origin::Crd,
-            keywords: "{\"enum\":[\"Fast\",\"Slow\"]}",
-            body: Body::Enum,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        body: Body::Enum,
+        constraints: &[Constraint::Enum(&[Literal::Str("Fast"), Literal::Str("Slow")])],
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -169,14 +184,15 @@ pub fn widget_spec_tone() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case12.example.com.v1.Widget.spec.tone",
         description: "",
-        rust_names: "Tone",
+        rust_name: "Tone",
+        rust_fields: &[],
         wire_names: &["Low", "High"],
         fields: Fields::Rows(&[]),
-        rules: &Rules {
-            origin: Origin::Crd,
-            keywords: "{\"enum\":[\"Low\",\"High\",null]}",
-            body: Body::Enum,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        body: Body::Enum,
+        constraints: &[
+            Constraint::Enum(&[Literal::Str("Low"), Literal::Str("High"), Literal::Null]),
+        ],
+        ..Descriptor::BLANK
     }
 }

@@ -8,7 +8,8 @@ pub fn widget() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case13.example.com.v1.Widget",
         description: "",
-        rust_names: "Widget metadata spec",
+        rust_name: "Widget",
+        rust_fields: &["metadata", "spec"],
         wire_names: &["metadata", "spec", "apiVersion", "kind"],
         fields: Fields::Rows(
             &[
@@ -17,8 +18,8 @@ pub fn widget() -> &'static Descriptor<'static> {
                         name: "metadata",
                         node: Node {
                             shape: Shape::Named(
-                                Link::Getter(
-                                    Link::getter::<
+                                DescriptorRef::Getter(
+                                    DescriptorRef::getter::<
                                         ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
                                     >,
                                 ),
@@ -29,17 +30,19 @@ pub fn widget() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Omissible("spec", Shape::Named(Link::Getter(widget_spec)), ""),
+                Row::Omissible(
+                    "spec",
+                    Shape::Named(DescriptorRef::Getter(widget_spec)),
+                    "",
+                ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            type_meta: Some(TypeMeta {
-                api_version: "case13.example.com/v1",
-                kind: "Widget",
-            }),
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        type_meta: Some(TypeMeta {
+            api_version: "case13.example.com/v1",
+            kind: "Widget",
+        }),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -47,7 +50,20 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case13.example.com.v1.Widget.spec",
         description: "",
-        rust_names: "WidgetSpec answer clock day enabled few file_mode many n sign true_ x",
+        rust_name: "WidgetSpec",
+        rust_fields: &[
+            "answer",
+            "clock",
+            "day",
+            "enabled",
+            "few",
+            "file_mode",
+            "many",
+            "n",
+            "sign",
+            "true_",
+            "x",
+        ],
         wire_names: &[
             "answer",
             "clock",
@@ -65,7 +81,7 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
             &[
                 Row::Omissible(
                     "answer",
-                    Shape::Named(Link::Getter(widget_spec_answer)),
+                    Shape::Named(DescriptorRef::Getter(widget_spec_answer)),
                     "",
                 ),
                 Row::Whole(
@@ -73,7 +89,7 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                         name: "clock",
                         node: Node {
                             shape: Shape::String,
-                            keywords: "{\"default\":\"12:30\"}",
+                            constraints: &[Constraint::Default(Literal::Str("12:30"))],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -84,7 +100,9 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                         name: "day",
                         node: Node {
                             shape: Shape::String,
-                            keywords: "{\"default\":\"2025-03-04\"}",
+                            constraints: &[
+                                Constraint::Default(Literal::Str("2025-03-04")),
+                            ],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -95,7 +113,7 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                         name: "enabled",
                         node: Node {
                             shape: Shape::Bool,
-                            keywords: "{\"default\":true}",
+                            constraints: &[Constraint::Default(Literal::Bool(true))],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -106,7 +124,10 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                         name: "few",
                         node: Node {
                             shape: Shape::Int64,
-                            keywords: "{\"maximum\":1000,\"minimum\":1}",
+                            constraints: &[
+                                Constraint::Minimum(Number::Int(1)),
+                                Constraint::Maximum(Number::Int(1000)),
+                            ],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -117,7 +138,7 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                         name: "fileMode",
                         node: Node {
                             shape: Shape::Int64,
-                            keywords: "{\"default\":420}",
+                            constraints: &[Constraint::Default(Literal::Int(420))],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -128,22 +149,24 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                         name: "many",
                         node: Node {
                             shape: Shape::Int64,
-                            keywords: "{\"maximum\":1000}",
+                            constraints: &[Constraint::Maximum(Number::Int(1000))],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
                     },
                 ),
                 Row::Omissible("n", Shape::Int64, ""),
-                Row::Omissible("sign", Shape::Named(Link::Getter(widget_spec_sign)), ""),
+                Row::Omissible(
+                    "sign",
+                    Shape::Named(DescriptorRef::Getter(widget_spec_sign)),
+                    "",
+                ),
                 Row::Omissible("true", Shape::Int64, ""),
                 Row::Omissible("x", Shape::Int64, ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -151,15 +174,26 @@ pub fn widget_spec_answer() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case13.example.com.v1.Widget.spec.answer",
         description: "",
-        rust_names: "Answer",
+        rust_name: "Answer",
+        rust_fields: &[],
         wire_names: &["yes", "no", "on", "off", "y", "null", "~"],
         fields: Fields::Rows(&[]),
-        rules: &Rules {
-            origin: Origin::Crd,
-            keywords: "{\"enum\":[\"yes\",\"no\",\"on\",\"off\",\"y\",\"null\",\"~\"]}",
-            body: Body::Enum,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        body: Body::Enum,
+        constraints: &[
+            Constraint::Enum(
+                &[
+                    Literal::Str("yes"),
+                    Literal::Str("no"),
+                    Literal::Str("on"),
+                    Literal::Str("off"),
+                    Literal::Str("y"),
+                    Literal::Str("null"),
+                    Literal::Str("~"),
+                ],
+            ),
+        ],
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -167,14 +201,13 @@ pub fn widget_spec_sign() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case13.example.com.v1.Widget.spec.sign",
         description: "",
-        rust_names: "Sign",
+        rust_name: "Sign",
+        rust_fields: &[],
         wire_names: &["=", "=~"],
         fields: Fields::Rows(&[]),
-        rules: &Rules {
-            origin: Origin::Crd,
-            keywords: "{\"enum\":[\"=\",\"=~\"]}",
-            body: Body::Enum,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        body: Body::Enum,
+        constraints: &[Constraint::Enum(&[Literal::Str("="), Literal::Str("=~")])],
+        ..Descriptor::BLANK
     }
 }

@@ -8,7 +8,8 @@ pub fn widget() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case1.example.com.v1.Widget",
         description: "",
-        rust_names: "Widget metadata spec",
+        rust_name: "Widget",
+        rust_fields: &["metadata", "spec"],
         wire_names: &["metadata", "spec", "apiVersion", "kind"],
         fields: Fields::Rows(
             &[
@@ -17,8 +18,8 @@ pub fn widget() -> &'static Descriptor<'static> {
                         name: "metadata",
                         node: Node {
                             shape: Shape::Named(
-                                Link::Getter(
-                                    Link::getter::<
+                                DescriptorRef::Getter(
+                                    DescriptorRef::getter::<
                                         ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
                                     >,
                                 ),
@@ -29,17 +30,19 @@ pub fn widget() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Omissible("spec", Shape::Named(Link::Getter(widget_spec)), ""),
+                Row::Omissible(
+                    "spec",
+                    Shape::Named(DescriptorRef::Getter(widget_spec)),
+                    "",
+                ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            type_meta: Some(TypeMeta {
-                api_version: "case1.example.com/v1",
-                kind: "Widget",
-            }),
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        type_meta: Some(TypeMeta {
+            api_version: "case1.example.com/v1",
+            kind: "Widget",
+        }),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -47,7 +50,17 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case1.example.com.v1.Widget.spec",
         description: "",
-        rust_names: "WidgetSpec awkward code confirmed operators ratio repeated size spellings",
+        rust_name: "WidgetSpec",
+        rust_fields: &[
+            "awkward",
+            "code",
+            "confirmed",
+            "operators",
+            "ratio",
+            "repeated",
+            "size",
+            "spellings",
+        ],
         wire_names: &[
             "awkward",
             "code",
@@ -63,7 +76,7 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                 Row::Omissible(
                     "awkward",
                     Shape::List(
-                        Element::Named(Link::Getter(widget_spec_awkward)),
+                        Element::Named(DescriptorRef::Getter(widget_spec_awkward)),
                         ListType::Unmarked,
                     ),
                     "",
@@ -73,7 +86,11 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                         name: "code",
                         node: Node {
                             shape: Shape::Int64,
-                            keywords: "{\"enum\":[-1,0,301]}",
+                            constraints: &[
+                                Constraint::Enum(
+                                    &[Literal::Int(-1), Literal::Int(0), Literal::Int(301)],
+                                ),
+                            ],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -84,7 +101,7 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                         name: "confirmed",
                         node: Node {
                             shape: Shape::Bool,
-                            keywords: "{\"enum\":[true]}",
+                            constraints: &[Constraint::Enum(&[Literal::Bool(true)])],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -93,7 +110,7 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                 Row::Omissible(
                     "operators",
                     Shape::List(
-                        Element::Named(Link::Getter(widget_spec_operators)),
+                        Element::Named(DescriptorRef::Getter(widget_spec_operators)),
                         ListType::Unmarked,
                     ),
                     "",
@@ -103,7 +120,11 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                         name: "ratio",
                         node: Node {
                             shape: Shape::Number,
-                            keywords: "{\"enum\":[0.5,1.5]}",
+                            constraints: &[
+                                Constraint::Enum(
+                                    &[Literal::Float(0.5), Literal::Float(1.5)],
+                                ),
+                            ],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -111,7 +132,7 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                 ),
                 Row::Omissible(
                     "repeated",
-                    Shape::Named(Link::Getter(widget_spec_repeated)),
+                    Shape::Named(DescriptorRef::Getter(widget_spec_repeated)),
                     "",
                 ),
                 Row::Whole(
@@ -119,7 +140,11 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                         name: "size",
                         node: Node {
                             shape: Shape::IntOrString,
-                            keywords: "{\"enum\":[1,\"1\",\"auto\"]}",
+                            constraints: &[
+                                Constraint::Enum(
+                                    &[Literal::Int(1), Literal::Str("1"), Literal::Str("auto")],
+                                ),
+                            ],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -128,17 +153,15 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                 Row::Omissible(
                     "spellings",
                     Shape::List(
-                        Element::Named(Link::Getter(widget_spec_spellings)),
+                        Element::Named(DescriptorRef::Getter(widget_spec_spellings)),
                         ListType::Unmarked,
                     ),
                     "",
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -146,7 +169,8 @@ pub fn widget_spec_awkward() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case1.example.com.v1.Widget.spec.awkward",
         description: "",
-        rust_names: "Awkward",
+        rust_name: "Awkward",
+        rust_fields: &[],
         wire_names: &[
             "",
             "1.2",
@@ -159,12 +183,24 @@ pub fn widget_spec_awkward() -> &'static Descriptor<'static> {
             "größe",
         ],
         fields: Fields::Rows(&[]),
-        rules: &Rules {
-            origin: Origin::Crd,
-            keywords: "{\"enum\":[\"\",\"1.2\",\"12\",\"3des\",\"Self\",\"self\",\"a/b\",\"two words\",\"größe\"]}",
-            body: Body::Enum,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        body: Body::Enum,
+        constraints: &[
+            Constraint::Enum(
+                &[
+                    Literal::Str(""),
+                    Literal::Str("1.2"),
+                    Literal::Str("12"),
+                    Literal::Str("3des"),
+                    Literal::Str("Self"),
+                    Literal::Str("self"),
+                    Literal::Str("a/b"),
+                    Literal::Str("two words"),
+                    Literal::Str("größe"),
+                ],
+            ),
+        ],
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -172,15 +208,26 @@ pub fn widget_spec_operators() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case1.example.com.v1.Widget.spec.operators",
         description: "",
-        rust_names: "Operators",
+        rust_name: "Operators",
+        rust_fields: &[],
         wire_names: &["=", "!=", "=~", "!~", "*", "<", ">"],
         fields: Fields::Rows(&[]),
-        rules: &Rules {
-            origin: Origin::Crd,
-            keywords: "{\"enum\":[\"=\",\"!=\",\"=~\",\"!~\",\"*\",\"<\",\">\"]}",
-            body: Body::Enum,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        body: Body::Enum,
+        constraints: &[
+            Constraint::Enum(
+                &[
+                    Literal::Str("="),
+                    Literal::Str("!="),
+                    Literal::Str("=~"),
+                    Literal::Str("!~"),
+                    Literal::Str("*"),
+                    Literal::Str("<"),
+                    Literal::Str(">"),
+                ],
+            ),
+        ],
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -188,15 +235,18 @@ pub fn widget_spec_repeated() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case1.example.com.v1.Widget.spec.repeated",
         description: "",
-        rust_names: "Repeated",
+        rust_name: "Repeated",
+        rust_fields: &[],
         wire_names: &["left", "right"],
         fields: Fields::Rows(&[]),
-        rules: &Rules {
-            origin: Origin::Crd,
-            keywords: "{\"enum\":[\"left\",\"right\",\"left\"]}",
-            body: Body::Enum,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        body: Body::Enum,
+        constraints: &[
+            Constraint::Enum(
+                &[Literal::Str("left"), Literal::Str("right"), Literal::Str("left")],
+            ),
+        ],
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -204,14 +254,24 @@ pub fn widget_spec_spellings() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case1.example.com.v1.Widget.spec.spellings",
         description: "",
-        rust_names: "Spellings",
+        rust_name: "Spellings",
+        rust_fields: &[],
         wire_names: &["keep", "Keep", "KEEP", "keep-all", "keep_all", "KeepAll"],
         fields: Fields::Rows(&[]),
-        rules: &Rules {
-            origin: Origin::Crd,
-            keywords: "{\"enum\":[\"keep\",\"Keep\",\"KEEP\",\"keep-all\",\"keep_all\",\"KeepAll\"]}",
-            body: Body::Enum,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        body: Body::Enum,
+        constraints: &[
+            Constraint::Enum(
+                &[
+                    Literal::Str("keep"),
+                    Literal::Str("Keep"),
+                    Literal::Str("KEEP"),
+                    Literal::Str("keep-all"),
+                    Literal::Str("keep_all"),
+                    Literal::Str("KeepAll"),
+                ],
+            ),
+        ],
+        ..Descriptor::BLANK
     }
 }

@@ -8,7 +8,8 @@ pub fn widget() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case2.example.com.v1.Widget",
         description: "",
-        rust_names: "Widget metadata spec",
+        rust_name: "Widget",
+        rust_fields: &["metadata", "spec"],
         wire_names: &["metadata", "spec", "apiVersion", "kind"],
         fields: Fields::Rows(
             &[
@@ -17,8 +18,8 @@ pub fn widget() -> &'static Descriptor<'static> {
                         name: "metadata",
                         node: Node {
                             shape: Shape::Named(
-                                Link::Getter(
-                                    Link::getter::<
+                                DescriptorRef::Getter(
+                                    DescriptorRef::getter::<
                                         ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
                                     >,
                                 ),
@@ -29,17 +30,19 @@ pub fn widget() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Omissible("spec", Shape::Named(Link::Getter(widget_spec)), ""),
+                Row::Omissible(
+                    "spec",
+                    Shape::Named(DescriptorRef::Getter(widget_spec)),
+                    "",
+                ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            type_meta: Some(TypeMeta {
-                api_version: "case2.example.com/v1",
-                kind: "Widget",
-            }),
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        type_meta: Some(TypeMeta {
+            api_version: "case2.example.com/v1",
+            kind: "Widget",
+        }),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -47,7 +50,30 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case2.example.com.v1.Widget.spec",
         description: "",
-        rust_names: "WidgetSpec ref_ n2fa retry_count_pascal self_pascal underscore async_ crate_ example_com_zone gen_ gr_e pod_ips pod_ips_camel retry_count_kebab retry_count retry_count_snake say_hi self_ super_ two_words type_ type_snake",
+        rust_name: "WidgetSpec",
+        rust_fields: &[
+            "ref_",
+            "n2fa",
+            "retry_count_pascal",
+            "self_pascal",
+            "underscore",
+            "async_",
+            "crate_",
+            "example_com_zone",
+            "gen_",
+            "gr_e",
+            "pod_ips",
+            "pod_ips_camel",
+            "retry_count_kebab",
+            "retry_count",
+            "retry_count_snake",
+            "say_hi",
+            "self_",
+            "super_",
+            "two_words",
+            "type_",
+            "type_snake",
+        ],
         wire_names: &[
             "$ref",
             "2fa",
@@ -96,9 +122,7 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                 Row::Omissible("type_", Shape::Int64, ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
     }
 }

@@ -8,7 +8,8 @@ pub fn widget() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case4.example.com.v1.Widget",
         description: "",
-        rust_names: "Widget metadata spec status",
+        rust_name: "Widget",
+        rust_fields: &["metadata", "spec", "status"],
         wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
         fields: Fields::Rows(
             &[
@@ -17,8 +18,8 @@ pub fn widget() -> &'static Descriptor<'static> {
                         name: "metadata",
                         node: Node {
                             shape: Shape::Named(
-                                Link::Getter(
-                                    Link::getter::<
+                                DescriptorRef::Getter(
+                                    DescriptorRef::getter::<
                                         ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
                                     >,
                                 ),
@@ -29,13 +30,17 @@ pub fn widget() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Omissible("spec", Shape::Named(Link::Getter(widget_spec)), ""),
+                Row::Omissible(
+                    "spec",
+                    Shape::Named(DescriptorRef::Getter(widget_spec)),
+                    "",
+                ),
                 Row::Whole(
                     &Field {
                         name: "status",
                         node: Node {
                             shape: Shape::Object,
-                            keywords: "{\"x-kubernetes-preserve-unknown-fields\":true}",
+                            constraints: &[Constraint::PreserveUnknownFields],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -43,14 +48,12 @@ pub fn widget() -> &'static Descriptor<'static> {
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            type_meta: Some(TypeMeta {
-                api_version: "case4.example.com/v1",
-                kind: "Widget",
-            }),
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        type_meta: Some(TypeMeta {
+            api_version: "case4.example.com/v1",
+            kind: "Widget",
+        }),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -58,7 +61,16 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case4.example.com.v1.Widget.spec",
         description: "",
-        rust_names: "WidgetSpec anything extra marker name template values unknown_fields",
+        rust_name: "WidgetSpec",
+        rust_fields: &[
+            "anything",
+            "extra",
+            "marker",
+            "name",
+            "template",
+            "values",
+            "unknown_fields",
+        ],
         wire_names: &["anything", "extra", "marker", "name", "template", "values"],
         fields: Fields::Rows(
             &[
@@ -67,7 +79,7 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                         name: "anything",
                         node: Node {
                             shape: Shape::Any,
-                            keywords: "{\"x-kubernetes-preserve-unknown-fields\":true}",
+                            constraints: &[Constraint::PreserveUnknownFields],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -81,7 +93,10 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                         name: "template",
                         node: Node {
                             shape: Shape::Object,
-                            keywords: "{\"x-kubernetes-embedded-resource\":true,\"x-kubernetes-preserve-unknown-fields\":true}",
+                            constraints: &[
+                                Constraint::PreserveUnknownFields,
+                                Constraint::EmbeddedResource,
+                            ],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -93,7 +108,7 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                         Element::Node(
                             &Node {
                                 shape: Shape::Any,
-                                keywords: "{\"x-kubernetes-preserve-unknown-fields\":true}",
+                                constraints: &[Constraint::PreserveUnknownFields],
                                 ..Node::BLANK
                             },
                         ),
@@ -103,16 +118,14 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            keywords: "{\"x-kubernetes-preserve-unknown-fields\":true}",
-            extra: Some(
-                &Node {
-                    shape: Shape::Any,
-                    ..Node::BLANK
-                },
-            ),
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        extra: Some(
+            &Node {
+                shape: Shape::Any,
+                ..Node::BLANK
+            },
+        ),
+        constraints: &[Constraint::PreserveUnknownFields],
+        ..Descriptor::BLANK
     }
 }

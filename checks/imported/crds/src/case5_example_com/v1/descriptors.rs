@@ -8,7 +8,8 @@ pub fn widget() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case5.example.com.v1.Widget",
         description: "",
-        rust_names: "Widget metadata driver parameters status",
+        rust_name: "Widget",
+        rust_fields: &["metadata", "driver", "parameters", "status"],
         wire_names: &[
             "metadata",
             "driver",
@@ -24,8 +25,8 @@ pub fn widget() -> &'static Descriptor<'static> {
                         name: "metadata",
                         node: Node {
                             shape: Shape::Named(
-                                Link::Getter(
-                                    Link::getter::<
+                                DescriptorRef::Getter(
+                                    DescriptorRef::getter::<
                                         ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
                                     >,
                                 ),
@@ -41,14 +42,29 @@ pub fn widget() -> &'static Descriptor<'static> {
                 Row::Omissible("status", Shape::String, ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            keywords: "{\"properties\":{\"apiVersion\":{\"type\":\"string\"},\"kind\":{\"type\":\"string\"},\"metadata\":{\"type\":\"object\"}}}",
-            type_meta: Some(TypeMeta {
-                api_version: "case5.example.com/v1",
-                kind: "Widget",
-            }),
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        type_meta: Some(TypeMeta {
+            api_version: "case5.example.com/v1",
+            kind: "Widget",
+        }),
+        constraints: &[
+            Constraint::Verbatim(
+                "properties",
+                Literal::Object(
+                    &[
+                        (
+                            "apiVersion",
+                            Literal::Object(&[("type", Literal::Str("string"))]),
+                        ),
+                        ("kind", Literal::Object(&[("type", Literal::Str("string"))])),
+                        (
+                            "metadata",
+                            Literal::Object(&[("type", Literal::Str("object"))]),
+                        ),
+                    ],
+                ),
+            ),
+        ],
+        ..Descriptor::BLANK
     }
 }

@@ -8,7 +8,8 @@ pub fn widget() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case9.example.com.v1.Widget",
         description: "",
-        rust_names: "Widget metadata spec",
+        rust_name: "Widget",
+        rust_fields: &["metadata", "spec"],
         wire_names: &["metadata", "spec", "apiVersion", "kind"],
         fields: Fields::Rows(
             &[
@@ -17,8 +18,8 @@ pub fn widget() -> &'static Descriptor<'static> {
                         name: "metadata",
                         node: Node {
                             shape: Shape::Named(
-                                Link::Getter(
-                                    Link::getter::<
+                                DescriptorRef::Getter(
+                                    DescriptorRef::getter::<
                                         ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
                                     >,
                                 ),
@@ -29,17 +30,19 @@ pub fn widget() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Omissible("spec", Shape::Named(Link::Getter(widget_spec)), ""),
+                Row::Omissible(
+                    "spec",
+                    Shape::Named(DescriptorRef::Getter(widget_spec)),
+                    "",
+                ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            type_meta: Some(TypeMeta {
-                api_version: "case9.example.com/v1",
-                kind: "Widget",
-            }),
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        type_meta: Some(TypeMeta {
+            api_version: "case9.example.com/v1",
+            kind: "Widget",
+        }),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -47,22 +50,25 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case9.example.com.v1.Widget.spec",
         description: "",
-        rust_names: "WidgetSpec pace source",
+        rust_name: "WidgetSpec",
+        rust_fields: &["pace", "source"],
         wire_names: &["pace", "source"],
         fields: Fields::Rows(
             &[
-                Row::Omissible("pace", Shape::Named(Link::Getter(widget_spec_pace)), ""),
+                Row::Omissible(
+                    "pace",
+                    Shape::Named(DescriptorRef::Getter(widget_spec_pace)),
+                    "",
+                ),
                 Row::Omissible(
                     "source",
-                    Shape::Named(Link::Getter(widget_spec_source)),
+                    Shape::Named(DescriptorRef::Getter(widget_spec_source)),
                     "",
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -70,7 +76,8 @@ pub fn widget_spec_pace() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case9.example.com.v1.Widget.spec.pace",
         description: "",
-        rust_names: "Pace burst fixed",
+        rust_name: "Pace",
+        rust_fields: &["burst", "fixed"],
         wire_names: &["burst", "fixed"],
         fields: Fields::Rows(
             &[
@@ -78,11 +85,47 @@ pub fn widget_spec_pace() -> &'static Descriptor<'static> {
                 Row::Omissible("fixed", Shape::Int64, ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            keywords: "{\"oneOf\":[{\"not\":{\"anyOf\":[{\"required\":[\"fixed\"]},{\"required\":[\"burst\"]}]}},{\"required\":[\"fixed\"]},{\"required\":[\"burst\"]}]}",
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        constraints: &[
+            Constraint::Verbatim(
+                "oneOf",
+                Literal::List(
+                    &[
+                        Literal::Object(
+                            &[
+                                (
+                                    "not",
+                                    Literal::Object(
+                                        &[
+                                            (
+                                                "anyOf",
+                                                Literal::List(
+                                                    &[
+                                                        Literal::Object(
+                                                            &[("required", Literal::List(&[Literal::Str("fixed")]))],
+                                                        ),
+                                                        Literal::Object(
+                                                            &[("required", Literal::List(&[Literal::Str("burst")]))],
+                                                        ),
+                                                    ],
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                            ],
+                        ),
+                        Literal::Object(
+                            &[("required", Literal::List(&[Literal::Str("fixed")]))],
+                        ),
+                        Literal::Object(
+                            &[("required", Literal::List(&[Literal::Str("burst")]))],
+                        ),
+                    ],
+                ),
+            ),
+        ],
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -90,7 +133,8 @@ pub fn widget_spec_source() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case9.example.com.v1.Widget.spec.source",
         description: "",
-        rust_names: "Source host inline name port",
+        rust_name: "Source",
+        rust_fields: &["host", "inline", "name", "port"],
         wire_names: &["host", "inline", "name", "port"],
         fields: Fields::Rows(
             &[
@@ -100,10 +144,27 @@ pub fn widget_spec_source() -> &'static Descriptor<'static> {
                 Row::Omissible("port", Shape::Int64, ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            keywords: "{\"oneOf\":[{\"required\":[\"inline\"]},{\"required\":[\"host\",\"port\"]}]}",
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        constraints: &[
+            Constraint::Verbatim(
+                "oneOf",
+                Literal::List(
+                    &[
+                        Literal::Object(
+                            &[("required", Literal::List(&[Literal::Str("inline")]))],
+                        ),
+                        Literal::Object(
+                            &[
+                                (
+                                    "required",
+                                    Literal::List(&[Literal::Str("host"), Literal::Str("port")]),
+                                ),
+                            ],
+                        ),
+                    ],
+                ),
+            ),
+        ],
+        ..Descriptor::BLANK
     }
 }

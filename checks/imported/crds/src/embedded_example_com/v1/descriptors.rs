@@ -8,7 +8,8 @@ pub fn gadget() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "embedded.example.com.v1.Gadget",
         description: "",
-        rust_names: "Gadget metadata spec status",
+        rust_name: "Gadget",
+        rust_fields: &["metadata", "spec", "status"],
         wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
         fields: Fields::Rows(
             &[
@@ -17,8 +18,8 @@ pub fn gadget() -> &'static Descriptor<'static> {
                         name: "metadata",
                         node: Node {
                             shape: Shape::Named(
-                                Link::Getter(
-                                    Link::getter::<
+                                DescriptorRef::Getter(
+                                    DescriptorRef::getter::<
                                         ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
                                     >,
                                 ),
@@ -29,18 +30,24 @@ pub fn gadget() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Required("spec", Shape::Named(Link::Getter(gadget_spec)), ""),
-                Row::Omissible("status", Shape::Named(Link::Getter(gadget_status)), ""),
+                Row::Required(
+                    "spec",
+                    Shape::Named(DescriptorRef::Getter(gadget_spec)),
+                    "",
+                ),
+                Row::Omissible(
+                    "status",
+                    Shape::Named(DescriptorRef::Getter(gadget_status)),
+                    "",
+                ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            type_meta: Some(TypeMeta {
-                api_version: "embedded.example.com/v1",
-                kind: "Gadget",
-            }),
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        type_meta: Some(TypeMeta {
+            api_version: "embedded.example.com/v1",
+            kind: "Gadget",
+        }),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -48,7 +55,21 @@ pub fn gadget_spec() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "embedded.example.com.v1.Gadget.spec",
         description: "",
-        rust_names: "GadgetSpec env_from manifest mask note primary ratio resources seen_at selector size standby weight",
+        rust_name: "GadgetSpec",
+        rust_fields: &[
+            "env_from",
+            "manifest",
+            "mask",
+            "note",
+            "primary",
+            "ratio",
+            "resources",
+            "seen_at",
+            "selector",
+            "size",
+            "standby",
+            "weight",
+        ],
         wire_names: &[
             "envFrom",
             "manifest",
@@ -67,12 +88,12 @@ pub fn gadget_spec() -> &'static Descriptor<'static> {
             &[
                 Row::Omissible(
                     "envFrom",
-                    Shape::Named(Link::Getter(gadget_spec_env_from)),
+                    Shape::Named(DescriptorRef::Getter(gadget_spec_env_from)),
                     "",
                 ),
                 Row::Omissible(
                     "manifest",
-                    Shape::Named(Link::Getter(gadget_spec_manifest)),
+                    Shape::Named(DescriptorRef::Getter(gadget_spec_manifest)),
                     "",
                 ),
                 Row::Whole(
@@ -80,7 +101,7 @@ pub fn gadget_spec() -> &'static Descriptor<'static> {
                         name: "mask",
                         node: Node {
                             shape: Shape::Int32,
-                            keywords: "{\"format\":\"int32\"}",
+                            constraints: &[Constraint::Format("int32")],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -91,7 +112,7 @@ pub fn gadget_spec() -> &'static Descriptor<'static> {
                         name: "note",
                         node: Node {
                             shape: Shape::String,
-                            keywords: "{\"maxLength\":20}",
+                            constraints: &[Constraint::MaxLength(20)],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -99,13 +120,13 @@ pub fn gadget_spec() -> &'static Descriptor<'static> {
                 ),
                 Row::Omissible(
                     "primary",
-                    Shape::Named(Link::Getter(gadget_spec_primary)),
+                    Shape::Named(DescriptorRef::Getter(gadget_spec_primary)),
                     "",
                 ),
                 Row::Omissible("ratio", Shape::Number, ""),
                 Row::Omissible(
                     "resources",
-                    Shape::Named(Link::Getter(gadget_spec_resources)),
+                    Shape::Named(DescriptorRef::Getter(gadget_spec_resources)),
                     "",
                 ),
                 Row::Whole(
@@ -113,7 +134,7 @@ pub fn gadget_spec() -> &'static Descriptor<'static> {
                         name: "seenAt",
                         node: Node {
                             shape: Shape::Time,
-                            keywords: "{\"format\":\"date-time\"}",
+                            constraints: &[Constraint::Format("date-time")],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -121,7 +142,7 @@ pub fn gadget_spec() -> &'static Descriptor<'static> {
                 ),
                 Row::Omissible(
                     "selector",
-                    Shape::Named(Link::Getter(gadget_spec_selector)),
+                    Shape::Named(DescriptorRef::Getter(gadget_spec_selector)),
                     "Which gadgets are peers.",
                 ),
                 Row::Whole(
@@ -129,7 +150,18 @@ pub fn gadget_spec() -> &'static Descriptor<'static> {
                         name: "size",
                         node: Node {
                             shape: Shape::Quantity,
-                            keywords: "{\"anyOf\":[{\"type\":\"integer\"},{\"type\":\"string\"}],\"pattern\":\"^[0-9.]+([KMGTPE]i|[mkMG])?$\"}",
+                            constraints: &[
+                                Constraint::Pattern("^[0-9.]+([KMGTPE]i|[mkMG])?$"),
+                                Constraint::Verbatim(
+                                    "anyOf",
+                                    Literal::List(
+                                        &[
+                                            Literal::Object(&[("type", Literal::Str("integer"))]),
+                                            Literal::Object(&[("type", Literal::Str("string"))]),
+                                        ],
+                                    ),
+                                ),
+                            ],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -137,7 +169,7 @@ pub fn gadget_spec() -> &'static Descriptor<'static> {
                 ),
                 Row::Omissible(
                     "standby",
-                    Shape::Named(Link::Getter(gadget_spec_primary)),
+                    Shape::Named(DescriptorRef::Getter(gadget_spec_primary)),
                     "",
                 ),
                 Row::Whole(
@@ -145,7 +177,11 @@ pub fn gadget_spec() -> &'static Descriptor<'static> {
                         name: "weight",
                         node: Node {
                             shape: Shape::Int32,
-                            keywords: "{\"format\":\"int32\",\"maximum\":100,\"minimum\":0}",
+                            constraints: &[
+                                Constraint::Format("int32"),
+                                Constraint::Minimum(Number::Int(0)),
+                                Constraint::Maximum(Number::Int(100)),
+                            ],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -153,11 +189,20 @@ pub fn gadget_spec() -> &'static Descriptor<'static> {
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            keywords: "{\"x-kubernetes-validations\":[{\"message\":\"no x\",\"rule\":\"!has(self.note) || self.note != 'x'\"}]}",
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        constraints: &[
+            Constraint::Rule(
+                &Rule {
+                    rule: "!has(self.note) || self.note != 'x'",
+                    message: Some("no x"),
+                    message_expression: None,
+                    reason: None,
+                    field_path: None,
+                    optional_old_self: None,
+                },
+            ),
+        ],
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -165,27 +210,30 @@ pub fn gadget_spec_env_from() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "embedded.example.com.v1.Gadget.spec.envFrom",
         description: "",
-        rust_names: "EnvFrom",
+        rust_name: "EnvFrom",
+        rust_fields: &[],
         wire_names: &["configMapRef", "prefix", "secretRef"],
         fields: Fields::Rows(
             &[
                 Row::Omissible(
                     "configMapRef",
-                    Shape::Named(Link::Getter(gadget_spec_env_from_config_map_ref)),
+                    Shape::Named(
+                        DescriptorRef::Getter(gadget_spec_env_from_config_map_ref),
+                    ),
                     "",
                 ),
                 Row::Omissible("prefix", Shape::String, ""),
                 Row::Omissible(
                     "secretRef",
-                    Shape::Named(Link::Getter(gadget_spec_env_from_config_map_ref)),
+                    Shape::Named(
+                        DescriptorRef::Getter(gadget_spec_env_from_config_map_ref),
+                    ),
                     "",
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -193,7 +241,8 @@ pub fn gadget_spec_env_from_config_map_ref() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "embedded.example.com.v1.Gadget.spec.envFrom.configMapRef",
         description: "",
-        rust_names: "",
+        rust_name: "",
+        rust_fields: &[],
         wire_names: &["name", "optional"],
         fields: Fields::Rows(
             &[
@@ -202,7 +251,7 @@ pub fn gadget_spec_env_from_config_map_ref() -> &'static Descriptor<'static> {
                         name: "name",
                         node: Node {
                             shape: Shape::String,
-                            keywords: "{\"default\":\"\"}",
+                            constraints: &[Constraint::Default(Literal::Str(""))],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -211,10 +260,8 @@ pub fn gadget_spec_env_from_config_map_ref() -> &'static Descriptor<'static> {
                 Row::Omissible("optional", Shape::Bool, ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -222,29 +269,28 @@ pub fn gadget_spec_manifest() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "embedded.example.com.v1.Gadget.spec.manifest",
         description: "",
-        rust_names: "Manifest metadata size unknown_fields",
+        rust_name: "Manifest",
+        rust_fields: &["metadata", "size", "unknown_fields"],
         wire_names: &["metadata", "size"],
         fields: Fields::Rows(
             &[
                 Row::Omissible(
                     "metadata",
-                    Shape::Named(Link::Getter(gadget_spec_manifest_metadata)),
+                    Shape::Named(DescriptorRef::Getter(gadget_spec_manifest_metadata)),
                     "",
                 ),
                 Row::Omissible("size", Shape::Int64, ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            keywords: "{\"x-kubernetes-embedded-resource\":true}",
-            extra: Some(
-                &Node {
-                    shape: Shape::Any,
-                    ..Node::BLANK
-                },
-            ),
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        extra: Some(
+            &Node {
+                shape: Shape::Any,
+                ..Node::BLANK
+            },
+        ),
+        constraints: &[Constraint::EmbeddedResource],
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -252,19 +298,18 @@ pub fn gadget_spec_manifest_metadata() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "embedded.example.com.v1.Gadget.spec.manifest.metadata",
         description: "",
-        rust_names: "Metadata name unknown_fields",
+        rust_name: "Metadata",
+        rust_fields: &["name", "unknown_fields"],
         wire_names: &["name"],
         fields: Fields::Rows(&[Row::Omissible("name", Shape::String, "")]),
-        rules: &Rules {
-            origin: Origin::Crd,
-            extra: Some(
-                &Node {
-                    shape: Shape::Any,
-                    ..Node::BLANK
-                },
-            ),
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        extra: Some(
+            &Node {
+                shape: Shape::Any,
+                ..Node::BLANK
+            },
+        ),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -272,7 +317,8 @@ pub fn gadget_spec_primary() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "embedded.example.com.v1.Gadget.spec.primary",
         description: "",
-        rust_names: "Primary host port",
+        rust_name: "Primary",
+        rust_fields: &["host", "port"],
         wire_names: &["host", "port"],
         fields: Fields::Rows(
             &[
@@ -280,11 +326,38 @@ pub fn gadget_spec_primary() -> &'static Descriptor<'static> {
                 Row::Omissible("port", Shape::IntOrString, ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            keywords: "{\"oneOf\":[{\"required\":[\"host\"]},{\"properties\":{\"port\":{\"enum\":[80]}},\"required\":[\"port\"]}]}",
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        constraints: &[
+            Constraint::Verbatim(
+                "oneOf",
+                Literal::List(
+                    &[
+                        Literal::Object(
+                            &[("required", Literal::List(&[Literal::Str("host")]))],
+                        ),
+                        Literal::Object(
+                            &[
+                                (
+                                    "properties",
+                                    Literal::Object(
+                                        &[
+                                            (
+                                                "port",
+                                                Literal::Object(
+                                                    &[("enum", Literal::List(&[Literal::Int(80)]))],
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                                ("required", Literal::List(&[Literal::Str("port")])),
+                            ],
+                        ),
+                    ],
+                ),
+            ),
+        ],
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -292,7 +365,8 @@ pub fn gadget_spec_resources() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "embedded.example.com.v1.Gadget.spec.resources",
         description: "",
-        rust_names: "Resources",
+        rust_name: "Resources",
+        rust_fields: &[],
         wire_names: &["limits", "requests"],
         fields: Fields::Rows(
             &[
@@ -302,7 +376,18 @@ pub fn gadget_spec_resources() -> &'static Descriptor<'static> {
                         Element::Node(
                             &Node {
                                 shape: Shape::Quantity,
-                                keywords: "{\"anyOf\":[{\"type\":\"integer\"},{\"type\":\"string\"}],\"pattern\":\"^[0-9.]+([KMGTPE]i|[mkMG])?$\"}",
+                                constraints: &[
+                                    Constraint::Pattern("^[0-9.]+([KMGTPE]i|[mkMG])?$"),
+                                    Constraint::Verbatim(
+                                        "anyOf",
+                                        Literal::List(
+                                            &[
+                                                Literal::Object(&[("type", Literal::Str("integer"))]),
+                                                Literal::Object(&[("type", Literal::Str("string"))]),
+                                            ],
+                                        ),
+                                    ),
+                                ],
                                 ..Node::BLANK
                             },
                         ),
@@ -315,7 +400,18 @@ pub fn gadget_spec_resources() -> &'static Descriptor<'static> {
                         Element::Node(
                             &Node {
                                 shape: Shape::Quantity,
-                                keywords: "{\"anyOf\":[{\"type\":\"integer\"},{\"type\":\"string\"}],\"pattern\":\"^[0-9.]+([KMGTPE]i|[mkMG])?$\"}",
+                                constraints: &[
+                                    Constraint::Pattern("^[0-9.]+([KMGTPE]i|[mkMG])?$"),
+                                    Constraint::Verbatim(
+                                        "anyOf",
+                                        Literal::List(
+                                            &[
+                                                Literal::Object(&[("type", Literal::Str("integer"))]),
+                                                Literal::Object(&[("type", Literal::Str("string"))]),
+                                            ],
+                                        ),
+                                    ),
+                                ],
                                 ..Node::BLANK
                             },
                         ),
@@ -324,10 +420,8 @@ pub fn gadget_spec_resources() -> &'static Descriptor<'static> {
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -335,7 +429,8 @@ pub fn gadget_spec_selector() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "embedded.example.com.v1.Gadget.spec.selector",
         description: "Which gadgets are peers.",
-        rust_names: "Selector",
+        rust_name: "Selector",
+        rust_fields: &[],
         wire_names: &["matchExpressions", "matchLabels"],
         fields: Fields::Rows(
             &[
@@ -343,7 +438,7 @@ pub fn gadget_spec_selector() -> &'static Descriptor<'static> {
                     "matchExpressions",
                     Shape::List(
                         Element::Named(
-                            Link::Getter(gadget_spec_selector_match_expressions),
+                            DescriptorRef::Getter(gadget_spec_selector_match_expressions),
                         ),
                         ListType::Unmarked,
                     ),
@@ -354,7 +449,7 @@ pub fn gadget_spec_selector() -> &'static Descriptor<'static> {
                         name: "matchLabels",
                         node: Node {
                             shape: Shape::STRING_MAP,
-                            keywords: "{\"maxProperties\":8}",
+                            constraints: &[Constraint::MaxProperties(8)],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -362,11 +457,9 @@ pub fn gadget_spec_selector() -> &'static Descriptor<'static> {
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            map_type: Some(MapType::Atomic),
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        map_type: Some(MapType::Atomic),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -374,7 +467,8 @@ pub fn gadget_spec_selector_match_expressions() -> &'static Descriptor<'static> 
     &Descriptor {
         name: "embedded.example.com.v1.Gadget.spec.selector.matchExpressions",
         description: "",
-        rust_names: "",
+        rust_name: "",
+        rust_fields: &[],
         wire_names: &["key", "operator", "values"],
         fields: Fields::Rows(
             &[
@@ -382,7 +476,9 @@ pub fn gadget_spec_selector_match_expressions() -> &'static Descriptor<'static> 
                 Row::Required(
                     "operator",
                     Shape::Named(
-                        Link::Getter(gadget_spec_selector_match_expressions_operator),
+                        DescriptorRef::Getter(
+                            gadget_spec_selector_match_expressions_operator,
+                        ),
                     ),
                     "",
                 ),
@@ -401,11 +497,14 @@ pub fn gadget_spec_selector_match_expressions() -> &'static Descriptor<'static> 
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            keywords: "{\"required\":[\"operator\",\"key\"]}",
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        constraints: &[
+            Constraint::Verbatim(
+                "required",
+                Literal::List(&[Literal::Str("operator"), Literal::Str("key")]),
+            ),
+        ],
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -415,15 +514,14 @@ pub fn gadget_spec_selector_match_expressions_operator() -> &'static Descriptor<
     &Descriptor {
         name: "embedded.example.com.v1.Gadget.spec.selector.matchExpressions.operator",
         description: "",
-        rust_names: "",
+        rust_name: "",
+        rust_fields: &[],
         wire_names: &["In", "NotIn"],
         fields: Fields::Rows(&[]),
-        rules: &Rules {
-            origin: Origin::Crd,
-            keywords: "{\"enum\":[\"In\",\"NotIn\"]}",
-            body: Body::Enum,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        body: Body::Enum,
+        constraints: &[Constraint::Enum(&[Literal::Str("In"), Literal::Str("NotIn")])],
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -431,14 +529,15 @@ pub fn gadget_status() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "embedded.example.com.v1.Gadget.status",
         description: "",
-        rust_names: "GadgetStatus conditions lax_conditions rich_conditions",
+        rust_name: "GadgetStatus",
+        rust_fields: &["conditions", "lax_conditions", "rich_conditions"],
         wire_names: &["conditions", "laxConditions", "richConditions"],
         fields: Fields::Rows(
             &[
                 Row::Omissible(
                     "conditions",
                     Shape::List(
-                        Element::Named(Link::Getter(gadget_status_conditions)),
+                        Element::Named(DescriptorRef::Getter(gadget_status_conditions)),
                         ListType::Map(&[Key { name: "type", default: None }]),
                     ),
                     "",
@@ -446,7 +545,9 @@ pub fn gadget_status() -> &'static Descriptor<'static> {
                 Row::Omissible(
                     "laxConditions",
                     Shape::List(
-                        Element::Named(Link::Getter(gadget_status_lax_conditions)),
+                        Element::Named(
+                            DescriptorRef::Getter(gadget_status_lax_conditions),
+                        ),
                         ListType::Unmarked,
                     ),
                     "",
@@ -454,17 +555,17 @@ pub fn gadget_status() -> &'static Descriptor<'static> {
                 Row::Omissible(
                     "richConditions",
                     Shape::List(
-                        Element::Named(Link::Getter(gadget_status_rich_conditions)),
+                        Element::Named(
+                            DescriptorRef::Getter(gadget_status_rich_conditions),
+                        ),
                         ListType::Unmarked,
                     ),
                     "",
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -472,7 +573,8 @@ pub fn gadget_status_conditions() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "embedded.example.com.v1.Gadget.status.conditions",
         description: "",
-        rust_names: "Conditions",
+        rust_name: "Conditions",
+        rust_fields: &[],
         wire_names: &[
             "lastTransitionTime",
             "message",
@@ -488,7 +590,7 @@ pub fn gadget_status_conditions() -> &'static Descriptor<'static> {
                         name: "lastTransitionTime",
                         node: Node {
                             shape: Shape::Time,
-                            keywords: "{\"format\":\"date-time\"}",
+                            constraints: &[Constraint::Format("date-time")],
                             ..Node::BLANK
                         },
                         required: true,
@@ -501,7 +603,7 @@ pub fn gadget_status_conditions() -> &'static Descriptor<'static> {
                         name: "message",
                         node: Node {
                             shape: Shape::String,
-                            keywords: "{\"maxLength\":32768}",
+                            constraints: &[Constraint::MaxLength(32768)],
                             ..Node::BLANK
                         },
                         required: true,
@@ -514,7 +616,7 @@ pub fn gadget_status_conditions() -> &'static Descriptor<'static> {
                         name: "observedGeneration",
                         node: Node {
                             shape: Shape::Int64,
-                            keywords: "{\"format\":\"int64\"}",
+                            constraints: &[Constraint::Format("int64")],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -523,16 +625,14 @@ pub fn gadget_status_conditions() -> &'static Descriptor<'static> {
                 Row::RequiredText("reason", ""),
                 Row::Required(
                     "status",
-                    Shape::Named(Link::Getter(gadget_status_conditions_status)),
+                    Shape::Named(DescriptorRef::Getter(gadget_status_conditions_status)),
                     "",
                 ),
                 Row::RequiredText("type", ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -540,15 +640,18 @@ pub fn gadget_status_conditions_status() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "embedded.example.com.v1.Gadget.status.conditions.status",
         description: "",
-        rust_names: "",
+        rust_name: "",
+        rust_fields: &[],
         wire_names: &["True", "False", "Unknown"],
         fields: Fields::Rows(&[]),
-        rules: &Rules {
-            origin: Origin::Crd,
-            keywords: "{\"enum\":[\"True\",\"False\",\"Unknown\"]}",
-            body: Body::Enum,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        body: Body::Enum,
+        constraints: &[
+            Constraint::Enum(
+                &[Literal::Str("True"), Literal::Str("False"), Literal::Str("Unknown")],
+            ),
+        ],
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -556,7 +659,15 @@ pub fn gadget_status_lax_conditions() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "embedded.example.com.v1.Gadget.status.laxConditions",
         description: "",
-        rust_names: "LaxConditions last_transition_time message observed_generation reason status type_",
+        rust_name: "LaxConditions",
+        rust_fields: &[
+            "last_transition_time",
+            "message",
+            "observed_generation",
+            "reason",
+            "status",
+            "type_",
+        ],
         wire_names: &[
             "lastTransitionTime",
             "message",
@@ -572,7 +683,7 @@ pub fn gadget_status_lax_conditions() -> &'static Descriptor<'static> {
                         name: "lastTransitionTime",
                         node: Node {
                             shape: Shape::Time,
-                            keywords: "{\"format\":\"date-time\"}",
+                            constraints: &[Constraint::Format("date-time")],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -583,7 +694,7 @@ pub fn gadget_status_lax_conditions() -> &'static Descriptor<'static> {
                         name: "message",
                         node: Node {
                             shape: Shape::String,
-                            keywords: "{\"maxLength\":32768}",
+                            constraints: &[Constraint::MaxLength(32768)],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -594,7 +705,7 @@ pub fn gadget_status_lax_conditions() -> &'static Descriptor<'static> {
                         name: "observedGeneration",
                         node: Node {
                             shape: Shape::Int64,
-                            keywords: "{\"format\":\"int64\"}",
+                            constraints: &[Constraint::Format("int64")],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -603,16 +714,16 @@ pub fn gadget_status_lax_conditions() -> &'static Descriptor<'static> {
                 Row::Omissible("reason", Shape::String, ""),
                 Row::Required(
                     "status",
-                    Shape::Named(Link::Getter(gadget_status_lax_conditions_status)),
+                    Shape::Named(
+                        DescriptorRef::Getter(gadget_status_lax_conditions_status),
+                    ),
                     "",
                 ),
                 Row::RequiredText("type", ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -620,15 +731,18 @@ pub fn gadget_status_lax_conditions_status() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "embedded.example.com.v1.Gadget.status.laxConditions.status",
         description: "",
-        rust_names: "Status",
+        rust_name: "Status",
+        rust_fields: &[],
         wire_names: &["True", "False", "Unknown"],
         fields: Fields::Rows(&[]),
-        rules: &Rules {
-            origin: Origin::Crd,
-            keywords: "{\"enum\":[\"True\",\"False\",\"Unknown\"]}",
-            body: Body::Enum,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        body: Body::Enum,
+        constraints: &[
+            Constraint::Enum(
+                &[Literal::Str("True"), Literal::Str("False"), Literal::Str("Unknown")],
+            ),
+        ],
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -636,7 +750,16 @@ pub fn gadget_status_rich_conditions() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "embedded.example.com.v1.Gadget.status.richConditions",
         description: "",
-        rust_names: "RichConditions last_transition_time message observed_generation reason severity status type_",
+        rust_name: "RichConditions",
+        rust_fields: &[
+            "last_transition_time",
+            "message",
+            "observed_generation",
+            "reason",
+            "severity",
+            "status",
+            "type_",
+        ],
         wire_names: &[
             "lastTransitionTime",
             "message",
@@ -653,7 +776,7 @@ pub fn gadget_status_rich_conditions() -> &'static Descriptor<'static> {
                         name: "lastTransitionTime",
                         node: Node {
                             shape: Shape::Time,
-                            keywords: "{\"format\":\"date-time\"}",
+                            constraints: &[Constraint::Format("date-time")],
                             ..Node::BLANK
                         },
                         required: true,
@@ -666,7 +789,7 @@ pub fn gadget_status_rich_conditions() -> &'static Descriptor<'static> {
                         name: "message",
                         node: Node {
                             shape: Shape::String,
-                            keywords: "{\"maxLength\":32768}",
+                            constraints: &[Constraint::MaxLength(32768)],
                             ..Node::BLANK
                         },
                         required: true,
@@ -679,7 +802,7 @@ pub fn gadget_status_rich_conditions() -> &'static Descriptor<'static> {
                         name: "observedGeneration",
                         node: Node {
                             shape: Shape::Int64,
-                            keywords: "{\"format\":\"int64\"}",
+                            constraints: &[Constraint::Format("int64")],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -689,15 +812,15 @@ pub fn gadget_status_rich_conditions() -> &'static Descriptor<'static> {
                 Row::Omissible("severity", Shape::String, ""),
                 Row::Required(
                     "status",
-                    Shape::Named(Link::Getter(gadget_status_lax_conditions_status)),
+                    Shape::Named(
+                        DescriptorRef::Getter(gadget_status_lax_conditions_status),
+                    ),
                     "",
                 ),
                 Row::RequiredText("type", ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
     }
 }

@@ -8,7 +8,8 @@ pub fn default() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "names.example.com.v1.Default",
         description: "",
-        rust_names: "Default metadata status",
+        rust_name: "Default",
+        rust_fields: &["metadata", "status"],
         wire_names: &["metadata", "status", "apiVersion", "kind"],
         fields: Fields::Rows(
             &[
@@ -17,8 +18,8 @@ pub fn default() -> &'static Descriptor<'static> {
                         name: "metadata",
                         node: Node {
                             shape: Shape::Named(
-                                Link::Getter(
-                                    Link::getter::<
+                                DescriptorRef::Getter(
+                                    DescriptorRef::getter::<
                                         ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
                                     >,
                                 ),
@@ -44,14 +45,12 @@ pub fn default() -> &'static Descriptor<'static> {
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            type_meta: Some(TypeMeta {
-                api_version: "names.example.com/v1",
-                kind: "Default",
-            }),
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        type_meta: Some(TypeMeta {
+            api_version: "names.example.com/v1",
+            kind: "Default",
+        }),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -59,7 +58,8 @@ pub fn descriptors() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "names.example.com.v1.Descriptors",
         description: "",
-        rust_names: "Descriptors metadata spec status",
+        rust_name: "Descriptors",
+        rust_fields: &["metadata", "spec", "status"],
         wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
         fields: Fields::Rows(
             &[
@@ -68,8 +68,8 @@ pub fn descriptors() -> &'static Descriptor<'static> {
                         name: "metadata",
                         node: Node {
                             shape: Shape::Named(
-                                Link::Getter(
-                                    Link::getter::<
+                                DescriptorRef::Getter(
+                                    DescriptorRef::getter::<
                                         ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
                                     >,
                                 ),
@@ -80,7 +80,11 @@ pub fn descriptors() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Omissible("spec", Shape::Named(Link::Getter(descriptors_spec)), ""),
+                Row::Omissible(
+                    "spec",
+                    Shape::Named(DescriptorRef::Getter(descriptors_spec)),
+                    "",
+                ),
                 Row::Omissible(
                     "status",
                     Shape::List(
@@ -96,14 +100,12 @@ pub fn descriptors() -> &'static Descriptor<'static> {
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            type_meta: Some(TypeMeta {
-                api_version: "names.example.com/v1",
-                kind: "Descriptors",
-            }),
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        type_meta: Some(TypeMeta {
+            api_version: "names.example.com/v1",
+            kind: "Descriptors",
+        }),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -111,46 +113,45 @@ pub fn descriptors_spec() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "names.example.com.v1.Descriptors.spec",
         description: "",
-        rust_names: "DescriptorsSpec x bool box_ kubesmith option string",
+        rust_name: "DescriptorsSpec",
+        rust_fields: &["x", "bool", "box_", "kubesmith", "option", "string"],
         wire_names: &["../x", "bool", "box", "kubesmith", "option", "string"],
         fields: Fields::Rows(
             &[
                 Row::Omissible(
                     "../x",
-                    Shape::Named(Link::Getter(descriptors_spec_x)),
+                    Shape::Named(DescriptorRef::Getter(descriptors_spec_x)),
                     "",
                 ),
                 Row::Omissible(
                     "bool",
-                    Shape::Named(Link::Getter(descriptors_spec_bool)),
+                    Shape::Named(DescriptorRef::Getter(descriptors_spec_bool)),
                     "",
                 ),
                 Row::Omissible(
                     "box",
-                    Shape::Named(Link::Getter(descriptors_spec_x_y)),
+                    Shape::Named(DescriptorRef::Getter(descriptors_spec_x_y)),
                     "",
                 ),
                 Row::Omissible(
                     "kubesmith",
-                    Shape::Named(Link::Getter(descriptors_spec_kubesmith)),
+                    Shape::Named(DescriptorRef::Getter(descriptors_spec_kubesmith)),
                     "",
                 ),
                 Row::Omissible(
                     "option",
-                    Shape::Named(Link::Getter(descriptors_spec_x_y)),
+                    Shape::Named(DescriptorRef::Getter(descriptors_spec_x_y)),
                     "",
                 ),
                 Row::Omissible(
                     "string",
-                    Shape::Named(Link::Getter(descriptors_spec_string)),
+                    Shape::Named(DescriptorRef::Getter(descriptors_spec_string)),
                     "",
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -158,22 +159,21 @@ pub fn descriptors_spec_bool() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "names.example.com.v1.Descriptors.spec.bool",
         description: "",
-        rust_names: "Bool flag str",
+        rust_name: "Bool",
+        rust_fields: &["flag", "str"],
         wire_names: &["flag", "str"],
         fields: Fields::Rows(
             &[
                 Row::Omissible("flag", Shape::Bool, ""),
                 Row::Omissible(
                     "str",
-                    Shape::Named(Link::Getter(descriptors_spec_x_y)),
+                    Shape::Named(DescriptorRef::Getter(descriptors_spec_x_y)),
                     "",
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -181,21 +181,22 @@ pub fn descriptors_spec_kubesmith() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "names.example.com.v1.Descriptors.spec.kubesmith",
         description: "",
-        rust_names: "Kubesmith descriptors",
+        rust_name: "Kubesmith",
+        rust_fields: &["descriptors"],
         wire_names: &["descriptors"],
         fields: Fields::Rows(
             &[
                 Row::Omissible(
                     "descriptors",
-                    Shape::Named(Link::Getter(descriptors_spec_kubesmith_descriptors)),
+                    Shape::Named(
+                        DescriptorRef::Getter(descriptors_spec_kubesmith_descriptors),
+                    ),
                     "",
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -203,21 +204,20 @@ pub fn descriptors_spec_kubesmith_descriptors() -> &'static Descriptor<'static> 
     &Descriptor {
         name: "names.example.com.v1.Descriptors.spec.kubesmith.descriptors",
         description: "",
-        rust_names: "Descriptors core",
+        rust_name: "Descriptors",
+        rust_fields: &["core"],
         wire_names: &["core"],
         fields: Fields::Rows(
             &[
                 Row::Omissible(
                     "core",
-                    Shape::Named(Link::Getter(descriptors_spec_x_y)),
+                    Shape::Named(DescriptorRef::Getter(descriptors_spec_x_y)),
                     "",
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -225,7 +225,8 @@ pub fn descriptors_spec_string() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "names.example.com.v1.Descriptors.spec.string",
         description: "",
-        rust_names: "String vec",
+        rust_name: "String",
+        rust_fields: &["vec"],
         wire_names: &["vec"],
         fields: Fields::Rows(
             &[
@@ -244,10 +245,8 @@ pub fn descriptors_spec_string() -> &'static Descriptor<'static> {
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -255,21 +254,20 @@ pub fn descriptors_spec_x() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "names.example.com.v1.Descriptors.spec.~2~2/x",
         description: "",
-        rust_names: "X y",
+        rust_name: "X",
+        rust_fields: &["y"],
         wire_names: &["../y"],
         fields: Fields::Rows(
             &[
                 Row::Omissible(
                     "../y",
-                    Shape::Named(Link::Getter(descriptors_spec_x_y)),
+                    Shape::Named(DescriptorRef::Getter(descriptors_spec_x_y)),
                     "",
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -277,21 +275,20 @@ pub fn descriptors_spec_x_y() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "names.example.com.v1.Descriptors.spec.~2~2/x.~2~2/y",
         description: "",
-        rust_names: "Y some",
+        rust_name: "Y",
+        rust_fields: &["some"],
         wire_names: &["some"],
         fields: Fields::Rows(
             &[
                 Row::Omissible(
                     "some",
-                    Shape::Named(Link::Getter(descriptors_spec_x_y_some)),
+                    Shape::Named(DescriptorRef::Getter(descriptors_spec_x_y_some)),
                     "",
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -299,15 +296,16 @@ pub fn descriptors_spec_x_y_some() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "names.example.com.v1.Descriptors.spec.~2~2/x.~2~2/y.some",
         description: "",
-        rust_names: "Some",
+        rust_name: "Some",
+        rust_fields: &[],
         wire_names: &["None", "Unrecognized"],
         fields: Fields::Rows(&[]),
-        rules: &Rules {
-            origin: Origin::Crd,
-            keywords: "{\"enum\":[\"None\",\"Unrecognized\"]}",
-            body: Body::Enum,
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        body: Body::Enum,
+        constraints: &[
+            Constraint::Enum(&[Literal::Str("None"), Literal::Str("Unrecognized")]),
+        ],
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -315,7 +313,8 @@ pub fn option() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "names.example.com.v1.Option",
         description: "",
-        rust_names: "Option metadata status",
+        rust_name: "Option",
+        rust_fields: &["metadata", "status"],
         wire_names: &["metadata", "status", "apiVersion", "kind"],
         fields: Fields::Rows(
             &[
@@ -324,8 +323,8 @@ pub fn option() -> &'static Descriptor<'static> {
                         name: "metadata",
                         node: Node {
                             shape: Shape::Named(
-                                Link::Getter(
-                                    Link::getter::<
+                                DescriptorRef::Getter(
+                                    DescriptorRef::getter::<
                                         ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
                                     >,
                                 ),
@@ -351,14 +350,12 @@ pub fn option() -> &'static Descriptor<'static> {
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            type_meta: Some(TypeMeta {
-                api_version: "names.example.com/v1",
-                kind: "Option",
-            }),
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        type_meta: Some(TypeMeta {
+            api_version: "names.example.com/v1",
+            kind: "Option",
+        }),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -366,7 +363,8 @@ pub fn result() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "names.example.com.v1.Result",
         description: "",
-        rust_names: "Result metadata status",
+        rust_name: "Result",
+        rust_fields: &["metadata", "status"],
         wire_names: &["metadata", "status", "apiVersion", "kind"],
         fields: Fields::Rows(
             &[
@@ -375,8 +373,8 @@ pub fn result() -> &'static Descriptor<'static> {
                         name: "metadata",
                         node: Node {
                             shape: Shape::Named(
-                                Link::Getter(
-                                    Link::getter::<
+                                DescriptorRef::Getter(
+                                    DescriptorRef::getter::<
                                         ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
                                     >,
                                 ),
@@ -402,14 +400,12 @@ pub fn result() -> &'static Descriptor<'static> {
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            type_meta: Some(TypeMeta {
-                api_version: "names.example.com/v1",
-                kind: "Result",
-            }),
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        type_meta: Some(TypeMeta {
+            api_version: "names.example.com/v1",
+            kind: "Result",
+        }),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -417,7 +413,8 @@ pub fn self_() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "names.example.com.v1.Self",
         description: "",
-        rust_names: "Self_ metadata status",
+        rust_name: "Self_",
+        rust_fields: &["metadata", "status"],
         wire_names: &["metadata", "status", "apiVersion", "kind"],
         fields: Fields::Rows(
             &[
@@ -426,8 +423,8 @@ pub fn self_() -> &'static Descriptor<'static> {
                         name: "metadata",
                         node: Node {
                             shape: Shape::Named(
-                                Link::Getter(
-                                    Link::getter::<
+                                DescriptorRef::Getter(
+                                    DescriptorRef::getter::<
                                         ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
                                     >,
                                 ),
@@ -453,14 +450,12 @@ pub fn self_() -> &'static Descriptor<'static> {
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            type_meta: Some(TypeMeta {
-                api_version: "names.example.com/v1",
-                kind: "Self",
-            }),
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        type_meta: Some(TypeMeta {
+            api_version: "names.example.com/v1",
+            kind: "Self",
+        }),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -468,7 +463,8 @@ pub fn string() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "names.example.com.v1.String",
         description: "",
-        rust_names: "String metadata status",
+        rust_name: "String",
+        rust_fields: &["metadata", "status"],
         wire_names: &["metadata", "status", "apiVersion", "kind"],
         fields: Fields::Rows(
             &[
@@ -477,8 +473,8 @@ pub fn string() -> &'static Descriptor<'static> {
                         name: "metadata",
                         node: Node {
                             shape: Shape::Named(
-                                Link::Getter(
-                                    Link::getter::<
+                                DescriptorRef::Getter(
+                                    DescriptorRef::getter::<
                                         ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
                                     >,
                                 ),
@@ -504,14 +500,12 @@ pub fn string() -> &'static Descriptor<'static> {
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            type_meta: Some(TypeMeta {
-                api_version: "names.example.com/v1",
-                kind: "String",
-            }),
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        type_meta: Some(TypeMeta {
+            api_version: "names.example.com/v1",
+            kind: "String",
+        }),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -519,7 +513,8 @@ pub fn vec() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "names.example.com.v1.Vec",
         description: "",
-        rust_names: "Vec metadata status",
+        rust_name: "Vec",
+        rust_fields: &["metadata", "status"],
         wire_names: &["metadata", "status", "apiVersion", "kind"],
         fields: Fields::Rows(
             &[
@@ -528,8 +523,8 @@ pub fn vec() -> &'static Descriptor<'static> {
                         name: "metadata",
                         node: Node {
                             shape: Shape::Named(
-                                Link::Getter(
-                                    Link::getter::<
+                                DescriptorRef::Getter(
+                                    DescriptorRef::getter::<
                                         ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta,
                                     >,
                                 ),
@@ -555,13 +550,11 @@ pub fn vec() -> &'static Descriptor<'static> {
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::Crd,
-            type_meta: Some(TypeMeta {
-                api_version: "names.example.com/v1",
-                kind: "Vec",
-            }),
-            ..Rules::BLANK
-        },
+        origin: Origin::Crd,
+        type_meta: Some(TypeMeta {
+            api_version: "names.example.com/v1",
+            kind: "Vec",
+        }),
+        ..Descriptor::BLANK
     }
 }

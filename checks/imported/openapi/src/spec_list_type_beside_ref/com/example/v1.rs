@@ -45,7 +45,9 @@ impl kubesmith::Metadata for Widget {
 
 #[derive(Clone, Default)]
 pub struct WidgetSpec {
+    /// List type: map, keyed by `name`.
     pub parts: Option<Vec<Part>>,
+    /// List type: atomic.
     pub spares: Option<Vec<Part>>,
 }
 kubesmith::record!(WidgetSpec, descriptors::widget_spec, [parts, spares]);

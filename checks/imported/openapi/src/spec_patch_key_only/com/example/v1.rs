@@ -43,8 +43,11 @@ impl kubesmith::Metadata for Widget {
 
 #[derive(Clone, Default)]
 pub struct WidgetSpec {
+    /// List type: set.
     pub holds: Option<Vec<String>>,
+    /// List type: map, keyed by `name`.
     pub parts: Option<Vec<Part>>,
+    /// List type: map, keyed by `name`.
     pub shelves: Option<Vec<Part>>,
     pub steps: Option<Vec<Part>>,
 }

@@ -42,7 +42,9 @@ impl kubesmith::Metadata for Widget {
 
 #[derive(Clone, Default)]
 pub struct WidgetSpec {
+    /// List type: set.
     pub tags: Option<Vec<String>>,
+    /// List type: atomic.
     pub tickets: Option<Vec<Ticket>>,
 }
 kubesmith::record!(WidgetSpec, descriptors::widget_spec, [tags, tickets]);

@@ -10,6 +10,7 @@ use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
 #[derive(Clone, Default)]
 pub struct Part {
+    /// Default: `"Plain"`.
     pub flavour: Option<String>,
     pub name: String,
 }
@@ -46,6 +47,7 @@ impl kubesmith::Metadata for Widget {
 pub struct WidgetSpec {
     /// The part used first.
     pub main: Option<Part>,
+    /// List type: map, keyed by `name` and `flavour` (default `"Plain"`).
     pub parts: Option<Vec<Part>>,
     /// A number or a name.
     pub port: Option<IntOrString>,

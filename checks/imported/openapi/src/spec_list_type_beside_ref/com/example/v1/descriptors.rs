@@ -9,16 +9,15 @@ pub fn part() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "com.example.v1.Part",
         description: "",
-        rust_names: "Part count name",
+        rust_name: "Part",
+        rust_fields: &["count", "name"],
         wire_names: &["count", "name"],
         fields: Fields::Rows(
             &[Row::Optional("count", Shape::Int32, ""), Row::RequiredText("name", "")],
         ),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            usual_keys: &[Key { name: "name", default: None }],
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        usual_keys: &[Key { name: "name", default: None }],
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -26,22 +25,25 @@ pub fn widget() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "com.example.v1.Widget",
         description: "Widget is a sample resource.",
-        rust_names: "Widget metadata spec",
+        rust_name: "Widget",
+        rust_fields: &["metadata", "spec"],
         wire_names: &["metadata", "spec", "apiVersion", "kind"],
         fields: Fields::Rows(
             &[
-                Row::Defaulted("metadata", Shape::Named(Link::Getter(object_meta)), ""),
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(DescriptorRef::Getter(object_meta)),
+                    "",
+                ),
                 Row::Named("spec", widget_spec, ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            type_meta: Some(TypeMeta {
-                api_version: "example.com/v1",
-                kind: "Widget",
-            }),
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        type_meta: Some(TypeMeta {
+            api_version: "example.com/v1",
+            kind: "Widget",
+        }),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -49,14 +51,15 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "com.example.v1.WidgetSpec",
         description: "",
-        rust_names: "WidgetSpec parts spares",
+        rust_name: "WidgetSpec",
+        rust_fields: &["parts", "spares"],
         wire_names: &["parts", "spares"],
         fields: Fields::Rows(
             &[
                 Row::Optional(
                     "parts",
                     Shape::List(
-                        Element::Named(Link::Getter(part)),
+                        Element::Named(DescriptorRef::Getter(part)),
                         ListType::Map(&[Key { name: "name", default: None }]),
                     ),
                     "",
@@ -64,9 +67,7 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                 Row::AtomicList("spares", part, ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        ..Descriptor::BLANK
     }
 }

@@ -9,14 +9,13 @@ pub fn part() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "com.example.v1.Part",
         description: "",
-        rust_names: "Part name note",
+        rust_name: "Part",
+        rust_fields: &["name", "note"],
         wire_names: &["name", "note"],
         fields: Fields::Rows(&[Row::RequiredText("name", ""), Row::Text("note", "")]),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            usual_keys: &[Key { name: "name", default: None }],
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        usual_keys: &[Key { name: "name", default: None }],
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -24,22 +23,25 @@ pub fn widget() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "com.example.v1.Widget",
         description: "Widget is a sample resource.",
-        rust_names: "Widget metadata spec",
+        rust_name: "Widget",
+        rust_fields: &["metadata", "spec"],
         wire_names: &["metadata", "spec", "apiVersion", "kind"],
         fields: Fields::Rows(
             &[
-                Row::Defaulted("metadata", Shape::Named(Link::Getter(object_meta)), ""),
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(DescriptorRef::Getter(object_meta)),
+                    "",
+                ),
                 Row::Named("spec", widget_spec, ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            type_meta: Some(TypeMeta {
-                api_version: "example.com/v1",
-                kind: "Widget",
-            }),
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        type_meta: Some(TypeMeta {
+            api_version: "example.com/v1",
+            kind: "Widget",
+        }),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -47,7 +49,8 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "com.example.v1.WidgetSpec",
         description: "",
-        rust_names: "WidgetSpec holds parts shelves steps",
+        rust_name: "WidgetSpec",
+        rust_fields: &["holds", "parts", "shelves", "steps"],
         wire_names: &["holds", "parts", "shelves", "steps"],
         fields: Fields::Rows(
             &[
@@ -78,7 +81,7 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                         name: "shelves",
                         node: Node {
                             shape: Shape::List(
-                                Element::Named(Link::Getter(part)),
+                                Element::Named(DescriptorRef::Getter(part)),
                                 ListType::Map(&[Key { name: "name", default: None }]),
                             ),
                             nullable: true,
@@ -91,14 +94,15 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                 ),
                 Row::Optional(
                     "steps",
-                    Shape::List(Element::Named(Link::Getter(part)), ListType::Unmarked),
+                    Shape::List(
+                        Element::Named(DescriptorRef::Getter(part)),
+                        ListType::Unmarked,
+                    ),
                     "",
                 ),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        ..Descriptor::BLANK
     }
 }

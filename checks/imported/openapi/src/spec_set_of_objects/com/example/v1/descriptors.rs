@@ -9,13 +9,12 @@ pub fn ticket() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "com.example.v1.Ticket",
         description: "",
-        rust_names: "Ticket name",
+        rust_name: "Ticket",
+        rust_fields: &["name"],
         wire_names: &["name"],
         fields: Fields::Rows(&[Row::RequiredText("name", "")]),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -23,22 +22,25 @@ pub fn widget() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "com.example.v1.Widget",
         description: "Widget is a sample resource.",
-        rust_names: "Widget metadata spec",
+        rust_name: "Widget",
+        rust_fields: &["metadata", "spec"],
         wire_names: &["metadata", "spec", "apiVersion", "kind"],
         fields: Fields::Rows(
             &[
-                Row::Defaulted("metadata", Shape::Named(Link::Getter(object_meta)), ""),
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(DescriptorRef::Getter(object_meta)),
+                    "",
+                ),
                 Row::Named("spec", widget_spec, ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            type_meta: Some(TypeMeta {
-                api_version: "example.com/v1",
-                kind: "Widget",
-            }),
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        type_meta: Some(TypeMeta {
+            api_version: "example.com/v1",
+            kind: "Widget",
+        }),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -46,7 +48,8 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "com.example.v1.WidgetSpec",
         description: "",
-        rust_names: "WidgetSpec tags tickets",
+        rust_name: "WidgetSpec",
+        rust_fields: &["tags", "tickets"],
         wire_names: &["tags", "tickets"],
         fields: Fields::Rows(
             &[
@@ -66,9 +69,7 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                 Row::AtomicList("tickets", ticket, ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        ..Descriptor::BLANK
     }
 }

@@ -9,7 +9,8 @@ pub fn part() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "com.example.v1.Part",
         description: "",
-        rust_names: "Part flavour name",
+        rust_name: "Part",
+        rust_fields: &["flavour", "name"],
         wire_names: &["flavour", "name"],
         fields: Fields::Rows(
             &[
@@ -19,7 +20,7 @@ pub fn part() -> &'static Descriptor<'static> {
                         node: Node {
                             shape: Shape::String,
                             nullable: true,
-                            keywords: "{\"default\":\"Plain\"}",
+                            constraints: &[Constraint::Default(Literal::Str("Plain"))],
                             ..Node::BLANK
                         },
                         ..Field::BLANK
@@ -28,17 +29,15 @@ pub fn part() -> &'static Descriptor<'static> {
                 Row::RequiredText("name", ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            usual_keys: &[
-                Key { name: "name", default: None },
-                Key {
-                    name: "flavour",
-                    default: Some(Literal::Str("Plain")),
-                },
-            ],
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        usual_keys: &[
+            Key { name: "name", default: None },
+            Key {
+                name: "flavour",
+                default: Some(Literal::Str("Plain")),
+            },
+        ],
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -46,22 +45,25 @@ pub fn widget() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "com.example.v1.Widget",
         description: "Widget is a sample resource.",
-        rust_names: "Widget metadata spec",
+        rust_name: "Widget",
+        rust_fields: &["metadata", "spec"],
         wire_names: &["metadata", "spec", "apiVersion", "kind"],
         fields: Fields::Rows(
             &[
-                Row::Defaulted("metadata", Shape::Named(Link::Getter(object_meta)), ""),
+                Row::Defaulted(
+                    "metadata",
+                    Shape::Named(DescriptorRef::Getter(object_meta)),
+                    "",
+                ),
                 Row::Named("spec", widget_spec, ""),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            type_meta: Some(TypeMeta {
-                api_version: "example.com/v1",
-                kind: "Widget",
-            }),
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        type_meta: Some(TypeMeta {
+            api_version: "example.com/v1",
+            kind: "Widget",
+        }),
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -69,7 +71,8 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "com.example.v1.WidgetSpec",
         description: "",
-        rust_names: "WidgetSpec main parts port",
+        rust_name: "WidgetSpec",
+        rust_fields: &["main", "parts", "port"],
         wire_names: &["main", "parts", "port"],
         fields: Fields::Rows(
             &[
@@ -77,7 +80,7 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                 Row::Optional(
                     "parts",
                     Shape::List(
-                        Element::Named(Link::Getter(part)),
+                        Element::Named(DescriptorRef::Getter(part)),
                         ListType::Map(
                             &[
                                 Key { name: "name", default: None },
@@ -93,9 +96,7 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                 Row::Optional("port", Shape::IntOrString, "A number or a name."),
             ],
         ),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        ..Descriptor::BLANK
     }
 }

@@ -8,13 +8,12 @@ pub fn taint() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "io.k8s.api.core.v1.Taint",
         description: "",
-        rust_names: "Taint flavour",
+        rust_name: "Taint",
+        rust_fields: &["flavour"],
         wire_names: &["flavour"],
         fields: Fields::Rows(&[Row::Text("flavour", "")]),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        ..Descriptor::BLANK
     }
 }
 #[inline(never)]
@@ -22,12 +21,11 @@ pub fn toleration() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "io.k8s.api.core.v1.Toleration",
         description: "",
-        rust_names: "Toleration",
+        rust_name: "Toleration",
+        rust_fields: &[],
         wire_names: &["key"],
         fields: Fields::Rows(&[Row::Text("key", "")]),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        ..Descriptor::BLANK
     }
 }

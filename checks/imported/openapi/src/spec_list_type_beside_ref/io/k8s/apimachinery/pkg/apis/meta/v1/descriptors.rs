@@ -8,12 +8,11 @@ pub fn object_meta() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta",
         description: "",
-        rust_names: "ObjectMeta",
+        rust_name: "ObjectMeta",
+        rust_fields: &[],
         wire_names: &["name", "namespace"],
         fields: Fields::Rows(&[Row::Text("name", ""), Row::Text("namespace", "")]),
-        rules: &Rules {
-            origin: Origin::OpenApi,
-            ..Rules::BLANK
-        },
+        origin: Origin::OpenApi,
+        ..Descriptor::BLANK
     }
 }

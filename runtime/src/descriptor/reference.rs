@@ -1,23 +1,23 @@
-//! How one descriptor leads to another.
-//!
-//! A generated descriptor is a literal that a function returns. Were it a `static`, even
-//! `cargo check` would evaluate it, for every type, used or not.
+//! How one descriptor refers to another.
 
 use super::{Described, Descriptor};
 
 /// A function that returns a descriptor and does nothing else.
+///
+/// Generated descriptors are behind functions because even `cargo check` evaluates every `static`
+/// and `const`, used or not.
 pub type Getter = fn() -> &'static Descriptor<'static>;
 
-/// The way to a [`Descriptor`], to which it dereferences.
+/// A reference to a [`Descriptor`], to which it dereferences.
 #[derive(Clone, Copy)]
-pub enum Link<'a> {
-    /// That of a generated type.
+pub enum DescriptorRef<'a> {
+    /// To that of a generated type.
     Getter(Getter),
-    /// Any other.
+    /// To any other.
     Direct(&'a Descriptor<'a>),
 }
 
-impl<'a> Link<'a> {
+impl<'a> DescriptorRef<'a> {
     /// The descriptor, for as long as it lives.
     #[inline]
     pub fn get(self) -> &'a Descriptor<'a> {
@@ -28,12 +28,13 @@ impl<'a> Link<'a> {
     }
 
     /// The [`Getter`] of any type.
+    #[doc(hidden)]
     pub fn getter<T: Described>() -> &'static Descriptor<'static> {
         T::DESCRIPTOR
     }
 }
 
-impl<'a> core::ops::Deref for Link<'a> {
+impl<'a> core::ops::Deref for DescriptorRef<'a> {
     type Target = Descriptor<'a>;
 
     #[inline]
@@ -42,7 +43,7 @@ impl<'a> core::ops::Deref for Link<'a> {
     }
 }
 
-impl core::fmt::Debug for Link<'_> {
+impl core::fmt::Debug for DescriptorRef<'_> {
     #[inline]
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         self.get().fmt(f)

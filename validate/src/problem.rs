@@ -1,6 +1,6 @@
-//! What the pure stages report: a fault at a place in a JSON value.
+//! A fault at a place in a JSON value.
 //!
-//! They know nothing of files. The caller that read the document adds the file and line.
+//! Rules know nothing of files. The caller that read the document adds the file and line.
 
 use std::fmt;
 
@@ -49,12 +49,16 @@ impl fmt::Display for Pointer {
 #[derive(Clone, Debug, Eq, PartialEq, thiserror::Error)]
 #[error("{at}: {cause}\n  hint: {hint}")]
 pub struct Problem {
+    /// Where it is.
     pub at: Pointer,
+    /// What is wrong.
     pub cause: String,
+    /// What to do about it.
     pub hint: String,
 }
 
 impl Problem {
+    /// A problem at this place.
     pub fn new(at: &Pointer, cause: impl Into<String>, hint: impl Into<String>) -> Self {
         Self {
             at: at.clone(),

@@ -1,18 +1,17 @@
-//! A value in a CRD together with its pointer, so that a rule can blame what it has just read.
+//! A value outside the schemas of a CRD, with its pointer, so that a rule can blame what it read.
 
-use kubesmith_runtime::crd::{Step, subschemas};
 use serde_json::Value;
 
-use crate::problem::{Pointer, Problem};
+use crate::{Pointer, Problem};
 
 /// An absent value is null, as it is to the server.
 #[derive(Clone)]
-pub(super) struct Place<'a> {
+pub(super) struct Located<'a> {
     pub value: &'a Value,
     pub at: Pointer,
 }
 
-impl<'a> Place<'a> {
+impl<'a> Located<'a> {
     pub fn root(value: &'a Value) -> Self {
         Self {
             value,
@@ -44,25 +43,6 @@ impl<'a> Place<'a> {
             .into_iter()
             .flat_map(|members| members.keys());
         keys.map(|key| (key.as_str(), self.get(key)))
-    }
-
-    /// The schemas of the properties, items or values of this one.
-    pub fn inner_schemas(&self) -> impl Iterator<Item = Self> {
-        subschemas(self.value)
-            .into_iter()
-            .filter_map(|(step, _)| match step {
-                Step::Property(name) => Some(self.get("properties").get(name)),
-                Step::Items => Some(self.get("items")),
-                Step::Values => Some(self.get("additionalProperties")),
-                Step::Branch(..) | Step::Not => None,
-            })
-    }
-
-    /// Visits this schema and all those inside it that describe a value.
-    pub fn walk_schemas(&self, visit: &mut impl FnMut(&Self)) {
-        visit(self);
-        self.inner_schemas()
-            .for_each(|inner| inner.walk_schemas(visit));
     }
 
     /// The string here, or an empty one.

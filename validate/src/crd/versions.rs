@@ -2,12 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::{field_path, names, place::Place};
-use crate::problem::Problem;
+use kubesmith_runtime::crd::VersionSchema;
+use kubesmith_runtime::schema::{Schema, Type};
+
+use super::{field_path, located::Located, names};
+use crate::Problem;
 
 const MAX_SELECTABLE_FIELDS: usize = 8;
 
-pub(super) fn check(spec: &Place, problems: &mut Vec<Problem>) {
+pub(super) fn check(spec: &Located, schemas: &[VersionSchema], problems: &mut Vec<Problem>) {
     let versions = spec.get("versions").items();
     let stored = versions
         .iter()
@@ -25,13 +28,13 @@ pub(super) fn check(spec: &Place, problems: &mut Vec<Problem>) {
         "version name",
         problems,
     );
-    for version in &versions {
+    for (version, schema) in versions.iter().zip(schemas) {
         problems.extend(deprecation(version));
         for column in version.get("additionalPrinterColumns").items() {
             check_column(&column, problems);
         }
         check_scale(&version.get("subresources").get("scale"), problems);
-        check_selectable_fields(version, problems);
+        check_selectable_fields(version, schema.root.as_ref(), problems);
     }
     if spec.value["preserveUnknownFields"] == true {
         let hint = "remove it, and put `x-kubernetes-preserve-unknown-fields: true` in the schema";
@@ -44,7 +47,7 @@ pub(super) fn check(spec: &Place, problems: &mut Vec<Problem>) {
 }
 
 fn check_distinct<'a>(
-    labels: impl IntoIterator<Item = Place<'a>>,
+    labels: impl IntoIterator<Item = Located<'a>>,
     what: &str,
     problems: &mut Vec<Problem>,
 ) {
@@ -61,7 +64,7 @@ fn check_distinct<'a>(
     }
 }
 
-fn deprecation(version: &Place) -> Option<Problem> {
+fn deprecation(version: &Located) -> Option<Problem> {
     let warning = version.get("deprecationWarning");
     let text = warning.value.as_str()?;
     if version.value["deprecated"] != true {
@@ -72,7 +75,7 @@ fn deprecation(version: &Place) -> Option<Problem> {
     (!is_one_line).then(|| warning.problem("the warning is not one short line", hint))
 }
 
-fn check_column(column: &Place, problems: &mut Vec<Problem>) {
+fn check_column(column: &Located, problems: &mut Vec<Problem>) {
     if column.get("name").text().is_empty() {
         problems.push(column.problem("the column has no name", "give it a `name`"));
     }
@@ -96,7 +99,7 @@ fn check_column(column: &Place, problems: &mut Vec<Problem>) {
     problems.extend(path_under(&column.get("jsonPath"), "column path", &["."]));
 }
 
-fn check_scale(scale: &Place, problems: &mut Vec<Problem>) {
+fn check_scale(scale: &Located, problems: &mut Vec<Problem>) {
     if !scale.is_present() {
         return;
     }
@@ -109,18 +112,17 @@ fn check_scale(scale: &Place, problems: &mut Vec<Problem>) {
     }
 }
 
-fn path_under(path: &Place, what: &str, starts: &[&str]) -> Option<Problem> {
+fn path_under(path: &Located, what: &str, starts: &[&str]) -> Option<Problem> {
     let is_under = starts.iter().any(|start| path.text().starts_with(start));
     (!is_under).then(|| path.invalid(what, format!("start it with `{}`", starts.join("` or `"))))
 }
 
-fn check_selectable_fields(version: &Place, problems: &mut Vec<Problem>) {
+fn check_selectable_fields(version: &Located, root: Option<&Schema>, problems: &mut Vec<Problem>) {
     let (fields, mut seen) = (version.get("selectableFields"), HashSet::new());
     for field in fields.items() {
         let path = field.get("jsonPath");
-        let schema = field_path::resolve(&version.value["schema"]["openAPIV3Schema"], path.text());
-        let kind = schema.and_then(|schema| schema["type"].as_str());
-        let is_selectable = matches!(kind, Some("boolean" | "integer" | "string"))
+        let type_ = root.and_then(|root| field_path::resolve(root, path.text())?.type_);
+        let is_selectable = matches!(type_, Some(Type::Boolean | Type::Integer | Type::String))
             && !path.text().contains('[')
             && !path.text().starts_with(".metadata.");
         if !is_selectable {
@@ -137,7 +139,7 @@ fn check_selectable_fields(version: &Place, problems: &mut Vec<Problem>) {
     }
 }
 
-fn check_conversion(conversion: &Place, problems: &mut Vec<Problem>) {
+fn check_conversion(conversion: &Located, problems: &mut Vec<Problem>) {
     if !conversion.is_present() {
         return;
     }
@@ -188,7 +190,7 @@ fn check_conversion(conversion: &Place, problems: &mut Vec<Problem>) {
     }
 }
 
-fn check_service(service: &Place, problems: &mut Vec<Problem>) {
+fn check_service(service: &Located, problems: &mut Vec<Problem>) {
     for field in ["name", "namespace"] {
         if service.get(field).text().is_empty() {
             problems.push(service.problem(

@@ -2,12 +2,12 @@
 
 use kubesmith_runtime::crd::APPLY_LIMIT;
 
-use super::place::Place;
-use crate::problem::Problem;
+use super::located::Located;
+use crate::Problem;
 
 const APPROVAL: &str = "api-approved.kubernetes.io";
 
-pub(super) fn check(crd: &Place, problems: &mut Vec<Problem>) {
+pub(super) fn check(crd: &Located, problems: &mut Vec<Problem>) {
     let (spec, metadata) = (crd.get("spec"), crd.get("metadata"));
     let (group, names) = (spec.get("group"), spec.get("names"));
     if !is_domain(group.text()) || !group.text().contains('.') {
@@ -41,7 +41,7 @@ pub(super) fn check(crd: &Place, problems: &mut Vec<Problem>) {
     check_metadata(&metadata, problems);
 }
 
-fn check_names(names: &Place, problems: &mut Vec<Problem>) {
+fn check_names(names: &Located, problems: &mut Vec<Problem>) {
     problems.extend(label(&names.get("plural"), "plural"));
     if !names.get("singular").text().is_empty() {
         problems.extend(label(&names.get("singular"), "singular"));
@@ -71,7 +71,7 @@ fn check_names(names: &Place, problems: &mut Vec<Problem>) {
 }
 
 /// Kubernetes keeps its own domains for APIs that it has reviewed.
-fn approval(group: &Place, metadata: &Place) -> Option<Problem> {
+fn approval(group: &Located, metadata: &Located) -> Option<Problem> {
     let dotted = format!(".{}", group.text());
     let is_reserved = dotted.ends_with(".k8s.io") || dotted.ends_with(".kubernetes.io");
     let note = metadata.get("annotations").get(APPROVAL).text();
@@ -87,7 +87,7 @@ fn approval(group: &Place, metadata: &Place) -> Option<Problem> {
     })
 }
 
-fn check_metadata(metadata: &Place, problems: &mut Vec<Problem>) {
+fn check_metadata(metadata: &Located, problems: &mut Vec<Problem>) {
     let hint = "use at most 63 letters and digits, with `-`, `_` or `.` inside; a key may start with a domain and `/`";
     for (key, value) in metadata.get("labels").members() {
         if !is_key(key) {
@@ -110,7 +110,7 @@ fn check_metadata(metadata: &Place, problems: &mut Vec<Problem>) {
 }
 
 /// A problem unless the string is a DNS label that starts with a letter.
-pub(super) fn label(name: &Place, what: &str) -> Option<Problem> {
+pub(super) fn label(name: &Located, what: &str) -> Option<Problem> {
     let hint =
         "use at most 63 lower-case letters, digits and inner hyphens, starting with a letter";
     (!is_label(name.text())).then(|| name.invalid(what, hint))

@@ -1,10 +1,10 @@
 //! The schema rules that need regular expressions: patterns, and defaults against them.
 
 use kubesmith_runtime::crd::TextRules;
+use kubesmith_runtime::schema::Constraints;
 use regex::Regex;
-use serde_json::Value;
 
-use super::go_regex::translate;
+use crate::go_regex::translate;
 
 /// What a string must at least look like in a format. The server knows more formats.
 const FORMATS: &[(&str, &str)] = &[
@@ -33,16 +33,15 @@ impl TextRules for GoText {
         }
     }
 
-    fn refusal(&self, schema: &Value, text: &str) -> Option<String> {
+    fn refusal(&self, constraints: &Constraints, text: &str) -> Option<String> {
         let refuses = |pattern: &str| Regex::new(pattern).is_ok_and(|regex| !regex.is_match(text));
-        if let Some(pattern) = schema["pattern"].as_str()
-            && translate(pattern).is_ok_and(|translated| refuses(&translated))
-        {
+        let pattern = &constraints.pattern;
+        if !pattern.is_empty() && translate(pattern).is_ok_and(|translated| refuses(&translated)) {
             return Some(format!("does not match the pattern `{pattern}`"));
         }
         let (format, pattern) = FORMATS
             .iter()
-            .find(|(format, _)| schema["format"] == *format)?;
+            .find(|(format, _)| constraints.format == *format)?;
         refuses(pattern).then(|| format!("is not in the format `{format}`"))
     }
 }

@@ -9,7 +9,7 @@
 const MAX_REPEAT: u32 = 1000;
 
 /// Translates `pattern`, or says why Go cannot compile it.
-pub(super) fn translate(pattern: &str) -> Result<String, String> {
+pub fn translate(pattern: &str) -> Result<String, String> {
     let mut reader = Reader {
         rest: pattern,
         out: String::new(),

@@ -1,28 +1,33 @@
-//! Reads a CRD as the server's decoder does, by the built-in model of its type.
+//! Reads a built-in object as the server's decoder does, by the model of its type. Start at [`prune`].
 
 use kubesmith_runtime::ByteString;
+use kubesmith_validate::{Pointer, Problem};
 use serde_json::{Map, Value};
 
-use super::Findings;
 use crate::model::{Body, Model, Node, Scalar, Shape, Struct, TypeId, Union};
-use crate::problem::{Pointer, Problem};
 
-/// The CRD without its unknown fields, or `None` if a value has the wrong JSON type.
-pub(super) fn decode(crd: &Value, built_in: &Model, found: &mut Findings) -> Option<Value> {
-    let mut decoder = Decoder {
-        built_in,
-        found,
-        is_readable: true,
-    };
-    let (mut crd, root) = (crd.clone(), Shape::Named(TypeId::from(TypeId::CRD)));
-    decoder.value(&mut crd, &root, &Pointer::root(), true);
-    decoder.is_readable.then_some(crd)
+/// What the decoder objects to.
+#[derive(Default)]
+pub struct Decoded {
+    /// Values of the wrong JSON type.
+    pub unreadable: Vec<Problem>,
+    /// Unknown fields, which it refuses under strict validation.
+    pub unknown: Vec<Problem>,
+    /// Unknown fields that it drops even then.
+    pub dropped: Vec<Problem>,
+}
+
+/// Removes the unknown fields from `object`, which is meant to be of the type `id`.
+pub fn prune(object: &mut Value, id: &TypeId, built_in: &Model) -> Decoded {
+    let found = Decoded::default();
+    let mut decoder = Decoder { built_in, found };
+    decoder.value(object, &Shape::Named(id.clone()), &Pointer::root(), true);
+    decoder.found
 }
 
 struct Decoder<'a> {
     built_in: &'a Model,
-    found: &'a mut Findings,
-    is_readable: bool,
+    found: Decoded,
 }
 
 impl Decoder<'_> {
@@ -39,7 +44,7 @@ impl Decoder<'_> {
             (_, Value::Null) | (Shape::FreeValue | Shape::FreeObject | Shape::BuiltIn(_), _) => {
                 None
             }
-            (Shape::Scalar(scalar), value) => misfit(*scalar, value),
+            (Shape::Scalar(scalar), value) => expected_instead(*scalar, value),
             (Shape::List(item, _), Value::Array(items)) => {
                 for (index, value) in items.iter_mut().enumerate() {
                     self.value(value, &item.shape, &at.child(index), is_strict);
@@ -71,8 +76,7 @@ impl Decoder<'_> {
             }
         };
         if let Some(expected) = expected {
-            self.is_readable = false;
-            self.found.errors.push(Problem::new(
+            self.found.unreadable.push(Problem::new(
                 at,
                 "the server cannot read this value",
                 format!("give {expected}"),
@@ -97,12 +101,12 @@ impl Decoder<'_> {
             }
             let (list, cause) = if is_strict {
                 (
-                    &mut self.found.errors,
+                    &mut self.found.unknown,
                     format!("the server does not know the field `{name}`"),
                 )
             } else {
                 (
-                    &mut self.found.warnings,
+                    &mut self.found.dropped,
                     format!("the server silently drops the unknown field `{name}`"),
                 )
             };
@@ -152,7 +156,7 @@ fn variant<'a>(union: &'a Union, value: &Value) -> Option<&'a Node> {
 }
 
 /// What a scalar must be, if `value` is not that.
-fn misfit(scalar: Scalar, value: &Value) -> Option<&'static str> {
+fn expected_instead(scalar: Scalar, value: &Value) -> Option<&'static str> {
     // `kubectl` sends 1.0 as 1.
     let is_integer = |limit: f64| {
         value

@@ -1,0 +1,65 @@
+//! `JsonSchema` for generated types, under schemars 1 and 0.8. Start at [`schema`].
+//!
+//! Each schemars major has a module that adapts its generator. Only the macros call into them.
+
+#[cfg(feature = "schemars08")]
+pub mod v08;
+#[cfg(feature = "schemars")]
+pub mod v1;
+
+use alloc::{format, string::String};
+
+use serde_json::Value;
+
+use super::render::{Dialect, Object, Renderer, link_name};
+use super::{Descriptions, note};
+use crate::descriptor::Descriptor;
+
+/// What we need of a schemars generator.
+trait Generator {
+    /// Where `$ref`s point, or `None` if the generator writes subschemas in place, as `kube`'s does.
+    fn definitions_path(&self) -> Option<&str>;
+
+    fn is_defined(&self, name: &str) -> bool;
+
+    fn define(&mut self, name: String, schema: Object);
+
+    /// Has [`complete`](super::complete) run last on the finished schema, if the generator makes
+    /// a CRD. Returns whether it will run.
+    ///
+    /// `#[derive(CustomResource)]` offers no hook for that, and a generator's settings are fixed,
+    /// so the generator is replaced by one with one more pass. Nothing is lost by that, because a
+    /// generator for a CRD has no definitions.
+    fn complete_at_end(&mut self) -> bool;
+}
+
+/// A CRD schema for a generator that inlines, and otherwise plain JSON Schema with a `$ref` for
+/// each named type.
+#[inline]
+fn schema(descriptor: &Descriptor<'_>, generator: &mut dyn Generator) -> Object {
+    let descriptions = Descriptions::current();
+    let Some(path) = generator.definitions_path() else {
+        if !generator.complete_at_end() {
+            return Renderer::render(descriptor, Dialect::Crd, descriptions);
+        }
+        let mut schema = Renderer::render(descriptor, Dialect::Kube, descriptions);
+        note::describe_type(&mut schema, descriptor);
+        return schema;
+    };
+
+    let mut renderer = Renderer::new(Dialect::Linked, descriptions);
+    renderer.link_prefix = format!("#/{}/", path.trim_matches(['#', '/']));
+    let schema = renderer.definition(descriptor);
+    while let Some(linked) = renderer.linked.pop() {
+        let name = link_name(linked);
+        if !generator.is_defined(&name) {
+            generator.define(name, renderer.definition(linked));
+        }
+    }
+    schema
+}
+
+#[inline]
+fn complete_json(schema: &mut Value) {
+    super::Schema::edit(schema, &mut super::completion::complete);
+}

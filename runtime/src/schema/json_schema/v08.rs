@@ -1,0 +1,81 @@
+//! The adapter for schemars 0.8, whose schemas are typed trees that convert to and from JSON.
+
+use alloc::string::String;
+
+use schemars08::schema::{RootSchema, SchemaObject};
+use schemars08::visit::Visitor;
+pub use schemars08::{JsonSchema, r#gen::SchemaGenerator, schema::Schema};
+use serde_json::Value;
+
+use super::{Generator, Object};
+use crate::Described;
+
+pub type Name = String;
+
+pub fn name<T: Described>(suffix: &str) -> Name {
+    String::from(T::DESCRIPTOR.name) + suffix
+}
+
+pub fn schema<T: Described>(generator: &mut SchemaGenerator) -> Schema {
+    from_json(super::schema(T::DESCRIPTOR, generator)).into()
+}
+
+#[inline]
+fn from_json(schema: Object) -> SchemaObject {
+    // Schemars reads a few keywords more narrowly than a CRD does. As extensions, it writes them
+    // back unread.
+    let schema = Value::Object(schema);
+    serde::Deserialize::deserialize(&schema).unwrap_or_else(|_| SchemaObject {
+        extensions: serde_json::from_value(schema).unwrap_or_default(),
+        ..SchemaObject::default()
+    })
+}
+
+#[derive(Clone, Debug)]
+struct Complete;
+
+impl Visitor for Complete {
+    #[inline]
+    fn visit_root_schema(&mut self, root: &mut RootSchema) {
+        let mut json = serde_json::to_value(&root.schema).unwrap_or_default();
+        super::complete_json(&mut json);
+        if let Value::Object(schema) = json {
+            root.schema = from_json(schema);
+        }
+    }
+}
+
+impl Generator for SchemaGenerator {
+    #[inline]
+    fn definitions_path(&self) -> Option<&str> {
+        let settings = self.settings();
+        (!settings.inline_subschemas).then_some(&settings.definitions_path)
+    }
+
+    #[inline]
+    fn is_defined(&self, name: &str) -> bool {
+        self.definitions().contains_key(name)
+    }
+
+    #[inline]
+    fn define(&mut self, name: String, schema: Object) {
+        self.definitions_mut()
+            .insert(name, from_json(schema).into());
+    }
+
+    #[inline]
+    fn complete_at_end(&mut self) -> bool {
+        let settings = self.settings();
+        let mut passes = settings.visitors.iter();
+        if passes.any(|pass| pass.as_any().is::<Complete>()) {
+            return true;
+        }
+        let makes_crd = settings.meta_schema.is_none()
+            && !settings.visitors.is_empty()
+            && self.definitions().is_empty();
+        if makes_crd {
+            *self = settings.clone().with_visitor(Complete).into_generator();
+        }
+        makes_crd
+    }
+}
