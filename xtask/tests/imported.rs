@@ -28,6 +28,7 @@ fn the_imported_crates_are_up_to_date() {
     let values: Vec<_> = documents.iter().map(|document| &document.value).collect();
     let options = ImportOptions {
         kube_core: Some("5.3".to_owned()),
+        ..ImportOptions::default()
     };
     let crds = emit::crds_crate(
         &lower::crds(&values, &built_in).unwrap(),
@@ -42,7 +43,7 @@ fn the_imported_crates_are_up_to_date() {
     let stems = files
         .iter()
         .map(|file| file.file_stem().unwrap().to_str().unwrap());
-    let openapi = emit::openapi_crate(&stems.zip(&models).collect::<Vec<_>>(), &built_in);
+    let openapi = emit::openapi_crate(&stems.zip(&models).collect::<Vec<_>>(), &built_in, &options);
 
     let mut crates = Tree::default();
     crates.nest("crds", crds.unwrap());

@@ -5,6 +5,7 @@ use quote::quote;
 
 use super::layout::{Layout, ROOT_MODULES};
 use super::modules::Emitter;
+use super::releases::{self, CrateRelease};
 use super::scope::spelt_out;
 use super::words::{self, Case, Claim, ident};
 use super::{Error, add_plain_files, lint_allowances, render, toml_string};
@@ -12,11 +13,22 @@ use crate::model::{Model, TypeId};
 use crate::tree::Tree;
 
 /// How to write a crate of imported types.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct ImportOptions {
+    /// The release of `k8s-openapi` that the crate depends on.
+    pub release: &'static CrateRelease,
     /// The version requirement for `kube-core`, if the project uses `kube`. The kinds then
     /// implement `CustomResourceExt`, `HasSpec` and `HasStatus`.
     pub kube_core: Option<String>,
+}
+
+impl Default for ImportOptions {
+    fn default() -> Self {
+        Self {
+            release: releases::NEWEST,
+            kube_core: None,
+        }
+    }
 }
 
 /// The crate `crds`, for a model of CRDs that was lowered against `built_in`.
@@ -56,7 +68,10 @@ pub fn crds_crate(model: &Model, built_in: &Model, options: &ImportOptions) -> R
         )])
         .chain(modules);
     tree.insert("src/lib.rs", render("src/lib.rs", groups.chain([all]))?);
-    add_plain_files(&mut tree, &manifest("crds", options.kube_core.as_deref()));
+    add_plain_files(
+        &mut tree,
+        &manifest("crds", options.release, options.kube_core.as_deref()),
+    );
     Ok(tree)
 }
 
@@ -64,7 +79,11 @@ pub fn crds_crate(model: &Model, built_in: &Model, options: &ImportOptions) -> R
 ///
 /// # Errors
 /// If `built_in` lacks a type that a model uses.
-pub fn openapi_crate(documents: &[(&str, &Model)], built_in: &Model) -> Result<Tree, Error> {
+pub fn openapi_crate(
+    documents: &[(&str, &Model)],
+    built_in: &Model,
+    options: &ImportOptions,
+) -> Result<Tree, Error> {
     let built_in = Layout::new(built_in, Vec::new());
     let names = snake_names(documents.iter().map(|(stem, _)| *stem), ROOT_MODULES);
     let mut tree = Tree::default();
@@ -83,7 +102,7 @@ pub fn openapi_crate(documents: &[(&str, &Model)], built_in: &Model) -> Result<T
     let start = crate_start(" The types of imported OpenAPI documents, a module for each.");
     let groups = start.into_iter().chain([quote!(#(pub mod #names;)*)]);
     tree.insert("src/lib.rs", render("src/lib.rs", groups)?);
-    add_plain_files(&mut tree, &manifest("openapi", None));
+    add_plain_files(&mut tree, &manifest("openapi", options.release, None));
     Ok(tree)
 }
 
@@ -139,7 +158,8 @@ fn definitions(
     Ok(groups)
 }
 
-fn manifest(name: &str, kube_core: Option<&str>) -> String {
+fn manifest(name: &str, release: &CrateRelease, kube_core: Option<&str>) -> String {
+    let series = release.series();
     let kube_core = kube_core.map_or_else(String::new, |version| {
         format!(
             "kube-core = {{ version = {}, default-features = false }}\n",
@@ -159,7 +179,7 @@ test = false
 doctest = false
 
 [dependencies]
-k8s-openapi = {{ version = "0.29", default-features = false }}
+k8s-openapi = {{ version = "{series}", default-features = false }}
 {kube_core}"#
     )
 }

@@ -1,12 +1,16 @@
 //! Writes the package `k8s-openapi`. Start at [`kubernetes_crate`].
 
+use std::collections::BTreeSet;
+
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::modules::Emitter;
+use super::releases::{self, CrateRelease, Version};
 use super::scope::{in_crate, spelt_out};
 use super::versions::Features;
-use super::{Error, add_plain_files, lint_allowances, pruned_docs, render, toml_string};
+use super::words::ident;
+use super::{Error, add_plain_files, left_out, lint_allowances, package, render};
 use crate::model::{Body, Holder, Model, TypeId};
 use crate::quirks;
 use crate::tree::{self, Tree};
@@ -24,21 +28,28 @@ pub struct Release<'a> {
 pub struct CrateOptions {
     /// The runtime's folder, from the package's.
     pub runtime_path: String,
+    /// The release of `k8s-openapi` that the package stands in for. The models must have had its
+    /// [field overrides](CrateRelease::override_fields).
+    pub release: &'static CrateRelease,
     /// The package's version. Cargo uses a patch only if this is the one in the lock file.
-    pub package_version: String,
+    pub package_version: Version,
     /// The version features that select the newest release although they name another.
     pub stands_in_for: Vec<KubernetesVersion>,
-    /// Whether the models hold only the types that a project names.
-    pub pruned: bool,
+    /// Whether the build fails if `K8S_OPENAPI_ENABLED_VERSION` names another Kubernetes version.
+    pub checks_version_variable: bool,
+    /// The types to write, if not all. Whatever one of them holds must be among them.
+    pub kept: Option<BTreeSet<TypeId>>,
 }
 
 impl Default for CrateOptions {
     fn default() -> Self {
         Self {
             runtime_path: "runtime".to_owned(),
-            package_version: "0.29.0".to_owned(),
+            release: releases::NEWEST,
+            package_version: releases::NEWEST.version.clone(),
             stands_in_for: Vec::new(),
-            pruned: false,
+            checks_version_variable: false,
+            kept: None,
         }
     }
 }
@@ -49,7 +60,7 @@ impl Default for CrateOptions {
 /// If a model lacks a type that another of its types holds.
 pub fn kubernetes_crate(releases: &[Release<'_>], options: &CrateOptions) -> Result<Tree, Error> {
     let versions = releases.iter().map(|release| release.version);
-    let features = Features::new(versions.collect(), &options.stands_in_for);
+    let features = Features::new(versions.collect(), options);
     let mut tree = Tree::default();
     let written: Vec<Result<Tree, Error>> = std::thread::scope(|threads| {
         let features = &features;
@@ -75,11 +86,10 @@ pub fn kubernetes_crate(releases: &[Release<'_>], options: &CrateOptions) -> Res
             .iter()
             .all(|id| model.structure(&TypeId::from(*id)).is_some())
     });
+    let is_kept = |id: &TypeId| options.kept.as_ref().is_none_or(|kept| kept.contains(id));
     let has_watch = all_have(&|model| {
-        model
-            .types
-            .values()
-            .any(|found| found.holder == Holder::WatchEvent)
+        let mut types = model.types.iter();
+        types.any(|(id, found)| found.holder == Holder::WatchEvent && is_kept(id))
     });
     let mut shared = quote!(
         mod k8s_match;
@@ -103,12 +113,24 @@ pub fn kubernetes_crate(releases: &[Release<'_>], options: &CrateOptions) -> Res
             mod watch_event;
         ));
     }
+    if options.kept.is_some() {
+        let file = "src/left_out.rs";
+        tree.insert(file, render(file, left_out::module())?);
+        shared.extend(quote!(
+            #[doc(hidden)]
+            pub mod left_out;
+        ));
+    }
+    if let Some(version) = features.only() {
+        let script = package::build_script(version, options);
+        tree.insert("build.rs", render("build.rs", script)?);
+    }
     let groups = crate_start(options)
         .into_iter()
         .chain([shared])
         .chain(features.selection());
     tree.insert("src/lib.rs", render("src/lib.rs", groups)?);
-    add_plain_files(&mut tree, &manifest(&features, options));
+    add_plain_files(&mut tree, &package::manifest(&features, options));
     Ok(tree)
 }
 
@@ -121,7 +143,9 @@ fn release_files(
     let folder = format!("src/{}", version.feature());
     let mut tree = Tree::default();
     let mut emitter = Emitter::new(model, Vec::new(), None);
-    emitter.pruned = options.pruned;
+    if let Some(kept) = &options.kept {
+        emitter.layout.root.keep_only(kept);
+    }
     let modules = emitter.write(&folder, &mut tree)?;
 
     let about = format!(" The types of Kubernetes {version}.");
@@ -129,7 +153,7 @@ fn release_files(
     let mut own = quote!(
         mod macros;
     );
-    if !options.pruned {
+    if options.kept.is_none() {
         files.push(("index", vec![index(&emitter)]));
         own.extend(quote!(
             mod index;
@@ -187,7 +211,17 @@ fn index(emitter: &Emitter<'_>) -> TokenStream {
 }
 
 fn crate_start(options: &CrateOptions) -> [TokenStream; 4] {
-    let (pruned, allowances) = (options.pruned.then(pruned_docs), lint_allowances());
+    let pruned = options.kept.is_some().then(|| quote! {
+        #![doc = ""]
+        #![doc = " Only the types that this project and its dependencies name are here; the others are"]
+        #![doc = " placeholders. After naming one of those, run `kubesmith vendor` again."]
+    });
+    let allowances = lint_allowances();
+    let time = ident(options.release.time.name());
+    let schemars = options.release.schemars.iter().map(|(feature, _)| {
+        let name = ident(feature);
+        quote!(#[cfg(feature = #feature)] pub use #name;)
+    });
     [
         quote! {
             #![doc = " Kubernetes' types, as kubesmith writes them."]
@@ -203,9 +237,8 @@ fn crate_start(options: &CrateOptions) -> [TokenStream; 4] {
             extern crate alloc;
         ),
         quote! {
-            #[cfg(feature = "schemars")]
-            pub use schemars;
-            pub use {jiff, serde, serde_json};
+            #(#schemars)*
+            pub use {#time, serde, serde_json};
             pub use kubesmith_runtime as kubesmith;
             pub use kubesmith_runtime::{
                 ByteString, ClusterResourceScope, DeepMerge, ListableResource, Metadata,
@@ -214,43 +247,4 @@ fn crate_start(options: &CrateOptions) -> [TokenStream; 4] {
             };
         },
     ]
-}
-
-fn manifest(features: &Features, options: &CrateOptions) -> String {
-    let (version, runtime) = (
-        toml_string(&options.package_version),
-        toml_string(&options.runtime_path),
-    );
-    let versions: String = features
-        .named()
-        .map(|named| format!("{} = []\n", named.feature()))
-        .collect();
-    format!(
-        r#"[package]
-name = "k8s-openapi"
-version = {version}
-description = "Kubernetes types by kubesmith: source-compatible with the k8s-openapi crate, but not that crate"
-edition = "2024"
-license = "Apache-2.0"
-publish = false
-
-[lib]
-test = false
-doctest = false
-
-[features]
-default = ["std"]
-std = ["kubesmith-runtime/std"]
-schemars = ["dep:schemars", "kubesmith-runtime/schemars"]
-earliest = []
-latest = []
-{versions}
-[dependencies]
-jiff = {{ version = "0.2", default-features = false, features = ["alloc", "serde"] }}
-kubesmith-runtime = {{ path = {runtime}, default-features = false, features = ["jiff"] }}
-schemars = {{ version = "1", default-features = false, optional = true }}
-serde = {{ version = "1", default-features = false }}
-serde_json = {{ version = "1", default-features = false, features = ["alloc"] }}
-"#
-    )
 }

@@ -4,7 +4,7 @@
 //! fields above it, as `widget::spec::Source` does. Such a name is short, and no other field can
 //! change it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::words::{self, Case, Claim};
 use crate::model::{Body, Holder, Model, Name, TypeDef, TypeId};
@@ -16,18 +16,21 @@ pub(super) const DESCRIPTORS: &str = "descriptors";
 pub(super) const ROOT_MODULES: &[&str] = &[
     DESCRIPTORS,
     "alloc",
+    "chrono",
     "definitions",
     "index",
     "jiff",
     "k8s_match",
     "k8s_openapi",
     "kubesmith",
+    "left_out",
     "lib",
     "list",
     "macros",
     "merge_strategies",
     "release",
     "schemars",
+    "schemars08",
     "serde",
     "serde_json",
     "watch_event",
@@ -51,6 +54,8 @@ pub(super) struct Module<'a> {
     pub types: Vec<(&'a TypeId, &'a TypeDef)>,
     /// The types of this namespace that have a descriptor. Those of inner modules are among them.
     pub described: Vec<(&'a TypeId, &'a TypeDef)>,
+    /// The types that have only a placeholder here.
+    pub left_out: Vec<(&'a TypeId, &'a TypeDef)>,
     /// Whether it is a namespace with types in it, and so has a file.
     pub has_file: bool,
 }
@@ -140,6 +145,16 @@ impl<'a> Layout<'a> {
 }
 
 impl<'a> Module<'a> {
+    /// Turns every type but the `kept` ones into a placeholder, here and in all modules below.
+    pub fn keep_only(&mut self, kept: &BTreeSet<TypeId>) {
+        (self.types, self.left_out) = self.types.iter().partition(|(id, _)| kept.contains(id));
+        self.described.retain(|(id, _)| kept.contains(id));
+        self.children
+            .values_mut()
+            .for_each(|child| child.keep_only(kept));
+        self.has_file &= !self.types.is_empty() || !self.described.is_empty();
+    }
+
     fn descend(&mut self, words: &'a [String]) -> &mut Self {
         words.iter().fold(self, |module, word| {
             module.children.entry(word).or_default()

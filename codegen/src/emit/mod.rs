@@ -14,7 +14,10 @@ mod items;
 mod kinds;
 mod kubernetes;
 mod layout;
+mod left_out;
 mod modules;
+mod package;
+pub mod releases;
 mod rows;
 mod scope;
 mod versions;
@@ -27,6 +30,7 @@ use quote::quote;
 
 pub use self::imported::{ImportOptions, crds_crate, openapi_crate};
 pub use self::kubernetes::{CrateOptions, Release, kubernetes_crate};
+pub use self::package::VERSION_VARIABLE;
 use crate::model::{Model, TypeId};
 use crate::tree;
 
@@ -73,14 +77,6 @@ fn lint_allowances() -> TokenStream {
             clippy::type_complexity,
             clippy::upper_case_acronyms
         )]
-    }
-}
-
-fn pruned_docs() -> TokenStream {
-    quote! {
-        #![doc = ""]
-        #![doc = " Only the types that this project and its dependencies name are here. After naming"]
-        #![doc = " another, run `kubesmith vendor` again."]
     }
 }
 

@@ -8,8 +8,8 @@ use quote::quote;
 use super::layout::{DESCRIPTORS, Layout, Module, Path};
 use super::scope::{Absolute, Scope, in_crate};
 use super::words::ident;
-use super::{Error, boxes, render};
-use crate::model::{Crd, Holder, Model, TypeId};
+use super::{Error, boxes, left_out, render};
+use crate::model::{Crd, Holder, Model, TypeDef, TypeId};
 use crate::tree::Tree;
 
 /// A model, and all that is decided about it before any code is written.
@@ -19,8 +19,6 @@ pub(super) struct Emitter<'a> {
     /// Where the types of the built-in model are, for an imported one.
     pub built_in: Option<&'a Layout<'a>>,
     pub boxed: HashSet<(&'a TypeId, &'a TypeId)>,
-    /// Whether the crate holds only the types that a project names.
-    pub pruned: bool,
     /// Whether the crate depends on `kube-core`.
     pub has_kube: bool,
     /// For the root type of a CRD's version: that CRD, and the function that gives it.
@@ -34,7 +32,6 @@ impl<'a> Emitter<'a> {
             layout: Layout::new(model, base),
             built_in,
             boxed: boxes::boxed_edges(model),
-            pruned: false,
             has_kube: false,
             crd_of: HashMap::new(),
         }
@@ -55,6 +52,7 @@ impl<'a> Emitter<'a> {
         let types = module
             .types
             .iter()
+            .chain(&module.left_out)
             .filter_map(|(id, _)| self.layout.types.get(id));
         let paths = types.chain(module.children.values().map(|child| &child.path));
         let mut local: BTreeSet<String> = paths.filter_map(|path| path.last().cloned()).collect();
@@ -67,6 +65,10 @@ impl<'a> Emitter<'a> {
         for (id, definition) in &module.types {
             groups.push(self.item(id, definition, &mut scope)?);
         }
+        let placeholder = |(id, definition): &(&TypeId, &TypeDef)| {
+            left_out::placeholder(&ident(self.type_name(id)), definition)
+        };
+        groups.push(module.left_out.iter().map(placeholder).collect());
         for (word, child) in &module.children {
             let name = child.path.last().map_or("", String::as_str);
             let inner = self.module(child, &format!("{folder}/{name}"), tree)?;
@@ -105,8 +107,7 @@ impl<'a> Emitter<'a> {
                 Some(api_version) => format!(" The types of `{api_version}`."),
                 None => format!(" The types of `{}`.", module.path.join("::")),
             };
-        let pruned = self.pruned.then(super::pruned_docs);
-        quote! { #![doc = #about] #pruned }
+        quote!(#![doc = #about])
     }
 
     /// Where the Rust type that holds `id` is.

@@ -5,24 +5,36 @@ use std::collections::BTreeSet;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::CrateOptions;
+use super::releases::{self, CrateRelease};
 use super::words::ident;
 use crate::version::KubernetesVersion;
 
-/// Features and macros reach at least from the oldest release that kubesmith has supported to the
-/// newest that `k8s-openapi` 0.29 knows, since dependencies name them.
-const ALWAYS_NAMED: [KubernetesVersion; 2] =
-    [KubernetesVersion::new(29), KubernetesVersion::new(37)];
+/// The oldest version that has features and macros in every package, since dependencies name them.
+const OLDEST_NAMED: KubernetesVersion = KubernetesVersion::new(29);
 
 pub(super) struct Features {
     /// The releases whose types are in the package.
     present: BTreeSet<KubernetesVersion>,
     stand_ins: Vec<KubernetesVersion>,
+    crate_release: &'static CrateRelease,
 }
 
 impl Features {
-    pub fn new(present: BTreeSet<KubernetesVersion>, stand_ins: &[KubernetesVersion]) -> Self {
-        let stand_ins = stand_ins.to_vec();
-        Self { present, stand_ins }
+    pub fn new(present: BTreeSet<KubernetesVersion>, options: &CrateOptions) -> Self {
+        Self {
+            present,
+            stand_ins: options.stands_in_for.clone(),
+            crate_release: options.release,
+        }
+    }
+
+    /// The Kubernetes version of a package that has just one, as a vendored package does.
+    pub fn only(&self) -> Option<KubernetesVersion> {
+        self.present
+            .first()
+            .copied()
+            .filter(|_| self.present.len() == 1)
     }
 
     /// Every version that has a feature and macros, oldest first.
@@ -31,7 +43,7 @@ impl Features {
             self.present
                 .iter()
                 .chain(&self.stand_ins)
-                .chain(&ALWAYS_NAMED)
+                .chain([&OLDEST_NAMED, releases::NEWEST.kubernetes.end()])
                 .map(|v| v.minor())
         };
         (minors().min().unwrap_or(0)..=minors().max().unwrap_or(0)).map(KubernetesVersion::new)
@@ -52,8 +64,7 @@ impl Features {
             if version == newest {
                 condition = quote!(not(any(#(#others),*)));
             } else if version == oldest {
-                let named = self.named().map(KubernetesVersion::feature);
-                let earliest = quote!(all(feature = "earliest", not(any(feature = "latest" #(, feature = #named)*))));
+                let earliest = self.alias_wins("earliest");
                 condition = quote!(any(#condition, #earliest));
             }
             let gate = (self.present.len() > 1).then(|| quote!(#[cfg(#condition)]));
@@ -68,20 +79,39 @@ impl Features {
             ),
         );
 
-        let present: Vec<String> = self.present.iter().map(ToString::to_string).collect();
-        for version in self.named() {
-            if !self.present.contains(&version) && !self.stand_ins.contains(&version) {
-                let message = format!(
-                    "the feature `{}` asks for Kubernetes {version}, and this k8s-openapi has {}: \
-                     run `kubesmith vendor`, with `--kubernetes {version}` if kubesmith.toml names another",
-                    version.feature(),
-                    present.join(", "),
-                );
-                let condition = self.wins(version);
-                groups.push(quote!(#[cfg(#condition)] compile_error!(#message);));
-            }
-        }
+        groups.extend(self.refusals());
         groups
+    }
+
+    /// A compile error for each feature that asks for a version which the package lacks.
+    fn refusals(&self) -> Vec<TokenStream> {
+        let named = self.named().map(|it| (it.feature(), it, self.wins(it)));
+        let mut features: Vec<_> = named.collect();
+        // Among several versions, the aliases mean the oldest and the newest of those.
+        if self.only().is_some() {
+            let aliases = self.crate_release.version_aliases();
+            features.extend(aliases.map(|(name, it)| (name.to_owned(), it, self.alias_wins(name))));
+        }
+        features.retain(|(_, it, _)| !self.present.contains(it) && !self.stand_ins.contains(it));
+        let present: Vec<String> = self.present.iter().map(ToString::to_string).collect();
+        let refusals = features.into_iter().map(|(feature, version, condition)| {
+            let message = format!(
+                "the feature `{feature}` asks for Kubernetes {version}, and this k8s-openapi has {}: \
+                 run `kubesmith vendor`, with `--kubernetes {version}` if kubesmith.toml names another",
+                present.join(", "),
+            );
+            quote!(#[cfg(#condition)] compile_error!(#message);)
+        });
+        refusals.collect()
+    }
+
+    /// Holds when the feature `earliest` or `latest` is on, and none that beats it.
+    fn alias_wins(&self, alias: &str) -> TokenStream {
+        let latest = (alias == "earliest").then(|| "latest".to_owned());
+        let stronger = latest
+            .into_iter()
+            .chain(self.named().map(KubernetesVersion::feature));
+        quote!(all(feature = #alias, not(any(#(feature = #stronger),*))))
     }
 
     /// Holds when `version` is the newest that a feature names.

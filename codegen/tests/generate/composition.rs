@@ -11,7 +11,8 @@ fn reference(name: &str) -> Value {
 fn code(schemas: Value) -> String {
     let document = json!({ "openapi": "3.0.3", "components": { "schemas": schemas } });
     let model = lower::openapi(&document, &Model::default()).unwrap();
-    let files = emit::openapi_crate(&[("api", &model)], &Model::default()).unwrap();
+    let files =
+        emit::openapi_crate(&[("api", &model)], &Model::default(), &Default::default()).unwrap();
     files.get("src/api/mod.rs").unwrap().to_owned()
 }
 

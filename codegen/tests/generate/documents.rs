@@ -178,7 +178,8 @@ fn a_long_chain_of_types_needs_no_deep_stack() {
         |next| json!({ "required": ["next"], "properties": { "next": next } }),
     );
     let model = lower::openapi(&document, &Model::default()).unwrap();
-    let files = emit::openapi_crate(&[("../x", &model)], &Model::default()).unwrap();
+    let files =
+        emit::openapi_crate(&[("../x", &model)], &Model::default(), &Default::default()).unwrap();
     assert!(
         files
             .get("src/x/mod.rs")
@@ -192,7 +193,8 @@ fn a_long_chain_of_named_maps_is_not_written_out_at_each_use() {
     let code = |count: usize| {
         let document = chain(count, |next| json!({ "additionalProperties": next }));
         let model = lower::openapi(&document, &Model::default()).unwrap();
-        let files = emit::openapi_crate(&[("x", &model)], &Model::default()).unwrap();
+        let files =
+            emit::openapi_crate(&[("x", &model)], &Model::default(), &Default::default()).unwrap();
         files.get("src/x/mod.rs").unwrap().to_owned()
     };
     assert!(code(2).contains("pub type T0 = BTreeMap<String, BTreeMap<String, T2>>;"));

@@ -1,0 +1,35 @@
+//! Placeholders for the types that a pruned package leaves out.
+//!
+//! Each is an alias of an associated type whose trait nothing implements. The compiler checks an
+//! alias only where it is used, so these cost next to nothing, and it then reports the trait's own
+//! message. Editors complete the names as they would any other.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use crate::model::{Holder, TypeDef};
+
+/// The items of the module `crate::left_out`.
+pub(super) fn module() -> [TokenStream; 2] {
+    [
+        quote!(#![doc = " What stands in the place of a type that this project did not name when it was vendored."]),
+        quote! {
+            #[diagnostic::on_unimplemented(
+                message = "this Kubernetes type is not vendored yet: run `kubesmith vendor`",
+                label = "left out of the vendored `k8s-openapi`",
+                note = "if a macro or a build script makes up the name, add `--include NAME`"
+            )]
+            pub trait Vendored { type Type; }
+            pub struct NotVendored;
+            pub type LeftOut<T = NotVendored> = <T as Vendored>::Type;
+        },
+    ]
+}
+
+pub(super) fn placeholder(name: &Ident, definition: &TypeDef) -> TokenStream {
+    let parameter = (definition.holder == Holder::WatchEvent).then(|| quote!(<T>));
+    quote! {
+        #[doc = " Not vendored yet: name it, then run `kubesmith vendor`."]
+        pub type #name #parameter = crate::left_out::LeftOut #parameter;
+    }
+}
