@@ -75,8 +75,8 @@ fn a_spec_that_was_edited_is_refused() {
 fn a_failed_download_pins_nothing() {
     let ((folder, specs), upstream) = (empty_specs(), upstream());
     for (version, cause) in [
-        ("1.96", "no such release"),
-        ("1.97", "not a Swagger document"),
+        ("1.93", "no such release"),
+        ("1.97", "not a spec of Kubernetes"),
     ] {
         let error = fetch(&specs, &upstream, version).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");

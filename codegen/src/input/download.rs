@@ -4,13 +4,9 @@ use std::{
     env, fs,
     io::{self, Write as _},
     path::{Path, PathBuf},
-    time::Duration,
 };
 
-use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::Value;
-
-use super::{Document, pins};
+use super::{Document, http, landmarks, pins};
 use crate::{diagnostic::Diagnostics, version::Release};
 
 /// The variable that replaces [`UPSTREAM`], for a mirror.
@@ -37,7 +33,9 @@ pub(super) fn cached(release: Release) -> Result<Document, Diagnostics> {
         .collect();
     let name = format!("v{}.json", release.or_first_patch());
     let path = cache_dir().map(|cache| cache.join("specs").join(mirror).join(name));
-    if let Some(document) = path.as_deref().and_then(|path| super::read_one(path).ok()) {
+    if let Some(document) = path.as_deref().and_then(|path| super::read_one(path).ok())
+        && landmarks::verify(&document, release.version).is_ok()
+    {
         return Ok(document);
     }
     let pinned: Vec<String> = pins::embedded()?
@@ -70,21 +68,16 @@ pub fn download(upstream: &str, release: Release, ways_out: &str) -> Result<Down
         Diagnostics::error(cause, ways_out)
     };
     eprintln!("Downloading the spec of Kubernetes {release}");
-    let bytes = get(&request_url).map_err(|error| match error {
+    let bytes = http::get(&request_url).map_err(|error| match error {
         ureq::Error::StatusCode(404) => failed("there is no such release (HTTP 404)"),
         error => failed(&error.to_string()),
     })?;
     // A captive portal answers 200 too, and its page must not be cached as a spec.
     let document = super::parse(&url, bytes.as_slice())
         .and_then(|documents| super::only(&url, documents))
-        .ok()
-        .filter(|document| {
-            document
-                .value
-                .get("definitions")
-                .is_some_and(Value::is_object)
-        })
-        .ok_or_else(|| failed("the answer is not a Swagger document"))?;
+        .map_err(|_| failed("the answer is not a spec of Kubernetes"))?;
+    landmarks::verify(&document, release.version)
+        .map_err(|instead| failed(&format!("the answer is {instead}")))?;
     Ok(Download {
         url,
         bytes,
@@ -121,38 +114,6 @@ fn without_login(url: &str) -> String {
         Some((login, _)) => url.replacen(&format!("{login}@"), "", 1),
         None => url.to_owned(),
     }
-}
-
-fn get(url: &str) -> Result<Vec<u8>, ureq::Error> {
-    // ring, as ureq's own choice takes minutes to compile.
-    #[allow(
-        deprecated,
-        reason = "it lacks post-quantum key exchange, and nothing here is secret"
-    )]
-    let ring = std::sync::Arc::new(rustls::crypto::ring::default_provider());
-    let tls = ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(ring);
-    let config = ureq::get(url)
-        .config()
-        .tls_config(tls.build())
-        .timeout_resolve(Some(Duration::from_secs(10)))
-        .timeout_connect(Some(Duration::from_secs(10)))
-        .timeout_recv_response(Some(Duration::from_secs(30)))
-        .timeout_recv_body(Some(Duration::from_secs(600)));
-    let body = config.build().call()?.into_body();
-    let progress = body
-        .content_length()
-        .map_or_else(ProgressBar::no_length, ProgressBar::new);
-    if let Ok(style) = ProgressStyle::with_template("{bar:30} {bytes} {bytes_per_sec}") {
-        progress.set_style(style);
-    }
-    let mut bytes = Vec::new();
-    let mut bounded = io::Read::take(progress.wrap_read(body.into_reader()), super::MAX_BYTES + 1);
-    io::copy(&mut bounded, &mut bytes)?;
-    progress.finish_and_clear();
-    if bytes.len() as u64 > super::MAX_BYTES {
-        return Err(ureq::Error::BodyExceedsLimit(super::MAX_BYTES));
-    }
-    Ok(bytes)
 }
 
 /// Writes a file whole or not at all.

@@ -7,6 +7,8 @@ pub mod cluster;
 mod crd;
 mod document;
 pub mod download;
+mod http;
+mod landmarks;
 mod outline;
 pub mod pins;
 mod scalar;
