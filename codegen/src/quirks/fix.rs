@@ -35,6 +35,8 @@ pub(super) enum Fix {
     SetOfObjectsByOwnKey,
     AtomicIfSetOfObjects,
     KeyDefault(&'static str, &'static str),
+    /// Every optional key of a map list that has no default gets `""`, `0` or `false`.
+    ZeroKeyDefaults,
     Atomic,
     AtomicIfKeysUnfit,
     NoUsualKeys,

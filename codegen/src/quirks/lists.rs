@@ -1,6 +1,9 @@
 //! The fixes that decide how a list merges. After them every list type is one that a CRD may have.
 
+use serde_json::Value;
+
 use super::fix::Fix;
+use crate::model::Scalar;
 use crate::spec::{JsonType, ListType, Schema, Spec};
 
 /// Applies a fix to one schema. `None` if it changes nothing.
@@ -37,6 +40,13 @@ pub(super) fn change(fix: Fix, spec: &Spec, list: &mut Schema) -> Option<()> {
                 .key_defaults
                 .insert(key.to_owned(), default.into());
         }
+        (Fix::ZeroKeyDefaults, Some(ListType::Map)) => {
+            let keys = list.list_keys.iter();
+            let zeros = keys.filter_map(|key| Some((key.clone(), zero_default(spec, list, key)?)));
+            let zeros: Vec<(String, Value)> = zeros.collect();
+            zeros.first()?;
+            list.notes.key_defaults.extend(zeros);
+        }
         (Fix::Atomic, Some(ListType::Map | ListType::Set)) => make_atomic(list),
         (Fix::AtomicIfKeysUnfit, Some(ListType::Map)) => {
             // Items that lead nowhere are a problem for lowering to name.
@@ -49,6 +59,32 @@ pub(super) fn change(fix: Fix, spec: &Spec, list: &mut Schema) -> Option<()> {
         _ => return None,
     }
     Some(())
+}
+
+/// The zero value of a key that needs a default, if the key's schema is sure to allow it.
+fn zero_default(spec: &Spec, list: &Schema, key: &str) -> Option<Value> {
+    let item = item(spec, list)?;
+    if item.requires(key) || list.notes.key_defaults.contains_key(key) {
+        return None;
+    }
+    let field = item.properties.get(key)?;
+    let resolved = spec.resolve(field)?;
+    let zero = match resolved.scalar()? {
+        Scalar::String => Value::from(""),
+        Scalar::Int32 | Scalar::Int64 | Scalar::IntOrString => Value::from(0),
+        Scalar::Bool => Value::from(false),
+        _ => return None,
+    };
+    let allows_zero = |schema: &Schema| {
+        let mut rest = schema.constraints.clone();
+        rest.default.take_if(|default| *default == zero);
+        rest.max_length = None;
+        if !zero.is_string() {
+            rest.format.clear();
+        }
+        rest.is_empty()
+    };
+    (allows_zero(field) && allows_zero(resolved)).then_some(zero)
 }
 
 fn is_fit(spec: &Spec, list: &Schema, key: &str) -> bool {

@@ -266,47 +266,6 @@ pub static TABLE: &[Quirk] = &[
         fix: Fix::KeyDefault("protocol", "TCP"),
     },
     Quirk {
-        name: "pull-secret-key",
-        minors: ALL,
-        why: "A key needs a default, and upstream's is the empty name.",
-        targets: &["api.core.v1.PodSpec#imagePullSecrets"],
-        fix: Fix::KeyDefault("name", ""),
-    },
-    Quirk {
-        name: "ip-key",
-        minors: Some(11..=30),
-        why: "A key needs a default. Go's zero value serves; later specs require the field.",
-        targets: &[
-            "api.core.v1.PodSpec#hostAliases",
-            "api.core.v1.PodStatus#podIPs",
-        ],
-        fix: Fix::KeyDefault("ip", ""),
-    },
-    Quirk {
-        name: "flow-condition-key",
-        minors: since(18),
-        why: "A key needs a default. Go's zero value serves; the built-in API demands a value.",
-        targets: &[
-            "api.flowcontrol.*.FlowSchemaStatus#conditions",
-            "api.flowcontrol.*.PriorityLevelConfigurationStatus#conditions",
-        ],
-        fix: Fix::KeyDefault("type", ""),
-    },
-    Quirk {
-        name: "storage-version-key",
-        minors: Some(20..=35),
-        why: "A key needs a default. Go's zero value serves; later specs require the field.",
-        targets: &["api.apiserverinternal.*.StorageVersionStatus#storageVersions"],
-        fix: Fix::KeyDefault("apiServerID", ""),
-    },
-    Quirk {
-        name: "scheduling-claim-key",
-        minors: Some(28..=30),
-        why: "A key needs a default. Go's zero value serves.",
-        targets: &["api.resource.*.PodSchedulingContextStatus#resourceClaims"],
-        fix: Fix::KeyDefault("name", ""),
-    },
-    Quirk {
         name: "nameless-secrets",
         minors: ALL,
         why: "Its key has no default, and several entries without a name are legal.",
@@ -314,10 +273,24 @@ pub static TABLE: &[Quirk] = &[
         fix: Fix::Atomic,
     },
     Quirk {
-        name: "unfit-key",
+        name: "share-id",
         minors: since(34),
-        why: "A key is no scalar field of the items, or is optional with no value that could \
-              stand for its absence, as `shareID` is.",
+        why: "The key `shareID` is absent for a device that is not shared, and no UUID can stand \
+              for that.",
+        targets: &["api.resource.*.ResourceClaimStatus#devices"],
+        fix: Fix::AtomicIfKeysUnfit,
+    },
+    Quirk {
+        name: "zero-key",
+        minors: ALL,
+        why: "In a CRD an optional key needs a default. Go reads an absent one as its zero value.",
+        targets: &[],
+        fix: Fix::ZeroKeyDefaults,
+    },
+    Quirk {
+        name: "unfit-key",
+        minors: None,
+        why: "A key is no scalar field of the items, or is optional and may not be zero.",
         targets: &[],
         fix: Fix::AtomicIfKeysUnfit,
     },

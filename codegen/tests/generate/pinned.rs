@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::process::Command;
 
 use kubesmith::input::{Source, pins};
-use kubesmith::model::{Scope, TypeId};
+use kubesmith::model::{ListKind, Literal, Scope, Shape, TypeId};
 use kubesmith::{lookup, lower, quirks, select};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::common::BUILT_IN;
+use crate::common::{BUILT_IN, newest};
 
 #[test]
 fn every_definition_is_lowered_and_no_quirk_is_stale() {
@@ -124,4 +124,30 @@ fn a_type_has_usual_keys_only_where_they_tell_its_values_apart() {
     };
     assert!(has_keys("Container") && has_keys("meta::v1::Condition"));
     assert!(!has_keys("Toleration") && !has_keys("NodeAddress"));
+}
+
+#[test]
+fn a_key_that_becomes_optional_defaults_to_its_zero_value() {
+    let keys = |spec: &Value| {
+        let model = lower::kubernetes(spec).unwrap();
+        let status = TypeId::from("io.k8s.api.apps.v1.DeploymentStatus");
+        let mut fields = model.structure(&status).unwrap().fields.iter();
+        match &fields
+            .find(|it| it.name == "conditions")
+            .unwrap()
+            .node
+            .shape
+        {
+            Shape::List(_, ListKind::Map(keys)) => {
+                Vec::from_iter(keys.iter().map(|it| it.default.clone()))
+            }
+            _ => Vec::new(),
+        }
+    };
+    let (mut spec, condition) = (newest(), "io.k8s.api.apps.v1.DeploymentCondition");
+    spec["definitions"][condition]["required"] = json!([]);
+    assert_eq!(keys(&spec), [Some(Literal::Str(String::new()))]);
+    // A server refuses a CRD whose default breaks its own schema.
+    spec["definitions"][condition]["properties"]["type"]["minLength"] = json!(1);
+    assert_eq!(keys(&spec), []);
 }
