@@ -1,7 +1,8 @@
 //! Reads a built-in object as the server's decoder does, by the model of its type. Start at [`prune`].
 
-use kubesmith_runtime::ByteString;
-use kubesmith_validate::{Pointer, Problem};
+use kubesmith_runtime::{ByteString, MicroTime, Quantity, Time};
+use kubesmith_validate::{At, Problem, closest};
+use serde::Deserialize as _;
 use serde_json::{Map, Value};
 
 use crate::model::{Body, Model, Node, Scalar, Shape, Struct, TypeId, Union};
@@ -21,7 +22,7 @@ pub struct Decoded {
 pub fn prune(object: &mut Value, id: &TypeId, built_in: &Model) -> Decoded {
     let found = Decoded::default();
     let mut decoder = Decoder { built_in, found };
-    decoder.value(object, &Shape::Named(id.clone()), &Pointer::root(), true);
+    decoder.value(object, &Shape::Named(id.clone()), &At::Root, true);
     decoder.found
 }
 
@@ -32,7 +33,7 @@ struct Decoder<'a> {
 
 impl Decoder<'_> {
     /// `is_strict` ends at a union, whose own decoder in Go passes over unknown fields.
-    fn value(&mut self, value: &mut Value, shape: &Shape, at: &Pointer, is_strict: bool) {
+    fn value(&mut self, value: &mut Value, shape: &Shape, at: &At<'_>, is_strict: bool) {
         // To the model it is any object. In Go it is a struct without fields.
         let is_empty_struct =
             matches!(shape, Shape::Named(id) if id.0.ends_with(".CustomResourceSubresourceStatus"));
@@ -47,14 +48,14 @@ impl Decoder<'_> {
             (Shape::Scalar(scalar), value) => expected_instead(*scalar, value),
             (Shape::List(item, _), Value::Array(items)) => {
                 for (index, value) in items.iter_mut().enumerate() {
-                    self.value(value, &item.shape, &at.child(index), is_strict);
+                    self.value(value, &item.shape, &at.index(index), is_strict);
                 }
                 None
             }
             (Shape::List(..), _) => Some("a list"),
             (Shape::Map(member), Value::Object(members)) => {
                 for (name, value) in members {
-                    self.value(value, &member.shape, &at.child(name), is_strict);
+                    self.value(value, &member.shape, &at.field(name), is_strict);
                 }
                 None
             }
@@ -65,10 +66,12 @@ impl Decoder<'_> {
                         return self.members(members, structure, at, is_strict);
                     }
                     (Some(Body::Struct(_)), _) => Some("an object"),
+                    (Some(Body::Wire(scalar)), value) => expected_instead(*scalar, value),
+                    (Some(Body::Enum(_)), value) => expected_instead(Scalar::String, value),
                     (Some(Body::Union(union)), value) => match variant(union, value) {
                         Some(node) => return self.value(value, &node.shape, at, false),
                         // Go reads any other `items` as none at all.
-                        None if at.as_str().ends_with("/items") => None,
+                        None if matches!(at, At::Field(_, "items")) => None,
                         None => Some("a schema"),
                     },
                     _ => None,
@@ -76,11 +79,13 @@ impl Decoder<'_> {
             }
         };
         if let Some(expected) = expected {
-            self.found.unreadable.push(Problem::new(
-                at,
-                "the server cannot read this value",
+            let (cause, hint) = (
+                format!("the server cannot read {at}"),
                 format!("give {expected}"),
-            ));
+            );
+            self.found
+                .unreadable
+                .push(Problem::new(&at.pointer(), cause, hint));
         }
     }
 
@@ -88,12 +93,12 @@ impl Decoder<'_> {
         &mut self,
         members: &mut Map<String, Value>,
         structure: &Struct,
-        at: &Pointer,
+        at: &At<'_>,
         is_strict: bool,
     ) {
         members.retain(|name, value| {
             if let Some(field) = structure.field(name) {
-                self.value(value, &field.node.shape, &at.child(name), is_strict);
+                self.value(value, &field.node.shape, &at.field(name), is_strict);
                 return true;
             }
             if structure.resource.is_some() && (name == "apiVersion" || name == "kind") {
@@ -111,7 +116,7 @@ impl Decoder<'_> {
                 )
             };
             list.push(Problem::new(
-                &at.child(name),
+                &at.field(name).pointer(),
                 cause,
                 unknown_field_hint(name, structure),
             ));
@@ -121,16 +126,8 @@ impl Decoder<'_> {
 }
 
 fn unknown_field_hint(name: &str, structure: &Struct) -> String {
-    let likeness = |known: &&String| strsim::normalized_damerau_levenshtein(known, name);
-    let near = structure
-        .fields
-        .iter()
-        .map(|field| &field.name)
-        .filter(|known| likeness(known) >= 0.75);
-    match (
-        name,
-        near.max_by(|left, right| likeness(left).total_cmp(&likeness(right))),
-    ) {
+    let names = structure.fields.iter().map(|field| field.name.as_str());
+    match (name, closest(name, names)) {
         ("const", _) => "use an `enum` with one value".to_owned(),
         ("x-kubernetes-patch-strategy" | "x-kubernetes-patch-merge-key", _) => {
             "use `x-kubernetes-list-type` and `x-kubernetes-list-map-keys`".to_owned()
@@ -161,18 +158,39 @@ fn expected_instead(scalar: Scalar, value: &Value) -> Option<&'static str> {
     let is_integer = |limit: f64| {
         value
             .as_f64()
-            .is_some_and(|number| number.fract() == 0.0 && number.abs() <= limit)
+            .is_some_and(|number| number.fract() == 0.0 && (-limit - 1.0..=limit).contains(&number))
     };
     let (fits, expected) = match scalar {
         Scalar::Bool => (value.is_boolean(), "true or false"),
         Scalar::Int32 => (is_integer(i32::MAX.into()), "an integer of 32 bits"),
         Scalar::Int64 => (value.is_i64() || is_integer(9e18), "an integer"),
         Scalar::Number => (value.is_number(), "a number"),
-        Scalar::Bytes => (
-            serde_json::from_value::<ByteString>(value.clone()).is_ok(),
-            "base64 text",
+        Scalar::Bytes => (ByteString::deserialize(value).is_ok(), "base64 text"),
+        Scalar::Time => (
+            Time::deserialize(value).is_ok(),
+            "a time such as `2030-01-31T12:00:00Z`",
         ),
-        _ => (value.is_string(), "a string; in YAML it may need quotes"),
+        Scalar::MicroTime => (
+            MicroTime::deserialize(value).is_ok() && value.as_str().is_some_and(has_six_decimals),
+            "a time with six decimals, such as `2030-01-31T12:00:00.000000Z`",
+        ),
+        Scalar::Quantity => (
+            value.is_number()
+                || value
+                    .as_str()
+                    .is_some_and(|it| Quantity(it.into()).canonical_form().is_ok()),
+            "a quantity such as `500m`, `1.5` or `2Gi`",
+        ),
+        Scalar::IntOrString => (
+            value.is_string() || is_integer(i32::MAX.into()),
+            "a string, or an integer of 32 bits",
+        ),
+        Scalar::String => (value.is_string(), "a string; in YAML it may need quotes"),
     };
     (!fits).then_some(expected)
+}
+
+fn has_six_decimals(time: &str) -> bool {
+    let fraction = time.split_once('.').map_or("", |(_, fraction)| fraction);
+    fraction.bytes().take_while(u8::is_ascii_digit).count() == 6
 }

@@ -13,5 +13,6 @@ pub mod reflect;
 pub mod select;
 mod spec;
 pub mod tree;
+pub mod validate;
 pub mod vendor;
 pub mod version;

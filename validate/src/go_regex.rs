@@ -3,7 +3,6 @@
 //! Each dialect takes text that the other refuses: Go reads `[\w-.]`, `a{` and `\Q.\E`, and
 //! refuses `\u0041`, `a**` and `a{1001}`. So every literal is rewritten as a code point, and
 //! only the nesting of groups and the names of Unicode classes are left to `regex_syntax`.
-//! The result admits the same texts, but may match another part of them.
 
 /// The most that a counted repetition, times those around it, may ask for.
 const MAX_REPEAT: u32 = 1000;
@@ -122,8 +121,9 @@ impl<'a> Reader<'a> {
         // After another operator, Rust would read `?` as the mark of a lazy one.
         let operator = self.take(length);
         self.out += if operator == "?" { "{0,1}" } else { operator };
-        // Laziness does not change which texts match.
-        self.eat("?");
+        if self.eat("?") {
+            self.out.push('?');
+        }
         Some(count)
     }
 

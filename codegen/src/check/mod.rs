@@ -5,6 +5,7 @@
 mod embedded;
 
 use kubesmith_runtime::crd::VersionSchema;
+use kubesmith_validate::Release;
 pub use kubesmith_validate::crd::Findings;
 use serde_json::Value;
 
@@ -12,7 +13,7 @@ use crate::decode;
 use crate::model::{Model, TypeId};
 
 /// Checks an `apiextensions.k8s.io/v1` CRD. `built_in` is the model of a Kubernetes release.
-pub fn crd(crd: &Value, built_in: &Model) -> Findings {
+pub fn crd(crd: &Value, built_in: &Model, release: Release) -> Findings {
     let mut crd = crd.clone();
     let decoded = decode::prune(&mut crd, &TypeId::from(TypeId::CRD), built_in);
     let mut found = Findings {
@@ -23,7 +24,7 @@ pub fn crd(crd: &Value, built_in: &Model) -> Findings {
         found.errors.extend(decoded.unreadable);
         return found;
     }
-    let judged = kubesmith_validate::crd::check(&crd);
+    let judged = kubesmith_validate::crd::check(&crd, release);
     found.errors.extend(judged.errors);
     found.warnings.extend(judged.warnings);
     for version in VersionSchema::take_all(&mut crd) {

@@ -6,6 +6,7 @@ mod check;
 mod completions;
 mod diff;
 mod schema;
+mod validate;
 mod vendor;
 
 use std::fmt::Display;
@@ -22,6 +23,7 @@ pub fn run() -> ExitCode {
         Command::Schema(args) => schema::run(&args),
         Command::Vendor(args) => vendor::run(&args),
         Command::Check(args) => check::run(&args),
+        Command::Validate(args) => validate::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Completions(args) => completions::run(&args),
     };
@@ -40,6 +42,7 @@ Examples:
   kubesmith vendor --crd crds/         Add types for other projects' CRDs
   kubesmith schema PodSpec -o yaml     Print a type's CRD schema
   kubesmith check crds/                Find what an API server would refuse
+  kubesmith validate app/ --crd crds/  Do the same for manifests
   kubesmith diff 1.31 1.34 --used      See what an upgrade changes for this operator
 
 Exit status: 0 fine, 1 a problem in the input or drift, 2 wrong usage.";
@@ -57,6 +60,7 @@ enum Command {
     Vendor(vendor::Args),
     Schema(schema::Args),
     Check(check::Args),
+    Validate(validate::Args),
     Diff(diff::Args),
     Completions(completions::Args),
 }
@@ -64,7 +68,12 @@ enum Command {
 /// Writes to stdout. A reader that has left, as `head` does, is no error.
 pub fn print(text: impl Display) -> anyhow::Result<()> {
     let mut stdout = io::stdout().lock();
-    match write!(stdout, "{text}").and_then(|()| stdout.flush()) {
+    unless_closed(write!(stdout, "{text}").and_then(|()| stdout.flush()))
+}
+
+/// The result of a write to stdout, where a reader that has left is no error.
+fn unless_closed(written: io::Result<()>) -> anyhow::Result<()> {
+    match written {
         Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write to stdout"),
     }
@@ -73,4 +82,9 @@ pub fn print(text: impl Display) -> anyhow::Result<()> {
 /// Writes to stderr. If that fails there is nowhere left to say so.
 pub fn eprint(text: impl Display) {
     let _ = write!(io::stderr().lock(), "{text}");
+}
+
+/// Such as `1 error` or `2 errors`.
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

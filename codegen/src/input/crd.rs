@@ -60,7 +60,8 @@ pub fn is_crd(document: &Document) -> bool {
     }
 }
 
-fn refusal(crd: &Document) -> Option<Problem> {
+/// Why a document that is meant as a CRD cannot be used as one.
+pub(crate) fn refusal(crd: &Document) -> Option<Problem> {
     let root = Pointer::root();
     if let Some(at) = helm_action(&crd.value, &root) {
         return Some(Problem::new(&at, HELM_CAUSE, HELM_HINT));

@@ -10,6 +10,7 @@ pub mod download;
 mod http;
 mod landmarks;
 mod outline;
+mod part;
 pub mod pins;
 mod scalar;
 mod source;
@@ -19,6 +20,7 @@ mod yaml;
 use std::{
     fs::File,
     io::{self, Read},
+    ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -28,6 +30,7 @@ use serde_json::Value;
 use walkdir::WalkDir;
 
 use self::text::{Fault, Parsed, Text};
+pub(crate) use self::{crd::refusal as crd_refusal, part::Part};
 pub use self::{
     crd::{collect_crds, crds, is_crd, only_crds},
     document::Document,
@@ -58,10 +61,20 @@ pub fn read_one(path: &Path) -> Result<Document, Diagnostics> {
 /// Reads JSON or YAML from memory or a stream. `name` stands for the file in messages.
 pub fn parse(name: &str, bytes: impl Read) -> Result<Vec<Document>, Diagnostics> {
     let text = Arc::new(Text::new(name, decode(name, bytes)?));
-    let parsed = parse_text(text.as_str()).map_err(|fault| text.explain(fault))?;
+    parse_span(&text, 0..text.as_str().len())
+}
+
+/// Parses the documents in these bytes of a text.
+fn parse_span(text: &Arc<Text>, bytes: Range<usize>) -> Result<Vec<Document>, Diagnostics> {
+    let offset = bytes.start;
+    let parsed = parse_text(&text.as_str()[bytes]).map_err(|mut fault| {
+        fault.at += offset;
+        text.explain(fault)
+    })?;
     let mut documents = Vec::new();
     for Parsed { value, span } in parsed {
-        Document::parsed(&text, span, value).flatten_into(&mut documents);
+        let span = offset + span.start..offset + span.end;
+        Document::parsed(text, span, value).flatten_into(&mut documents);
     }
     Ok(documents)
 }
@@ -80,26 +93,29 @@ fn collect(path: &Path, diagnostics: &mut Diagnostics) -> Vec<Document> {
 
 /// The files that [`read`] reads for a path.
 pub(crate) fn files(path: &Path, diagnostics: &mut Diagnostics) -> Vec<PathBuf> {
+    let found = walk(path).filter_map(|file| file.map_err(|it| diagnostics.push(it)).ok());
+    found.collect()
+}
+
+/// As [`files`], one at a time.
+pub(crate) fn walk(path: &Path) -> Box<dyn Iterator<Item = Result<PathBuf, Diagnostic>> + '_> {
     if is_stdin(path) || !path.is_dir() {
-        return vec![path.to_owned()];
+        return Box::new(std::iter::once(Ok(path.to_owned())));
     }
     let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
     let visible = walk.into_iter().filter_entry(|entry| {
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
         // Cargo tags its build folders.
-        entry.depth() == 0 || !(is_hidden || entry.path().join("CACHEDIR.TAG").exists())
+        let is_cache = entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
+        entry.depth() == 0 || !(is_hidden || is_cache)
     });
-    let mut files = Vec::new();
-    for entry in visible {
+    Box::new(visible.filter_map(|entry| {
         match entry {
-            Ok(entry) if entry.file_type().is_file() && is_manifest(entry.path()) => {
-                files.push(entry.into_path());
-            }
-            Ok(_) => {}
-            Err(error) => diagnostics.push(unreadable(&name_of(path), &error)),
+            Ok(entry) => (entry.file_type().is_file() && is_manifest(entry.path()))
+                .then(|| Ok(entry.into_path())),
+            Err(error) => Some(Err(unreadable(&name_of(path), &error))),
         }
-    }
-    files
+    }))
 }
 
 fn is_manifest(path: &Path) -> bool {
@@ -120,14 +136,20 @@ fn name_of(path: &Path) -> String {
 }
 
 fn read_file(path: &Path) -> Result<Vec<Document>, Diagnostics> {
+    let text = read_text(path)?;
+    parse_span(&text, 0..text.as_str().len())
+}
+
+fn read_text(path: &Path) -> Result<Arc<Text>, Diagnostics> {
     let name = name_of(path);
-    if is_stdin(path) {
-        return parse(&name, io::stdin().lock());
-    }
-    parse(
-        &name,
-        File::open(path).map_err(|error| unreadable(&name, &error))?,
-    )
+    let content = match is_stdin(path) {
+        true => decode(&name, io::stdin().lock()),
+        false => decode(
+            &name,
+            File::open(path).map_err(|error| unreadable(&name, &error))?,
+        ),
+    };
+    Ok(Arc::new(Text::new(&name, content?)))
 }
 
 fn read_bounded(name: &str, reader: impl Read) -> Result<Vec<u8>, Diagnostics> {

@@ -1,10 +1,10 @@
-//! `kubesmith check`. That its verdicts are the server's is tested in `checks/`.
+//! `kubesmith check` and `validate`. That their verdicts are the server's is tested in `checks/`.
 
+mod cel;
+mod command;
 #[path = "../common/mod.rs"]
 mod common;
-
-use std::io::Write;
-use std::process::{Command, Stdio};
+mod validate;
 
 use expect_test::expect;
 use kubesmith::check::{self, Findings};
@@ -18,33 +18,14 @@ use common::{BUILT_IN, crd, object};
 /// The causes of the warnings for a CRD that has no error.
 #[track_caller]
 fn warnings(spec: Value) -> Vec<String> {
-    let Findings { errors, warnings } = check::crd(&crd(spec), &BUILT_IN);
+    let Findings { errors, warnings } = check::crd(&crd(spec), &BUILT_IN, Default::default());
     assert_eq!(errors, []);
     warnings.into_iter().map(|warning| warning.cause).collect()
 }
 
 /// The exit status, stdout and stderr of the command, given `input` on stdin.
 fn run(input: &str) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_kubesmith"));
-    command
-        .args(["check", "-"])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    child
-        .stdin
-        .take()
-        .unwrap()
-        .write_all(input.as_bytes())
-        .unwrap();
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
-    (
-        output.status.code().unwrap(),
-        text(output.stdout),
-        text(output.stderr),
-    )
+    command::run(&["check", "-"], input)
 }
 
 #[test]
@@ -144,7 +125,11 @@ fn an_unknown_keyword_is_a_warning_where_the_server_drops_it_silently() {
 
 #[test]
 fn a_value_of_the_wrong_json_type_is_the_only_error() {
-    let found = check::crd(&crd(json!({"required": true})), &BUILT_IN);
+    let found = check::crd(
+        &crd(json!({"required": true})),
+        &BUILT_IN,
+        Default::default(),
+    );
     assert!(
         matches!(&found.errors[..], [error] if error.at.as_str().ends_with("/spec/required")),
         "{found:?}"

@@ -20,6 +20,6 @@ pub use finish::{FinishOptions, finish};
 pub use markers::markers;
 pub(crate) use rules::as_int64;
 #[doc(hidden)]
-pub use rules::{TextRules, VersionSchema, check_value};
+pub use rules::{Mismatch, TextRules, VersionSchema, check_junctors, check_value};
 #[doc(hidden)]
 pub use size::{APPLY_LIMIT, STORAGE_LIMIT, applied_size};

@@ -36,15 +36,6 @@ impl<'a> Located<'a> {
             .collect()
     }
 
-    pub fn members(&self) -> impl Iterator<Item = (&'a str, Self)> {
-        let keys = self
-            .value
-            .as_object()
-            .into_iter()
-            .flat_map(|members| members.keys());
-        keys.map(|key| (key.as_str(), self.get(key)))
-    }
-
     /// The string here, or an empty one.
     pub fn text(&self) -> &'a str {
         self.value.as_str().unwrap_or_default()

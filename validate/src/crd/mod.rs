@@ -1,12 +1,12 @@
 //! Judges a CRD. A JSON value comes in; errors and warnings go out. Start at [`check`].
 //!
 //! The rules for schemas are in the runtime, because `finish` runs them too. This adds those for
-//! the rest of the CRD, those that need a regular expression engine, and the warnings.
+//! the rest of the CRD, those that need regular expressions or CEL, and the warnings.
 
-mod field_path;
+mod defaults;
+pub(crate) mod field_path;
 mod located;
 mod names;
-mod text;
 mod validations;
 mod versions;
 mod warnings;
@@ -15,7 +15,7 @@ use kubesmith_runtime::crd::VersionSchema;
 use serde_json::Value;
 
 use self::located::Located;
-use crate::{Pointer, Problem};
+use crate::{Pointer, Problem, Release, cel::Rules, text::Texts};
 
 /// What is wrong with one CRD.
 #[derive(Debug, Default)]
@@ -28,7 +28,7 @@ pub struct Findings {
 
 /// Checks an `apiextensions.k8s.io/v1` CRD whose fields have the right JSON types, as those of a
 /// serialized `CustomResourceDefinition` do.
-pub fn check(crd: &Value) -> Findings {
+pub fn check(crd: &Value, release: Release) -> Findings {
     let mut found = Findings::default();
     let root = Located::root(crd);
     let schemas = VersionSchema::take_all(&mut crd.clone());
@@ -36,17 +36,26 @@ pub fn check(crd: &Value) -> Findings {
     names::check(&root, &mut found.errors);
     versions::check(&root.get("spec"), &schemas, &mut found.errors);
     for version in &schemas {
-        for fault in version.check(&text::GoText) {
+        let texts = version.root.as_ref().map(Texts::of).unwrap_or_default();
+        let faults = version.check(&texts);
+        let is_sound = faults.is_empty();
+        for fault in faults {
             let at = Pointer::from_escaped(fault.pointer);
             let problem = Problem::new(&at, fault.cause, fault.hint);
             found.errors.push(problem);
         }
-        if let Some(root) = &version.root {
-            root.walk(&version.at, &mut |schema, at| {
-                let at = Pointer::from_escaped(at.to_owned());
-                validations::check(schema, &at, &mut found.errors);
-                warnings::schema(schema, &at, &mut found.warnings);
-            });
+        let Some(root) = &version.root else { continue };
+        root.walk(&version.at, &mut |schema, at| {
+            let at = Pointer::from_escaped(at.to_owned());
+            validations::check(schema, &at, &mut found.errors);
+            warnings::schema(schema, &at, &mut found.warnings);
+        });
+        let at = Pointer::from_escaped(version.at.clone());
+        let rules = Rules::compile(root, &at, release, &mut found.errors);
+        found.errors.extend(rules.check_costs(&at, release));
+        // A default of the wrong type would only fail its rules for the same reason.
+        if is_sound {
+            defaults::check(root, &rules, &version.at, &mut found.errors);
         }
     }
     found

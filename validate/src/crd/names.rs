@@ -1,16 +1,18 @@
 //! The server's rules for a CRD's group, names and metadata.
 
-use kubesmith_runtime::crd::APPLY_LIMIT;
-
 use super::located::Located;
-use crate::Problem;
+use crate::{
+    Problem,
+    names::{is_dns_1035_label, is_dns_subdomain},
+    object::{At, Report, metadata::check_labels_and_owners},
+};
 
 const APPROVAL: &str = "api-approved.kubernetes.io";
 
 pub(super) fn check(crd: &Located, problems: &mut Vec<Problem>) {
     let (spec, metadata) = (crd.get("spec"), crd.get("metadata"));
     let (group, names) = (spec.get("group"), spec.get("names"));
-    if !is_domain(group.text()) || !group.text().contains('.') {
+    if !is_dns_subdomain(group.text()) || !group.text().contains('.') {
         problems.push(group.invalid(
             "group",
             "use a lower-case domain with a dot, such as `example.com`",
@@ -38,7 +40,9 @@ pub(super) fn check(crd: &Located, problems: &mut Vec<Problem>) {
             "shorten the plural or the group",
         ));
     }
-    check_metadata(&metadata, problems);
+    let mut report = Report::default();
+    check_labels_and_owners(metadata.value, &At::Root.field("metadata"), &mut report);
+    problems.extend(report.problems);
 }
 
 fn check_names(names: &Located, problems: &mut Vec<Problem>) {
@@ -57,7 +61,7 @@ fn check_names(names: &Located, problems: &mut Vec<Problem>) {
     }
 
     let (kind, list_kind) = (names.get("kind"), names.get("listKind"));
-    let is_kind = |name: &str| is_label(&name.to_lowercase());
+    let is_kind = |name: &str| is_dns_1035_label(&name.to_lowercase());
     let hint =
         "use letters, digits and inner hyphens, starting with a letter: 63 at most, with `List`";
     let has_list_kind = !list_kind.text().is_empty();
@@ -87,62 +91,9 @@ fn approval(group: &Located, metadata: &Located) -> Option<Problem> {
     })
 }
 
-fn check_metadata(metadata: &Located, problems: &mut Vec<Problem>) {
-    let hint = "use at most 63 letters and digits, with `-`, `_` or `.` inside; a key may start with a domain and `/`";
-    for (key, value) in metadata.get("labels").members() {
-        if !is_key(key) {
-            problems.push(value.problem(format!("`{key}` is not a valid label key"), hint));
-        } else if !value.text().is_empty() && !is_word(value.text()) {
-            problems.push(value.invalid("label value", hint));
-        }
-    }
-    let (annotations, mut size) = (metadata.get("annotations"), 0);
-    for (key, value) in annotations.members() {
-        size += key.len() + value.text().len();
-        if !is_key(&key.to_lowercase()) {
-            problems.push(value.problem(format!("`{key}` is not a valid annotation key"), hint));
-        }
-    }
-    if size > APPLY_LIMIT {
-        let cause = format!("the annotations are {size} bytes, and the limit is {APPLY_LIMIT}");
-        problems.push(annotations.problem(cause, "remove the large ones"));
-    }
-}
-
 /// A problem unless the string is a DNS label that starts with a letter.
 pub(super) fn label(name: &Located, what: &str) -> Option<Problem> {
     let hint =
         "use at most 63 lower-case letters, digits and inner hyphens, starting with a letter";
-    (!is_label(name.text())).then(|| name.invalid(what, hint))
-}
-
-fn is_label(text: &str) -> bool {
-    text.len() <= 63 && text.starts_with(|c: char| c.is_ascii_lowercase()) && is_domain_part(text)
-}
-
-pub(super) fn is_domain(text: &str) -> bool {
-    text.len() <= 253 && text.split('.').all(is_domain_part)
-}
-
-fn is_domain_part(text: &str) -> bool {
-    is_alphanumeric_around(text, "-") && !text.contains(|c: char| c.is_ascii_uppercase())
-}
-
-fn is_key(text: &str) -> bool {
-    match text.split_once('/') {
-        Some((domain, name)) => is_domain(domain) && is_word(name),
-        None => is_word(text),
-    }
-}
-
-fn is_word(text: &str) -> bool {
-    text.len() <= 63 && is_alphanumeric_around(text, "-_.")
-}
-
-/// Letters and digits at both ends, and between them also `marks`.
-fn is_alphanumeric_around(text: &str, marks: &str) -> bool {
-    let plain = |c: char| c.is_ascii_alphanumeric();
-    text.starts_with(plain)
-        && text.ends_with(plain)
-        && text.chars().all(|c| plain(c) || marks.contains(c))
+    (!is_dns_1035_label(name.text())).then(|| name.invalid(what, hint))
 }

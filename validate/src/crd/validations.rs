@@ -60,9 +60,5 @@ pub(super) fn check(schema: &Schema, at: &Pointer, problems: &mut Vec<Problem>) 
             let hint = "name a field below the rule and outside lists, as in `.limits['a.b']`";
             refuse(Some("fieldPath"), &cause, hint);
         }
-        if entry.optional_old_self.is_some() && !entry.rule.contains("oldSelf") {
-            let cause = "the rule does not use `oldSelf`";
-            refuse(Some("optionalOldSelf"), cause, "remove `optionalOldSelf`");
-        }
     }
 }

@@ -214,7 +214,9 @@ fn check_service(service: &Located, problems: &mut Vec<Problem>) {
         .text()
         .strip_prefix('/')
         .map(|rest| rest.split_terminator('/'));
-    if !path.text().is_empty() && !steps.is_some_and(|mut steps| steps.all(names::is_domain)) {
+    if !path.text().is_empty()
+        && !steps.is_some_and(|mut steps| steps.all(crate::names::is_dns_subdomain))
+    {
         let hint =
             "start it with `/`, and use lower-case letters, digits, `-` and `.` between slashes";
         problems.push(path.invalid("service path", hint));

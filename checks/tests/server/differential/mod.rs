@@ -198,7 +198,10 @@ struct Tally {
 impl Tally {
     fn judge(&mut self, crd: &Value, label: &str) {
         self.total += 1;
-        let (answer, errors) = (ask_server(crd), check::crd(crd, &BUILT_IN).errors);
+        let (answer, errors) = (
+            ask_server(crd),
+            check::crd(crd, &BUILT_IN, Default::default()).errors,
+        );
         let why = answer.message();
         match (answer.is_success(), errors.first()) {
             (true, None) => self.accepted += 1,

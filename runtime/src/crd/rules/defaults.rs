@@ -4,7 +4,7 @@ use alloc::{format, string::String};
 
 use serde_json::Value;
 
-use super::{Checker, Context, check_value};
+use super::{Checker, Context, check_junctors, check_value};
 use crate::schema::Schema;
 
 /// Why a default is refused.
@@ -37,7 +37,7 @@ impl Checker<'_> {
 
     #[inline]
     fn validate(&self, schema: &Schema, value: &Value) -> Result<(), Refusal> {
-        check_value(schema, value, self.texts).or_else(refusal)?;
+        check_value(schema, value, self.texts).or_else(|it| refusal(it.cause))?;
         match (value, &schema.items) {
             (Value::Null, _) => return Ok(()),
             (Value::Array(items), Some(inner)) => {
@@ -54,20 +54,8 @@ impl Checker<'_> {
             }
             _ => {}
         }
-        let limits = &schema.constraints;
-        let admits = |branch: &Schema| self.validate(branch, value).is_ok();
-        let one_of = limits.one_of.iter().filter(|branch| admits(branch));
-        for (keyword, holds) in [
-            ("allOf", limits.all_of.iter().all(admits)),
-            ("anyOf", limits.any_of.iter().any(admits)),
-            ("oneOf", one_of.count() == 1),
-            ("not", !limits.not.as_deref().is_some_and(admits)),
-        ] {
-            if !holds && schema.has(keyword) {
-                return refusal(format!("does not satisfy `{keyword}`"));
-            }
-        }
-        Ok(())
+        check_junctors(schema, &mut |branch| self.validate(branch, value).is_ok())
+            .or_else(|it| refusal(it.cause))
     }
 }
 

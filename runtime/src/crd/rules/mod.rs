@@ -13,7 +13,7 @@ use alloc::{format, string::String, vec::Vec};
 use serde_json::Value;
 
 pub(crate) use self::numbers::as_int64;
-pub use self::values::check_value;
+pub use self::values::{Mismatch, check_junctors, check_value};
 use super::Fault;
 use crate::schema::{Constraints, Schema, Step};
 
@@ -92,7 +92,7 @@ pub trait TextRules {
     fn pattern_fault(&self, pattern: &str) -> Option<String>;
 
     /// Why the `pattern` or `format` among `constraints` refuses `text`, if one does.
-    fn refusal(&self, constraints: &Constraints, text: &str) -> Option<String>;
+    fn refusal(&self, constraints: &Constraints, text: &str) -> Option<Mismatch>;
 }
 
 /// Finds only look-around and backreferences, which other dialects have and Go's lacks.
@@ -122,7 +122,7 @@ impl TextRules for CommonMistakes {
     }
 
     #[inline]
-    fn refusal(&self, _: &Constraints, _: &str) -> Option<String> {
+    fn refusal(&self, _: &Constraints, _: &str) -> Option<Mismatch> {
         None
     }
 }

@@ -5,6 +5,7 @@ use core::cmp::Ordering;
 
 use serde_json::Number;
 
+use super::values::{Mismatch, mismatch};
 use crate::codec::whole;
 use crate::schema::Constraints;
 
@@ -19,7 +20,7 @@ pub(super) fn is_integer(number: &Number) -> bool {
 
 /// Applies the bounds and `multipleOf`.
 #[inline]
-pub(super) fn check_bounds(limits: &Constraints, number: &Number) -> Result<(), String> {
+pub(super) fn check_bounds(limits: &Constraints, number: &Number) -> Result<(), Mismatch> {
     let (integer, float) = (as_int64(number), number.as_f64().unwrap_or(0.0));
     for (keyword, bound, is_exclusive, beyond) in [
         (
@@ -44,7 +45,7 @@ pub(super) fn check_bounds(limits: &Constraints, number: &Number) -> Result<(), 
         };
         if order == beyond || (order.is_eq() && is_exclusive) {
             let bound = as_read(bound, integer);
-            return Err(format!("is beyond the `{keyword}` of {bound}"));
+            return mismatch(keyword, format!("is beyond the `{keyword}` of {bound}"));
         }
     }
     if let Some(factor) = limits.multiple_of.as_ref().and_then(Number::as_f64) {
@@ -53,7 +54,10 @@ pub(super) fn check_bounds(limits: &Constraints, number: &Number) -> Result<(), 
             None => is_multiple(float, factor),
         };
         if !holds {
-            return Err(format!("is not a multiple of {}", as_read(factor, integer)));
+            return mismatch(
+                "multipleOf",
+                format!("is not a multiple of {}", as_read(factor, integer)),
+            );
         }
     }
     Ok(())
