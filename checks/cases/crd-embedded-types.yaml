@@ -109,7 +109,7 @@ spec:
   seenAt: "2025-03-04T05:06:07.123456Z"
   size: 1Gi
   selector: {matchLabels: {app: gadget}}
-  envFrom: {secretRef: {optional: true}, configMapRef: {name: ""}}
+  envFrom: {secretRef: {name: "", optional: true}, configMapRef: {name: ""}}
   mask: 4294901760
   weight: 7
   manifest: {apiVersion: v1, kind: Thing, metadata: {name: a, labels: {b: c}}, size: 1}

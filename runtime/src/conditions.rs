@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 
 use crate::Time;
-use crate::codec::equal;
-use crate::slot::{AnyRecord, Record, View, ViewMut};
+use crate::identity::Identity;
+use crate::slot::{AnyRecord, Record, Slot, View, ViewMut};
 use crate::wire::timestamp::Timestamp;
 
 const TRANSITION_TIME: &str = "lastTransitionTime";
@@ -59,11 +59,12 @@ impl<C: Record> Conditions for Vec<C> {
         if let Some(index) = position(self, text(&condition, "type"))
             && let Some(current) = self.get_mut(index)
         {
-            let changed = carry_over(current, &mut condition);
+            set_transition_time(&mut condition, current);
+            let changed = *current != condition;
             *current = condition;
             return changed;
         }
-        stamp(&mut condition);
+        set_time_to_now_if_unset(&mut condition);
         self.push(condition);
         true
     }
@@ -107,18 +108,17 @@ fn text<'a>(condition: &'a dyn AnyRecord, name: &str) -> &'a str {
     }
 }
 
-/// Gives `new` its transition time, and returns whether it then differs from `current`.
+/// Keeps the time of `current` if the status is the same.
 #[inline]
-fn carry_over(current: &dyn AnyRecord, new: &mut dyn AnyRecord) -> bool {
-    if equal(current.get("status"), new.get("status")) && has_time(current) {
+fn set_transition_time(new: &mut dyn AnyRecord, current: &dyn AnyRecord) {
+    if Identity::of(current.get("status")) == Identity::of(new.get("status")) && has_time(current) {
         match current.get(TRANSITION_TIME) {
             View::Time(time) => set_time(new, time.0, ""),
             View::MicroTime(time) => set_time(new, time.0, ""),
             _ => set_time(new, Timestamp::default(), text(current, TRANSITION_TIME)),
         }
     }
-    stamp(new);
-    !equal(View::Record(current), View::Record(new))
+    set_time_to_now_if_unset(new);
 }
 
 #[inline]
@@ -133,7 +133,7 @@ fn has_time(condition: &dyn AnyRecord) -> bool {
 
 #[cfg(feature = "std")]
 #[inline]
-fn stamp(condition: &mut dyn AnyRecord) {
+fn set_time_to_now_if_unset(condition: &mut dyn AnyRecord) {
     // Whole seconds, as that is what comes back from a server.
     if !has_time(condition)
         && let Ok(since_epoch) = std::time::UNIX_EPOCH.elapsed()
@@ -145,20 +145,19 @@ fn stamp(condition: &mut dyn AnyRecord) {
 
 #[cfg(not(feature = "std"))]
 #[inline]
-fn stamp(_: &mut dyn AnyRecord) {}
+fn set_time_to_now_if_unset(_: &mut dyn AnyRecord) {}
 
 /// Some CRDs declare the time as a plain string, which takes `text`.
 #[inline]
 fn set_time(condition: &mut dyn AnyRecord, time: Timestamp, text: &str) {
-    let Some(index) = condition.descriptor().position(TRANSITION_TIME) else {
-        return;
-    };
-    condition.fields_mut(
-        &mut |slots| match slots.get_mut(index).map(|slot| slot.view_mut()) {
-            Some(ViewMut::Time(slot)) => slot.0 = time,
-            Some(ViewMut::MicroTime(slot)) => slot.0 = time,
-            Some(ViewMut::String(slot)) => *slot = text.into(),
-            _ => {}
-        },
-    );
+    let index = condition.descriptor().position(TRANSITION_TIME);
+    match index
+        .and_then(|index| condition.field_mut(index))
+        .map(Slot::view_mut)
+    {
+        Some(ViewMut::Time(slot)) => slot.0 = time,
+        Some(ViewMut::MicroTime(slot)) => slot.0 = time,
+        Some(ViewMut::String(slot)) => *slot = text.into(),
+        _ => {}
+    }
 }

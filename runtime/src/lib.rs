@@ -14,15 +14,17 @@ extern crate std;
 
 #[cfg(feature = "std")]
 mod apply;
-#[doc(hidden)]
-pub mod codec;
+mod codec;
 mod conditions;
 pub mod crd;
 pub mod descriptor;
 #[cfg(feature = "std")]
 mod guide;
+mod identity;
+#[cfg(feature = "std")]
 mod index;
 mod int_or_string;
+mod lean;
 #[cfg(feature = "std")]
 mod lossless;
 mod macros;
@@ -30,10 +32,13 @@ mod merge;
 #[doc(hidden)]
 pub mod private;
 mod quantity;
+mod record;
 mod resource;
 pub mod schema;
 pub mod selector;
+#[doc(hidden)]
 pub mod slot;
+mod value;
 mod wire;
 
 #[cfg(feature = "std")]
@@ -46,10 +51,12 @@ pub use crd::markers;
 pub use crd::{FinishError, FinishOptions, finish};
 pub use descriptor::{Described, Descriptor};
 pub use int_or_string::{IntOrString, PercentageError, Rounding};
+pub use lean::Lean;
 #[cfg(feature = "std")]
 pub use lossless::{Lossless, StrictError, decode_strict};
 pub use merge::{DeepMerge, strategies as merge_strategies};
 pub use quantity::{Quantity, QuantityError};
+pub use record::Record;
 pub use resource::{
     ClusterResourceScope, ListableResource, Metadata, NamespaceResourceScope, Resource,
     ResourceScope, SubResourceScope, api_version, group, kind, version,

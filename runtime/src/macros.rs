@@ -1,40 +1,45 @@
-//! The trait impls of generated types. Nearly every method is one call into a driver.
+//! The trait impls of generated types. The macros are for generated code only.
 //!
 //! Every method is `#[inline]` or generic, so a type that a program never uses costs no machine
-//! code. Each body is one call with its types spelt out and no coercion, because the compiler
-//! checks it again for each of hundreds of types. The macros are for generated code only.
+//! code. Nearly every body is one call into `private`, because the compiler checks it again for each
+//! of hundreds of types.
 
-/// Implements everything but `Clone` and `Default` for a struct, given its fields in the order
-/// of its descriptor, in groups that are each a [`Group`](crate::slot::Group).
+/// Implements everything but `Clone` and `Default` for a struct. Its fields come in the order of
+/// its descriptor, in nested groups of at most [`TUPLE_SIZE`](crate::record::TUPLE_SIZE).
 #[doc(hidden)]
 #[macro_export]
 macro_rules! record {
-    ($name:ident, $descriptor:path $(, [$($field:ident),*])*) => {
-        $crate::serde_impls!($name, write_record, read_record);
+    ($name:ident, $descriptor:path, $fields:tt $(, nullable = $nullable:tt)? $(, keeps_unknown = $keeps_unknown:literal)?) => {
+        $crate::serde_impls!($name);
         $crate::json_schema_impl!($name);
 
-        impl $crate::slot::Record for $name {
-            const LAYOUT: $crate::descriptor::Getter = $descriptor;
+        impl $crate::private::Record for $name {
+            const GET_DESCRIPTOR: $crate::descriptor::Getter = $descriptor;
+            $(const NULLABLE_FIELDS: &'static [usize] = &$nullable;)?
+            $(const KEEPS_UNKNOWN: bool = $keeps_unknown;)?
 
             #[inline(always)]
-            fn lend<'a>(&'a self, _to: &mut $crate::slot::Reader<'_, 'a>) {
-                $($crate::slot::Group::lend(($(&self.$field,)*), _to);)*
+            fn fields(&self) -> impl $crate::private::FieldRefs<'_> {
+                $crate::field_refs!(self, $fields)
             }
 
-            #[inline]
-            fn lend_mut(&mut self, to: $crate::slot::Writer<'_>) {
-                $crate::slot::lend_mut(to, [$($(&mut self.$field,)*)*])
+            #[inline(always)]
+            fn fields_mut(&mut self) -> impl $crate::private::FieldMuts<'_> {
+                $crate::field_refs!(mut self, $fields)
             }
         }
 
-        impl $crate::private::Merged for $name {
-            type Way = $crate::private::ByFields;
+        impl $crate::DeepMerge for $name {
+            #[inline]
+            fn merge_from(&mut self, other: Self) {
+                $crate::private::merge::<Self>(self, other)
+            }
         }
 
         impl ::core::cmp::PartialEq for $name {
             #[inline]
             fn eq(&self, other: &Self) -> bool {
-                $crate::private::same::<Self>(self, other)
+                $crate::private::equal::<Self>(self, other)
             }
         }
 
@@ -45,6 +50,34 @@ macro_rules! record {
             }
         }
     };
+}
+
+/// Implements `ListableResource` for a struct.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! listable {
+    ($name:ident, $list_kind:literal) => {
+        impl $crate::ListableResource for $name {
+            const LIST_KIND: &'static str = $list_kind;
+
+            #[inline]
+            fn items_as_slot(
+                items: &mut $crate::private::Vec<Self>,
+            ) -> ::core::option::Option<&mut dyn $crate::slot::Slot> {
+                ::core::option::Option::Some(items)
+            }
+        }
+    };
+}
+
+/// Turns nested groups of field names into nested tuples of references.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! field_refs {
+    (mut $record:ident, [$($field:ident),*]) => { ($(&mut $record.$field,)*) };
+    (mut $record:ident, [$($group:tt),*]) => { ($($crate::field_refs!(mut $record, $group),)*) };
+    ($record:ident, [$($field:ident),*]) => { ($(&$record.$field,)*) };
+    ($record:ident, [$($group:tt),*]) => { ($($crate::field_refs!($record, $group),)*) };
 }
 
 /// Implements everything but the derives for a newtype of `serde_json::Value`.
@@ -64,7 +97,22 @@ macro_rules! opaque {
 
             #[inline]
             fn view_mut(&mut self) -> $crate::slot::ViewMut<'_> {
-                $crate::slot::ViewMut::Json(&mut self.0)
+                $crate::slot::ViewMut::JsonNewtype(::core::stringify!($name), &mut self.0)
+            }
+        }
+
+        impl $crate::private::FieldValue for $name {
+            fn encode<__S: $crate::private::Serializer>(
+                &self,
+                out: __S,
+                _: $crate::private::TimePrecision,
+            ) -> ::core::result::Result<__S::Ok, __S::Error> {
+                $crate::private::encode_json_newtype(::core::stringify!($name), &self.0, out)
+            }
+
+            #[inline]
+            fn merge(&mut self, new: &mut Self, at: $crate::private::Position<'_>) {
+                $crate::private::FieldValue::merge(&mut self.0, &mut new.0, at);
             }
         }
 
@@ -129,6 +177,16 @@ macro_rules! string_enum {
             }
         }
 
+        impl $crate::private::FieldValue for $name {
+            fn encode<__S: $crate::private::Serializer>(
+                &self,
+                out: __S,
+                _: $crate::private::TimePrecision,
+            ) -> ::core::result::Result<__S::Ok, __S::Error> {
+                out.serialize_str(self.as_str())
+            }
+        }
+
         impl $crate::slot::Enum for $name {
             #[inline]
             fn set(&mut self, value: &str) {
@@ -171,6 +229,19 @@ macro_rules! untagged {
             #[inline]
             fn merge_from(&mut self, other: Self) {
                 *self = other;
+            }
+        }
+
+        impl $crate::private::FieldValue for $name {
+            fn encode<__S: $crate::private::Serializer>(
+                &self,
+                out: __S,
+                times: $crate::private::TimePrecision,
+            ) -> ::core::result::Result<__S::Ok, __S::Error> {
+                let times = times.inside($descriptor());
+                match self {
+                    $(Self::$variant(value) => $crate::private::FieldValue::encode(value, out, times),)*
+                }
             }
         }
 
@@ -233,15 +304,12 @@ macro_rules! described_impl {
 #[macro_export]
 macro_rules! serde_impls {
     ($name:ident) => {
-        $crate::serde_impls!($name, write, read);
-    };
-    ($name:ident, $write:ident, $read:ident) => {
         impl $crate::private::Serialize for $name {
             fn serialize<__S: $crate::private::Serializer>(
                 &self,
                 serializer: __S,
             ) -> ::core::result::Result<__S::Ok, __S::Error> {
-                $crate::private::$write::<Self, __S>(self, serializer)
+                $crate::private::serialize::<Self, __S>(self, serializer)
             }
         }
 
@@ -249,7 +317,7 @@ macro_rules! serde_impls {
             fn deserialize<__D: $crate::private::Deserializer<'de>>(
                 deserializer: __D,
             ) -> ::core::result::Result<Self, __D::Error> {
-                $crate::private::$read::<Self, __D>(deserializer)
+                $crate::private::deserialize::<Self, __D>(deserializer)
             }
         }
     };

@@ -1,39 +1,61 @@
 //! What generated code names. Work that every type would repeat is a generic function here, so
 //! that the compiler checks it once.
 
+pub use alloc::vec::Vec;
+
 pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub use serde_json::Value;
 
 use crate::codec;
-pub use crate::merge::way::{ByFields, Merged};
-use crate::slot::{Chooser, Record, Slot, View};
+pub use crate::codec::{LIST_MEMBERS, TimePrecision, decode_list};
+pub use crate::merge::Position;
+pub use crate::record::{FieldMuts, FieldRefs, Record, TUPLE_SIZE};
+use crate::slot::Chooser;
+pub use crate::value::FieldValue;
 
-pub fn read<'de, T: Slot + Default, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
+pub fn deserialize<'de, T: FieldValue, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<T, D::Error> {
     let mut value = T::default();
-    codec::decode(&mut value, deserializer)?;
+    codec::decode(&mut value, deserializer, false)?;
     Ok(value)
 }
 
-pub fn write<T: Slot, S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
-    codec::encode(value.view(), serializer)
+#[inline]
+pub fn serialize<T: FieldValue, S: Serializer>(
+    value: &T,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    #[cfg(feature = "std")]
+    if crate::guide::outline::is_outlining()
+        && let crate::slot::View::Record(record) = value.view()
+    {
+        return crate::guide::outline::mark_record(record.descriptor(), serializer);
+    }
+    value.encode(serializer, TimePrecision::Seconds)
 }
 
-/// As [`read`], with a bound that is quicker to prove.
-pub fn read_record<'de, T: Record, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
-    read(deserializer)
+#[inline(always)]
+pub fn equal<T: Record>(left: &T, right: &T) -> bool {
+    left.fields().equal(right.fields())
 }
 
-/// As [`write()`], with a bound that is quicker to prove.
-pub fn write_record<T: Record, S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
-    codec::encode(View::Record(value), serializer)
-}
-
-pub fn same<T: Record>(left: &T, right: &T) -> bool {
-    codec::equal(View::Record(left), View::Record(right))
+#[inline]
+pub fn merge<T: Record>(current: &mut T, mut new: T) {
+    FieldValue::merge(current, &mut new, Position::ROOT);
 }
 
 pub fn debug<T: Record>(value: &T, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
     codec::debug(value, f)
+}
+
+#[inline]
+pub fn encode_json_newtype<S: Serializer>(
+    name: &'static str,
+    json: &Value,
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    out.serialize_newtype_struct(name, &codec::Json(json))
 }
 
 /// For a union whose variants start with different tokens.

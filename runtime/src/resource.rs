@@ -1,5 +1,9 @@
 //! The traits by which a client finds a kind's URL and metadata.
 
+use alloc::vec::Vec;
+
+use crate::slot::Slot;
+
 /// A kind that the API server knows.
 pub trait Resource {
     /// What objects carry as `apiVersion`: `group/version`, or the bare version in the core group.
@@ -20,6 +24,15 @@ pub trait Resource {
 pub trait ListableResource: Resource {
     /// The `kind` of a list of these.
     const LIST_KIND: &'static str;
+
+    /// Lets the decoder read a list of a generated kind in place, and name an item in its errors.
+    #[doc(hidden)]
+    fn items_as_slot(_items: &mut Vec<Self>) -> Option<&mut dyn Slot>
+    where
+        Self: Sized,
+    {
+        None
+    }
 }
 
 /// A kind with a `metadata` field.

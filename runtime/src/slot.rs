@@ -1,14 +1,16 @@
-//! How a generated type lends its contents to the runtime.
+//! A generated value with its type erased.
 //!
-//! A struct implements [`Record`] and little else. Decoding, encoding, comparing, printing and
-//! merging are each written once, over [`View`] and [`ViewMut`], which is why there is so little
-//! to compile.
+//! Decoding and `Debug` are each written once over [`View`] and [`ViewMut`], so a program holds one
+//! copy of them however many types it uses.
 
-use alloc::{boxed::Box, collections::BTreeMap, string::String, vec::Vec};
+use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
 use serde_json::Value;
 
-use crate::descriptor::{Described, Descriptor, DescriptorRef, Getter};
+use crate::codec::Path;
+use crate::descriptor::Descriptor;
+pub use crate::record::Record;
+use crate::record::{FieldMuts, FieldRefs};
 use crate::{ByteString, IntOrString, MicroTime, Number, Quantity, Time};
 
 /// A Rust value that the runtime can read and write.
@@ -70,92 +72,27 @@ pub enum ViewMut<'a> {
     Quantity(&'a mut Quantity),
     IntOrString(&'a mut IntOrString),
     Json(&'a mut Value),
+    /// A type such as `RawExtension`, and its name.
+    JsonNewtype(&'static str, &'a mut Value),
     List(&'a mut dyn List),
     Map(&'a mut dyn Map),
     Record(&'a mut dyn AnyRecord),
     Union(&'a mut dyn Union),
 }
 
-/// A generated struct.
-///
-/// It lends a value for each of the descriptor's fields, in order, and then the map of unknown
-/// members if the descriptor has [`extra`](crate::descriptor::Descriptor::extra).
-pub trait Record: Default {
-    /// What [`Described::DESCRIPTOR`] leads to.
-    const LAYOUT: Getter;
-
-    /// Calls [`Group::lend`] with all the fields, some at a time.
-    fn lend<'a>(&'a self, to: &mut Reader<'_, 'a>);
-
-    /// Calls [`lend_mut`] with the fields.
-    fn lend_mut(&mut self, to: Writer<'_>);
-}
-
-/// Who reads a record's fields.
-pub struct Reader<'visit, 'a> {
-    visit: &'visit mut dyn FnMut(usize, &View<'a>),
-    next: usize,
-}
-
-/// Who writes a record's fields. A bare closure would be slower to type-check in every record.
-pub struct Writer<'visit>(&'visit mut dyn FnMut(&mut [&mut dyn Slot]));
-
-/// A tuple of a record's next fields, up to [`GROUP_SIZE`]. One call for several fields is quicker
-/// to compile than one for each.
-pub trait Group<'a> {
-    /// Hands the fields over to be read.
-    fn lend(self, to: &mut Reader<'_, 'a>);
-}
-
-/// The most fields in a [`Group`].
-pub const GROUP_SIZE: usize = 6;
-
-macro_rules! groups {
-    ($($($field:ident $index:tt),*;)*) => {$(
-        impl<'a, $($field: Slot),*> Group<'a> for ($(&'a $field,)*) {
-            #[inline(always)]
-            fn lend(self, to: &mut Reader<'_, 'a>) {
-                $(lend::<$field>(to.visit, to.next + $index, self.$index);)*
-                to.next += [$($index),*].len();
-            }
-        }
-    )*};
-}
-
-groups! {
-    A 0;
-    A 0, B 1;
-    A 0, B 1, C 2;
-    A 0, B 1, C 2, D 3;
-    A 0, B 1, C 2, D 3, E 4;
-    A 0, B 1, C 2, D 3, E 4, F 5;
-}
-
-/// Most fields are absent, and cost only this test.
-#[inline]
-fn lend<'a, T: Slot>(visit: &mut dyn FnMut(usize, &View<'a>), index: usize, field: &'a T) {
-    let view = field.view();
-    if !matches!(view, View::Absent) {
-        visit(index, &view);
-    }
-}
-
-/// Hands a record's fields over to be written.
-#[inline]
-pub fn lend_mut<const COUNT: usize>(to: Writer<'_>, mut fields: [&mut dyn Slot; COUNT]) {
-    to.0(&mut fields);
-}
-
 /// Any [`Record`], with its type erased.
+///
+/// Its fields are those of the descriptor and then, if that has [`extra`](Descriptor::extra), the
+/// map of unknown members.
 pub trait AnyRecord {
-    /// As [`Described::DESCRIPTOR`].
+    /// As [`Described::DESCRIPTOR`](crate::Described::DESCRIPTOR).
     fn descriptor(&self) -> &'static Descriptor<'static>;
 
-    /// Calls `visit` with the index and value of each field that is not absent.
-    fn present<'a>(&'a self, visit: &mut dyn FnMut(usize, &View<'a>));
+    /// The field at this index.
+    fn field(&self, index: usize) -> Option<&dyn Slot>;
 
-    /// Calls `visit` once with all the fields, to write.
-    fn fields_mut(&mut self, visit: &mut dyn FnMut(&mut [&mut dyn Slot]));
+    /// The field at this index, to write.
+    fn field_mut(&mut self, index: usize) -> Option<&mut dyn Slot>;
 }
 
 /// A `Vec` of slots.
@@ -184,8 +121,8 @@ pub trait Map {
     /// A member to write, added with its default if it is missing.
     fn member_mut(&mut self, name: String) -> &mut dyn Slot;
 
-    /// Removes a member.
-    fn delete(&mut self, name: &str);
+    /// Gives `fill` the name and a default value, and inserts that if `fill` returns `true`.
+    fn insert_with(&mut self, name: String, fill: &mut dyn FnMut(&str, &mut dyn Slot) -> bool);
 }
 
 /// A generated enum of strings.
@@ -196,10 +133,10 @@ pub trait Enum {
 
 /// A generated enum whose variants hold values of different shapes.
 pub trait Union {
-    /// As [`Described::DESCRIPTOR`].
+    /// As [`Described::DESCRIPTOR`](crate::Described::DESCRIPTOR).
     fn descriptor(&self) -> &'static Descriptor<'static>;
 
-    /// Becomes the default of the descriptor's variant at `index`, and lends that.
+    /// Becomes the default of the descriptor's variant at `index`, and returns that.
     fn select(&mut self, index: usize) -> Option<&mut dyn Slot>;
 
     /// The index of the present variant, and its value.
@@ -213,46 +150,30 @@ pub trait Union {
 }
 
 /// Stores a value in the variant that suits it.
-pub type Chooser = fn(&mut dyn Union, &Value) -> serde_json::Result<()>;
+pub type Chooser = fn(&mut dyn Union, &Value, &Path<'_>) -> serde_json::Result<()>;
 
 impl dyn AnyRecord + '_ {
     /// The field with this name on the wire, or [`View::Absent`].
+    #[inline]
     pub fn get(&self, name: &str) -> View<'_> {
-        let mut found = View::Absent;
-        let wanted = self.descriptor().position(name);
-        self.present(&mut |index, view| {
-            if Some(index) == wanted {
-                found = *view;
-            }
-        });
-        found
-    }
-
-    /// Calls `visit` once with all the fields.
-    pub fn fields<'a>(&'a self, visit: &mut dyn FnMut(&[View<'a>])) {
-        let descriptor = self.descriptor();
-        let count = descriptor.fields.len() + usize::from(descriptor.extra.is_some());
-        let mut views = alloc::vec![View::Absent; count];
-        self.present(&mut |index, view| {
-            if let Some(place) = views.get_mut(index) {
-                *place = *view;
-            }
-        });
-        visit(&views);
+        let index = self.descriptor().position(name);
+        index
+            .and_then(|index| self.field(index))
+            .map_or(View::Absent, Slot::view)
     }
 }
 
 impl<T: Record> AnyRecord for T {
     fn descriptor(&self) -> &'static Descriptor<'static> {
-        T::LAYOUT()
+        T::GET_DESCRIPTOR()
     }
 
-    fn present<'a>(&'a self, visit: &mut dyn FnMut(usize, &View<'a>)) {
-        self.lend(&mut Reader { visit, next: 0 });
+    fn field(&self, index: usize) -> Option<&dyn Slot> {
+        self.fields().get(index)
     }
 
-    fn fields_mut(&mut self, visit: &mut dyn FnMut(&mut [&mut dyn Slot])) {
-        self.lend_mut(Writer(visit));
+    fn field_mut(&mut self, index: usize) -> Option<&mut dyn Slot> {
+        self.fields_mut().get(index)
     }
 }
 
@@ -263,22 +184,6 @@ impl<T: Record> Slot for T {
 
     fn view_mut(&mut self) -> ViewMut<'_> {
         ViewMut::Record(self)
-    }
-}
-
-impl<T: Record> Described for T {
-    const DESCRIPTOR: &'static DescriptorRef<'static> = &DescriptorRef::Getter(T::LAYOUT);
-}
-
-impl<T: Record> Record for Box<T> {
-    const LAYOUT: Getter = T::LAYOUT;
-
-    fn lend<'a>(&'a self, to: &mut Reader<'_, 'a>) {
-        T::lend(self, to);
-    }
-
-    fn lend_mut(&mut self, to: Writer<'_>) {
-        T::lend_mut(self, to);
     }
 }
 
@@ -372,8 +277,11 @@ impl<T: Slot + Default> Map for BTreeMap<String, T> {
         self.entry(name).or_default()
     }
 
-    fn delete(&mut self, name: &str) {
-        self.remove(name);
+    fn insert_with(&mut self, name: String, fill: &mut dyn FnMut(&str, &mut dyn Slot) -> bool) {
+        let mut value = T::default();
+        if fill(&name, &mut value) {
+            self.insert(name, value);
+        }
     }
 }
 

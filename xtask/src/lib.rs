@@ -5,6 +5,7 @@ pub mod compat;
 pub mod conformance;
 pub mod fetch;
 pub mod matrix;
+pub mod parity;
 pub mod regen;
 pub mod sample;
 mod scratch;

@@ -11,6 +11,7 @@ use kubesmith::diagnostic::Diagnostics;
 enum Command {
     Regen(xtask::regen::Args),
     Compat(xtask::compat::Args),
+    Parity(xtask::parity::Args),
     Conformance(xtask::conformance::Args),
     Bench(xtask::bench::Args),
     Fetch(xtask::fetch::Args),
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Regen(args) => xtask::regen::run(&args),
         Command::Compat(args) => xtask::compat::run(&args),
+        Command::Parity(args) => xtask::parity::run(&args),
         Command::Conformance(args) => xtask::conformance::run(&args),
         Command::Bench(args) => xtask::bench::run(&args),
         Command::Fetch(args) => xtask::fetch::run(&args),

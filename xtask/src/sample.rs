@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use kubesmith_runtime::Descriptor;
-use kubesmith_runtime::descriptor::{Body, Field, ListType, Node, Origin, Shape, Storage};
+use kubesmith_runtime::descriptor::{Body, Field, ListType, Node, Shape, Storage};
 use serde_json::{Map, Value, json};
 
 /// A value with every field set and two items in every list and map. A type that holds itself does
@@ -55,8 +55,7 @@ impl<'a> Sampler<'a> {
 
     fn structure(&mut self, descriptor: &Descriptor<'_>, is_repeat: bool) -> Value {
         let mut members = Map::new();
-        let is_written = self.enclosing.len() == 1 || descriptor.origin != Origin::Kubernetes;
-        if let Some(meta) = descriptor.type_meta.filter(|_| is_written) {
+        if let Some(meta) = descriptor.type_meta {
             members.insert("apiVersion".to_owned(), json!(meta.api_version));
             members.insert("kind".to_owned(), json!(meta.kind));
         }

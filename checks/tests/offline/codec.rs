@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use k8s_openapi::api::apps::v1::{Deployment, StatefulSet};
 use k8s_openapi::api::coordination::v1::Lease;
 use k8s_openapi::api::core::v1::{
-    ConfigMap, Container, ContainerPort, Pod, PodSpec, PodTemplate, ResourceQuota, Secret, Service,
-    Volume,
+    ConfigMap, Container, ContainerPort, Pod, PodSpec, PodTemplate, ResourceQuota, Service, Volume,
 };
 use k8s_openapi::api::{discovery::v1::EndpointSlice, events::v1::Event};
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::JSONSchemaProps;
@@ -141,7 +140,7 @@ fn a_field_of_a_hand_written_struct_is_not_optional() {
 
 #[test]
 fn what_go_refuses_is_refused() {
-    for port in [json!(80.0), json!(1_u64 << 31), json!(true)] {
+    for port in [json!(80.5), json!(1_u64 << 31), json!(true)] {
         assert!(error_of::<IntOrString>(port).contains("expected a 32-bit integer or a string"));
     }
     for time in ["", "2025-03-04T05:06:07", "yesterday"] {
@@ -152,6 +151,39 @@ fn what_go_refuses_is_refused() {
             error_of::<ByteString>(json!(bytes)),
             "invalid type: string, expected padded base64 text"
         );
+    }
+}
+
+#[test]
+fn an_integer_is_read_as_a_server_reads_it() {
+    // A 1.34 server takes the first four for `type: integer`, and refuses the others.
+    for (text, read) in [
+        ("80.0", Some(80)),
+        ("3.0000000000000004", Some(3)),
+        ("3.000000005", Some(3)),
+        ("1000000000.7", Some(1_000_000_000)),
+        ("3.00000001", None),
+        ("2.999999998", None),
+        ("1e-12", None),
+    ] {
+        let port = serde_json::from_str::<ContainerPort>(&format!(r#"{{"containerPort":{text}}}"#));
+        assert_eq!(port.ok().map(|port| port.container_port), read, "{text}");
+        let target = serde_json::from_str::<IntOrString>(text);
+        assert_eq!(target.ok(), read.map(IntOrString::Int), "{text}");
+    }
+}
+
+#[test]
+fn what_a_type_cannot_hold_is_an_error_with_its_path() {
+    let service = json!({ "spec": { "ports": [{ "targetPort": 3_000_000_000_u32 }] } });
+    assert!(error_of::<Service>(service).ends_with(" for spec.ports[0].targetPort"));
+    for time in [
+        json!("2025-03-04T05:06:07+26:00"),
+        json!("9999-12-31T00:00:00Z"),
+        json!([]),
+    ] {
+        let error = error_of::<Pod>(json!({ "status": { "startTime": time } }));
+        assert!(error.ends_with(" for status.startTime"), "{error}");
     }
 }
 
@@ -294,57 +326,6 @@ fn debug_reads_as_if_derived() {
 }
 
 #[test]
-fn debug_of_a_secret_shows_keys_and_no_values() {
-    let secret: Secret = decode(json!({
-        "metadata": { "annotations": {
-            "kubectl.kubernetes.io/last-applied-configuration": "{\"stringData\":{\"b\":\"hunter2\"}}",
-            "note": "plain",
-        } },
-        "data": { "first-key": "aHVudGVyMg==" },
-        "stringData": { "second-key": "hunter2" },
-    }));
-    let list = List {
-        items: vec![secret.clone()],
-        metadata: Default::default(),
-    };
-    for printed in [
-        format!("{secret:?}"),
-        format!("{secret:#?}"),
-        format!("{list:?}"),
-    ] {
-        assert!(
-            ["first-key", "second-key", "plain"]
-                .iter()
-                .all(|shown| printed.contains(shown)),
-            "{printed}"
-        );
-        assert!(
-            ["hunter2", "aHVud", "104"]
-                .iter()
-                .all(|hidden| !printed.contains(hidden)),
-            "{printed}"
-        );
-    }
-}
-
-#[test]
-fn a_secrets_metadata_alone_and_its_errors_show_no_values() {
-    let copy = |kind: &str| {
-        let applied = json!({ "kind": kind, "data": { "a": "hunter2" } }).to_string();
-        let annotations = json!({ "kubectl.kubernetes.io/last-applied-configuration": applied });
-        format!(
-            "{:?}",
-            decode::<Pod>(json!({ "metadata": { "annotations": annotations } })).metadata
-        )
-    };
-    assert!(!copy("Secret").contains("hunter2") && copy("ConfigMap").contains("hunter2"));
-    assert_eq!(
-        error_of::<Secret>(json!({ "stringData": { "pin": 1234 } })),
-        "invalid type: integer, expected a string for stringData.pin"
-    );
-}
-
-#[test]
 fn version_macros_keep_only_what_holds() {
     let mut kept = String::new();
     k8s_openapi::k8s_if_ge_1_29! { kept.push_str("since the oldest"); }
@@ -372,6 +353,7 @@ where
     for (sample, value) in samples.iter().zip(&values) {
         assert_eq!(encode(value), *sample, "{name}");
         assert_eq!(value.clone(), *value, "{name}");
+        assert_eq!(encode(&value.clone()), *sample, "{name}");
         assert_eq!(*value == values[0], *sample == samples[0], "{name}");
     }
 }

@@ -20,6 +20,26 @@ fn case(name: &str) -> (Vec<Value>, Vec<Value>) {
     values.partition(|value| value["kind"] == "CustomResourceDefinition")
 }
 
+/// A typed CRD holds its bounds as `f64`, and so writes `1` as `1.0`.
+fn as_typed(mut crd: Value) -> Value {
+    match &mut crd {
+        Value::Object(members) => {
+            for (name, member) in members {
+                let is_bound = matches!(name.as_str(), "minimum" | "maximum" | "multipleOf");
+                *member = match member.as_f64() {
+                    Some(bound) if is_bound => json!(bound),
+                    _ => as_typed(member.take()),
+                };
+            }
+        }
+        Value::Array(items) => items
+            .iter_mut()
+            .for_each(|item| *item = as_typed(item.take())),
+        _ => {}
+    }
+    crd
+}
+
 fn round_trip<T: DeserializeOwned + Serialize>(object: &Value) -> Value {
     encode(&serde_json::from_str::<T>(&object.to_string()).unwrap())
 }
@@ -32,7 +52,7 @@ fn check<T: DeserializeOwned + Serialize + k8s_openapi::Resource>(name: &str) {
         let is_it = |found: &&Value| found["metadata"]["name"] == definition["metadata"]["name"];
         assert_eq!(
             *all.as_array().unwrap().iter().find(is_it).unwrap(),
-            definition
+            as_typed(definition)
         );
     }
     objects.retain(|object| object["apiVersion"] == T::API_VERSION);
@@ -149,7 +169,7 @@ fn an_imported_type_brings_its_schema_into_an_own_crd() {
             .cloned()
     };
     let own = spec_of(&encode(&Holder::crd())).unwrap();
-    let mut imported = spec_of(&case("embedded-types").0[0]).unwrap();
+    let mut imported = spec_of(&as_typed(case("embedded-types").0.remove(0))).unwrap();
     // kube sorts these.
     imported["properties"]["selector"]["properties"]["matchExpressions"]["items"]["required"] =
         json!(["key", "operator"]);

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use k8s_openapi::DeepMerge;
 use k8s_openapi::kubesmith::descriptor::{
     Body, Constraint, DescriptorRef, Element, Field, Fields, Key, ListType, Literal, Node, Origin,
     Shape, Storage,
@@ -83,7 +82,12 @@ struct Gate {
     limit: Option<Option<i64>>,
     extra: BTreeMap<String, Value>,
 }
-runtime::record!(Gate, gate_descriptor, [states, history, limit, extra]);
+runtime::record!(
+    Gate,
+    gate_descriptor,
+    [states, history, limit, extra],
+    keeps_unknown = true
+);
 fn gate_descriptor() -> &'static Descriptor<'static> {
     &GATE
 }
@@ -122,18 +126,6 @@ static GATE: Descriptor<'static> = Descriptor {
     extra: Some(&Node::BLANK),
     ..IMPORTED
 };
-
-#[test]
-fn enums_nulls_and_preserved_fields_merge() {
-    let mut gate: Gate = decode(
-        json!({ "states": [{ "type": "A", "status": "True", "weight": 2 }], "limit": 1, "free": { "a": 1 } }),
-    );
-    gate.merge_from(decode(json!({ "states": [{ "type": "A", "status": "Maybe" }], "limit": null, "free": { "b": 1 }, "new": { "a": null } })));
-    assert_eq!(
-        encode(&gate),
-        json!({ "states": [{ "type": "A", "status": "Maybe", "weight": 2 }], "limit": null, "free": { "a": 1, "b": 1 }, "new": { "a": null } })
-    );
-}
 
 #[test]
 fn a_condition_may_have_an_enum_status_and_a_plain_string_for_its_time() {

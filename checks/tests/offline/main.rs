@@ -3,14 +3,17 @@
 mod apply;
 mod codec;
 mod conditions;
+mod confidential;
 mod crds;
 mod descriptors;
 mod free;
 mod imported;
+mod lean;
 mod lossless;
 mod merge;
 mod openapi;
 mod selector;
+mod values;
 
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use k8s_openapi::api::apps::v1::DeploymentSpec;
+use crds::values_example_com::v1::DatabaseSpec;
+use k8s_openapi::api::apps::v1::{DeploymentSpec, StatefulSetSpec};
 use k8s_openapi::api::core::v1::{ConfigMap, Container, PodSpec};
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::JSONSchemaProps;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
@@ -31,11 +32,11 @@ fn map_lists_merge_by_all_keys_with_their_defaults() {
 }
 
 #[test]
-fn sets_unite_in_the_order_that_the_new_value_gives() {
+fn sets_keep_their_order_and_gain_new_members_at_the_end() {
     for (new, united) in [
         ("d", "abcd"),
-        ("ca", "bca"),
-        ("xb", "axbc"),
+        ("ca", "abc"),
+        ("xb", "abcx"),
         ("bx", "abcx"),
         ("xx", "abcx"),
         ("", "abc"),
@@ -50,16 +51,61 @@ fn sets_unite_in_the_order_that_the_new_value_gives() {
 }
 
 #[test]
-fn atomic_lists_maps_and_structs_are_replaced() {
-    let pod = |label: &str, reference: Value| {
-        json!({
-            "nodeSelector": { label: "1" },
-            "containers": [{ "name": "app", "args": [label], "env": [{ "name": "A", "valueFrom": { "secretKeyRef": reference } }] }],
-        })
+fn items_keep_their_order_so_that_variables_still_expand() {
+    let names = |names: &[&str]| Vec::from_iter(names.iter().map(|name| json!({ "name": name })));
+    let pod = |containers: &[&str], env: &[&str]| {
+        let mut pod = json!({ "containers": names(containers) });
+        pod["containers"][0]["env"] = json!(names(env));
+        pod
     };
-    let new = pod("b", json!({ "name": "b", "key": "k" }));
-    let current = pod("a", json!({ "name": "a", "key": "k", "optional": true }));
-    assert_eq!(merged::<PodSpec>(current, new.clone()), new);
+    let mut new = pod(&["app", "sidecar"], &["B", "C", "A"]);
+    new["containers"].as_array_mut().unwrap().reverse();
+    assert_eq!(
+        merged::<PodSpec>(pod(&["app", "sidecar"], &["A", "B"]), new),
+        pod(&["app", "sidecar"], &["A", "B", "C"])
+    );
+}
+
+#[test]
+fn claim_templates_merge_by_name_and_selectors_by_label() {
+    let spec = |name: &str| json!({ "selector": { "matchLabels": { name: "" } }, "volumeClaimTemplates": [{ "metadata": { "name": name } }] });
+    let spec = merged::<StatefulSetSpec>(spec("data"), spec("logs"));
+    assert_eq!(
+        spec["selector"]["matchLabels"],
+        json!({ "data": "", "logs": "" })
+    );
+    assert_eq!(spec["volumeClaimTemplates"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn spread_constraints_on_one_topology_key_do_not_overwrite_each_other() {
+    let pod = |when: &str| json!({ "topologySpreadConstraints": [{ "topologyKey": "zone", "whenUnsatisfiable": when }] });
+    let pod = merged::<PodSpec>(pod("DoNotSchedule"), pod("ScheduleAnyway"));
+    assert_eq!(
+        pod["topologySpreadConstraints"].as_array().unwrap().len(),
+        2
+    );
+}
+
+#[test]
+fn an_imported_type_merges_by_its_schema() {
+    let current = json!({
+        "limit": 1, "zones": ["a", "b"], "args": ["a"], "selector": { "a": "" },
+        "users": [{ "name": "a", "password": "p", "free": { "a": 1 } }, { "name": "b" }],
+    });
+    let new = json!({
+        "limit": null, "zones": ["c", "a"], "args": ["b"], "selector": { "b": "" },
+        "users": [{ "name": "a", "realm": "far" }, { "name": "a", "realm": "local", "free": { "b": 1 } }],
+    });
+    let expected = json!({
+        "limit": null, "zones": ["a", "b", "c"], "args": ["b"], "selector": { "b": "" },
+        "users": [
+            { "name": "a", "realm": "local", "password": "p", "free": { "a": 1, "b": 1 } },
+            { "name": "b" },
+            { "name": "a", "realm": "far" },
+        ],
+    });
+    assert_eq!(merged::<DatabaseSpec>(current, new), expected);
 }
 
 #[test]
@@ -78,20 +124,20 @@ fn a_required_struct_left_at_its_default_sets_nothing() {
 }
 
 #[test]
-fn of_repeated_keys_the_one_in_force_is_merged() {
+fn of_repeated_keys_the_first_is_merged() {
     let env = |values: &[&str]| json!({ "name": "", "env": Vec::from_iter(values.iter().map(|value| json!({ "name": "A", "value": value }))) });
     assert_eq!(
         merged::<Container>(env(&["1", "2"]), env(&["3"])),
-        env(&["1", "3"])
+        env(&["3", "2"])
     );
 }
 
 #[test]
-fn long_lists_merge_and_reorder() {
-    let variable = |number: u32| json!({ "name": number.to_string() });
-    let reversed = json!({ "name": "", "env": Vec::from_iter((0..10_000).rev().map(variable)) });
-    let current = json!({ "env": Vec::from_iter((0..10_000).map(variable)) });
-    assert!(merged::<Container>(current, reversed.clone()) == reversed);
+fn long_lists_merge_as_short_ones_do() {
+    let env = |numbers: Vec<u32>| json!({ "name": "", "env": Vec::from_iter(numbers.iter().map(|number| json!({ "name": number.to_string() }))) });
+    let new = (0..10_002).rev().chain([10_001]).collect();
+    let expected = (0..10_000).chain([10_001, 10_000]).collect();
+    assert!(merged::<Container>(env((0..10_000).collect()), env(new)) == env(expected));
 }
 
 #[test]

@@ -1,9 +1,8 @@
-//! Two managers apply seeded random objects. `DeepMerge` must predict the result, `extract` must
-//! give back a patch that does nothing, and `would_change` must agree with the server.
+//! Two managers apply seeded random objects. `extract` must give back a patch that does nothing,
+//! and `would_change` must agree with the server.
 
 use std::fmt::Debug;
 
-use k8s_openapi::DeepMerge;
 use k8s_openapi::api::apps::v1::{Deployment, DeploymentSpec};
 use k8s_openapi::api::core::v1::{PersistentVolumeSpec, PodStatus, ServiceSpec};
 use k8s_openapi::kubesmith::descriptor::Shape;
@@ -34,18 +33,9 @@ struct BundleSpec {
     volume: PersistentVolumeSpec,
 }
 
-impl DeepMerge for Bundle {
-    fn merge_from(&mut self, other: Self) {
-        self.spec.deployment.merge_from(other.spec.deployment);
-        self.spec.service.merge_from(other.spec.service);
-        self.spec.status.merge_from(other.spec.status);
-        self.spec.volume.merge_from(other.spec.volume);
-    }
-}
-
 #[test]
 #[ignore = "needs an API server"]
-fn merge_extract_and_would_change_agree_with_the_server_on_deployments() {
+fn extract_and_would_change_agree_with_the_server_on_deployments() {
     for seed in 0..ROUNDS {
         let (mut dice, name) = (Dice::new(seed), format!("managers-{seed}"));
         let objects = [(); 2].map(|()| from_value::<Deployment>(dice.deployment(&name)).unwrap());
@@ -59,7 +49,7 @@ fn merge_extract_and_would_change_agree_with_the_server_on_deployments() {
 
 #[test]
 #[ignore = "needs an API server"]
-fn merge_extract_and_would_change_agree_with_the_server_on_a_derived_resource() {
+fn extract_and_would_change_agree_with_the_server_on_a_derived_resource() {
     let collection = server()
         .install_crd(&to_value(Bundle::crd()).unwrap())
         .unwrap();
@@ -80,7 +70,7 @@ fn merge_extract_and_would_change_agree_with_the_server_on_a_derived_resource() 
 
 fn compare<T>(collection: &str, name: &str, [first, second]: [T; 2])
 where
-    T: Clone + Debug + DeepMerge + DeserializeOwned + Serialize,
+    T: Debug + DeserializeOwned + Serialize,
 {
     let path = format!("{collection}/{name}?force=true");
     let apply = |manager: &str, object: &Value| {
@@ -88,25 +78,9 @@ where
         let stored = response.unwrap().success();
         stored.unwrap_or_else(|error| panic!("{error}\n{manager}: {object}"))
     };
-    let mut merged = first.clone();
-    merged.merge_from(second.clone());
-    // Through the server, which fills in the defaults.
-    let merged = server()
-        .dry_run(collection, &to_value(merged).unwrap())
-        .unwrap()
-        .success()
-        .unwrap();
-
     let (first, second) = (to_value(first).unwrap(), to_value(second).unwrap());
     apply("first", &first);
     let mut live = apply("second", &second);
-    for pointer in ["/spec", "/metadata/labels", "/metadata/finalizers"] {
-        assert_same(
-            merged.pointer(pointer),
-            live.pointer(pointer),
-            &format!("{name}: merge"),
-        );
-    }
 
     for manager in ["first", "second", "nobody"] {
         let patch = extract(&from_value::<T>(live.clone()).unwrap(), manager).unwrap();

@@ -1,6 +1,6 @@
 //! Writes the Rust type of one definition. Start at [`Emitter::item`].
 
-use kubesmith_runtime::slot::GROUP_SIZE;
+use kubesmith_runtime::private::TUPLE_SIZE;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
@@ -138,12 +138,21 @@ impl Emitter<'_> {
             fields.push(quote!(#[doc = " The members that are none of the fields above."] pub #name: #held,));
         }
         let kind = self.kind_impls(id, structure, &names, scope)?;
-        let groups = names.chunks(GROUP_SIZE).map(|group| quote!([#(#group),*]));
+        let groups = in_groups(names.iter().map(|name| quote!(#name)).collect());
+        let nullable: Vec<Literal> = (structure.fields.iter().enumerate())
+            .filter(|(_, field)| field.presence == Presence::Nullable)
+            .map(|(index, _)| Literal::usize_unsuffixed(index))
+            .collect();
+        let nullable = (!nullable.is_empty()).then(|| quote!(, nullable = [#(#nullable),*]));
+        let keeps_unknown = structure
+            .extra
+            .is_some()
+            .then(|| quote!(, keeps_unknown = true));
         Ok(quote! {
             #about
             #[derive(Clone, Default)]
             pub struct #name { #(#fields)* }
-            #runtime::record!(#name, #descriptor #(, #groups)*);
+            #runtime::record!(#name, #descriptor, #groups #nullable #keeps_unknown);
             #kind
         })
     }
@@ -258,6 +267,19 @@ impl Emitter<'_> {
         let option = scope.known("core::option::Option");
         Ok(quote!(#option<#held>))
     }
+}
+
+/// Nests the members in brackets, none of which holds more than the runtime's largest tuple.
+fn in_groups(members: Vec<TokenStream>) -> TokenStream {
+    if members.len() <= TUPLE_SIZE {
+        return quote!([#(#members),*]);
+    }
+    in_groups(
+        members
+            .chunks(TUPLE_SIZE)
+            .map(|group| quote!([#(#group),*]))
+            .collect(),
+    )
 }
 
 fn union_names(union: &Union) -> Vec<String> {

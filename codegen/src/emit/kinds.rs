@@ -111,13 +111,8 @@ fn resource_impls(name: &Ident, runtime: &TokenStream, resource: &Resource) -> T
         model::Scope::Cluster => "ClusterResourceScope",
         model::Scope::Subresource => "SubResourceScope",
     });
-    let listable = resource.list_kind.as_ref().map(|list_kind| {
-        quote! {
-            impl #runtime::ListableResource for #name {
-                const LIST_KIND: &'static str = #list_kind;
-            }
-        }
-    });
+    let listable = (resource.list_kind.as_ref())
+        .map(|list_kind| quote!(#runtime::listable!(#name, #list_kind);));
     quote! {
         impl #runtime::Resource for #name {
             const API_VERSION: &'static str = #api_version;

@@ -242,7 +242,7 @@ impl<'b> Walk<'_, 'b> {
                 required: schema.requires(name),
                 presence: presence(schema, name, property, property.nullable),
                 patch: None,
-                confidential: false,
+                confidential: super::node::is_password(property, None),
             });
         }
         let keeps_unknown = self.keeps_unknown(site) || schema.keeps_any_member();

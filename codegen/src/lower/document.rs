@@ -170,7 +170,8 @@ impl Lowerer<'_> {
                 strategy,
                 merge_key: schema.patch_merge_key.clone(),
             }),
-            confidential: schema.notes.confidential,
+            confidential: schema.notes.confidential
+                || super::node::is_password(schema, Some(self.spec)),
         }
     }
 

@@ -1,7 +1,9 @@
 //! The rules for lists and fields that hold for documents and CRDs alike.
 
+use std::collections::HashSet;
+
 use crate::model::{Key, Keys, ListKind, Literal, Presence};
-use crate::spec::{ListType, Schema};
+use crate::spec::{ListType, Schema, Spec};
 use kubesmith_validate::Problem;
 
 /// How `list` merges, given the schema of its items with references followed.
@@ -43,6 +45,25 @@ pub(super) fn list_kind(list: &Schema, item: &Schema) -> Result<ListKind, Proble
         )
     };
     Keys::new(keys).map(ListKind::Map).ok_or_else(keyless)
+}
+
+/// Whether a field holds `format: password`: itself, or in lists, maps or the variants of a union.
+/// `spec` is where references lead.
+pub(super) fn is_password(field: &Schema, spec: Option<&Spec>) -> bool {
+    let (mut pending, mut followed) = (vec![field], HashSet::new());
+    while let Some(schema) = pending.pop() {
+        if schema.format() == "password" {
+            return true;
+        }
+        let reference = schema
+            .reference
+            .as_ref()
+            .filter(|name| followed.insert(*name));
+        pending.extend(reference.and_then(|name| spec?.definitions.get(name)));
+        pending.extend(schema.items.as_deref().or(schema.values.as_deref()));
+        pending.extend(&schema.variants);
+    }
+    false
 }
 
 /// The states of an imported field that mean different things.

@@ -109,6 +109,22 @@ impl<'a> Reuse<'a> {
         if !written.all(|field| is_always_there(&field.name)) {
             return false;
         }
+        // A reference's `name` is a plain `String`, so an absent one is written as `""`. A CRD must
+        // not be able to tell the two apart. A document's copy stands for the Go type, which cannot.
+        let mut names = structure.fields.iter().filter(|field| {
+            !field.required
+                && field.presence == Presence::Always
+                && field.node.shape == Shape::Scalar(Scalar::String)
+        });
+        let is_empty_by_default = |name: &str| {
+            let default = schema.properties.get(name).and_then(Schema::default_value);
+            default.is_some_and(|default| default == "")
+        };
+        if self.spec.is_none()
+            && !names.all(|field| is_always_there(&field.name) || is_empty_by_default(&field.name))
+        {
+            return false;
+        }
         schema.properties.iter().all(|(name, property)| {
             let Some(field) = structure.field(name) else {
                 return kind.is_some() && matches!(name.as_str(), "apiVersion" | "kind");
@@ -118,12 +134,8 @@ impl<'a> Reuse<'a> {
                 Presence::Always | Presence::Optional => true,
                 Presence::Nullable | Presence::OptionalNullable => false,
             };
-            // An empty reference name is left out, which a schema that requires it would refuse.
-            let loses_empty = field.presence == Presence::Always
-                && !field.required
-                && field.node.shape == Shape::Scalar(Scalar::String)
-                && is_always_there(name);
-            keeps_null && !loses_empty && self.node(property, &field.node, assumed)
+            let keeps_secret = field.confidential || !super::node::is_password(property, self.spec);
+            keeps_null && keeps_secret && self.node(property, &field.node, assumed)
         })
     }
 

@@ -215,7 +215,12 @@ pub static TABLE: &[Quirk] = &[
         name: "secret-values",
         minors: ALL,
         why: "They must stay out of logs.",
-        targets: &["api.core.v1.Secret#data", "api.core.v1.Secret#stringData"],
+        targets: &[
+            "api.core.v1.Secret#data",
+            "api.core.v1.Secret#stringData",
+            "api.authentication.*.TokenRequestStatus#token",
+            "api.authentication.*.TokenReviewSpec#token",
+        ],
         fix: Fix::Confidential,
     },
     // How lists merge.

@@ -131,6 +131,7 @@ fn a_new_field_renames_nothing() {
 fn a_pod_template_is_the_built_in_type_until_it_has_a_field_that_would_be_lost() {
     let id = lookup::find(&BUILT_IN, "PodTemplateSpec").unwrap();
     let mut template = built_in_schema("PodTemplateSpec");
+    default_optional_names(&mut template);
     let holder = |template: &Value, below: &str| {
         let model = lowered(object(json!({ "template": template })));
         model.types[&TypeId(format!("example.com.v1.App.spec.template{below}"))]
@@ -183,17 +184,36 @@ fn a_crd_that_prunes_nothing_keeps_unknown_fields_at_every_depth() {
     }
 }
 
+/// Gives each optional `name` the default that controller-gen gives those of references.
+fn default_optional_names(schema: &mut Value) {
+    let required = schema["required"].as_array();
+    if !required.is_some_and(|required| required.contains(&json!("name")))
+        && let Some(name) = schema.pointer_mut("/properties/name")
+    {
+        *name = json!({ "type": "string", "default": "" });
+    }
+    for member in schema
+        .as_object_mut()
+        .into_iter()
+        .flat_map(|members| members.values_mut())
+    {
+        default_optional_names(member);
+    }
+}
+
 #[test]
-fn a_reference_whose_name_is_required_keeps_an_empty_one() {
+fn a_reference_is_reused_only_if_an_absent_name_cannot_be_told_from_an_empty_one() {
     let mut source = built_in_schema("EnvFromSource");
     let is_reused = |source: &Value| {
         lowered(source.clone()).types[&TypeId::from("example.com.v1.App.spec")].holder
             != Holder::Own
     };
+    default_optional_names(&mut source);
     assert!(is_reused(&source));
-    source["properties"]["secretRef"]["required"] = json!(["name"]);
     source["properties"]["secretRef"]["properties"]["name"] = json!({ "type": "string" });
     assert!(!is_reused(&source));
+    source["properties"]["secretRef"]["required"] = json!(["name"]);
+    assert!(is_reused(&source));
 }
 
 #[test]

@@ -1,71 +1,111 @@
-//! Prints a view as `#[derive(Debug)]` would, but for secrets. Start at [`debug`].
+//! Prints a struct as `#[derive(Debug)]` would, but hides confidential values. Start at [`debug`].
 
 use core::fmt::{self, Debug, Formatter};
 
 use crate::descriptor::{Body, Descriptor, Shape, Storage};
 use crate::slot::{AnyRecord, View};
 
-/// `kubectl apply` copies the whole object here, a secret's values included.
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
-const SECRET_KIND: &str = r#""kind":"Secret""#;
-
-/// Prints a struct. The values of confidential fields, and their copy in the last-applied
-/// annotation, are hidden.
 #[inline]
-pub fn debug(record: &dyn AnyRecord, f: &mut Formatter<'_>) -> fmt::Result {
-    print_record(record, Secrecy::Open, f)
+pub(crate) fn debug(record: &dyn AnyRecord, f: &mut Formatter<'_>) -> fmt::Result {
+    print_record(record, Redaction::Nothing, f)
 }
 
+/// What is hidden in a value. The keys of a map always show.
 #[derive(Clone, Copy, PartialEq)]
-enum Secrecy {
-    Open,
-    /// Beside a confidential field.
-    Near,
-    /// Keys may show, and values may not.
-    Hidden,
+enum Redaction {
+    Nothing,
+    /// For the metadata of an object with confidential fields. Tools such as kubectl and kapp copy
+    /// the whole object into an annotation, under names and in encodings of their own.
+    Annotations,
+    /// For other annotations. Metadata also travels by itself, and then only a copy tells its kind.
+    CopiesOfSecrets,
+    Everything,
 }
 
 #[derive(Clone, Copy)]
-struct Shown<'a> {
+struct Printed<'a> {
     view: View<'a>,
     shape: Option<Shape<'a>>,
     /// How many `Option`s the view has seen through.
     options: u8,
-    secrecy: Secrecy,
+    redaction: Redaction,
 }
 
 #[inline]
-fn print_record(record: &dyn AnyRecord, secrecy: Secrecy, f: &mut Formatter<'_>) -> fmt::Result {
+fn print_record(
+    record: &dyn AnyRecord,
+    redaction: Redaction,
+    f: &mut Formatter<'_>,
+) -> fmt::Result {
     let descriptor = record.descriptor();
-    let guarded = descriptor.fields.iter().any(|field| field.confidential);
-    let mut names = descriptor.rust_fields.iter().copied();
     let mut out = f.debug_struct(descriptor.rust_name);
-    record.fields(&mut |views| {
-        for (index, &view) in views.iter().enumerate() {
-            let field = descriptor.fields.get(index);
-            let shown = Shown {
-                view,
-                shape: field.map(|field| field.node.shape),
-                options: match field.map(|field| field.storage) {
-                    None | Some(Storage::Plain) => 0,
-                    Some(Storage::Optional | Storage::Nullable) => 1,
-                    Some(Storage::OptionalNullable) => 2,
-                },
-                secrecy: match field {
-                    Some(field) if field.confidential => Secrecy::Hidden,
-                    _ if guarded => Secrecy::Near,
-                    _ => secrecy,
-                },
-            };
-            out.field(names.next().unwrap_or_default(), &shown);
-        }
-    });
+    for (index, name) in descriptor.rust_fields.iter().enumerate() {
+        let field = descriptor.fields.get(index);
+        let redaction = match (field, redaction) {
+            (_, Redaction::Everything) => Redaction::Everything,
+            (Some(field), _) if field.confidential => Redaction::Everything,
+            (_, Redaction::Annotations) if *name == "annotations" => Redaction::Everything,
+            _ if *name == "annotations" => Redaction::CopiesOfSecrets,
+            _ if *name == "metadata" && is_confidential(View::Record(record)) => {
+                Redaction::Annotations
+            }
+            _ => Redaction::Nothing,
+        };
+        let printed = Printed {
+            view: record
+                .field(index)
+                .map_or(View::Absent, |field| field.view()),
+            shape: field.map(|field| field.node.shape),
+            options: match field.map(|field| field.storage) {
+                None | Some(Storage::Plain) => 0,
+                Some(Storage::Optional | Storage::Nullable) => 1,
+                Some(Storage::OptionalNullable) => 2,
+            },
+            redaction,
+        };
+        out.field(name, &printed);
+    }
     out.finish()
 }
 
-impl<'a> Shown<'a> {
+/// Whether this is or holds a struct that has a confidential field.
+#[inline]
+fn is_confidential(view: View<'_>) -> bool {
+    match view {
+        View::Record(record) => {
+            let mut fields = (0..).map_while(|index| record.field(index));
+            record
+                .descriptor()
+                .fields
+                .iter()
+                .any(|field| field.confidential)
+                || fields.any(|field| is_confidential(field.view()))
+        }
+        View::List(list) => (0..list.count()).any(|index| is_confidential(list.item(index))),
+        View::Map(map) => {
+            let mut found = false;
+            map.members(&mut |_, member| found = found || is_confidential(member));
+            found
+        }
+        _ => false,
+    }
+}
+
+/// Whether the text has `kind` and then `Secret`, with only JSON's or YAML's punctuation between.
+#[inline]
+fn embeds_a_secret(text: &str) -> bool {
+    let is_punctuation = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '\\' | ':');
+    let mut values = text.split("kind").skip(1);
+    values.any(|value| {
+        value
+            .trim_start_matches(is_punctuation)
+            .starts_with("Secret")
+    })
+}
+
+impl<'a> Printed<'a> {
     #[inline]
-    fn element(&self, view: View<'a>, secrecy: Secrecy) -> Self {
+    fn element(&self, view: View<'a>) -> Self {
         Self {
             view,
             shape: match self.shape {
@@ -73,7 +113,7 @@ impl<'a> Shown<'a> {
                 _ => None,
             },
             options: 0,
-            secrecy,
+            redaction: self.redaction,
         }
     }
 
@@ -100,7 +140,7 @@ impl<'a> Shown<'a> {
     }
 }
 
-impl Debug for Shown<'_> {
+impl Debug for Printed<'_> {
     #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let mut inner = *self;
@@ -120,27 +160,27 @@ impl Debug for Shown<'_> {
         }
         match self.view {
             View::Absent | View::Null => f.write_str("None"),
-            View::Record(record) => print_record(record, self.secrecy, f),
+            View::Record(record) => print_record(record, self.redaction, f),
             View::List(list) => {
                 let mut out = f.debug_list();
                 for index in 0..list.count() {
-                    out.entry(&self.element(list.item(index), self.secrecy));
+                    out.entry(&self.element(list.item(index)));
                 }
                 out.finish()
             }
             View::Map(map) => {
                 let mut out = f.debug_map();
                 map.members(&mut |name, view| {
-                    // Metadata also travels by itself, and then only the copy tells its kind.
-                    let copy = name == LAST_APPLIED
-                        && (self.secrecy == Secrecy::Near
-                            || matches!(view, View::Str(text) if text.contains(SECRET_KIND)));
-                    let secrecy = if copy { Secrecy::Hidden } else { self.secrecy };
-                    out.entry(&name, &self.element(view, secrecy));
+                    out.entry(&name, &self.element(view));
                 });
                 out.finish()
             }
-            _ if self.secrecy == Secrecy::Hidden => f.write_str("<hidden>"),
+            _ if self.redaction == Redaction::Everything => f.write_str("<hidden>"),
+            View::Str(text)
+                if self.redaction == Redaction::CopiesOfSecrets && embeds_a_secret(text) =>
+            {
+                f.write_str("<hidden>")
+            }
             View::Bool(value) => value.fmt(f),
             View::Int(value) => value.fmt(f),
             View::Float(value) => value.fmt(f),

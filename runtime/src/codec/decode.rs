@@ -5,60 +5,51 @@
 use alloc::{string::String, vec::Vec};
 use core::fmt;
 
+use serde::de::value::MapAccessDeserializer;
 use serde::de::{
     Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Unexpected, Visitor,
 };
 use serde_json::Value;
 
-use super::Context;
-use super::free::FreeSlot;
-use super::members::{Name, read_fields, read_member};
-use super::path::Path;
+use super::json::JsonSeed;
+use super::members::{read_fields, read_member};
+use super::path::{Decoding, Path};
 use super::scalar::{self, Scalar};
 use super::union::{Token, variant_for};
-use crate::slot::{Chooser, Slot, Union, View, ViewMut};
+use crate::IntOrString;
+use crate::slot::{Chooser, List, Slot, Union, View, ViewMut};
 
 /// Reads one value into `slot`, which holds its default.
 ///
 /// A `null` leaves the default in place, as it does in Go. A wrong type is an error that names the
 /// field's path.
 #[inline(never)]
-pub fn decode<'de, D: Deserializer<'de>>(
+pub(crate) fn decode<'de, D: Deserializer<'de>>(
     slot: &mut dyn Slot,
     deserializer: D,
+    skips_managed_fields: bool,
 ) -> Result<(), D::Error> {
-    let (path, context) = (&Path::Root, Context::Top);
-    match slot.view_mut() {
-        ViewMut::Record(record) => {
-            // The names tell `#[serde(flatten)]` which members this takes from its siblings.
-            let descriptor = record.descriptor();
-            let target = &mut ViewMut::Record(record);
-            let fill = &mut Fill {
-                target,
-                path,
-                context,
-            };
-            match descriptor.extra {
-                None => deserializer.deserialize_struct(
-                    descriptor.rust_name,
-                    descriptor.wire_names,
-                    fill,
-                ),
-                Some(_) => deserializer.deserialize_map(fill),
-            }
-        }
+    at_root(skips_managed_fields, |path| match &mut slot.view_mut() {
         // Only bytes are asked for as an option, which serde's derive takes to mean that a field
         // of the type may be missing.
-        ViewMut::Bytes(_) => read_or_zero(slot, deserializer, path, context),
-        ViewMut::Enum(_) | ViewMut::Json(_) | ViewMut::Union(_) => {
-            Place::new(slot, path, context).visit_some(deserializer)
-        }
-        ref mut target => deserializer.deserialize_any(&mut Fill {
-            target,
-            path,
-            context,
-        }),
-    }
+        ViewMut::Bytes(_) => read_or_zero(slot, deserializer, path),
+        target => ValueVisitor { target, path }.read(deserializer),
+    })
+}
+
+/// Runs `read` at the root of a path, and keeps confidential values out of its error.
+pub(super) fn at_root<T, E: Error>(
+    skips_managed_fields: bool,
+    read: impl FnOnce(&Path<'_>) -> Result<T, E>,
+) -> Result<T, E> {
+    let decoding = Decoding {
+        skips_managed_fields,
+        ..Decoding::default()
+    };
+    read(&Path::Root(&decoding)).map_err(|error| match decoding.confidential_refusal.take() {
+        Some(expected) => E::invalid_type(Unexpected::Other("<hidden>"), &expected.as_str()),
+        None => error,
+    })
 }
 
 #[inline(always)]
@@ -66,46 +57,41 @@ pub(super) fn read_or_zero<'de, D: Deserializer<'de>>(
     slot: &mut dyn Slot,
     deserializer: D,
     path: &Path<'_>,
-    context: Context,
 ) -> Result<(), D::Error> {
-    let mut place = Place::new(slot, path, context);
-    place.deserialize(deserializer)?;
-    if place.was_null {
-        zero(slot);
+    let mut seed = SlotSeed::new(slot, path);
+    seed.deserialize(deserializer)?;
+    if seed.was_null {
+        set_to_zero(slot);
     }
     Ok(())
 }
 
 /// Go's zero quantity is `0`, where the Rust default is empty text that Go refuses.
-pub(super) fn zero(slot: &mut dyn Slot) {
+pub(super) fn set_to_zero(slot: &mut dyn Slot) {
     if let View::Quantity(_) = slot.view() {
-        scalar::store(&mut slot.view_mut(), Scalar::Int(0), Context::BuiltIn);
+        scalar::store(&mut slot.view_mut(), Scalar::Int(0));
     }
 }
 
-/// A slot that is left alone if the wire says `null`.
-pub(super) struct Place<'a> {
+/// Reads a value or `null` into a slot. For `null`, the slot is left alone.
+pub(super) struct SlotSeed<'a> {
     slot: &'a mut dyn Slot,
     path: &'a Path<'a>,
-    context: Context,
-    /// Not returned, so that a result fits in a register.
     pub(super) was_null: bool,
 }
 
-impl<'a> Place<'a> {
+impl<'a> SlotSeed<'a> {
     #[inline]
-    pub(super) fn new(slot: &'a mut dyn Slot, path: &'a Path<'a>, context: Context) -> Self {
+    pub(super) fn new(slot: &'a mut dyn Slot, path: &'a Path<'a>) -> Self {
         Self {
             slot,
             path,
-            context,
             was_null: false,
         }
     }
 }
 
-// By reference: copying a place that was only just written stalls the processor.
-impl<'de> DeserializeSeed<'de> for &mut Place<'_> {
+impl<'de> DeserializeSeed<'de> for &mut SlotSeed<'_> {
     type Value = ();
 
     #[inline(always)]
@@ -114,11 +100,11 @@ impl<'de> DeserializeSeed<'de> for &mut Place<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for &mut Place<'_> {
+impl<'de> Visitor<'de> for &mut SlotSeed<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a value{}", self.path)
+        self.path.expected("a value", f)
     }
 
     fn visit_none<E: Error>(self) -> Result<(), E> {
@@ -132,59 +118,79 @@ impl<'de> Visitor<'de> for &mut Place<'_> {
 
     #[inline(always)]
     fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        let (path, context) = (self.path, self.context);
+        let path = self.path;
         match &mut self.slot.view_mut() {
-            ViewMut::String(slot) => deserializer.deserialize_string(Text(slot, path)),
-            target => Fill {
-                target,
-                path,
-                context,
-            }
-            .read(deserializer),
+            ViewMut::String(slot) => deserializer.deserialize_string(StringVisitor(slot, path)),
+            target => ValueVisitor { target, path }.read(deserializer),
         }
     }
 }
 
-/// The way for the commonest value.
-struct Text<'a>(&'a mut String, &'a Path<'a>);
+/// Fast path for strings, which most fields are.
+struct StringVisitor<'a>(&'a mut String, &'a Path<'a>);
 
-impl Visitor<'_> for Text<'_> {
+impl Visitor<'_> for StringVisitor<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a string{}", self.1)
+        self.1.expected("a string", f)
     }
 
     #[inline]
     fn visit_str<E: Error>(self, text: &str) -> Result<(), E> {
-        *self.0 = String::from(text);
-        Ok(())
+        self.visit_string(String::from(text))
     }
 
+    #[inline]
     fn visit_string<E: Error>(self, text: String) -> Result<(), E> {
         *self.0 = text;
         Ok(())
     }
 }
 
-/// A slot that gets a value.
-struct Fill<'a, 'slot> {
+/// Stores a value that is not `null`.
+struct ValueVisitor<'a, 'slot> {
     target: &'a mut ViewMut<'slot>,
     path: &'a Path<'a>,
-    context: Context,
 }
 
-impl Fill<'_, '_> {
+impl ValueVisitor<'_, '_> {
+    /// Asks for what the target is, as formats such as YAML and RON need to be told. A number is
+    /// asked for as any value, since a server lets `1.0` into an integer.
     #[inline]
     fn read<'de, D: Deserializer<'de>>(&mut self, deserializer: D) -> Result<(), D::Error> {
-        match self.target {
-            // Asked for text, a YAML deserializer does not take `on` for a boolean.
-            ViewMut::Enum(_) | ViewMut::Time(_) | ViewMut::MicroTime(_) => {
-                deserializer.deserialize_string(self)
+        let newtype = match self.target {
+            ViewMut::Record(record) => {
+                // The names tell `#[serde(flatten)]` which members this takes from its siblings.
+                let own = record.descriptor();
+                return match own.extra {
+                    None => deserializer.deserialize_struct(own.rust_name, own.wire_names, self),
+                    Some(_) => deserializer.deserialize_map(self),
+                };
             }
-            ViewMut::Json(slot) => FreeSlot(slot).deserialize(deserializer),
+            ViewMut::List(_) => return deserializer.deserialize_seq(self),
+            ViewMut::Map(_) => return deserializer.deserialize_map(self),
+            ViewMut::Bool(_) => return deserializer.deserialize_bool(self),
+            ViewMut::Time(_) => "Time",
+            ViewMut::MicroTime(_) => "MicroTime",
+            ViewMut::Quantity(_) => "Quantity",
+            ViewMut::JsonNewtype(name, _) => *name,
+            _ => return self.read_content(deserializer),
+        };
+        deserializer.deserialize_newtype_struct(newtype, self)
+    }
+
+    #[inline]
+    fn read_content<'de, D: Deserializer<'de>>(&mut self, deserializer: D) -> Result<(), D::Error> {
+        match self.target {
+            ViewMut::Enum(_) | ViewMut::Time(_) | ViewMut::MicroTime(_) => {
+                deserializer.deserialize_str(self)
+            }
+            ViewMut::Json(slot) | ViewMut::JsonNewtype(_, slot) => {
+                JsonSeed(slot).deserialize(deserializer)
+            }
             ViewMut::Union(union) => match union.chooser() {
-                Some(choose) => read_chosen(*union, choose, self.path, deserializer),
+                Some(choose) => read_overlapping_union(*union, choose, self.path, deserializer),
                 None => deserializer.deserialize_any(self),
             },
             _ => deserializer.deserialize_any(self),
@@ -192,7 +198,7 @@ impl Fill<'_, '_> {
     }
 
     fn store<E: Error>(&mut self, value: Scalar<'_>) -> Result<(), E> {
-        if scalar::store(self.target, value, self.context) {
+        if scalar::store(self.target, value) {
             return Ok(());
         }
         let found = match value {
@@ -200,8 +206,8 @@ impl Fill<'_, '_> {
             Scalar::Int(number) => Unexpected::Signed(number),
             Scalar::BigInt(number) => Unexpected::Unsigned(number),
             Scalar::Float(number) => Unexpected::Float(number),
-            // Text where bytes or a map belong may be a secret, and errors end up in logs.
-            Scalar::Str(_) if matches!(self.target, ViewMut::Bytes(_) | ViewMut::Map(_)) => {
+            // A `ByteString` in a user's own struct may hold a secret, and errors end up in logs.
+            Scalar::Str(_) if matches!(self.target, ViewMut::Bytes(_)) => {
                 Unexpected::Other("string")
             }
             Scalar::Str(text) => Unexpected::Str(text),
@@ -212,14 +218,13 @@ impl Fill<'_, '_> {
 
 /// Out of line, as its stack frame would slow every other value.
 #[inline(never)]
-fn read_chosen<'de, D: Deserializer<'de>>(
+fn read_overlapping_union<'de, D: Deserializer<'de>>(
     union: &mut dyn Union,
     choose: Chooser,
     path: &Path<'_>,
     deserializer: D,
 ) -> Result<(), D::Error> {
-    choose(union, &Value::deserialize(deserializer)?)
-        .map_err(|error| Error::custom(format_args!("{error}{path}")))
+    choose(union, &Value::deserialize(deserializer)?, path).map_err(Error::custom)
 }
 
 /// The variant of a union that starts with this token.
@@ -232,23 +237,33 @@ fn variant(union: &mut dyn Union, token: Token) -> Option<ViewMut<'_>> {
     Some(union.selected().1.view_mut())
 }
 
-impl<'de> Visitor<'de> for &mut Fill<'_, '_> {
+impl<'de> Visitor<'de> for &mut ValueVisitor<'_, '_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", scalar::expectation(self.target), self.path)
+        self.path.expected(scalar::expectation(self.target), f)
     }
 
     fn visit_none<E: Error>(self) -> Result<(), E> {
         self.visit_unit()
     }
 
-    /// Below the top, a [`Place`] has dealt with `null`.
+    /// Only for the root: below it, a [`SlotSeed`] has dealt with `null`.
     fn visit_unit<E: Error>(self) -> Result<(), E> {
         match self.target {
             ViewMut::Record(_) => Err(E::invalid_type(Unexpected::Unit, &self)),
             ViewMut::Quantity(_) => self.store(Scalar::Int(0)),
             _ => Ok(()),
+        }
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        match self.target {
+            // Asked for any value, the deserializer lets a `null` through to `visit_unit`.
+            ViewMut::Time(_) | ViewMut::MicroTime(_) if self.path.is_object() => {
+                deserializer.deserialize_any(self)
+            }
+            _ => self.read_content(deserializer),
         }
     }
 
@@ -272,35 +287,38 @@ impl<'de> Visitor<'de> for &mut Fill<'_, '_> {
         self.store(Scalar::Str(text))
     }
 
+    fn visit_string<E: Error>(self, text: String) -> Result<(), E> {
+        match self.target {
+            ViewMut::Quantity(slot) => slot.0 = text,
+            ViewMut::IntOrString(slot) => **slot = IntOrString::String(text),
+            _ => return self.visit_str(&text),
+        }
+        Ok(())
+    }
+
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        let (path, context) = (self.path, self.context);
+        let path = self.path;
         match self.target {
             ViewMut::Union(union) => match &mut variant(*union, Token::List) {
-                Some(target) => Fill {
-                    target,
-                    path,
-                    context,
-                }
-                .visit_seq(items),
+                Some(target) => ValueVisitor { target, path }.visit_seq(items),
                 None => Err(Error::custom(format_args!("a list is not allowed{path}"))),
             },
             ViewMut::List(list) => {
                 list.reset();
                 let mut index = 0;
-                while let Some(()) = items.next_element_seed(Item {
-                    list: *list,
-                    index,
-                    path,
-                    context,
-                })? {
+                while let Some(()) = items.next_element_seed(ItemSeed(*list, index, path))? {
                     index += 1;
                 }
                 Ok(())
             }
             ViewMut::Bytes(bytes) => {
                 bytes.0 = Vec::new();
-                while let Some(byte) = items.next_element()? {
-                    bytes.0.push(byte);
+                let (mut byte, refusal) = (0_i64, Unexpected::Seq);
+                while let Some(()) = items.next_element_seed(&mut SlotSeed::new(&mut byte, path))? {
+                    match u8::try_from(core::mem::take(&mut byte)) {
+                        Ok(byte) => bytes.0.push(byte),
+                        Err(_) => return Err(Error::invalid_type(refusal, &self)),
+                    }
                 }
                 Ok(())
             }
@@ -309,61 +327,43 @@ impl<'de> Visitor<'de> for &mut Fill<'_, '_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
-        let (path, context) = (self.path, self.context);
+        let path = self.path;
         match self.target {
-            ViewMut::Union(union) => match &mut variant(*union, Token::Object) {
-                Some(target) => Fill {
-                    target,
-                    path,
-                    context,
-                }
-                .visit_map(members),
-                None => Err(Error::custom(format_args!("a map is not allowed{path}"))),
-            },
-            ViewMut::Record(record) => {
-                let descriptor = record.descriptor();
-                let mut result = Ok(());
-                record.fields_mut(&mut |slots| {
-                    result = read_fields(&mut members, descriptor, slots, path, context);
-                });
-                result
-            }
+            ViewMut::Record(record) => read_fields(&mut members, *record, path),
             ViewMut::Map(map) => {
-                while let Some(name) = members.next_key_seed(Name)? {
-                    read_member(&mut members, *map, &name, path, context)?;
+                while let Some(name) = members.next_key()? {
+                    read_member(&mut members, *map, name, path, false)?;
                 }
                 Ok(())
             }
+            ViewMut::Union(union) => match &mut variant(*union, Token::Object) {
+                Some(target) => ValueVisitor { target, path }.visit_map(members),
+                None => Err(Error::custom(format_args!("a map is not allowed{path}"))),
+            },
             // With `arbitrary_precision`, serde_json hands a fraction over as a map.
-            ViewMut::Float(_) | ViewMut::Number(_) | ViewMut::Quantity(_) => {
-                let members = serde::de::value::MapAccessDeserializer::new(members);
-                let number = serde_json::Number::deserialize(members).ok();
-                match number.and_then(|number| number.as_f64()) {
+            _ => {
+                let number = serde_json::Number::deserialize(MapAccessDeserializer::new(members));
+                match number.ok().and_then(|number| number.as_f64()) {
                     Some(number) => self.store(Scalar::Float(number)),
                     None => Err(Error::invalid_type(Unexpected::Map, &self)),
                 }
             }
-            _ => Err(Error::invalid_type(Unexpected::Map, &self)),
         }
     }
 }
 
-/// An item that is added to its list only once the wire turns out to have one.
-struct Item<'a> {
-    list: &'a mut dyn crate::slot::List,
-    index: usize,
-    path: &'a Path<'a>,
-    context: Context,
-}
+/// Adds the item with this index to a list, once the input turns out to have one.
+struct ItemSeed<'a>(&'a mut dyn List, usize, &'a Path<'a>);
 
-impl<'de> DeserializeSeed<'de> for Item<'_> {
+impl<'de> DeserializeSeed<'de> for ItemSeed<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        let path = Path::Item(self.path, self.index);
-        let Some(slot) = self.list.item_mut(self.index) else {
+        let Self(list, index, parent) = self;
+        let path = Path::Item(parent, index);
+        let Some(slot) = list.item_mut(index) else {
             return Err(Error::custom(format_args!("no room{path}")));
         };
-        read_or_zero(slot, deserializer, &path, self.context)
+        read_or_zero(slot, deserializer, &path)
     }
 }

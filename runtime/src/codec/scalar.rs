@@ -3,7 +3,6 @@
 
 use alloc::string::{String, ToString};
 
-use super::Context;
 use super::union::{Token, variant_for};
 use crate::slot::ViewMut;
 use crate::wire::{bytes, timestamp};
@@ -20,17 +19,17 @@ pub(super) enum Scalar<'a> {
 }
 
 /// Whether the scalar suited the target.
-pub(super) fn store(target: &mut ViewMut<'_>, scalar: Scalar<'_>, context: Context) -> bool {
-    try_store(target, scalar, context).is_some()
+pub(super) fn store(target: &mut ViewMut<'_>, scalar: Scalar<'_>) -> bool {
+    try_store(target, scalar).is_some()
 }
 
-fn try_store(target: &mut ViewMut<'_>, scalar: Scalar<'_>, context: Context) -> Option<()> {
+fn try_store(target: &mut ViewMut<'_>, scalar: Scalar<'_>) -> Option<()> {
     match (target, scalar) {
         (ViewMut::String(slot), Scalar::Str(text)) => **slot = String::from(text),
         (ViewMut::Enum(slot), Scalar::Str(text)) => slot.set(text),
         (ViewMut::Bool(slot), Scalar::Bool(value)) => **slot = value,
-        (ViewMut::Int32(slot), _) => **slot = integer(scalar, context)?.try_into().ok()?,
-        (ViewMut::Int64(slot), _) => **slot = integer(scalar, context)?,
+        (ViewMut::Int32(slot), _) => **slot = integer(scalar)?.try_into().ok()?,
+        (ViewMut::Int64(slot), _) => **slot = integer(scalar)?,
         (ViewMut::Float(slot), _) => **slot = float(scalar)?,
         (ViewMut::Number(slot), Scalar::Int(number)) => **slot = Number::Int(number),
         (ViewMut::Number(slot), _) => **slot = Number::Float(float(scalar)?),
@@ -45,7 +44,7 @@ fn try_store(target: &mut ViewMut<'_>, scalar: Scalar<'_>, context: Context) -> 
             **slot = IntOrString::String(String::from(text));
         }
         (ViewMut::IntOrString(slot), _) => {
-            **slot = IntOrString::Int(integer(scalar, context)?.try_into().ok()?);
+            **slot = IntOrString::Int(integer(scalar)?.try_into().ok()?);
         }
         (ViewMut::Union(slot), _) => {
             let token = match scalar {
@@ -55,20 +54,28 @@ fn try_store(target: &mut ViewMut<'_>, scalar: Scalar<'_>, context: Context) -> 
                 Scalar::Str(_) => Token::Str,
             };
             let index = variant_for(slot.descriptor(), token)?;
-            return try_store(&mut slot.select(index)?.view_mut(), scalar, context);
+            return try_store(&mut slot.select(index)?.view_mut(), scalar);
         }
         _ => return None,
     }
     Some(())
 }
 
-fn integer(scalar: Scalar<'_>, context: Context) -> Option<i64> {
+fn integer(scalar: Scalar<'_>) -> Option<i64> {
     match scalar {
         Scalar::Int(number) => Some(number),
-        // Go refuses `1.0` for an integer. A schema's `integer` lets it in.
-        Scalar::Float(number) if context.is_exact() => whole(number),
+        Scalar::Float(number) => nearly_whole(number),
         _ => None,
     }
+}
+
+/// A server takes `1.0` for a schema's `integer`, and any number whose fraction is a tiny part of
+/// it, such as `3.0000000000000004`. It stores these as they are, also in a built-in type inside a
+/// custom resource.
+fn nearly_whole(number: f64) -> Option<i64> {
+    const TOLERANCE: f64 = 2e-9;
+    let integer = whole(number - number % 1.0)?;
+    ((number % 1.0).abs() <= TOLERANCE * number.abs()).then_some(integer)
 }
 
 fn float(scalar: Scalar<'_>) -> Option<f64> {
@@ -99,7 +106,7 @@ pub(super) fn expectation(target: &ViewMut<'_>) -> &'static str {
         ViewMut::Time(_) | ViewMut::MicroTime(_) => "an RFC 3339 time",
         ViewMut::Quantity(_) => "a quantity",
         ViewMut::IntOrString(_) => "a 32-bit integer or a string",
-        ViewMut::Json(_) => "any value",
+        ViewMut::Json(_) | ViewMut::JsonNewtype(..) => "any value",
         ViewMut::List(_) => "a list",
         ViewMut::Map(_) => "a map",
         ViewMut::Record(record) => record.descriptor().rust_name,

@@ -3,7 +3,6 @@
 use serde::de::Error as _;
 use serde_json::Value;
 
-use super::Context;
 use super::decode::read_or_zero;
 use super::path::Path;
 use crate::descriptor::{Body, Descriptor, Shape};
@@ -51,7 +50,11 @@ fn admits(shape: Shape<'_>, token: Token) -> bool {
 /// Stores `value` in the first variant that it fits. The generator ends a union of overlapping
 /// variants with one that holds any value, so nothing is lost when none does.
 #[inline]
-pub fn choose_variant(union: &mut dyn Union, value: &Value) -> serde_json::Result<()> {
+pub(crate) fn choose_variant(
+    union: &mut dyn Union,
+    value: &Value,
+    path: &Path<'_>,
+) -> serde_json::Result<()> {
     let descriptor = union.descriptor();
     let tag = match descriptor.body {
         Body::Union { discriminator } => value.get(discriminator).and_then(Value::as_str),
@@ -61,8 +64,10 @@ pub fn choose_variant(union: &mut dyn Union, value: &Value) -> serde_json::Resul
     let mut variants = descriptor.fields.iter();
     let index = tagged.or_else(|| variants.position(|variant| fits(variant.node.shape, value, 3)));
     match index.and_then(|index| union.select(index)) {
-        Some(slot) => read_or_zero(slot, value, &Path::Root, Context::Imported),
-        None => Err(serde_json::Error::custom("no variant fits this value")),
+        Some(slot) => read_or_zero(slot, value, path),
+        None => Err(serde_json::Error::custom(format_args!(
+            "no variant fits this value{path}"
+        ))),
     }
 }
 

@@ -1,23 +1,24 @@
-//! Merging one value into another, as server-side apply merges two managers' objects.
+//! Merging one value into another.
 
-mod keyed;
+mod fields;
+mod matching;
+mod rules;
 pub mod strategies;
-mod walk;
-pub(crate) mod way;
 
-use alloc::collections::BTreeMap;
-use alloc::string::String;
+use alloc::{boxed::Box, collections::BTreeMap, string::String};
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
+pub(crate) use self::fields::{merge_lists, merge_maps, merge_records};
+pub use self::rules::{Parent, Position};
 use crate::{ByteString, IntOrString, MicroTime, Number, Quantity, Time};
 
 /// A value that can take in what another value of its type sets.
 ///
-/// Generated types merge as under server-side apply. Map lists merge item by item, by all their
-/// keys, and sets unite; in both, the items of `other` end up in the order it gave them. Atomic
-/// lists, maps and structs are replaced. `None` sets nothing, and neither does a required struct
-/// that was left at its default. A `Box` merges as its content does.
+/// Structs and maps merge member by member, and `None` sets nothing. A list with keys merges item by
+/// item and a set unites: the current items keep their order, and new ones follow them. Any other
+/// list is replaced. Built-in types give the result of the original `k8s-openapi`, except that 53/UDP
+/// does not overwrite 53/TCP. Imported types follow the list and map types of their schema.
 ///
 /// ```
 /// use k8s_openapi::DeepMerge;
@@ -71,25 +72,32 @@ impl<K: Ord, V: DeepMerge> DeepMerge for BTreeMap<K, V> {
     }
 }
 
-/// `other` is a JSON merge patch (RFC 7396): objects merge, `null` removes, the rest replaces.
+/// Two objects merge, and a `null` member of `other` removes. Any other value replaces.
 impl DeepMerge for Value {
     #[inline]
     fn merge_from(&mut self, other: Self) {
-        let Value::Object(patch) = other else {
-            *self = other;
-            return;
-        };
-        let mut members = match self.take() {
-            Value::Object(members) => members,
-            _ => Map::new(),
-        };
-        for (name, value) in patch {
-            if value.is_null() {
-                members.remove(&name);
-            } else {
-                members.entry(name).or_insert(Value::Null).merge_from(value);
+        match (self, other) {
+            (Value::Object(members), Value::Object(patch)) => {
+                for (name, value) in patch {
+                    if value.is_null() {
+                        members.remove(&name);
+                    } else {
+                        members.entry(name).or_insert(Value::Null).merge_from(value);
+                    }
+                }
             }
+            (current, new @ Value::Object(_)) => {
+                *current = Value::Object(serde_json::Map::new());
+                current.merge_from(new);
+            }
+            (current, new) => *current = new,
         }
-        *self = Value::Object(members);
+    }
+}
+
+impl<T: DeepMerge> DeepMerge for Box<T> {
+    #[inline]
+    fn merge_from(&mut self, other: Self) {
+        T::merge_from(self, *other);
     }
 }

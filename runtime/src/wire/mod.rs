@@ -3,14 +3,18 @@
 pub(crate) mod bytes;
 mod number;
 mod patch;
-pub(crate) mod time;
+mod time;
 pub(crate) mod timestamp;
+
+use serde::Serializer;
 
 pub use self::bytes::ByteString;
 pub use self::number::Number;
 pub use self::patch::Patch;
 pub use self::time::{MicroTime, Time};
+use crate::codec::TimePrecision;
 use crate::descriptor::{Body, Described, Descriptor, DescriptorRef, Shape};
+use crate::value::FieldValue;
 use crate::{IntOrString, Quantity};
 
 macro_rules! describe {
@@ -42,9 +46,34 @@ describe! {
     Time as Time, "io.k8s.apimachinery.pkg.apis.meta.v1.Time", "An RFC 3339 time, in seconds.";
 }
 
-crate::serde_impls!(ByteString);
-crate::serde_impls!(IntOrString);
-crate::serde_impls!(MicroTime);
-crate::serde_impls!(Number);
-crate::serde_impls!(Quantity);
-crate::serde_impls!(Time);
+macro_rules! encode {
+    ($($rust:ident: |$value:ident, $out:ident, $times:pat_param| $body:expr;)*) => {$(
+        impl FieldValue for $rust {
+            #[inline]
+            fn encode<S: Serializer>(&self, $out: S, $times: TimePrecision) -> Result<S::Ok, S::Error> {
+                let $value = self;
+                $body
+            }
+        }
+
+        crate::serde_impls!($rust);
+    )*};
+}
+
+encode! {
+    ByteString: |value, out, _| out.serialize_str(&bytes::print(value));
+    IntOrString: |value, out, _| match value {
+        IntOrString::Int(number) => out.serialize_i32(*number),
+        IntOrString::String(text) => out.serialize_str(text),
+    };
+    MicroTime: |value, out, _| out.serialize_newtype_struct("MicroTime", &timestamp::format(value.0, 6));
+    Number: |value, out, _| match value.as_whole() {
+        Some(integer) => out.serialize_i64(integer),
+        None => out.serialize_f64(value.as_f64()),
+    };
+    Quantity: |value, out, _| out.serialize_newtype_struct("Quantity", &value.0);
+    Time: |value, out, precision| out.serialize_newtype_struct("Time", &match precision {
+        TimePrecision::Seconds => timestamp::format(value.0, 0),
+        TimePrecision::Exact => time::format_exactly(value.0),
+    });
+}

@@ -17,15 +17,22 @@ impl Number {
             Self::Float(number) => number,
         }
     }
+
+    /// The integer with exactly this value, which is how a server writes it.
+    #[inline]
+    pub(super) fn as_whole(self) -> Option<i64> {
+        match self {
+            Self::Int(number) => Some(number),
+            Self::Float(number) => crate::codec::whole(number),
+        }
+    }
 }
 
-/// By value, so `1` equals `1.0`.
+/// By value, so `1` equals `1.0`. Both are written as `1`.
 impl PartialEq for Number {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
-        match (*self, *other) {
-            (Self::Int(left), Self::Int(right)) => left == right,
-            (left, right) => left.as_f64() == right.as_f64(),
-        }
+        self.as_whole() == other.as_whole() && self.as_f64() == other.as_f64()
     }
 }
 

@@ -20,8 +20,10 @@ pub enum Patch {
 impl Serialize for Patch {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
-            Self::Json(operations) => operations.serialize(serializer),
-            Self::Merge(patch) | Self::StrategicMerge(patch) => patch.serialize(serializer),
+            Self::Json(operations) => serializer.serialize_newtype_struct("Patch", operations),
+            Self::Merge(patch) | Self::StrategicMerge(patch) => {
+                serializer.serialize_newtype_struct("Patch", patch)
+            }
         }
     }
 }

@@ -21,6 +21,13 @@ pub fn cacti_case10_example_com() -> CustomResourceDefinition {
     )
 }
 
+pub fn databases_values_example_com() -> CustomResourceDefinition {
+    rebuild(
+        "{\"metadata\":{\"name\":\"databases.values.example.com\"},\"spec\":{\"group\":\"values.example.com\",\"names\":{\"kind\":\"Database\",\"plural\":\"databases\"},\"scope\":\"Namespaced\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true}]}}",
+        &[crate::values_example_com::v1::descriptors::database()],
+    )
+}
+
 pub fn defaults_names_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"defaults.names.example.com\"},\"spec\":{\"group\":\"names.example.com\",\"names\":{\"kind\":\"Default\",\"plural\":\"defaults\"},\"scope\":\"Cluster\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true,\"subresources\":{\"status\":{}}}]}}",

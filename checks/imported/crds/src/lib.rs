@@ -66,12 +66,17 @@ pub mod names_example_com {
     pub mod v1;
 }
 
+pub mod values_example_com {
+    pub mod v1;
+}
+
 /// The CRD of every kind in this crate.
 pub fn all() -> ::alloc::vec::Vec<
     ::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
 > {
     ::alloc::vec::Vec::from([
         definitions::cacti_case10_example_com(),
+        definitions::databases_values_example_com(),
         definitions::defaults_names_example_com(),
         definitions::descriptorss_names_example_com(),
         definitions::gadgets_embedded_example_com(),

@@ -21,9 +21,7 @@ impl kubesmith::Resource for Cactus {
     const URL_PATH_SEGMENT: &'static str = "cacti";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for Cactus {
-    const LIST_KIND: &'static str = "CactusCollection";
-}
+kubesmith::listable!(Cactus, "CactusCollection");
 impl kubesmith::Metadata for Cactus {
     type Ty = ObjectMeta;
     #[inline]

@@ -24,9 +24,7 @@ impl kubesmith::Resource for Widget {
     const URL_PATH_SEGMENT: &'static str = "widgets";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for Widget {
-    const LIST_KIND: &'static str = "WidgetList";
-}
+kubesmith::listable!(Widget, "WidgetList");
 impl kubesmith::Metadata for Widget {
     type Ty = ObjectMeta;
     #[inline]
@@ -73,8 +71,8 @@ pub struct WidgetSpec {
     pub tone: Option<widget::spec::Tone>,
 }
 kubesmith::record!(
-    WidgetSpec, descriptors::widget_spec, [limit, mode, overrides, owner, port, seen_at],
-    [slots, tone]
+    WidgetSpec, descriptors::widget_spec, [[limit, mode, overrides, owner, port,
+    seen_at], [slots, tone]], nullable = [3]
 );
 
 /// The types inside `Widget`.

@@ -21,9 +21,7 @@ impl kubesmith::Resource for Widget {
     const URL_PATH_SEGMENT: &'static str = "widgets";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for Widget {
-    const LIST_KIND: &'static str = "WidgetList";
-}
+kubesmith::listable!(Widget, "WidgetList");
 impl kubesmith::Metadata for Widget {
     type Ty = ObjectMeta;
     #[inline]
@@ -77,8 +75,8 @@ pub struct WidgetSpec {
     pub x: Option<i64>,
 }
 kubesmith::record!(
-    WidgetSpec, descriptors::widget_spec, [answer, clock, day, enabled, few, file_mode],
-    [many, n, sign, true_, x]
+    WidgetSpec, descriptors::widget_spec, [[answer, clock, day, enabled, few, file_mode],
+    [many, n, sign, true_, x]]
 );
 
 /// The types inside `Widget`.

@@ -22,9 +22,7 @@ impl kubesmith::Resource for Widget {
     const URL_PATH_SEGMENT: &'static str = "widgets";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for Widget {
-    const LIST_KIND: &'static str = "WidgetList";
-}
+kubesmith::listable!(Widget, "WidgetList");
 impl kubesmith::Metadata for Widget {
     type Ty = ObjectMeta;
     #[inline]
@@ -69,8 +67,8 @@ pub struct WidgetSpec {
     pub spellings: Option<Vec<widget::spec::Spellings>>,
 }
 kubesmith::record!(
-    WidgetSpec, descriptors::widget_spec, [awkward, code, confirmed, operators, ratio,
-    repeated], [size, spellings]
+    WidgetSpec, descriptors::widget_spec, [[awkward, code, confirmed, operators, ratio,
+    repeated], [size, spellings]]
 );
 
 /// The types inside `Widget`.

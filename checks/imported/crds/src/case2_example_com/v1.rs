@@ -20,9 +20,7 @@ impl kubesmith::Resource for Widget {
     const URL_PATH_SEGMENT: &'static str = "widgets";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for Widget {
-    const LIST_KIND: &'static str = "WidgetList";
-}
+kubesmith::listable!(Widget, "WidgetList");
 impl kubesmith::Metadata for Widget {
     type Ty = ObjectMeta;
     #[inline]
@@ -80,10 +78,10 @@ pub struct WidgetSpec {
     pub type_snake: Option<i64>,
 }
 kubesmith::record!(
-    WidgetSpec, descriptors::widget_spec, [ref_, n2fa, retry_count_pascal, self_pascal,
+    WidgetSpec, descriptors::widget_spec, [[ref_, n2fa, retry_count_pascal, self_pascal,
     underscore, async_], [crate_, example_com_zone, gen_, gr_e, pod_ips, pod_ips_camel],
     [retry_count_kebab, retry_count, retry_count_snake, say_hi, self_, super_],
-    [two_words, type_, type_snake]
+    [two_words, type_, type_snake]]
 );
 
 #[allow(dead_code)]

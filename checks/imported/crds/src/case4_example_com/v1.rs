@@ -25,9 +25,7 @@ impl kubesmith::Resource for Widget {
     const URL_PATH_SEGMENT: &'static str = "widgets";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for Widget {
-    const LIST_KIND: &'static str = "WidgetList";
-}
+kubesmith::listable!(Widget, "WidgetList");
 impl kubesmith::Metadata for Widget {
     type Ty = ObjectMeta;
     #[inline]
@@ -81,8 +79,8 @@ pub struct WidgetSpec {
     pub unknown_fields: BTreeMap<String, Value>,
 }
 kubesmith::record!(
-    WidgetSpec, descriptors::widget_spec, [anything, extra, marker, name, template,
-    values], [unknown_fields]
+    WidgetSpec, descriptors::widget_spec, [[anything, extra, marker, name, template,
+    values], [unknown_fields]], keeps_unknown = true
 );
 
 #[allow(dead_code)]

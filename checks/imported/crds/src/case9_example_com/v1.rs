@@ -20,9 +20,7 @@ impl kubesmith::Resource for Widget {
     const URL_PATH_SEGMENT: &'static str = "widgets";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for Widget {
-    const LIST_KIND: &'static str = "WidgetList";
-}
+kubesmith::listable!(Widget, "WidgetList");
 impl kubesmith::Metadata for Widget {
     type Ty = ObjectMeta;
     #[inline]

@@ -27,9 +27,7 @@ impl kubesmith::Resource for Gadget {
     const URL_PATH_SEGMENT: &'static str = "gadgets";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for Gadget {
-    const LIST_KIND: &'static str = "GadgetList";
-}
+kubesmith::listable!(Gadget, "GadgetList");
 impl kubesmith::Metadata for Gadget {
     type Ty = ObjectMeta;
     #[inline]
@@ -102,8 +100,8 @@ pub struct GadgetSpec {
     pub weight: Option<i32>,
 }
 kubesmith::record!(
-    GadgetSpec, descriptors::gadget_spec, [env_from, manifest, mask, note, primary,
-    ratio], [resources, seen_at, selector, size, standby, weight]
+    GadgetSpec, descriptors::gadget_spec, [[env_from, manifest, mask, note, primary,
+    ratio], [resources, seen_at, selector, size, standby, weight]]
 );
 
 #[derive(Clone, Default)]
@@ -139,7 +137,8 @@ pub mod gadget {
             pub unknown_fields: BTreeMap<String, Value>,
         }
         kubesmith::record!(
-            Manifest, descriptors::gadget_spec_manifest, [metadata, size, unknown_fields]
+            Manifest, descriptors::gadget_spec_manifest, [metadata, size,
+            unknown_fields], keeps_unknown = true
         );
         #[derive(Clone, Default)]
         pub struct Primary {
@@ -166,7 +165,7 @@ pub mod gadget {
             }
             kubesmith::record!(
                 Metadata, descriptors::gadget_spec_manifest_metadata, [name,
-                unknown_fields]
+                unknown_fields], keeps_unknown = true
             );
         }
     }
@@ -205,8 +204,8 @@ pub mod gadget {
         }
         kubesmith::record!(
             RichConditions, descriptors::gadget_status_rich_conditions,
-            [last_transition_time, message, observed_generation, reason, severity,
-            status], [type_]
+            [[last_transition_time, message, observed_generation, reason, severity,
+            status], [type_]]
         );
         /// The types inside `laxConditions`.
         pub mod lax_conditions {

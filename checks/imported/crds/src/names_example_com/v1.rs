@@ -20,9 +20,7 @@ impl kubesmith::Resource for Default {
     const URL_PATH_SEGMENT: &'static str = "defaults";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for Default {
-    const LIST_KIND: &'static str = "DefaultList";
-}
+kubesmith::listable!(Default, "DefaultList");
 impl kubesmith::Metadata for Default {
     type Ty = ObjectMeta;
     #[inline]
@@ -79,9 +77,7 @@ impl kubesmith::Resource for Descriptors {
     const URL_PATH_SEGMENT: &'static str = "descriptorss";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for Descriptors {
-    const LIST_KIND: &'static str = "DescriptorsList";
-}
+kubesmith::listable!(Descriptors, "DescriptorsList");
 impl kubesmith::Metadata for Descriptors {
     type Ty = ObjectMeta;
     #[inline]
@@ -151,9 +147,7 @@ impl kubesmith::Resource for Option {
     const URL_PATH_SEGMENT: &'static str = "options";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for Option {
-    const LIST_KIND: &'static str = "OptionList";
-}
+kubesmith::listable!(Option, "OptionList");
 impl kubesmith::Metadata for Option {
     type Ty = ObjectMeta;
     #[inline]
@@ -209,9 +203,7 @@ impl kubesmith::Resource for Result {
     const URL_PATH_SEGMENT: &'static str = "results";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for Result {
-    const LIST_KIND: &'static str = "ResultList";
-}
+kubesmith::listable!(Result, "ResultList");
 impl kubesmith::Metadata for Result {
     type Ty = ObjectMeta;
     #[inline]
@@ -267,9 +259,7 @@ impl kubesmith::Resource for Self_ {
     const URL_PATH_SEGMENT: &'static str = "selfs";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for Self_ {
-    const LIST_KIND: &'static str = "SelfList";
-}
+kubesmith::listable!(Self_, "SelfList");
 impl kubesmith::Metadata for Self_ {
     type Ty = ObjectMeta;
     #[inline]
@@ -325,9 +315,7 @@ impl kubesmith::Resource for String {
     const URL_PATH_SEGMENT: &'static str = "strings";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for String {
-    const LIST_KIND: &'static str = "StringList";
-}
+kubesmith::listable!(String, "StringList");
 impl kubesmith::Metadata for String {
     type Ty = ObjectMeta;
     #[inline]
@@ -383,9 +371,7 @@ impl kubesmith::Resource for Vec {
     const URL_PATH_SEGMENT: &'static str = "vecs";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for Vec {
-    const LIST_KIND: &'static str = "VecList";
-}
+kubesmith::listable!(Vec, "VecList");
 impl kubesmith::Metadata for Vec {
     type Ty = ObjectMeta;
     #[inline]

@@ -33,8 +33,8 @@ pub struct Cage {
     pub unknown_fields: BTreeMap<String, i64>,
 }
 kubesmith::record!(
-    Cage, descriptors::cage, [floor, keeper, opened, pets, selector, taint],
-    [unknown_fields]
+    Cage, descriptors::cage, [[floor, keeper, opened, pets, selector, taint],
+    [unknown_fields]], keeps_unknown = true
 );
 
 #[derive(Clone, Default)]

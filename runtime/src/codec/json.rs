@@ -1,6 +1,4 @@
-//! Reads free-form JSON as `Value` does, but builds each object where it will stay.
-//!
-//! `Value` returns each member through several calls, and copying it stalls the processor.
+//! Reads and writes free-form JSON. Most of it is `FieldsV1`, a tree of many small maps.
 
 use alloc::string::String;
 use core::fmt;
@@ -10,12 +8,40 @@ use serde::de::{
     Deserialize, DeserializeSeed, Deserializer, Error, IntoDeserializer, MapAccess, SeqAccess,
     Visitor,
 };
+use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value};
 
-/// A value to replace.
-pub struct FreeSlot<'a>(pub &'a mut Value);
+/// Serializes as the value itself does.
+pub(crate) struct Json<'a>(pub &'a Value);
 
-impl FreeSlot<'_> {
+impl Serialize for Json<'_> {
+    #[inline(always)]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Value::Object(leaf) if leaf.is_empty() => serializer.serialize_map(Some(0))?.end(),
+            Value::Object(members) => write_object(serializer, members),
+            other => other.serialize(serializer),
+        }
+    }
+}
+
+#[inline(never)]
+fn write_object<S: Serializer>(
+    serializer: S,
+    members: &Map<String, Value>,
+) -> Result<S::Ok, S::Error> {
+    let mut map = serializer.serialize_map(Some(members.len()))?;
+    for (name, value) in members {
+        map.serialize_key(name.as_str())?;
+        map.serialize_value(&Json(value))?;
+    }
+    map.end()
+}
+
+/// Reads as `Value` does, but builds each object where it will stay.
+pub(super) struct JsonSeed<'a>(pub &'a mut Value);
+
+impl JsonSeed<'_> {
     /// Leaves all that is no object to `Value`.
     fn delegate<'de, D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         *self.0 = Value::deserialize(deserializer)?;
@@ -23,7 +49,7 @@ impl FreeSlot<'_> {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for FreeSlot<'_> {
+impl<'de> DeserializeSeed<'de> for JsonSeed<'_> {
     type Value = ();
 
     #[inline(always)]
@@ -40,7 +66,7 @@ macro_rules! scalars {
     )*};
 }
 
-impl<'de> Visitor<'de> for FreeSlot<'_> {
+impl<'de> Visitor<'de> for JsonSeed<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -79,18 +105,22 @@ impl<'de> Visitor<'de> for FreeSlot<'_> {
             while let Some(name) = members.next_key::<String>()? {
                 // Most members are `{}`, and then need no second write.
                 let member = object.entry(name).or_insert(Value::Object(Map::new()));
-                members.next_value_seed(FreeSlot(member))?;
+                members.next_value_seed(JsonSeed(member))?;
                 has_text = member.is_string();
             }
         }
-        if has_text { unmask(self.0) } else { Ok(()) }
+        if has_text {
+            restore_number(self.0)
+        } else {
+            Ok(())
+        }
     }
 }
 
 /// With `arbitrary_precision`, serde_json hands a number over as a map that only `Value` knows: one
 /// string, under a name that starts with `$`.
 #[cold]
-fn unmask<E: Error>(value: &mut Value) -> Result<(), E> {
+fn restore_number<E: Error>(value: &mut Value) -> Result<(), E> {
     if let Value::Object(object) = value
         && object.len() == 1
         && object.keys().all(|name| name.starts_with('$'))

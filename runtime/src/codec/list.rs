@@ -1,0 +1,66 @@
+//! Reads the generic `List` of objects, with the paths and rules of any other struct.
+
+use alloc::{string::String, vec::Vec};
+use core::fmt;
+
+use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
+
+use super::decode::{SlotSeed, at_root};
+use super::members::read_type_meta;
+use super::path::Path;
+use crate::ListableResource;
+use crate::slot::Slot;
+
+/// The members of a list of objects.
+pub const LIST_MEMBERS: &[&str] = &["items", "metadata", "apiVersion", "kind"];
+
+/// Returns the items, and reads the list's own metadata into `metadata`.
+pub fn decode_list<'de, T: ListableResource + Deserialize<'de>, D: Deserializer<'de>>(
+    deserializer: D,
+    metadata: &mut dyn Slot,
+) -> Result<Vec<T>, D::Error> {
+    at_root(false, |root| {
+        let visitor = ListVisitor {
+            items: Vec::new(),
+            metadata,
+            root,
+        };
+        deserializer.deserialize_struct(T::LIST_KIND, LIST_MEMBERS, visitor)
+    })
+}
+
+struct ListVisitor<'a, T> {
+    items: Vec<T>,
+    metadata: &'a mut dyn Slot,
+    root: &'a Path<'a>,
+}
+
+impl<'de, T: ListableResource + Deserialize<'de>> Visitor<'de> for ListVisitor<'_, T> {
+    type Value = Vec<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(T::LIST_KIND)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<Vec<T>, A::Error> {
+        while let Some(name) = members.next_key::<String>()? {
+            let path = Path::Member(self.root, &name);
+            match name.as_str() {
+                "items" => match T::items_as_slot(&mut self.items) {
+                    Some(items) => {
+                        members.next_value_seed(&mut SlotSeed::new(
+                            items,
+                            &Path::Objects(self.root),
+                        ))?;
+                    }
+                    None => self.items = members.next_value::<Option<_>>()?.unwrap_or_default(),
+                },
+                "metadata" => members.next_value_seed(&mut SlotSeed::new(self.metadata, &path))?,
+                "apiVersion" => read_type_meta(&mut members, Some(T::API_VERSION), &path)?,
+                "kind" => read_type_meta(&mut members, Some(T::LIST_KIND), &path)?,
+                _ => drop(members.next_value::<IgnoredAny>()?),
+            }
+        }
+        Ok(self.items)
+    }
+}

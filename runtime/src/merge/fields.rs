@@ -1,0 +1,67 @@
+//! Merges the structs, lists and maps in a generated type.
+//!
+//! The new value is used up in place, because moving a large struct costs more than merging it.
+
+use alloc::{collections::BTreeMap, collections::btree_map::Entry, string::String, vec::Vec};
+use core::mem;
+
+use super::matching::Matcher;
+use super::rules::{MatchBy, Parent, Position};
+use crate::record::{FieldMuts, Record};
+use crate::value::FieldValue;
+
+#[inline]
+pub(crate) fn merge_records<T: Record>(current: &mut T, new: &mut T, at: Position<'_>) {
+    let parent = if at.is_built_in() {
+        Parent::BuiltIn(T::GET_DESCRIPTOR)
+    } else if at.is_mandatory_imported_field() && is_default(new) {
+        // `..Default::default()` fills in a required struct, which must not empty a selector.
+        return;
+    } else if at.is_atomic() {
+        return mem::swap(current, new);
+    } else {
+        at.as_struct(T::GET_DESCRIPTOR)
+    };
+    current.fields_mut().merge(new.fields_mut(), &parent, 0);
+}
+
+/// Out of line, to keep the default off the stack of every merge.
+#[inline(never)]
+fn is_default<T: Record>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Current items keep their order, and the new ones that match none follow them.
+pub(crate) fn merge_lists<T: FieldValue>(current: &mut Vec<T>, new: &mut Vec<T>, at: Position<'_>) {
+    let Some(rule) = at.list_rule() else {
+        return mem::swap(current, new);
+    };
+    let (matcher, parent) = (Matcher::new(rule, current, new), at.as_collection());
+    for (index, item) in new.iter_mut().enumerate() {
+        let target = matcher.target(current, index, item.view());
+        match target.and_then(|target| current.get_mut(target)) {
+            Some(_) if matches!(rule, MatchBy::Value) => {}
+            Some(target) => target.merge(item, Position::inside(&parent)),
+            None => current.push(mem::take(item)),
+        }
+    }
+}
+
+pub(crate) fn merge_maps<T: FieldValue>(
+    current: &mut BTreeMap<String, T>,
+    new: &mut BTreeMap<String, T>,
+    at: Position<'_>,
+) {
+    if at.is_atomic() {
+        return mem::swap(current, new);
+    }
+    let parent = at.as_collection();
+    for (name, mut value) in mem::take(new) {
+        match current.entry(name) {
+            Entry::Occupied(known) => known
+                .into_mut()
+                .merge(&mut value, Position::inside(&parent)),
+            Entry::Vacant(free) => drop(free.insert(value)),
+        }
+    }
+}

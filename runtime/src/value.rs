@@ -1,0 +1,177 @@
+//! How each type that a field can hold is encoded and merged.
+
+use alloc::{collections::BTreeMap, string::String, vec::Vec};
+use core::mem;
+
+use serde::ser::{Serialize, SerializeMap, SerializeStruct, Serializer};
+use serde_json::Value;
+
+use crate::codec::{self, Encoded, TimePrecision};
+use crate::merge::{self, DeepMerge, Position};
+use crate::record::Record;
+use crate::slot::Slot;
+
+/// A type that a field of a generated struct can have.
+pub trait FieldValue: Slot + Default + PartialEq {
+    /// Whether this is an `Option` without a value.
+    #[inline(always)]
+    fn is_none(&self) -> bool {
+        false
+    }
+
+    /// As `Serialize`, with the precision that the enclosing type wants for times.
+    fn encode<S: Serializer>(&self, out: S, times: TimePrecision) -> Result<S::Ok, S::Error>;
+
+    /// Writes this as a struct's field. An `Option` writes its content.
+    #[inline(always)]
+    fn encode_field<S: SerializeStruct>(
+        &self,
+        name: &'static str,
+        out: &mut S,
+        times: TimePrecision,
+    ) -> Result<(), S::Error> {
+        out.serialize_field(name, &Encoded(self, times))
+    }
+
+    /// If this is a map, writes its members, except those with a name in `taken`.
+    fn encode_members<S: SerializeMap>(
+        &self,
+        _taken: &[&str],
+        _out: &mut S,
+        _times: TimePrecision,
+    ) -> Result<(), S::Error> {
+        Ok(())
+    }
+
+    /// Merges `new` into this, and leaves something to drop in its place. By default `new` wins.
+    #[inline(always)]
+    fn merge(&mut self, new: &mut Self, _at: Position<'_>) {
+        mem::swap(self, new);
+    }
+}
+
+impl<T: Record> FieldValue for T {
+    #[inline(always)]
+    fn encode<S: Serializer>(&self, out: S, times: TimePrecision) -> Result<S::Ok, S::Error> {
+        codec::encode_record(self, out, times)
+    }
+
+    #[inline(always)]
+    fn merge(&mut self, new: &mut Self, at: Position<'_>) {
+        merge::merge_records(self, new, at);
+    }
+}
+
+impl<T: FieldValue> FieldValue for Option<T> {
+    #[inline(always)]
+    fn is_none(&self) -> bool {
+        Option::is_none(self)
+    }
+
+    fn encode<S: Serializer>(&self, out: S, times: TimePrecision) -> Result<S::Ok, S::Error> {
+        match self {
+            Some(value) => out.serialize_some(&Encoded(value, times)),
+            None => out.serialize_none(),
+        }
+    }
+
+    #[inline(always)]
+    fn encode_field<S: SerializeStruct>(
+        &self,
+        name: &'static str,
+        out: &mut S,
+        times: TimePrecision,
+    ) -> Result<(), S::Error> {
+        match self {
+            Some(value) => value.encode_field(name, out, times),
+            None => out.serialize_field(name, &None::<()>),
+        }
+    }
+
+    #[inline]
+    fn merge(&mut self, new: &mut Self, at: Position<'_>) {
+        match (&mut *self, &mut *new) {
+            (_, None) => {}
+            // `Some(None)` is a `null` that was set on purpose, so it replaces.
+            (Some(current), Some(new)) if !new.is_none() => current.merge(new, at),
+            _ => mem::swap(self, new),
+        }
+    }
+}
+
+impl<T: FieldValue> FieldValue for Vec<T> {
+    fn encode<S: Serializer>(&self, out: S, times: TimePrecision) -> Result<S::Ok, S::Error> {
+        out.collect_seq(self.iter().map(|item| Encoded(item, times)))
+    }
+
+    #[inline(always)]
+    fn merge(&mut self, new: &mut Self, at: Position<'_>) {
+        merge::merge_lists(self, new, at);
+    }
+}
+
+impl<T: FieldValue> FieldValue for BTreeMap<String, T> {
+    fn encode<S: Serializer>(&self, out: S, times: TimePrecision) -> Result<S::Ok, S::Error> {
+        let mut members = out.serialize_map(Some(self.len()))?;
+        self.encode_members(&[], &mut members, times)?;
+        members.end()
+    }
+
+    #[inline(always)]
+    fn encode_members<S: SerializeMap>(
+        &self,
+        taken: &[&str],
+        out: &mut S,
+        times: TimePrecision,
+    ) -> Result<(), S::Error> {
+        for (name, value) in self {
+            if !taken.contains(&name.as_str()) {
+                out.serialize_key(name.as_str())?;
+                out.serialize_value(&Encoded(value, times))?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn merge(&mut self, new: &mut Self, at: Position<'_>) {
+        merge::merge_maps(self, new, at);
+    }
+}
+
+impl FieldValue for Value {
+    fn encode<S: Serializer>(&self, out: S, _: TimePrecision) -> Result<S::Ok, S::Error> {
+        codec::Json(self).serialize(out)
+    }
+
+    #[inline]
+    fn merge(&mut self, new: &mut Self, at: Position<'_>) {
+        match at.is_atomic() {
+            true => mem::swap(self, new),
+            false => self.merge_from(new.take()),
+        }
+    }
+}
+
+macro_rules! serde_scalars {
+    ($($scalar:ty),*) => {$(
+        impl FieldValue for $scalar {
+            #[inline(always)]
+            fn encode<S: Serializer>(&self, out: S, _: TimePrecision) -> Result<S::Ok, S::Error> {
+                self.serialize(out)
+            }
+
+            #[inline(always)]
+            fn encode_field<S: SerializeStruct>(
+                &self,
+                name: &'static str,
+                out: &mut S,
+                _: TimePrecision,
+            ) -> Result<(), S::Error> {
+                out.serialize_field(name, self)
+            }
+        }
+    )*};
+}
+
+serde_scalars!(bool, i32, i64, f64, String);
