@@ -1,6 +1,7 @@
 //! Maintainers' commands, and the real API server that tests run against.
 
 pub mod bench;
+mod compare;
 pub mod compat;
 pub mod conformance;
 pub mod fetch;

@@ -10,8 +10,8 @@ use kubesmith::{emit, lower, models};
 use serde_json::Value;
 
 use super::kubernetes::type_of;
-use super::likeness::{Leeway, compare};
 use super::{Tally, entries, probe};
+use crate::compare::{Allow, compare};
 use crate::scratch::{Scratch, output, write};
 
 /// The name under which the probe gives `crds::all()`.
@@ -90,7 +90,7 @@ pub fn check_crds(scratch: &Scratch, folder: &Path) -> Result<Vec<Tally>> {
     }
     for ((id, example), answer) in typed.iter().zip(answers) {
         let outcome =
-            answer.and_then(|returned| compare(&example.value, &returned, Leeway::Imported));
+            answer.and_then(|returned| compare(&example.value, &returned, Allow::Imported));
         objects.record(format_args!("{} ({id})", example.name()), outcome);
     }
     Ok(vec![definitions, objects])
@@ -143,7 +143,6 @@ fn same_crd(given: &Value, returned: &Value) -> Result<(), String> {
         .into_iter()
         .try_for_each(|part| {
             let of = |crd: &Value| crd.pointer(part).cloned().unwrap_or_default();
-            compare(&of(given), &of(returned), Leeway::Crd)
-                .map_err(|cause| format!("{part}{cause}"))
+            compare(&of(given), &of(returned), Allow::Crd).map_err(|cause| format!("{part}{cause}"))
         })
 }

@@ -8,8 +8,8 @@ use kubesmith::model::{Holder, Model, TypeId};
 use kubesmith::models;
 use kubesmith::version::KubernetesVersion;
 
-use super::likeness::{Leeway, compare};
 use super::{Tally, entries, probe};
+use crate::compare::{Allow, compare};
 use crate::scratch::{self, Scratch, output};
 
 const ANSWER: &str = r#"
@@ -102,7 +102,7 @@ fn fixtures(scratch: &Scratch, dir: &Path, folder: &Path) -> Result<Tally> {
         .zip(probe::ask(scratch, &project, ANSWER, &questions)?)
     {
         let outcome =
-            answer.and_then(|returned| compare(&fixture.value, &returned, Leeway::BuiltIn));
+            answer.and_then(|returned| compare(&fixture.value, &returned, Allow::BuiltIn));
         tally.record(fixture.name(), outcome);
     }
     Ok(tally)

@@ -6,7 +6,6 @@
 
 mod imports;
 mod kubernetes;
-mod likeness;
 mod probe;
 
 use std::fmt::Display;

@@ -4,13 +4,13 @@ use anyhow::{Context as _, Result};
 use serde_json::{Value, json};
 
 use super::{
-    compare,
     definitions::{Definitions, TypeMeta, is_list},
     metadata::Metadata,
     probe::Probe,
     report::Tally,
     sample,
 };
+use crate::compare::{Allow, compare};
 use crate::server::{Client, Server};
 
 const VALUE_SCHEMA: &str =
@@ -118,13 +118,16 @@ pub(super) fn store_filled(
                 server
                     .create(&holder.collection, &holder.object("created", &encoded))?
                     .success()?;
-                compare::unchanged(&filled, &holder.stored(server, "created")?)
+                compare(&filled, &holder.stored(server, "created")?, Allow::Nothing)
+                    .map_err(anyhow::Error::msg)
                     .context("create")?;
                 let applied = holder.object("applied", &encoded);
                 server
                     .apply(&holder.path("applied"), "matrix", &applied)?
                     .success()?;
-                compare::unchanged(&filled, &holder.stored(server, "applied")?).context("apply")
+                compare(&filled, &holder.stored(server, "applied")?, Allow::Nothing)
+                    .map_err(anyhow::Error::msg)
+                    .context("apply")
             });
         tally.count(&holder.definition, outcome);
     }

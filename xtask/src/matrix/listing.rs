@@ -3,7 +3,8 @@
 use anyhow::{Context as _, Result, ensure};
 use serde_json::{Value, json};
 
-use super::{compare, definitions::Definitions, probe::Probe, report::Tally};
+use super::{definitions::Definitions, probe::Probe, report::Tally};
+use crate::compare::{Allow, compare};
 use crate::server::{Server, wait_for};
 
 const CONFIG_MAPS: &str = "/api/v1/namespaces/default/configmaps";
@@ -68,7 +69,9 @@ pub(super) fn lossless(traffic: &[Message], probe: &mut Probe) -> Result<Tally> 
         let encoded = probe.recode(definition, value)?.value();
         tally.count(
             request,
-            encoded.and_then(|encoded| compare::nothing_lost(value, &encoded)),
+            encoded.and_then(|encoded| {
+                compare(value, &encoded, Allow::ServerAnswer).map_err(anyhow::Error::msg)
+            }),
         );
     }
     Ok(tally)

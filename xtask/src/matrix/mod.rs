@@ -3,7 +3,6 @@
 //! Start at [`run`]. The types live in a `probe` process, since one program cannot hold two
 //! versions of them. What is expected comes from the pinned spec as it is, not from the model.
 
-mod compare;
 mod definitions;
 mod embedding;
 mod listing;

@@ -4,11 +4,11 @@ use anyhow::Result;
 use serde_json::{Map, Value, json};
 
 use super::{
-    compare,
     definitions::{Definitions, TypeMeta, is_list, properties},
     probe::Probe,
     report::Tally,
 };
+use crate::compare::{Allow, compare};
 
 /// Has the compiled type of each definition decode and encode its filled value.
 pub(super) fn round_trip(definitions: &Definitions<'_>, probe: &mut Probe) -> Result<Tally> {
@@ -18,9 +18,9 @@ pub(super) fn round_trip(definitions: &Definitions<'_>, probe: &mut Probe) -> Re
         let answer = probe.recode(name, &value)?;
         tally.count(
             name,
-            answer
-                .value()
-                .and_then(|encoded| compare::unchanged(&value, &encoded)),
+            answer.value().and_then(|encoded| {
+                compare(&value, &encoded, Allow::Nothing).map_err(anyhow::Error::msg)
+            }),
         );
     }
     Ok(tally)
