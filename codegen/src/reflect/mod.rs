@@ -54,12 +54,27 @@ pub fn crd_schema(
     id: &TypeId,
     descriptions: Descriptions,
 ) -> Result<Value, Error> {
+    with_descriptor(model, built_in, id, |descriptor| {
+        schema::crd_schema(descriptor, descriptions)
+    })
+}
+
+/// Lends the descriptor of the type `id`, with those of all the types that its schema shows.
+///
+/// # Errors
+/// As [`crd_schema`].
+pub fn with_descriptor<T>(
+    model: &Model,
+    built_in: &Model,
+    id: &TypeId,
+    read: impl FnOnce(&Descriptor<'_>) -> T,
+) -> Result<T, Error> {
     let arena = Bump::new();
     let mut builder = Builder::new(&arena, Some(built_in));
     let descriptor = builder.reference(model, id).get();
     match builder.error {
         Some(error) => Err(error),
-        None => Ok(schema::crd_schema(descriptor, descriptions)),
+        None => Ok(read(descriptor)),
     }
 }
 

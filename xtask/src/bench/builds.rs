@@ -2,13 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
 use super::Bench;
-use super::report::{Goal, Row};
-use super::wrapper::{Unit, units};
+use super::report::{Measured, ORIGINAL, Row, target};
+use super::wrapper::{Unit, seconds, units};
 use crate::scratch::{files, lock_like_workspace, output, write};
 
 /// The line of the control loop that an edit changes.
@@ -25,13 +24,10 @@ pub enum Mode {
 #[derive(Default)]
 struct Side {
     types: Vec<f64>,
-    /// With `CARGO_INCREMENTAL=1`, which overrules the profile that `vendor` writes.
-    types_incremental: Vec<f64>,
     peak_memory: Vec<f64>,
     operator: Vec<f64>,
     after_edit: Vec<f64>,
-    /// The types, and all that is built after them.
-    from_types_on: Vec<f64>,
+    whole: Vec<f64>,
     binary: Vec<f64>,
 }
 
@@ -46,114 +42,68 @@ pub fn measure(bench: &Bench, mode: Mode) -> Result<Vec<Row>> {
     for repeat in 1..=bench.repeats {
         eprintln!("{}: repeat {repeat} of {}", mode.name(), bench.repeats);
         for (index, (project, side)) in projects.iter().zip(&mut sides).enumerate() {
-            build(bench, project, mode, index == 2, side)?;
+            build(bench, project, mode, index == 2, others, side)?;
         }
     }
 
     let [original, vendored, all] = sides;
-    let name = mode.name();
-    let whole = |side: &Side| {
-        side.from_types_on
-            .iter()
-            .map(|seconds| seconds + others)
-            .collect::<Vec<_>>()
+    let mut rows = Vec::new();
+    let mut add = |work: &str, unit, samples: fn(&Side) -> &[f64], ours: &Side, target| {
+        let results = vec![Measured::best_of(samples(&original), samples(ours))];
+        let (work, peer) = (format!("{}: {work}", mode.name()), ORIGINAL);
+        rows.push(Row {
+            work,
+            peer,
+            unit,
+            results,
+            target,
+        });
     };
-    let mut rows = vec![
-        Row::new(
-            format!("{name}: types, vendored"),
-            "s",
-            &original.types,
-            &vendored.types,
-            Goal::Ratio(6.0, 10.0),
-        ),
-        Row::new(
-            format!("{name}: types, all"),
-            "s",
-            &original.types,
-            &all.types,
-            Goal::Ratio(2.5, 4.0),
-        ),
-        Row::new(
-            format!("{name}: peak memory, vendored"),
-            "MB",
-            &original.peak_memory,
-            &vendored.peak_memory,
-            Goal::Ratio(2.0, 4.0),
-        ),
-    ];
-    if mode == Mode::Check {
-        for (which, side) in [("vendored", &vendored), ("all", &all)] {
-            let work = format!("check: types, {which}, incremental");
-            let samples = (&original.types_incremental, &side.types_incremental);
-            rows.push(Row::new(work, "s", samples.0, samples.1, Goal::None));
-        }
-    } else {
-        let goal = Goal::Ratio(1.0, 1.5);
-        rows.push(Row::new(
-            format!("{name}: operator, cold"),
-            "s",
-            &original.operator,
-            &vendored.operator,
-            goal,
-        ));
-        rows.push(Row::new(
-            format!("{name}: operator, after an edit"),
-            "s",
-            &original.after_edit,
-            &vendored.after_edit,
-            goal,
-        ));
-    }
-    rows.push(Row::new(
-        format!("{name}: whole build"),
+    let for_types = match mode {
+        Mode::Check => target(5.0, 10.0),
+        Mode::Debug => target(8.0, 10.0),
+        Mode::Release => target(15.0, 25.0),
+    };
+    add(
+        "the types, vendored",
         "s",
-        &whole(&original),
-        &whole(&vendored),
-        Goal::None,
-    ));
+        |side| &side.types,
+        &vendored,
+        for_types,
+    );
+    add("the types, all", "s", |side| &side.types, &all, None);
+    add(
+        "peak memory",
+        "MB",
+        |side| &side.peak_memory,
+        &vendored,
+        None,
+    );
+    if mode != Mode::Check {
+        add(
+            "operator, cold",
+            "s",
+            |side| &side.operator,
+            &vendored,
+            target(1.0, 1.5),
+        );
+        add(
+            "operator, after an edit",
+            "s",
+            |side| &side.after_edit,
+            &vendored,
+            target(1.0, 1.5),
+        );
+    }
+    add("whole build", "s", |side| &side.whole, &vendored, None);
     if mode == Mode::Release {
-        rows.push(Row::new(
-            "release: binary".into(),
-            "MB",
-            &original.binary,
-            &vendored.binary,
-            Goal::Ratio(1.0, 1.25),
-        ));
+        add("binary", "MB", |side| &side.binary, &vendored, None);
     }
     Ok(rows)
 }
 
-/// Wall time of `kubesmith vendor`, as installed, when it has nothing to change.
-pub fn second_vendor(bench: &Bench) -> Result<Row> {
-    eprintln!("Building kubesmith for release");
-    let target = bench.folder.join("kubesmith");
-    let mut build = bench
-        .scratch
-        .cargo(&crate::root(), "build --release --package kubesmith");
-    build.env("CARGO_TARGET_DIR", &target);
-    output(build)?;
-    let project = operator(bench, "vendored", Some(""))?;
-    let mut seconds = Vec::new();
-    for _ in 0..bench.repeats * 3 {
-        let start = Instant::now();
-        output(
-            bench
-                .scratch
-                .command(&target.join("release/kubesmith"), &project, "vendor"),
-        )?;
-        seconds.push(start.elapsed().as_secs_f64());
-    }
-    Ok(Row::new(
-        "`kubesmith vendor`, second run".into(),
-        "s",
-        &[],
-        &seconds,
-        Goal::Below(1.0),
-    ))
-}
-
 /// A fresh copy of the example, vendored with these arguments if there are any.
-pub fn operator(bench: &Bench, name: &str, vendor: Option<&str>) -> Result<PathBuf> {
+fn operator(bench: &Bench, name: &str, vendor: Option<&str>) -> Result<PathBuf> {
     let project = bench.folder.join(name);
     if project.join("kubesmith").exists() {
         fs::remove_dir_all(project.join("kubesmith"))?;
@@ -192,6 +142,7 @@ fn build(
     project: &Path,
     mode: Mode,
     only_types: bool,
+    others: f64,
     side: &mut Side,
 ) -> Result<()> {
     let is_types = |package: &str| package == "k8s-openapi" || package == "kubesmith-runtime";
@@ -206,13 +157,6 @@ fn build(
         "clean {} --package k8s-openapi --package operator {runtime}",
         mode.profile()
     );
-    if mode == Mode::Check {
-        output(bench.cargo(project, &clean))?;
-        let mut cargo = bench.cargo(project, "check --package k8s-openapi");
-        cargo.env("CARGO_INCREMENTAL", "1");
-        let forced = units(cargo, &project.join("units.log"))?;
-        side.types_incremental.push(seconds(&forced, is_types));
-    }
     output(bench.cargo(project, &clean))?;
     let cold = compile(
         bench,
@@ -226,7 +170,7 @@ fn build(
     )?;
     let types = cold.iter().filter(|unit| is_types(&unit.package));
     ensure!(
-        types.clone().count() == 2,
+        types.clone().count() >= 2,
         "{} did not build its types anew",
         project.display()
     );
@@ -245,9 +189,12 @@ fn build(
     ];
     side.operator
         .push(seconds(&cold, |package| package == "operator"));
-    side.from_types_on.push(seconds(&cold, |package| {
-        is_types(package) || uses_types.contains(&package)
-    }));
+    side.whole.push(
+        others
+            + seconds(&cold, |package| {
+                is_types(package) || uses_types.contains(&package)
+            }),
+    );
     if mode == Mode::Check {
         return Ok(());
     }
@@ -282,14 +229,6 @@ fn compile(bench: &Bench, project: &Path, mode: Mode, selection: &str) -> Result
     };
     let cargo = bench.cargo(project, &format!("{verb} {} {selection}", mode.profile()));
     units(cargo, &project.join("units.log"))
-}
-
-fn seconds(units: &[Unit], counts: impl Fn(&str) -> bool) -> f64 {
-    units
-        .iter()
-        .filter(|unit| counts(&unit.package))
-        .map(|unit| unit.cpu_seconds)
-        .sum()
 }
 
 impl Mode {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::report::Row;
+use super::report::{ORIGINAL, Row};
 
 const ROW_HEIGHT: usize = 18;
 /// Where a ratio of 1 is, and how far a doubling goes.
@@ -12,16 +12,18 @@ const DOUBLING: f64 = 64.0;
 pub fn draw(rows: &[Row]) -> String {
     let bars: Vec<(&str, f64)> = rows
         .iter()
-        .filter_map(|row| Some((row.work.as_str(), row.ratio()?)))
+        .filter(|row| [ORIGINAL, "kopium"].contains(&row.peer))
+        .map(|row| (row.work.as_str(), row.ratio()))
         .collect();
     let height = (bars.len() + 2) * ROW_HEIGHT;
     let mut svg = format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="720" height="{height}" font-family="sans-serif" font-size="12">
 <rect width="720" height="{height}" fill="#fff"/>
-<text x="{AXIS}" y="16" text-anchor="middle" font-weight="bold">Times better than k8s-openapi</text>
+<text x="{AXIS}" y="16" text-anchor="middle" font-weight="bold">Times better than k8s-openapi, or than kopium for imported CRDs</text>
 "##
     );
     for (index, (work, ratio)) in bars.into_iter().enumerate() {
+        let work = work.replace('`', "");
         let (top, length) = ((index + 1) * ROW_HEIGHT + 8, ratio.log2() * DOUBLING);
         let (left, colour) = if length < 0.0 {
             (AXIS + length, "#c0392b")

@@ -1,13 +1,15 @@
-//! `cargo xtask bench`: measures kubesmith beside crates.io's `k8s-openapi`, in one run.
+//! `cargo xtask bench`: measures kubesmith beside its peers, in one run.
 //!
 //! Both sides take turns within each repeat, so that a busy machine slows them alike. Projects and
 //! their builds stay in `target/bench/`, and use cargo's default profiles.
 
 mod builds;
 mod chart;
-mod json;
+mod commands;
+mod imports;
 mod objects;
 mod report;
+mod speed;
 mod wrapper;
 
 use std::fs;
@@ -20,7 +22,7 @@ use clap::ValueEnum;
 pub use self::wrapper::wrap_rustc;
 use crate::scratch::{Scratch, output};
 
-/// Measure build time and JSON speed beside k8s-openapi from crates.io
+/// Measure build time and speed beside k8s-openapi, kopium and others from crates.io
 #[derive(clap::Args)]
 pub struct Args {
     /// Run only these parts
@@ -28,6 +30,9 @@ pub struct Args {
     /// How many times to make each build and run each program
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     repeats: u32,
+    /// A folder with CRDs and objects of them, for the part `imports`
+    #[arg(long, value_name = "DIR")]
+    corpus: Option<PathBuf>,
     /// Also draw the ratios into this SVG file
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
@@ -38,10 +43,12 @@ enum Part {
     Check,
     Debug,
     Release,
-    /// Decoding, encoding and heap
-    Json,
-    /// A second `kubesmith vendor`
-    Vendor,
+    /// What a program does with objects at run time
+    Speed,
+    /// Building and running on imported CRDs
+    Imports,
+    /// The command on large inputs
+    Commands,
 }
 
 /// What every part works with.
@@ -62,23 +69,28 @@ pub fn run(args: &Args) -> Result<()> {
     } else {
         &args.parts
     };
+    fs::create_dir_all(&bench.folder)?;
     let mut rows = Vec::new();
     for part in parts {
         rows.extend(match part {
             Part::Check => builds::measure(&bench, builds::Mode::Check)?,
             Part::Debug => builds::measure(&bench, builds::Mode::Debug)?,
             Part::Release => builds::measure(&bench, builds::Mode::Release)?,
-            Part::Json => json::measure(&bench)?,
-            Part::Vendor => vec![builds::second_vendor(&bench)?],
+            Part::Speed => speed::measure(&bench)?,
+            Part::Imports => match &args.corpus {
+                Some(corpus) => imports::measure(&bench, corpus)?,
+                None => {
+                    eprintln!("Skipping the part `imports`, which needs --corpus");
+                    continue;
+                }
+            },
+            Part::Commands => commands::measure(&bench)?,
         });
     }
     let mut rustc = Command::new("rustc");
     rustc.arg("--version");
     let cores = std::thread::available_parallelism()?;
-    println!(
-        "{} on {cores} cores. Medians, ± half the range.\n",
-        output(rustc)?.trim()
-    );
+    println!("{} on {cores} cores.\n", output(rustc)?.trim());
     print!("{}", report::table(&rows));
     if let Some(file) = &args.chart {
         fs::write(file, chart::draw(&rows))?;

@@ -1,8 +1,9 @@
-//! Captures the objects to decode from a real API server, byte for byte as it sends them.
+//! The objects to measure on: some as a real API server sends them, and some with every field set.
 
 use std::path::Path;
 
 use anyhow::Result;
+use kubesmith::model::Model;
 use kubesmith::model::TypeId;
 use kubesmith::reflect;
 use kubesmith_runtime::schema::Descriptions;
@@ -12,11 +13,23 @@ use crate::scratch::{output, write};
 use crate::server::{Client, Server};
 
 const PODS: &str = "/api/v1/namespaces/default/pods";
-const POD_COUNT: usize = 5000;
+const POD_COUNT: usize = 2000;
+const FILLED: [&str; 4] = [
+    "apps.v1.Deployment",
+    "apps.v1.StatefulSet",
+    "core.v1.Node",
+    "core.v1.Pod",
+];
 
-/// Writes `pod.json`, `pods.json` and `crd.json` into `folder`.
-pub fn capture(folder: &Path) -> Result<()> {
-    eprintln!("Storing {POD_COUNT} pods in a server");
+/// Writes each object into `inputs/` in the project.
+pub fn capture(project: &Path) -> Result<()> {
+    eprintln!("Storing objects in a server");
+    let save = |name: &str, text: &str| {
+        write(
+            &project.join(format!("inputs/{name}.json")),
+            text.as_bytes(),
+        )
+    };
     let server = Server::start_newest()?;
     for index in 0..POD_COUNT {
         let (name, path) = (format!("web-{index}"), format!("{PODS}/web-{index}"));
@@ -26,21 +39,86 @@ pub fn capture(folder: &Path) -> Result<()> {
             .success()?;
     }
     server.install_crd(&crd()?)?;
-
-    let crd = format!("{}/apps.example.com", Client::CRDS);
-    for (file, path) in [
-        ("pod", format!("{PODS}/web-0")),
-        ("pods", PODS.to_owned()),
-        ("crd", crd),
-    ] {
+    let mut stored = vec![
+        ("Pod", format!("{PODS}/web-0")),
+        ("list of Pods", PODS.to_owned()),
+        ("big CRD", format!("{}/apps.example.com", Client::CRDS)),
+        (
+            "ClusterRole",
+            "/apis/rbac.authorization.k8s.io/v1/clusterroles/system:aggregate-to-edit".to_owned(),
+        ),
+    ];
+    for (kind, collection, mut object) in small_objects() {
+        let path = format!("{collection}/web");
+        (object["kind"], object["metadata"]) = (json!(kind), json!({ "name": "web" }));
+        server.apply(&path, "controller", &object)?.success()?;
+        stored.push((kind, path));
+    }
+    for (name, path) in stored {
         let mut kubectl = server.kubectl()?;
         kubectl.args(["get", "--raw", &path]);
-        write(
-            &folder.join(format!("{file}.json")),
-            output(kubectl)?.as_bytes(),
+        save(name, &output(kubectl)?)?;
+    }
+
+    let model = kubesmith::models::built_in()?;
+    for name in FILLED {
+        let kind = name.rsplit('.').next().unwrap_or(name);
+        save(
+            &format!("filled {kind}"),
+            &filled(&model, name)?.to_string(),
         )?;
     }
     Ok(())
+}
+
+fn filled(model: &Model, name: &str) -> Result<Value> {
+    let id = TypeId(format!("io.k8s.api.{name}"));
+    Ok(reflect::with_descriptor(
+        model,
+        model,
+        &id,
+        crate::sample::full,
+    )?)
+}
+
+/// Each with its kind and its collection's path.
+fn small_objects() -> [(&'static str, &'static str, Value); 4] {
+    let labels = json!({ "app.kubernetes.io/name": "web" });
+    let template = json!({ "metadata": { "labels": labels }, "spec": pod("web")["spec"] });
+    let deployment =
+        json!({ "replicas": 3, "selector": { "matchLabels": labels }, "template": template });
+    let service = json!({ "selector": labels, "ports": [{ "name": "http", "port": 80, "targetPort": "http" }] });
+    let lease = json!({ "holderIdentity": "web-0", "leaseDurationSeconds": 15, "renewTime": "2025-03-04T05:06:07.123456Z" });
+    let secret = json!({ "tls.crt": "certificate ".repeat(100), "tls.key": "key ".repeat(400) });
+    [
+        (
+            "Deployment",
+            "/apis/apps/v1/namespaces/default/deployments",
+            json!({ "apiVersion": "apps/v1", "spec": deployment }),
+        ),
+        (
+            "Service",
+            "/api/v1/namespaces/default/services",
+            json!({ "apiVersion": "v1", "spec": service }),
+        ),
+        (
+            "Lease",
+            "/apis/coordination.k8s.io/v1/namespaces/default/leases",
+            json!({ "apiVersion": "coordination.k8s.io/v1", "spec": lease }),
+        ),
+        (
+            "Secret",
+            "/api/v1/namespaces/default/secrets",
+            json!({ "apiVersion": "v1", "stringData": secret }),
+        ),
+    ]
+}
+
+/// An object of [`crd`], in this group.
+pub fn app(group: &str, number: usize) -> Value {
+    let (name, api_version) = (format!("app-{number}"), format!("{group}/v1"));
+    let spec = json!({ "spec": pod(&name)["spec"] });
+    json!({ "apiVersion": api_version, "kind": "App", "metadata": { "name": name }, "spec": spec })
 }
 
 /// A pod as a Deployment would make it.
@@ -108,7 +186,7 @@ fn status(name: &str, index: usize) -> Value {
 }
 
 /// A CRD that embeds a pod template with all its descriptions.
-fn crd() -> Result<Value> {
+pub fn crd() -> Result<Value> {
     let model = kubesmith::models::built_in()?;
     let template = TypeId::from("io.k8s.api.core.v1.PodTemplateSpec");
     let spec = reflect::crd_schema(&model, &model, &template, Descriptions::Full)?;

@@ -2,109 +2,109 @@
 
 use std::fmt::Write;
 
-/// One piece of work, measured on both sides. Less is better.
+use serde::Deserialize;
+
+/// One piece of work on one or more inputs, done by a peer and by us.
 pub struct Row {
     pub work: String,
-    unit: &'static str,
-    original: Option<Spread>,
-    ours: Option<Spread>,
-    goal: Goal,
+    /// What we are measured against.
+    pub peer: &'static str,
+    pub unit: &'static str,
+    pub results: Vec<Measured>,
+    pub target: Option<Target>,
 }
 
-#[derive(Clone, Copy)]
-pub enum Goal {
-    None,
-    /// The ratio that we must reach, and the one that we aim for.
-    Ratio(f64, f64),
-    /// A bound on our figure alone.
-    Below(f64),
+/// The best sample of each side on one input. Less is better.
+#[derive(Clone, Deserialize)]
+pub struct Measured {
+    pub input: String,
+    pub peer: f64,
+    pub ours: f64,
 }
 
+/// Ratios of the peer's figure to ours.
 #[derive(Clone, Copy)]
-struct Spread {
-    median: f64,
-    half_range: f64,
+pub struct Target {
+    /// For every input.
+    pub must: f64,
+    /// For the mean.
+    pub aim: f64,
+}
+
+pub const ORIGINAL: &str = "k8s-openapi";
+
+pub const fn target(must: f64, aim: f64) -> Option<Target> {
+    Some(Target { must, aim })
+}
+
+impl Measured {
+    /// A busy machine only ever adds to a figure, so the least is the one that repeats.
+    pub fn best_of(peer: &[f64], ours: &[f64]) -> Self {
+        let [peer, ours] = [peer, ours].map(|all| all.iter().copied().fold(f64::MAX, f64::min));
+        let input = String::new();
+        Self { input, peer, ours }
+    }
+
+    fn ratio(&self) -> f64 {
+        self.peer / self.ours
+    }
 }
 
 impl Row {
-    pub fn new(
-        work: String,
-        unit: &'static str,
-        original: &[f64],
-        ours: &[f64],
-        goal: Goal,
-    ) -> Self {
-        let (original, ours) = (Spread::of(original), Spread::of(ours));
-        Self {
-            work,
-            unit,
-            original,
-            ours,
-            goal,
-        }
+    /// How many times better ours is: the geometric mean over the inputs.
+    pub fn ratio(&self) -> f64 {
+        let logarithms = self.results.iter().map(|result| result.ratio().ln());
+        (logarithms.sum::<f64>() / self.results.len() as f64).exp()
     }
 
-    /// How many times better ours is.
-    pub fn ratio(&self) -> Option<f64> {
-        Some(self.original?.median / self.ours?.median)
+    fn worst(&self) -> Option<&Measured> {
+        (self.results.iter()).min_by(|left, right| left.ratio().total_cmp(&right.ratio()))
     }
 
     fn verdict(&self) -> String {
-        match (self.goal, self.ratio(), self.ours) {
-            (Goal::Ratio(_, aim), Some(ratio), _) if ratio >= aim => format!("aim of {aim} met"),
-            (Goal::Ratio(must, aim), Some(ratio), _) if ratio >= must => {
-                format!("{must} met, aim {aim}")
+        let Some((Target { must, aim }, worst)) = self.target.zip(self.worst()) else {
+            return String::new();
+        };
+        match (worst.ratio() >= must, self.ratio() >= aim) {
+            (false, _) => format!("**{must:.2} missed**"),
+            (true, false) => format!("{must:.2} met, aim {aim}"),
+            (true, true) => format!("{aim:.2} met"),
+        }
+    }
+
+    /// The two figures of a single input, or else the range of the ratios.
+    fn detail(&self) -> String {
+        match (self.results.as_slice(), self.worst()) {
+            ([only], _) => format!(
+                "{} → {} {}",
+                figure(only.peer),
+                figure(only.ours),
+                self.unit
+            ),
+            (all, Some(worst)) => {
+                let best = all.iter().map(Measured::ratio).fold(0.0, f64::max);
+                format!("{:.2} ({}) to {best:.2}", worst.ratio(), worst.input)
             }
-            (Goal::Ratio(must, _), ..) => format!("**{must} missed**"),
-            (Goal::Below(bound), _, Some(ours)) if ours.median < bound => {
-                format!("under {bound} met")
-            }
-            (Goal::Below(bound), ..) => format!("**under {bound} missed**"),
-            (Goal::None, ..) => String::new(),
+            (_, None) => String::new(),
         }
     }
 }
 
-impl Spread {
-    fn of(samples: &[f64]) -> Option<Self> {
-        let mut sorted = samples.to_vec();
-        sorted.sort_by(f64::total_cmp);
-        let middle = sorted.get(sorted.len() / 2)? + sorted.get((sorted.len() - 1) / 2)?;
-        Some(Self {
-            median: middle / 2.0,
-            half_range: (sorted.last()? - sorted.first()?) / 2.0,
-        })
-    }
-
-    fn print(self, unit: &str) -> String {
-        let (median, unit) = match unit {
-            "µs" if self.median >= 1000.0 => (self.median / 1000.0, "ms"),
-            _ => (self.median, unit),
-        };
-        let digits = usize::from(median < 100.0) + usize::from(median < 10.0);
-        format!(
-            "{median:.digits$} {unit} ±{:.0}%",
-            100.0 * self.half_range / self.median
-        )
-    }
+fn figure(value: f64) -> String {
+    let digits = usize::from(value < 100.0) + usize::from(value < 10.0);
+    format!("{value:.digits$}")
 }
 
 /// The rows as Markdown.
 pub fn table(rows: &[Row]) -> String {
-    let mut table =
-        "| Work | k8s-openapi | kubesmith | Ratio | Target |\n|---|--:|--:|--:|---|\n".to_owned();
+    let mut table = "| Work | Beside | Ratio | Figures, or worst to best | Target |\n".to_owned();
+    table.push_str("|---|---|--:|---|---|\n");
     for row in rows {
-        let [original, ours] = [row.original, row.ours]
-            .map(|side| side.map(|side| side.print(row.unit)).unwrap_or_default());
-        let ratio = row
-            .ratio()
-            .map(|ratio| format!("{ratio:.2}"))
-            .unwrap_or_default();
+        let (work, peer, ratio) = (&row.work, row.peer, row.ratio());
+        let (detail, verdict) = (row.detail(), row.verdict());
         let _ = writeln!(
             table,
-            "| {} | {original} | {ours} | {ratio} | {} |",
-            row.work,
-            row.verdict()
+            "| {work} | {peer} | {ratio:.2} | {detail} | {verdict} |"
         );
     }
     table
@@ -114,17 +114,35 @@ pub fn table(rows: &[Row]) -> String {
 mod tests {
     use super::*;
 
+    fn line(results: Vec<Measured>) -> String {
+        let row = Row {
+            work: "work".into(),
+            peer: "peer",
+            unit: "s",
+            results,
+            target: target(1.0, 1.5),
+        };
+        table(&[row]).lines().last().unwrap().to_owned()
+    }
+
     #[test]
-    fn a_row_has_medians_spreads_and_a_verdict() {
-        let row = Row::new(
-            "work".into(),
-            "s",
-            &[9.0, 11.0, 10.0],
-            &[2.0, 2.0],
-            Goal::Ratio(6.0, 10.0),
+    fn a_row_compares_the_best_sample_of_each_side() {
+        assert_eq!(
+            line(vec![Measured::best_of(&[11.0, 10.0], &[2.0, 3.0])]),
+            "| work | peer | 5.00 | 10.0 → 2.00 s | 1.50 met |"
         );
-        assert!(
-            table(&[row]).ends_with("| work | 10.0 s ±10% | 2.00 s ±0% | 5.00 | **6 missed** |\n")
+    }
+
+    #[test]
+    fn one_slow_input_misses_the_target_whatever_the_mean() {
+        let on = |input: &str, peer: f64| Measured {
+            input: input.into(),
+            peer,
+            ours: 1.0,
+        };
+        assert_eq!(
+            line(vec![on("big", 8.0), on("small", 0.5)]),
+            "| work | peer | 2.00 | 0.50 (small) to 8.00 | **1.00 missed** |"
         );
     }
 }

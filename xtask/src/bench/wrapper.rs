@@ -37,6 +37,15 @@ pub fn units(mut cargo: Command, log: &Path) -> Result<Vec<Unit>> {
         .collect()
 }
 
+/// The CPU time of the packages that count.
+pub fn seconds(units: &[Unit], counts: impl Fn(&str) -> bool) -> f64 {
+    units
+        .iter()
+        .filter(|unit| counts(&unit.package))
+        .map(|unit| unit.cpu_seconds)
+        .sum()
+}
+
 /// If cargo started this program in rustc's place: runs rustc, and gives its exit code.
 pub fn wrap_rustc() -> Option<ExitCode> {
     let log = env::var_os(LOG)?;
