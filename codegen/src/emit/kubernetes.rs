@@ -37,7 +37,8 @@ pub struct CrateOptions {
     pub stands_in_for: Vec<KubernetesVersion>,
     /// Whether the build fails if `K8S_OPENAPI_ENABLED_VERSION` names another Kubernetes version.
     pub checks_version_variable: bool,
-    /// The types to write, if not all. Whatever one of them holds must be among them.
+    /// The types to write, if not all. Whatever one of them holds must be among them, and so must
+    /// every type that is no plain struct.
     pub kept: Option<BTreeSet<TypeId>>,
 }
 
@@ -86,10 +87,9 @@ pub fn kubernetes_crate(releases: &[Release<'_>], options: &CrateOptions) -> Res
             .iter()
             .all(|id| model.structure(&TypeId::from(*id)).is_some())
     });
-    let is_kept = |id: &TypeId| options.kept.as_ref().is_none_or(|kept| kept.contains(id));
     let has_watch = all_have(&|model| {
-        let mut types = model.types.iter();
-        types.any(|(id, found)| found.holder == Holder::WatchEvent && is_kept(id))
+        let mut types = model.types.values();
+        types.any(|found| found.holder == Holder::WatchEvent)
     });
     let mut shared = quote!(
         mod k8s_match;

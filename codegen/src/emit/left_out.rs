@@ -2,12 +2,11 @@
 //!
 //! Each is an alias of an associated type whose trait nothing implements. The compiler checks an
 //! alias only where it is used, so these cost next to nothing, and it then reports the trait's own
-//! message. Editors complete the names as they would any other.
+//! message. A bare import gets the same advice as a deprecation warning. Editors complete the names
+//! as they would any other.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-
-use crate::model::{Holder, TypeDef};
 
 /// The items of the module `crate::left_out`.
 pub(super) fn module() -> [TokenStream; 2] {
@@ -21,15 +20,14 @@ pub(super) fn module() -> [TokenStream; 2] {
             )]
             pub trait Vendored { type Type; }
             pub struct NotVendored;
-            pub type LeftOut<T = NotVendored> = <T as Vendored>::Type;
+            pub type LeftOut = <NotVendored as Vendored>::Type;
         },
     ]
 }
 
-pub(super) fn placeholder(name: &Ident, definition: &TypeDef) -> TokenStream {
-    let parameter = (definition.holder == Holder::WatchEvent).then(|| quote!(<T>));
+pub(super) fn placeholder(name: &Ident) -> TokenStream {
     quote! {
-        #[doc = " Not vendored yet: name it, then run `kubesmith vendor`."]
-        pub type #name #parameter = crate::left_out::LeftOut #parameter;
+        #[deprecated = "not vendored yet: run `kubesmith vendor`"]
+        pub type #name = crate::left_out::LeftOut;
     }
 }

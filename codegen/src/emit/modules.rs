@@ -9,7 +9,7 @@ use super::layout::{DESCRIPTORS, Layout, Module, Path};
 use super::scope::{Absolute, Scope, in_crate};
 use super::words::ident;
 use super::{Error, boxes, left_out, render};
-use crate::model::{Crd, Holder, Model, TypeDef, TypeId};
+use crate::model::{Crd, Holder, Model, TypeId};
 use crate::tree::Tree;
 
 /// A model, and all that is decided about it before any code is written.
@@ -65,10 +65,11 @@ impl<'a> Emitter<'a> {
         for (id, definition) in &module.types {
             groups.push(self.item(id, definition, &mut scope)?);
         }
-        let placeholder = |(id, definition): &(&TypeId, &TypeDef)| {
-            left_out::placeholder(&ident(self.type_name(id)), definition)
-        };
-        groups.push(module.left_out.iter().map(placeholder).collect());
+        let left_out = module
+            .left_out
+            .iter()
+            .map(|(id, _)| ident(self.type_name(id)));
+        groups.push(left_out.map(|name| left_out::placeholder(&name)).collect());
         for (word, child) in &module.children {
             let name = child.path.last().map_or("", String::as_str);
             let inner = self.module(child, &format!("{folder}/{name}"), tree)?;
