@@ -8,6 +8,9 @@ use anyhow::{Context, Result, ensure};
 use super::passed;
 use crate::scratch::{Scratch, files, output};
 
+/// The packages that the command depends on.
+const LIBRARIES: [&str; 2] = ["kubesmith-runtime", "kubesmith-validate"];
+
 pub fn check(scratch: &Scratch) -> Result<()> {
     // Cargo names its own clone after this, and the random part lets us find that again.
     let unique = format!("kubesmith-checkout-{}", fastrand::u64(..));
@@ -30,17 +33,26 @@ pub fn check(scratch: &Scratch) -> Result<()> {
     eprintln!("Installing from packages");
     let packages = unpacked_packages(scratch, &checkout)?;
     fs::remove_dir_all(&checkout)?;
-    // The runtime's package stands where the registry would have it.
-    let runtime = toml_edit::Value::from(packages.join("kubesmith-runtime").display().to_string());
-    let patch = format!("patch.crates-io.kubesmith-runtime.path={runtime}");
+    // Our libraries stand where the registry would have them.
+    let patches = packages.join("patches.toml");
+    let patch = |name: &str| {
+        let path = toml_edit::Value::from(packages.join(name).display().to_string());
+        format!("patch.crates-io.{name}.path = {path}\n")
+    };
+    fs::write(&patches, LIBRARIES.map(patch).concat())?;
     let command = packages.join("kubesmith");
-    let mut relock = scratch.cargo(&command, "update --package kubesmith-runtime --config");
-    relock.arg(&patch);
+    let mut relock = scratch.cargo(&command, "update");
+    relock.args(LIBRARIES).arg("--config").arg(&patches);
     output(relock)?;
     let from_packages = install(
         scratch,
         "from-packages",
-        &["--path", &command.to_string_lossy(), "--config", &patch],
+        &[
+            "--path",
+            &command.to_string_lossy(),
+            "--config",
+            &patches.to_string_lossy(),
+        ],
     )?;
     fs::remove_dir_all(&packages)?;
 
@@ -96,17 +108,15 @@ fn install(scratch: &Scratch, name: &str, source: &[&str]) -> Result<PathBuf> {
     Ok(root.join("bin/kubesmith"))
 }
 
-/// A folder with the contents of both `.crate` files.
+/// A folder with the contents of each `.crate` file.
 fn unpacked_packages(scratch: &Scratch, checkout: &Path) -> Result<PathBuf> {
     let built = scratch.path("crates");
-    let mut package = scratch.cargo(
-        checkout,
-        "package --no-verify -p kubesmith-runtime -p kubesmith",
-    );
+    let mut package = scratch.cargo(checkout, "package --no-verify -p kubesmith");
+    package.args(LIBRARIES.map(|name| format!("--package={name}")));
     package.env("CARGO_TARGET_DIR", &built);
     output(package)?;
     let unpacked = scratch.path("packages");
-    for name in ["kubesmith-runtime", "kubesmith"] {
+    for name in LIBRARIES.into_iter().chain(["kubesmith"]) {
         fs::create_dir_all(unpacked.join(name))?;
         let mut tar = scratch.command(
             "tar".as_ref(),

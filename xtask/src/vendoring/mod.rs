@@ -3,9 +3,11 @@
 //! All scratch projects share this workspace's target folder, profile and locked versions, so that
 //! little is compiled twice.
 
+mod builds;
 mod cluster;
 mod ecosystem;
 mod install;
+mod kube;
 mod operator;
 
 use std::time::Instant;
@@ -26,6 +28,10 @@ pub struct Args {
 enum Part {
     /// The example, switched over on a live server
     Operator,
+    /// Shared target folders, build scripts, and the compiler's messages
+    Builds,
+    /// Derived and imported CRDs under each major version of kube
+    Kube,
     /// kube with its features, its unit tests, and other users of k8s-openapi
     Ecosystem,
     /// The binaries from `cargo install --git` and `cargo package`
@@ -42,6 +48,8 @@ pub fn run(args: &Args) -> Result<()> {
         let start = Instant::now();
         match part {
             Part::Operator => operator::check(&scratch),
+            Part::Builds => builds::check(&scratch),
+            Part::Kube => kube::check(&scratch),
             Part::Ecosystem => ecosystem::check(&scratch),
             Part::Install => install::check(&scratch),
         }

@@ -1,0 +1,103 @@
+//! That cargo builds what was vendored, and says what to do where it cannot.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, bail, ensure};
+
+use super::passed;
+use crate::scratch::{Scratch, output, write};
+
+const TYPES: &str = "k8s-openapi = { version = \"0.29\", features = [\"v1_34\"] }\n";
+const RUN_AGAIN: &str = "run `kubesmith vendor`";
+
+pub fn check(scratch: &Scratch) -> Result<()> {
+    shared_target_folder(scratch)?;
+    passed("two projects that share a target folder each get their own types");
+
+    let project = scratch.package("builds", TYPES, ("lib.rs", ""))?;
+    output(scratch.vendor(&project, ""))?;
+    build_script(scratch, &project)?;
+    passed("a build script reads DEP_K8S_OPENAPI_*_VERSION");
+    left_out_types(scratch, &project)?;
+    passed("naming a type that was left out is an error that says to vendor again");
+    other_versions(scratch, &project)?;
+    passed("so is asking for another Kubernetes version, by `latest` or by the variable");
+    Ok(())
+}
+
+/// Both are vendored before either is built, so that no source is newer than the first build.
+fn shared_target_folder(scratch: &Scratch) -> Result<()> {
+    let mut projects = Vec::new();
+    for (name, kind) in [("first", "Secret"), ("second", "ConfigMap")] {
+        let program = format!(
+            "pub type Both = (k8s_openapi::api::core::v1::{kind}, crds::example_com::v1::{kind});\n\
+             pub fn both() -> Both {{ Default::default() }}"
+        );
+        let project = scratch.package(name, TYPES, ("lib.rs", &program))?;
+        let crd = include_str!("../../../codegen/tests/vendor/fixtures/widget.yaml");
+        write(
+            &project.join("crd.yaml"),
+            crd.replace("Widget", kind).as_bytes(),
+        )?;
+        output(scratch.vendor(&project, "--crd crd.yaml"))?;
+        projects.push(project);
+    }
+    for project in projects {
+        output(scratch.cargo(&project, "check --locked"))?;
+    }
+    Ok(())
+}
+
+fn build_script(scratch: &Scratch, project: &Path) -> Result<()> {
+    let script = r#"fn main() {
+        let is_it = |name: &str| name.starts_with("DEP_K8S_OPENAPI_") && name.ends_with("_VERSION");
+        let (_, version) = std::env::vars().find(|(name, _)| is_it(name)).unwrap();
+        assert_eq!(version.parse(), Ok(0x00_01_22_00));
+    }"#;
+    write(&project.join("build.rs"), script.as_bytes())?;
+    output(scratch.cargo(project, "check --locked"))?;
+    Ok(fs::remove_file(project.join("build.rs"))?)
+}
+
+fn left_out_types(scratch: &Scratch, project: &Path) -> Result<()> {
+    let source = project.join("src/lib.rs");
+    for program in [
+        "use k8s_openapi::api::batch::v1::Job; pub struct Jobs(pub Vec<Job>);",
+        "use k8s_openapi::api::core::v1::*; pub fn pod() { let _ = Pod::default(); }",
+        "pub fn job() { let _ = k8s_openapi::api::batch::v1::Job { ..Default::default() }; }",
+        "pub fn job(_: k8s_openapi::List<k8s_openapi::api::batch::v1::CronJob>) {}",
+    ] {
+        write(&source, program.as_bytes())?;
+        fails_with_advice(scratch.cargo(project, "check --locked"))?;
+    }
+    output(scratch.vendor(project, ""))?;
+    output(scratch.cargo(project, "check --locked"))?;
+    // Documentation and editors see the placeholders as ordinary names.
+    output(scratch.cargo(project, "doc --locked --no-deps --package k8s-openapi"))?;
+    Ok(())
+}
+
+fn other_versions(scratch: &Scratch, project: &Path) -> Result<()> {
+    let mut check = scratch.cargo(project, "check --locked");
+    check.env(kubesmith::emit::VERSION_VARIABLE, "1.33");
+    fails_with_advice(check)?;
+    let manifest = project.join("Cargo.toml");
+    fs::write(
+        &manifest,
+        fs::read_to_string(&manifest)?.replace("v1_34", "latest"),
+    )?;
+    fails_with_advice(scratch.cargo(project, "check --locked"))
+}
+
+/// The advice has to be the message of an error, and not just a note or a warning.
+fn fails_with_advice(build: Command) -> Result<()> {
+    let Err(failure) = output(build) else {
+        bail!("a build that had to fail succeeded");
+    };
+    let said = failure.to_string();
+    let mut errors = said.lines().filter(|line| line.starts_with("error"));
+    ensure!(errors.any(|line| line.contains(RUN_AGAIN)), "{said}");
+    Ok(())
+}
