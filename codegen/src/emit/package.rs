@@ -32,7 +32,10 @@ pub(super) fn manifest(features: &Features, options: &CrateOptions) -> String {
         .collect();
     let (time, time_requirement) = (release.time.name(), release.time.requirement());
     let runtime_path = toml_string(&options.runtime_path);
-    let runtime_features = toml_edit::Array::from_iter([time]);
+    let mut runtime_features = toml_edit::Array::from_iter([time]);
+    if release.replaces_claim_templates {
+        runtime_features.push("replace-claim-templates");
+    }
     format!(
         r#"[package]
 name = "k8s-openapi"
