@@ -46,9 +46,11 @@ pub use apply::{
     ExtractError, Partial, extract, extract_status, would_change, would_change_status,
 };
 pub use conditions::Conditions;
-#[cfg(feature = "schemars")]
-pub use crd::markers;
+#[cfg(feature = "schemars08")]
+pub use crd::structural_schema;
 pub use crd::{FinishError, FinishOptions, finish};
+#[cfg(feature = "schemars")]
+pub use crd::{markers, structural};
 pub use descriptor::{Described, Descriptor};
 pub use int_or_string::{IntOrString, PercentageError, Rounding};
 pub use lean::Lean;

@@ -6,6 +6,7 @@ mod conditions;
 mod confidential;
 mod crds;
 mod descriptors;
+mod finish;
 mod free;
 mod imported;
 mod lean;

@@ -1,4 +1,4 @@
-//! A derived CRD in; the same CRD out, with its markers applied, checked and small enough.
+//! A derived CRD in; the same CRD out, with its markers applied, repaired, checked and small enough.
 
 use alloc::{format, string::String, vec, vec::Vec};
 
@@ -6,13 +6,15 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use super::rules::CommonMistakes;
-use super::{Fault, FinishError, VersionSchema, markers, quantities, size};
+use super::{Fault, FinishError, VersionSchema, lost_fields, markers, repair, size, untyped};
+use crate::schema::{Schema, copied, is_imported};
 
 /// Makes a `CustomResourceDefinition` ready to install.
 ///
-/// It applies the `+listType`, `+listMapKey`, `+mapType` and `+structType` markers in
-/// descriptions, checks every schema against the API server's rules, and drops descriptions,
-/// deepest first, until `kubectl apply` takes the result. [`FinishOptions`] has the settings.
+/// It applies the markers in descriptions, and repairs the schemas so that the API server stores
+/// unchanged what the Rust types write and refuses what they cannot read. Then it checks them
+/// against the server's rules, and drops descriptions, deepest first, until `kubectl apply` takes
+/// the result. [`FinishOptions`] has the settings.
 ///
 /// ```
 /// # use serde_json::json;
@@ -38,6 +40,7 @@ pub fn finish<C: Serialize + DeserializeOwned>(crd: C) -> Result<C, FinishError>
 pub struct FinishOptions {
     fractional_quantities: bool,
     server_side_apply: bool,
+    lossy_versions: bool,
 }
 
 impl FinishOptions {
@@ -59,6 +62,13 @@ impl FinishOptions {
         self
     }
 
+    /// Accepts served versions that erase each other's fields for want of a conversion webhook.
+    #[inline]
+    pub fn lossy_versions(mut self) -> Self {
+        self.lossy_versions = true;
+        self
+    }
+
     /// Does what [`finish`] does, with these settings.
     pub fn finish<C: Serialize + DeserializeOwned>(self, crd: C) -> Result<C, FinishError> {
         let mut json = serde_json::to_value(crd).map_err(not_json)?;
@@ -68,20 +78,35 @@ impl FinishOptions {
 
     #[inline]
     fn finish_json(self, crd: &mut Value) -> Result<(), FinishError> {
+        let frames = crd["spec"]["versions"].as_array().into_iter().flatten();
+        let imported = Vec::from_iter(frames.map(|frame| {
+            is_imported(
+                &crd["metadata"]["name"],
+                &frame["schema"]["openAPIV3Schema"],
+            )
+        }));
         let mut versions = VersionSchema::take_all(crd);
         if versions.is_empty() {
             let faults = vec![whole("it has no `spec.versions`".into(), PASS_A_CRD)];
             return Err(FinishError { faults });
         }
         let mut faults = Vec::new();
-        for version in &mut versions {
+        for (version, is_imported) in versions.iter_mut().zip(&imported) {
             if let Some(root) = &mut version.root {
-                markers::apply_all(root);
+                if !is_imported {
+                    finish_authors_parts(root);
+                }
                 if self.fractional_quantities {
-                    quantities::widen(root);
+                    untyped::widen_quantities(root);
                 }
             }
             faults.extend(version.check(&CommonMistakes));
+        }
+        if !self.lossy_versions && imported.contains(&false) {
+            for mut fault in lost_fields(crd, &versions) {
+                fault.hint += " before `finish`; `FinishOptions::lossy_versions` accepts the loss";
+                faults.push(fault);
+            }
         }
         VersionSchema::put_back(versions, crd);
         let (limit, hint) = if self.server_side_apply {
@@ -101,6 +126,17 @@ impl FinishOptions {
         } else {
             Err(FinishError { faults })
         }
+    }
+}
+
+#[inline]
+fn finish_authors_parts(root: &mut Schema) {
+    let has_copied_parts = copied::read_records(root);
+    markers::apply_all(root);
+    untyped::widen_enums(root);
+    repair::repair(root);
+    if has_copied_parts {
+        copied::remove_notes(root);
     }
 }
 

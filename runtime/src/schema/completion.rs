@@ -9,32 +9,73 @@ use alloc::{format, string::String, vec::Vec};
 use serde_json::Value;
 
 use super::note::{self, TypeNote};
-use super::{ListType, QUANTITY_PATTERN, Schema, Step};
+use super::{ListType, QUANTITY_PATTERN, Schema, Step, copied};
 
 #[inline]
 pub(super) fn complete(root: &mut Schema) {
-    visit(root, false, false);
+    let mut copied_parts = Vec::new();
+    visit(root, false, false, &mut copied_parts);
+    copied::write_record(root, &copied_parts);
 }
 
 /// Returns the note of the type that `schema` came from, if it is one of ours. `under_rule` says
-/// that a CEL rule may read this value.
+/// that a CEL rule may read this value. Adds the pointers of the [`copied`] parts to `parts`.
 #[inline]
-fn visit(schema: &mut Schema, in_junctor: bool, under_rule: bool) -> Option<TypeNote> {
+fn visit(
+    schema: &mut Schema,
+    in_junctor: bool,
+    under_rule: bool,
+    parts: &mut Vec<String>,
+) -> Option<TypeNote> {
     let under_rule = under_rule || !schema.constraints.rules.is_empty();
+    if copied::has_copied_description(schema) {
+        parts.push(copied::DESCRIPTION.into());
+    }
+    if copied::has_copied_keywords(schema) {
+        parts.push(String::new());
+    }
     let (of_type, deferred) = note::take(schema);
     let (mut of_items, mut preserves) = (None, false);
+    let (first_inside, mut imported) = (parts.len(), Vec::new());
+    let required = schema.required.clone();
     for (step, inner) in schema.children_mut() {
-        let of_inner = visit(inner, in_junctor || step.is_junctor(), under_rule);
+        let first = parts.len();
+        let of_inner = visit(inner, in_junctor || step.is_junctor(), under_rule, parts);
+        for pointer in &mut parts[first..] {
+            pointer.insert_str(0, &step.after(""));
+        }
         match step {
             Step::Items => of_items = of_inner,
             // A branch may only constrain, so the enum around it has to keep unknown fields.
             Step::Branch(..) => {
-                preserves |= core::mem::take(&mut inner.constraints.preserve_unknown_fields);
+                let is_open = core::mem::take(&mut inner.constraints.preserve_unknown_fields);
+                preserves |= is_open;
+                if let Some(of_inner) = of_inner.filter(|it| is_open || it.property_count > 0) {
+                    // `kube` has moved the fields out. This tells `finish` that it was an object.
+                    if inner.required.is_empty() {
+                        inner.constraints.min_properties.get_or_insert(0);
+                    }
+                    imported.extend(of_inner.imported);
+                }
+            }
+            // schemars cannot show that a value without a type is in an `Option`.
+            Step::Property(name) if of_inner.is_some() && inner.int_or_string => {
+                inner.nullable |=
+                    !inner.has("default") && !required.iter().any(|other| other == name);
             }
             _ => {}
         }
     }
     schema.constraints.preserve_unknown_fields |= preserves;
+    match &of_type {
+        Some(note) if !note.imported.is_empty() && !in_junctor && stands_alone(schema, note) => {
+            parts.truncate(first_inside);
+            parts.push(String::new());
+        }
+        Some(note) if !in_junctor => imported.extend_from_slice(&note.imported),
+        _ => {}
+    }
+    parts.extend(imported.iter().map(|name| Step::Property(name).after("")));
     forbid_null_times(schema);
     if let Some(of_items) = of_items.filter(|_| !in_junctor) {
         give_keys(schema, &of_items, under_rule);
@@ -65,11 +106,18 @@ fn visit(schema: &mut Schema, in_junctor: bool, under_rule: bool) -> Option<Type
     Some(of_type)
 }
 
+/// Whether nothing of the author's is flattened into the type's schema.
+#[inline]
+fn stands_alone(schema: &Schema, of_type: &TypeNote) -> bool {
+    of_type.property_count == schema.children().len() && !schema.has("additionalProperties")
+}
+
 /// Gives a list of one of our types its usual keys, unless the author chose a list type or keys,
 /// and makes the items fit the keys.
 #[inline]
 fn give_keys(list: &mut Schema, of_items: &TypeNote, under_rule: bool) {
     let is_undecided = list.list_keys.is_empty()
+        && !list.constraints.preserve_unknown_fields
         && (list.list_type == Some(ListType::Map) || !list.has(super::LIST_TYPE));
     let Some(items) = &mut list.items else { return };
     let default = |key: &str| of_items.key_defaults.get(key);
@@ -92,11 +140,13 @@ fn give_keys(list: &mut Schema, of_items: &TypeNote, under_rule: bool) {
         (list.list_type, list.list_keys) = (Some(ListType::Map), usual.clone());
     }
     for key in &list.list_keys {
-        let default = default(key).filter(|_| !items.requires(key));
+        let is_optional = !items.requires(key);
         if let Some(property) = items.properties.get_mut(key) {
             property.nullable = false;
-            if default.is_some() {
-                property.constraints.default = default.cloned();
+            match default(key) {
+                Some(value) if is_optional => property.constraints.default = Some(value.clone()),
+                None if is_optional && !property.has("default") => items.required.push(key.clone()),
+                _ => {}
             }
         }
     }

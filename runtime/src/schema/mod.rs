@@ -6,13 +6,17 @@
 #[cfg(any(feature = "schemars", feature = "schemars08"))]
 mod completion;
 mod constraints;
+pub(crate) mod copied;
 mod imported;
 #[cfg(any(feature = "schemars", feature = "schemars08"))]
 #[doc(hidden)]
 pub mod json_schema;
 mod keyword;
 mod macros;
-#[cfg(any(feature = "schemars", feature = "schemars08"))]
+#[cfg_attr(
+    not(any(feature = "schemars", feature = "schemars08")),
+    allow(dead_code)
+)]
 mod note;
 mod render;
 mod structural;
@@ -22,8 +26,10 @@ use serde_json::Value;
 pub use self::constraints::{Constraints, Rule};
 #[doc(hidden)]
 pub use self::imported::imported_crd;
+pub(crate) use self::imported::is_imported;
 #[cfg(feature = "schemars")]
 pub use self::json_schema::v1::complete;
+pub(crate) use self::render::TIME_PATTERN;
 use self::render::{Dialect, Renderer};
 pub use self::structural::{ListType, Schema, Step, Type};
 use crate::descriptor::Descriptor;
@@ -35,6 +41,10 @@ pub(crate) const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
 pub(crate) const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
 pub(crate) const EMBEDDED: &str = "x-kubernetes-embedded-resource";
 pub(crate) const VALIDATIONS: &str = "x-kubernetes-validations";
+
+/// schemars 0.8 makes one line of each paragraph of a doc comment.
+pub(crate) const JOINS_DOC_LINES: bool =
+    cfg!(all(feature = "schemars08", not(feature = "schemars")));
 
 /// What a quantity's text looks like. Go's parser takes all of it.
 pub const QUANTITY_PATTERN: &str = r"^[+-]?(\d+\.?\d*|\.\d+)([numkMGTPE]|[KMGTPE]i|[eE][+-]?\d+)?$";

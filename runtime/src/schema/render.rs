@@ -23,7 +23,7 @@ const BASE64_PATTERN: &str = "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9
 
 /// `format: date-time` alone lets in any mark before the fraction, offsets of 99 hours, and
 /// anything after a second `T`.
-pub(super) const TIME_PATTERN: &str =
+pub(crate) const TIME_PATTERN: &str =
     r"^[^Tt]+[Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]([01]\d|2[0-3]):[0-5]\d)$";
 
 /// Who is to read a schema.
@@ -277,6 +277,10 @@ impl<'a> Renderer<'a> {
         }
         if level < self.levels && !description.is_empty() {
             set(schema, "description", description);
+        }
+        #[cfg(any(feature = "schemars", feature = "schemars08"))]
+        if level < self.levels && self.dialect == Dialect::Kube {
+            super::note::describe_text(schema, description);
         }
     }
 

@@ -67,7 +67,8 @@ fn prose_and_examples_are_not_markers() {
         "+é",
         "+listTypé",
     ] {
-        assert_eq!(finished(ports(doc)), ports(doc));
+        let list = json!({"type": "array", "items": {"type": "string"}, "description": doc});
+        assert_eq!(finished(list.clone()), list);
     }
     let after_open_fence = finished(ports("```\n+listType=atomic"));
     assert_eq!(after_open_fence["x-kubernetes-list-type"], "atomic");
@@ -121,7 +122,7 @@ fn a_set_marker_on_atomic_objects_is_refused_although_the_server_would_take_it()
 
 #[test]
 fn every_fault_is_listed() {
-    let spec = json!({"type": "object", "properties": {"a": {}, "b": ports("+listType=map")}});
+    let spec = json!({"type": "object", "properties": {"a": {"type": "text"}, "b": ports("+listType=map")}});
     assert_eq!(finish(crd(spec)).unwrap_err().faults.len(), 2);
     assert!(
         finish(json!([]))
@@ -234,6 +235,15 @@ fn any_schema() -> impl Strategy<Value = Value> {
         "x-kubernetes-list-map-keys",
         "additionalProperties",
         "multipleOf",
+        "oneOf",
+        "allOf",
+        "string",
+        "integer",
+        "format",
+        "uint8",
+        "nullable",
+        "uniqueItems",
+        "$ref",
     ];
     let word = prop::sample::select(words.map(String::from).to_vec());
     let leaf = prop_oneof![

@@ -3,7 +3,10 @@
 mod finish;
 #[cfg(feature = "schemars")]
 mod markers;
+#[cfg(feature = "schemars")]
+mod repairs;
 mod rules;
+mod validation_markers;
 
 use serde_json::{Value, json};
 

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::{fault, finished};
 
 /// The schema much as kube asks for it: OpenAPI 3.0, with nothing behind a `$ref`.
-fn inlined<T: JsonSchema>() -> Value {
+pub fn inlined<T: JsonSchema>() -> Value {
     let settings = SchemaSettings::openapi3().with(|settings| {
         settings.inline_subschemas = true;
         settings.meta_schema = None;

@@ -8,15 +8,8 @@ use crate::{SPEC, crd, crd_with_root, fault, finished};
 #[test]
 fn a_schema_that_is_not_structural_is_refused_with_its_cause() {
     for (spec, expected) in [
-        (json!({}), "has no type"),
-        (json!({"type": "array"}), "no `items`"),
         (
-            json!({"type": "array", "items": [{"type": "string"}]}),
-            "in place of a tuple",
-        ),
-        (json!({"$ref": "#"}), "end the recursion"),
-        (
-            json!({"type": "string", "anyOf": [{"type": "string"}]}),
+            json!({"type": "string", "not": {"type": "string"}}),
             "`type` is not allowed inside",
         ),
         (
@@ -97,13 +90,10 @@ fn a_format_without_a_type_admits_only_strings_and_lists() {
 fn a_format_lets_a_string_or_list_pass_for_any_type_but_a_number() {
     let spec =
         |kind: &str, default: Value| json!({"type": kind, "format": "other", "default": default});
-    for spec in [
-        spec("string", json!([])),
-        spec("boolean", json!("a")),
-        spec("boolean", json!(true)),
-    ] {
+    for spec in [spec("boolean", json!("a")), spec("boolean", json!(true))] {
         assert_eq!(finished(spec.clone()), spec);
     }
+    assert!(fault(spec("string", json!([]))).contains("minItems"));
     assert!(fault(spec("integer", json!("a"))).contains("not of type integer"));
     assert!(fault(spec("string", json!(2))).contains("not of type string"));
 }

@@ -162,6 +162,23 @@ impl Client {
         Ok(collection)
     }
 
+    /// Serves a program that has no client of its own. `{"install": CRD}` gives the collection.
+    /// `{"create" or "apply": COLLECTION, "object": OBJECT}` gives the answer to a dry run.
+    pub fn relay(&self, request: &Value) -> Result<Value> {
+        let object = &request["object"];
+        if let Some(collection) = request["create"].as_str() {
+            Ok(self
+                .create(&format!("{collection}?dryRun=All"), object)?
+                .body)
+        } else if let Some(collection) = request["apply"].as_str() {
+            let name = object["metadata"]["name"].as_str().unwrap_or_default();
+            let path = format!("{collection}/{name}?dryRun=All");
+            Ok(self.apply(&path, "relay", object)?.body)
+        } else {
+            Ok(self.install_crd(&request["install"])?.into())
+        }
+    }
+
     /// Sends any request.
     pub fn send(
         &self,

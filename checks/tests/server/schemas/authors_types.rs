@@ -12,7 +12,7 @@ use k8s_openapi::kubesmith::{finish, markers};
 use kube::{CustomResource, CustomResourceExt};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Installed, dry_run_crd, spec_schema};
 
@@ -154,7 +154,8 @@ struct MisusedSpec {
     scalar: String,
     /// Hides the description of its type.
     torn: Torn,
-    untyped: Value,
+    /// +kubebuilder:validation:MaxLenght=3
+    unknown: String,
 }
 
 #[test]
@@ -164,7 +165,7 @@ fn finish_and_the_server_both_report_every_misuse() {
         finish(Misused::crd()).unwrap_err(),
         dry_run_crd(&Misused::crd()),
     );
-    let fields = ["atomic", "missing", "optional", "scalar", "torn", "untyped"];
+    let fields = ["atomic", "missing", "optional", "scalar", "torn", "unknown"];
     assert_eq!(ours.faults.len(), fields.len(), "{ours}");
     for (fault, field) in ours.faults.iter().zip(fields) {
         assert!(
@@ -258,4 +259,42 @@ fn built_in_types_and_markers_survive_enums_flattening_and_defaults() {
         kind.apply("all", "a", &spec).success().unwrap()["spec"],
         spec
     );
+}
+
+#[derive(Clone, CustomResource, Debug, Deserialize, JsonSchema, Serialize)]
+#[kube(
+    group = "schemas.example.com",
+    version = "v1",
+    kind = "Guarded",
+    namespaced
+)]
+struct GuardedSpec {
+    /// +kubebuilder:validation:XValidation:rule="!self.startsWith('-')",message="no dash, please"
+    /// +kubebuilder:default:=www
+    host: String,
+    /// +k8s:immutable
+    namespace: Option<String>,
+    /// +kubebuilder:validation:EmbeddedResource
+    manifest: Option<serde_json::Value>,
+}
+
+#[test]
+#[ignore = "needs an API server"]
+fn the_server_enforces_rules_defaults_and_immutability_from_markers() {
+    let kind = Installed::new(finish(Guarded::crd()).unwrap());
+    kind.assert_refuses(&json!({"host": "-a"}), "no dash, please");
+    kind.assert_refuses(&json!({"manifest": {"apiVersion": "v1"}}), "kind");
+    kind.assert_keeps(&json!({"host": "a", "manifest": {"apiVersion": "v1", "kind": "A", "b": 1}}));
+    let apply = |spec| kind.apply("a", "a", &spec);
+    let stored = apply(json!({"namespace": null})).success().unwrap();
+    assert_eq!(stored["spec"]["host"], "www");
+    apply(json!({"namespace": "a"})).success().unwrap();
+    for (spec, expected) in [
+        (json!({"namespace": "b"}), "is immutable"),
+        (json!({"namespace": null}), "cannot be removed"),
+        (json!({"host": "a"}), "cannot be removed"),
+    ] {
+        let answer = apply(spec);
+        assert!(answer.message().contains(expected), "{}", answer.body);
+    }
 }

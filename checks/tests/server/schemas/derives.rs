@@ -139,6 +139,8 @@ struct KeyedSpec {
     marked: Vec<Time>,
     #[schemars(schema_with = "references_by_name")]
     references: Vec<ObjectReference>,
+    #[x_kube(merge_strategy = by(&["name"]))]
+    targets: Vec<ObjectReference>,
     nameless: Vec<MaybeVariable>,
     // Over the cost limit if an item may be `{}`.
     #[x_kube(
@@ -164,12 +166,20 @@ fn items_fit_the_keys_and_rules_that_the_author_chose() {
         json!({
             "secrets": [{"name": name, "key": "k"}], "runs": [{"at": time}], "times": [time],
             "marked": [time], "references": [{"name": name}], "ruled": [{"name": name}],
-            "history": [], "nameless": [{}],
+            "targets": [{"name": name}], "history": [], "nameless": [{}],
         })
     };
     let (first, second) = (spec("team-a", NOON), spec("team-b", "2026-01-01T00:00:00Z"));
     let merged = Installed::new(crd).merged("both", &first, &second);
-    for list in ["secrets", "runs", "times", "marked", "references", "ruled"] {
+    for list in [
+        "secrets",
+        "runs",
+        "times",
+        "marked",
+        "references",
+        "targets",
+        "ruled",
+    ] {
         assert_eq!(
             merged[list],
             json!([first[list][0], second[list][0]]),

@@ -2,6 +2,7 @@
 
 mod authors_types;
 mod derives;
+mod serde_shapes;
 mod size;
 mod spec_cases;
 mod two_managers;
@@ -12,6 +13,15 @@ use serde_json::{Value, json};
 use xtask::server::{Client, Response};
 
 use crate::server;
+
+#[test]
+#[ignore = "needs an API server"]
+fn the_server_stores_what_serde_shapes_write_and_refuses_what_they_cannot_read() {
+    let count = serde_shapes::prove("shapes.example.com", 40, &mut |request| {
+        server().relay(&request).unwrap()
+    });
+    println!("{count} values were tried");
+}
 
 /// A kind that the server serves.
 struct Installed {

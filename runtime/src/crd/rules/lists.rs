@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::Checker;
-use crate::crd::markers::{MISUSE, MISUSE_HINT};
+use crate::crd::misuse;
 use crate::descriptor::MapType;
 use crate::schema::{LIST_KEYS, LIST_TYPE, ListType, MAP_TYPE, Schema, Step, Type};
 
@@ -24,9 +24,9 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn list_type(&mut self, schema: &Schema, at: &str) {
         let invalid = schema.constraints.verbatim(LIST_TYPE).as_str();
-        if let Some(misuse) = invalid.and_then(|text| text.strip_prefix(MISUSE)) {
-            let (cause, hint) = misuse.split_once(MISUSE_HINT).unwrap_or((misuse, ""));
-            return self.refuse(at, LIST_TYPE, cause, hint);
+        if misuse::all(schema).next().is_some() {
+            return misuse::all(schema)
+                .for_each(|(cause, hint)| self.refuse(at, LIST_TYPE, cause, hint));
         }
         let Some(keyword) = [LIST_TYPE, LIST_KEYS].into_iter().find(|it| schema.has(it)) else {
             return;
@@ -98,7 +98,8 @@ impl Checker<'_> {
                 ),
                 Some(field) if field.constraints.default.is_none() && !items.requires(key) => (
                     "is optional and has no default",
-                    "make the field required, or give it a default",
+                    "make the field required, or give it a default (in Rust, remove its `Option` or \
+                     add `#[serde(default = \"...\")]`)",
                 ),
                 Some(field) if field.nullable => {
                     ("is nullable", "remove `nullable` from the field")
@@ -129,7 +130,7 @@ fn type_name(schema: &Schema) -> &str {
 }
 
 #[inline]
-fn name_the_fields(items: &Schema) -> String {
+pub(in crate::crd) fn name_the_fields(items: &Schema) -> String {
     let names: Vec<&str> = items.properties.keys().map(String::as_str).collect();
     let colon = if names.is_empty() { "" } else { ": " };
     format!(

@@ -14,11 +14,12 @@ use serde_json::Value;
 
 pub(crate) use self::numbers::as_int64;
 pub use self::values::{Mismatch, check_junctors, check_value};
+pub(super) use self::{lists::name_the_fields, structure::NOT_IN_JUNCTORS};
 use super::Fault;
 use crate::schema::{Constraints, Schema, Step};
 
 /// The fields that every resource has, whatever its schema says.
-const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
+pub(super) const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
 /// The schema of one version of a CRD.
 pub struct VersionSchema {

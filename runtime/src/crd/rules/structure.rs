@@ -28,7 +28,7 @@ const NOT_BESIDE_STATUS: &[&str] = &[
     INT_OR_STRING,
     MAP_TYPE,
 ];
-const NOT_IN_JUNCTORS: &[&str] = &[
+pub(in crate::crd) const NOT_IN_JUNCTORS: &[&str] = &[
     "type",
     "default",
     "description",
@@ -121,7 +121,7 @@ impl Checker<'_> {
         let hint = "use `x-kubernetes-list-type: set` (marker: `+listType=set`)";
         self.forbid(schema, at, &["uniqueItems"], "in a CRD", hint);
         if is_tuple(schema) {
-            let hint = "give all items one schema; in Rust, use a struct in place of a tuple";
+            let hint = "give all items one schema";
             self.refuse(at, "", "`items` is a list of schemas", hint);
         }
         if *schema.constraints.verbatim(PRESERVE) == false {
@@ -169,7 +169,7 @@ impl Checker<'_> {
                 || schema.has("$ref") => {}
             None => {
                 let hint = "give it a `type`, or `x-kubernetes-preserve-unknown-fields: true` to \
-                            admit any value (as a `serde_json::Value` needs)";
+                            admit any value";
                 self.refuse(at, "", "the schema has no type", hint);
             }
             Some(Type::Array) if schema.items.is_none() && !is_tuple(schema) => {
@@ -253,8 +253,7 @@ impl Checker<'_> {
     fn branch(&mut self, schema: &Schema, at: &str, declared: Option<&Schema>, skip_any_of: bool) {
         self.keywords(schema, at);
         let place = "inside `allOf`, `anyOf`, `oneOf` or `not`";
-        let hint =
-            "say it outside, on the field; in Rust, give all variants of an enum one JSON type";
+        let hint = "say it outside, on the field";
         self.forbid(schema, at, NOT_IN_JUNCTORS, place, hint);
         if schema.constraints.allows_additional != Some(false) {
             self.forbid(schema, at, &["additionalProperties"], place, hint);

@@ -9,8 +9,6 @@ pub mod v1;
 
 use alloc::{format, string::String};
 
-use serde_json::Value;
-
 use super::render::{Dialect, Object, Renderer, link_name};
 use super::{Descriptions, note};
 use crate::descriptor::Descriptor;
@@ -28,8 +26,7 @@ trait Generator {
     /// a CRD. Returns whether it will run.
     ///
     /// `#[derive(CustomResource)]` offers no hook for that, and a generator's settings are fixed,
-    /// so the generator is replaced by one with one more pass. Nothing is lost by that, because a
-    /// generator for a CRD has no definitions.
+    /// so the generator is replaced by one with the same definitions and one more pass.
     fn complete_at_end(&mut self) -> bool;
 }
 
@@ -57,9 +54,4 @@ fn schema(descriptor: &Descriptor<'_>, generator: &mut dyn Generator) -> Object 
         }
     }
     schema
-}
-
-#[inline]
-fn complete_json(schema: &mut Value) {
-    super::Schema::edit(schema, &mut super::completion::complete);
 }

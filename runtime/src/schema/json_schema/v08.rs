@@ -31,17 +31,22 @@ fn from_json(schema: Object) -> SchemaObject {
     })
 }
 
+#[inline]
+pub(crate) fn edit(schema: &mut SchemaObject, change: &mut dyn FnMut(&mut crate::schema::Schema)) {
+    let mut json = serde_json::to_value(&*schema).unwrap_or_default();
+    crate::schema::Schema::edit(&mut json, change);
+    if let Value::Object(changed) = json {
+        *schema = from_json(changed);
+    }
+}
+
 #[derive(Clone, Debug)]
 struct Complete;
 
 impl Visitor for Complete {
     #[inline]
     fn visit_root_schema(&mut self, root: &mut RootSchema) {
-        let mut json = serde_json::to_value(&root.schema).unwrap_or_default();
-        super::complete_json(&mut json);
-        if let Value::Object(schema) = json {
-            root.schema = from_json(schema);
-        }
+        edit(&mut root.schema, &mut crate::schema::completion::complete);
     }
 }
 
@@ -70,11 +75,10 @@ impl Generator for SchemaGenerator {
         if passes.any(|pass| pass.as_any().is::<Complete>()) {
             return true;
         }
-        let makes_crd = settings.meta_schema.is_none()
-            && !settings.visitors.is_empty()
-            && self.definitions().is_empty();
+        let makes_crd = settings.meta_schema.is_none() && !settings.visitors.is_empty();
         if makes_crd {
-            *self = settings.clone().with_visitor(Complete).into_generator();
+            let generator = settings.clone().with_visitor(Complete).into_generator();
+            *self.definitions_mut() = core::mem::replace(self, generator).take_definitions();
         }
         makes_crd
     }

@@ -44,7 +44,7 @@ pub fn schema<T: Described>(generator: &mut SchemaGenerator) -> Schema {
 #[inline]
 pub fn complete(schema: &mut Schema) {
     if let Some(root) = schema.pointer_mut("") {
-        super::complete_json(root);
+        crate::schema::Schema::edit(root, &mut crate::schema::completion::complete);
     }
 }
 
@@ -82,13 +82,13 @@ impl Generator for SchemaGenerator {
         if settings.transforms.iter().any(|pass| pass.is::<Complete>()) {
             return true;
         }
-        let makes_crd = settings.meta_schema.is_none()
-            && !settings.transforms.is_empty()
-            && self.definitions().is_empty();
+        let makes_crd = settings.meta_schema.is_none() && !settings.transforms.is_empty();
         if makes_crd {
             let mut settings = settings.clone();
             settings.transforms.push(Box::new(Complete));
+            let definitions = self.take_definitions(false);
             *self = Self::new(settings);
+            *self.definitions_mut() = definitions;
         }
         makes_crd
     }

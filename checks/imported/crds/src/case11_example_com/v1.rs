@@ -10,6 +10,8 @@ use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 #[derive(Clone, Default)]
 pub struct Widget {
     pub metadata: ObjectMeta,
+    /// Text that is not the author's.
+    /// \+kubebuilder:object:root=true
     pub spec: Option<WidgetSpec>,
 }
 kubesmith::record!(Widget, descriptors::widget, [metadata, spec]);
@@ -54,6 +56,8 @@ impl ::kube_core::CustomResourceExt for Widget {
     }
 }
 
+/// Text that is not the author's.
+/// \+kubebuilder:object:root=true
 #[derive(Clone, Default)]
 pub struct WidgetSpec {
     pub blank: Option<String>,
@@ -76,15 +80,40 @@ pub struct WidgetSpec {
     ///
     /// so does a tab
     pub indented: Option<String>,
+    /// \+required
+    /// \+kubebuilder:validation:MaxLength=1
+    /// \+k8s:unknown
+    pub marked: Option<String>,
     /// Globs /\* and \*/, a \<name\> tag, \[brackets\], <https://example.com/a_b>, {braces}, "# and a last \\
     pub marks: Option<String>,
     /// / begins with a slash
     pub slash: Option<String>,
+    pub unrepaired: Option<widget::spec::Unrepaired>,
 }
 kubesmith::record!(
-    WidgetSpec, descriptors::widget_spec, [blank, controls, fenced, indented, marks,
-    slash]
+    WidgetSpec, descriptors::widget_spec, [[blank, controls, fenced, indented, marked,
+    marks], [slash, unrepaired]]
 );
+
+/// The types inside `Widget`.
+pub mod widget {
+    /// The types inside `spec`.
+    pub mod spec {
+        use ::alloc::collections::BTreeMap;
+        use ::alloc::string::String;
+        use crate::kubesmith;
+        use crate::case11_example_com::v1::descriptors;
+        use crate::serde_json::Value;
+        #[derive(Clone, Default)]
+        pub struct Unrepaired {
+            pub count: Option<i64>,
+            pub free: Option<BTreeMap<String, Value>>,
+        }
+        kubesmith::record!(
+            Unrepaired, descriptors::widget_spec_unrepaired, [count, free]
+        );
+    }
+}
 
 #[allow(dead_code)]
 pub(crate) mod descriptors;

@@ -33,7 +33,7 @@ pub fn widget() -> &'static Descriptor<'static> {
                 Row::Omissible(
                     "spec",
                     Shape::Named(DescriptorRef::Getter(widget_spec)),
-                    "",
+                    "Text that is not the author's.\n+kubebuilder:object:root=true",
                 ),
             ],
         ),
@@ -49,10 +49,28 @@ pub fn widget() -> &'static Descriptor<'static> {
 pub fn widget_spec() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case11.example.com.v1.Widget.spec",
-        description: "",
+        description: "Text that is not the author's.\n+kubebuilder:object:root=true",
         rust_name: "WidgetSpec",
-        rust_fields: &["blank", "controls", "fenced", "indented", "marks", "slash"],
-        wire_names: &["blank", "controls", "fenced", "indented", "marks", "slash"],
+        rust_fields: &[
+            "blank",
+            "controls",
+            "fenced",
+            "indented",
+            "marked",
+            "marks",
+            "slash",
+            "unrepaired",
+        ],
+        wire_names: &[
+            "blank",
+            "controls",
+            "fenced",
+            "indented",
+            "marked",
+            "marks",
+            "slash",
+            "unrepaired",
+        ],
         fields: Fields::Rows(
             &[
                 Row::Whole(
@@ -84,11 +102,64 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                     "A sample:\n\n    four spaces make a code block\n\n\tso does a tab",
                 ),
                 Row::Omissible(
+                    "marked",
+                    Shape::String,
+                    "+required\n+kubebuilder:validation:MaxLength=1\n+k8s:unknown",
+                ),
+                Row::Omissible(
                     "marks",
                     Shape::String,
                     "Globs /* and */, a <name> tag, [brackets], https://example.com/a_b, {braces}, \"# and a last \\",
                 ),
                 Row::Omissible("slash", Shape::String, "/ begins with a slash"),
+                Row::Omissible(
+                    "unrepaired",
+                    Shape::Named(DescriptorRef::Getter(widget_spec_unrepaired)),
+                    "",
+                ),
+            ],
+        ),
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
+    }
+}
+#[inline(never)]
+pub fn widget_spec_unrepaired() -> &'static Descriptor<'static> {
+    &Descriptor {
+        name: "case11.example.com.v1.Widget.spec.unrepaired",
+        description: "",
+        rust_name: "Unrepaired",
+        rust_fields: &["count", "free"],
+        wire_names: &["count", "free"],
+        fields: Fields::Rows(
+            &[
+                Row::Whole(
+                    &Field {
+                        name: "count",
+                        node: Node {
+                            shape: Shape::Int32,
+                            constraints: &[Constraint::Format("int32")],
+                            ..Node::BLANK
+                        },
+                        ..Field::BLANK
+                    },
+                ),
+                Row::Whole(
+                    &Field {
+                        name: "free",
+                        node: Node {
+                            shape: Shape::Object,
+                            constraints: &[
+                                Constraint::Verbatim(
+                                    "additionalProperties",
+                                    Literal::Bool(true),
+                                ),
+                            ],
+                            ..Node::BLANK
+                        },
+                        ..Field::BLANK
+                    },
+                ),
             ],
         ),
         origin: Origin::Crd,

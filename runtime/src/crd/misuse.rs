@@ -1,0 +1,37 @@
+//! Keeps a mistake of the author's inside the schema, for `finish` or the server to report.
+//!
+//! A schemars transform cannot fail. So the mistake is written as an invalid list type that spells
+//! it out, one to a line. That outlives every rewrite, and no server takes it.
+
+use alloc::{format, string::String};
+
+use crate::schema::{LIST_TYPE, Schema};
+
+const PREFIX: &str = "kubesmith: ";
+const HINT: &str = "; hint: ";
+
+#[inline]
+pub(super) fn add(schema: &mut Schema, cause: &str, hint: &str) {
+    let mut text = String::new();
+    for (earlier, hint) in all(schema).filter(|(earlier, _)| *earlier != cause) {
+        text += &format!("{PREFIX}{earlier}{HINT}{hint}\n");
+    }
+    text += &format!("{PREFIX}{cause}{HINT}{hint}");
+    schema.set(LIST_TYPE.into(), text.into());
+}
+
+/// Copies the mistakes of a schema that is merged into another.
+#[inline]
+pub(super) fn take_over(schema: &mut Schema, from: &Schema) {
+    for (cause, hint) in all(from) {
+        add(schema, cause, hint);
+    }
+}
+
+/// The cause and the hint of each mistake.
+#[inline]
+pub(super) fn all(schema: &Schema) -> impl Iterator<Item = (&str, &str)> {
+    let text = schema.constraints.verbatim(LIST_TYPE).as_str();
+    let lines = text.unwrap_or("").lines();
+    lines.filter_map(|line| line.strip_prefix(PREFIX)?.rsplit_once(HINT))
+}
