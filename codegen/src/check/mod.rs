@@ -15,6 +15,10 @@ use crate::model::{Model, TypeId};
 /// Checks an `apiextensions.k8s.io/v1` CRD. `built_in` is the model of a Kubernetes release.
 pub fn crd(crd: &Value, built_in: &Model, release: Release) -> Findings {
     let mut crd = crd.clone();
+    // The server writes the status itself, and one from a newer cluster has fields that are new.
+    if let Some(members) = crd.as_object_mut() {
+        members.remove("status");
+    }
     let decoded = decode::prune(&mut crd, &TypeId::from(TypeId::CRD), built_in);
     let mut found = Findings {
         errors: decoded.unknown,

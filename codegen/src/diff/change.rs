@@ -99,6 +99,8 @@ pub(super) struct Site {
     pub path: String,
     /// Whether the Rust type here is made from this schema. Inside a reused built-in type it is not.
     pub shapes_rust: bool,
+    /// Whether it is a field that the new side requires.
+    pub is_required: bool,
 }
 
 impl Site {
@@ -106,6 +108,7 @@ impl Site {
         Self {
             path: id.0.clone(),
             shapes_rust: true,
+            is_required: false,
         }
     }
 
@@ -113,6 +116,7 @@ impl Site {
     pub fn then(&self, step: &str) -> Self {
         Self {
             path: format!("{}{step}", self.path),
+            is_required: false,
             ..*self
         }
     }

@@ -39,9 +39,12 @@ impl Comparison<'_> {
                 continue;
             }
             let values = [&was, &is].map(|side| side.get(keyword).map(text));
+            let is_stated = is.contains_key(keyword);
+            // An object that left the field to its default is now refused.
+            let must_be_given = keyword == "default" && site.is_required && !is_stated;
             let impacts = [(
                 Stored,
-                is_stricter(keyword, &old, &new, is.contains_key(keyword)),
+                must_be_given || is_stricter(keyword, &old, &new, is_stated),
             )];
             self.note(site, Aspect::Keyword(keyword.clone()), values, &impacts);
         }
@@ -62,7 +65,7 @@ impl Comparison<'_> {
     fn enum_values(&mut self, site: &Site, values: [&[Value]; 2], is_rust_enum: bool) {
         let [old, new] = values.map(|side| side.iter().map(text).collect::<IndexSet<_>>());
         for value in old.difference(&new) {
-            let impacts = [(Source, is_rust_enum && value != "null"), (Stored, true)];
+            let impacts = [(Source, is_rust_enum), (Stored, true)];
             self.note(site, Aspect::EnumValue, removed(value), &impacts);
         }
         for value in new.difference(&old) {
@@ -102,6 +105,19 @@ fn significant(constraints: &Constraints, body: Option<&Body>) -> Constraints {
     if kept.any_of == int_or_string.map(Schema::from) {
         kept.any_of.clear();
     }
+    // `finish` lists the values of a nullable enum under `allOf`, with the longest one's length.
+    if let [only] = &kept.all_of[..]
+        && kept.enum_.is_empty()
+        && Value::from(only.clone()) == json!({"enum": only.constraints.enum_})
+    {
+        kept.enum_ = kept.all_of.remove(0).constraints.enum_;
+    }
+    let texts = kept.enum_.iter().filter_map(Value::as_str);
+    if let Some(longest) = texts.map(|text| text.chars().count() as i64).max() {
+        kept.max_length = kept.max_length.filter(|length| *length < longest);
+    }
+    // The server refuses null against `enum`, whether that lists it or not.
+    kept.enum_.retain(|value| !value.is_null());
     kept.allows_additional = kept.allows_additional.filter(|allows| *allows);
     let mut required: BTreeSet<&str> = required(constraints).collect();
     if let Some(Body::Struct(structure)) = body {

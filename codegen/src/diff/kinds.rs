@@ -15,6 +15,7 @@ impl Comparison<'_> {
         let site = |name: &String| Site {
             path: name.clone(),
             shapes_rust: true,
+            is_required: false,
         };
         for name in self
             .old

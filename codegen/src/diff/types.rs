@@ -155,7 +155,11 @@ impl<'a> Comparison<'a> {
             })
         });
         self.note(site, Aspect::PatchStrategy, strategies, &[(Merge, true)]);
-        self.nodes(site, &old.node, &new.node);
+        let site = Site {
+            is_required: new.required,
+            ..site.clone()
+        };
+        self.nodes(&site, &old.node, &new.node);
     }
 
     /// Compares the items of lists or the values of maps, which are an `Option` if nullable.

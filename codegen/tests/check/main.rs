@@ -5,6 +5,7 @@ mod command;
 #[path = "../common/mod.rs"]
 mod common;
 mod validate;
+mod warnings;
 
 use expect_test::expect;
 use kubesmith::check::{self, Findings};
@@ -61,7 +62,7 @@ fn every_problem_is_shown_with_its_line_and_a_hint() {
            |                                            ^^^^
            |
            = at: /spec/versions/0/schema/openAPIV3Schema/properties/backends/x-kubernetes-list-map-keys/0
-           = hint: make the field required, or give it a default
+           = hint: make the field required, or give it a default (in Rust, remove its `Option` or add `#[serde(default = "...")]`)
 
         error: `default` does not match the pattern `^[a-z]+$`
           --> <stdin>:22:55
@@ -175,4 +176,23 @@ fn a_type_that_only_shares_some_names_is_not_taken_for_a_built_in_one() {
     );
     let container = object(json!({"name": text, "image": text, "env": list, "ports": list}));
     assert_eq!(warnings(object(json!({"container": container}))), [""; 0]);
+}
+
+#[test]
+fn a_file_gets_errors_for_what_finish_would_repair() {
+    for (spec, expected) in [
+        (json!({}), "has no type"),
+        (json!({"type": "array"}), "no `items`"),
+        (
+            json!({"type": "array", "items": [{"type": "string"}]}),
+            "a list of schemas",
+        ),
+        (json!({"$ref": "#"}), "`$ref` is not allowed"),
+    ] {
+        let errors = check::crd(&crd(spec), &BUILT_IN, Default::default()).errors;
+        assert!(
+            matches!(&errors[..], [error] if error.cause.contains(expected)),
+            "{errors:?}"
+        );
+    }
 }

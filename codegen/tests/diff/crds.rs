@@ -183,3 +183,50 @@ fn descriptions_order_and_spelling_are_no_change() {
     );
     assert_eq!(between(&old, &new), "");
 }
+
+#[test]
+fn a_required_field_that_loses_its_default_refuses_objects() {
+    let inner = object(json!({"a": {"type": "string"}}));
+    let fields = json!({"needed": {"type": "string"}, "free": {"type": "string"}, "inner": inner});
+    let new = json!({"type": "object", "required": ["needed", "inner"], "properties": fields});
+    let mut old = new.clone();
+    for (name, default) in [
+        ("needed", json!("a")),
+        ("free", json!("a")),
+        ("inner", json!({})),
+    ] {
+        old["properties"][name]["default"] = default;
+    }
+    expect![[r#"
+        [source] App.spec.inner: type changed from Option<T> to T
+        [source] App.spec.needed: type changed from Option<T> to T
+        [stored] App.spec.inner: default removed: {}
+        [stored] App.spec.needed: default removed: "a"
+        [harmless] App.spec.free: default removed: "a"
+        back:
+        [source] App.spec.inner: type changed from T to Option<T>
+        [source] App.spec.needed: type changed from T to Option<T>
+        [harmless] App.spec.free: default added: "a"
+        [harmless] App.spec.inner: default added: {}
+        [harmless] App.spec.needed: default added: "a"
+    "#]]
+    .assert_eq(&there_and_back(&crd(old), &crd(new)));
+}
+
+#[test]
+fn the_values_of_a_nullable_enum_are_compared_as_an_enum() {
+    let finished = |values: Value| {
+        let tier = json!({"type": "string", "nullable": true, "enum": values});
+        kubesmith_runtime::finish(with_fields(json!({"tier": tier}))).unwrap()
+    };
+    let (old, new) = (
+        finished(json!(["Gold"])),
+        finished(json!(["Gold", "Silver"])),
+    );
+    expect![[r#"
+        [harmless] App.spec.tier: enum value added: "Silver"
+        back:
+        [stored] App.spec.tier: enum value removed: "Silver"
+    "#]]
+    .assert_eq(&there_and_back(&old, &new));
+}

@@ -33,6 +33,7 @@ pub fn check(crd: &Value, release: Release) -> Findings {
     let root = Located::root(crd);
     let schemas = VersionSchema::take_all(&mut crd.clone());
     found.warnings.extend(warnings::size(&root));
+    found.warnings.extend(warnings::versions(crd, &schemas));
     names::check(&root, &mut found.errors);
     versions::check(&root.get("spec"), &schemas, &mut found.errors);
     for version in &schemas {
