@@ -16,11 +16,14 @@ pub fn of_document(document: &Document) -> Result<(Model, Model), Diagnostics> {
         return Ok((kubernetes(document)?, Model::default()));
     }
     let built_in = built_in()?;
-    let model = lower::openapi(&document.value, &built_in);
-    Ok((
-        model.map_err(|problems| document.errors(problems))?,
-        built_in,
-    ))
+    Ok((openapi(document, &built_in)?, built_in))
+}
+
+/// The model of an OpenAPI document. Its warnings are printed.
+pub fn openapi(document: &Document, built_in: &Model) -> Result<Model, Diagnostics> {
+    let model = lower::openapi(&document.value, built_in).map_err(|it| document.errors(it))?;
+    document.warnings(&model.warnings).print();
+    Ok(model)
 }
 
 /// The model of these CRDs, against the newest release that is built in.

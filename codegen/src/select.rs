@@ -33,5 +33,6 @@ pub fn reachable(model: &Model, roots: impl IntoIterator<Item = TypeId>) -> Mode
             .collect(),
         crds: model.crds.clone(),
         quirks: model.quirks.clone(),
+        warnings: Vec::new(),
     }
 }

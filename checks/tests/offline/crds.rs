@@ -139,9 +139,20 @@ fn fields_are_built_in_types_where_the_shape_matches() {
 }
 
 #[test]
-fn identical_shapes_are_one_type_with_a_name_for_each_field() {
-    let standby: gadget::spec::Standby = gadget::spec::Primary::default();
-    assert_eq!(encode(&standby), json!({}));
+fn identical_shapes_are_named_after_their_own_fields() {
+    assert!(format!("{:?}", gadget::spec::Primary::default()).starts_with("Primary"));
+    assert!(format!("{:?}", gadget::spec::Standby::default()).starts_with("Standby"));
+}
+
+#[test]
+fn new_takes_a_name_and_the_spec_if_there_is_one() {
+    let gadget = Gadget::new("a", GadgetSpec::default());
+    assert_eq!(
+        (gadget.meta().name.as_deref(), gadget.status.is_none()),
+        (Some("a"), true)
+    );
+    let bare = crds::case5_example_com::v1::Widget::new("b");
+    assert_eq!(encode(&bare)["metadata"], json!({ "name": "b" }));
 }
 
 #[test]

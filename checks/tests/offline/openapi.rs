@@ -1,4 +1,4 @@
-//! The types that `checks/cases/openapi-zoo.yaml` gives.
+//! The types that `checks/cases/openapi-*` give.
 
 use k8s_openapi::api::core::v1::Toleration;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, Time};
@@ -73,4 +73,77 @@ fn references_to_kubernetes_use_its_types_where_they_fit() {
         (cage.selector, cage.opened, cage.keeper);
     assert_eq!(cage.taint.unwrap().flavour.as_deref(), Some("b"));
     assert_eq!(cage.unknown_fields["bars"], 12);
+}
+
+#[test]
+fn words_that_yaml_1_1_takes_for_booleans_stay_words() {
+    use openapi::openapi_yaml_words::{Point, PointCountry, PointLamp};
+
+    let point: Point = round_tripped(json!({ "x": 1, "y": 2, "country": "NO", "lamp": "on" }));
+    assert!(point.y.is_some());
+    assert_eq!(
+        (point.country, point.lamp),
+        (Some(PointCountry::No), Some(PointLamp::On))
+    );
+}
+
+#[test]
+fn a_flawed_schema_holds_all_that_it_allows() {
+    use openapi::openapi_dangling_ref::Unused;
+    use openapi::openapi_type_list::{Probe, ProbePort};
+
+    let probe: Probe = round_tripped(json!({ "seenAt": "noon", "port": 80 }));
+    assert_eq!(probe.seen_at.as_deref(), Some("noon"));
+    let probe: Probe = round_tripped(json!({ "port": "http" }));
+    assert_eq!(probe.port, Some(ProbePort::String("http".into())));
+    let unused: Unused = round_tripped(json!({ "state": [1] }));
+    assert_eq!(unused.state, Some(json!([1])));
+}
+
+#[test]
+fn openapi_3_1_gives_plain_types() {
+    use openapi::openapi_json_schema::{
+        Order, OrderAmount, OrderLine, OrderPerson, OrderSort, OrderState,
+    };
+
+    let note: openapi::openapi_version_31::Note = round_tripped(json!({ "id": "a" }));
+    assert_eq!(note.text, None::<String>);
+    let order: Order = round_tripped(json!({
+        "id": 1, "note": null, "buyer": null, "sort": "order", "state": "paid", "amount": [1],
+        "corner": [0.5, 2], "lines": [{ "count": 1 }], "gift": { "count": 1 }, "anything": [], "x-a": "b",
+    }));
+    assert_eq!((order.id, order.buyer), (1, None::<OrderPerson>));
+    assert_eq!(
+        (order.sort, order.state),
+        (Some(OrderSort::Order), Some(OrderState::Paid))
+    );
+    assert_eq!(order.amount, Some(OrderAmount::List(vec![1])));
+    let gift: OrderLine = order.gift.unwrap();
+    assert_eq!(order.lines, Some(vec![gift]));
+}
+
+#[test]
+fn every_value_of_a_discriminator_leads_to_its_variant() {
+    use openapi::openapi_two_tags::Pet;
+
+    let pet = |kind: &str| -> Pet { round_tripped(json!({ "kind": kind })) };
+    assert!(matches!(
+        ["cat", "dog", "puppy", "fish"].map(pet),
+        [Pet::Cat(_), Pet::Dog(_), Pet::Dog(_), Pet::Unrecognized(_)]
+    ));
+}
+
+#[test]
+fn a_union_in_a_union_takes_only_what_fits_it() {
+    use openapi::openapi_json_schema::{Event, Payment};
+
+    let event = |sort: &str| -> Event { round_tripped(json!({ "sort": sort })) };
+    assert!(matches!(
+        ["cash", "refund", "other"].map(event),
+        [
+            Event::Payment(Payment::Variant2(_)),
+            Event::Variant2(_),
+            Event::Unrecognized(_)
+        ]
+    ));
 }

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use clap::ValueEnum;
 use kubesmith::diagnostic::Diagnostics;
 use kubesmith::diff::{self, Change, Impact, Report};
-use kubesmith::input::{self, Document, Source};
+use kubesmith::input::{self, Source};
 use kubesmith::model::{Model, Origin, TypeId};
 use kubesmith::{emit, select, vendor};
 
@@ -116,17 +116,15 @@ fn load(side: &str) -> Result<Model, Diagnostics> {
         return Ok(models::of_document(&Source::Release(release).load()?.document)?.0);
     }
     let documents = input::read(Path::new(side))?;
-    let is_spec = |document: &Document| {
-        ["swagger", "openapi"]
-            .iter()
-            .any(|key| document.value.get(key).is_some())
-    };
     match documents.as_slice() {
         all if all.iter().any(input::is_crd) => models::of_crds(&input::only_crds(documents)?),
-        [document] if is_spec(document) => Ok(models::of_document(document)?.0),
+        [document] if document.is_openapi() => {
+            let document = input::with_neighbours(document.clone(), Path::new(side))?;
+            Ok(models::of_document(&document)?.0)
+        }
         _ => Err(Diagnostics::error(
             format!("{side} holds neither CRDs nor one OpenAPI document"),
-            "give a version such as 1.34, a Swagger 2.0 or OpenAPI 3.0 file, or CRDs",
+            "give a version such as 1.34, a Swagger 2.0 or OpenAPI 3 file, or CRDs",
         )),
     }
 }

@@ -94,8 +94,15 @@ impl Emitter<'_> {
         parts.extend(match descriptor.body {
             Body::Struct => quote!(),
             Body::Enum => quote!(body: Body::Enum,),
-            Body::Union { discriminator } => {
-                quote!(body: Body::Union { discriminator: #discriminator },)
+            Body::Union {
+                discriminator,
+                tags,
+            } => {
+                let tags = tags.iter().map(|(tag, index)| {
+                    let index = proc_macro2::Literal::usize_unsuffixed(*index);
+                    quote!((#tag, #index))
+                });
+                quote!(body: Body::Union { discriminator: #discriminator, tags: &[#(#tags),*] },)
             }
             Body::Plain(shape) => {
                 let shape = self.shape(shape, scope)?;

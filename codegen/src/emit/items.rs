@@ -30,6 +30,20 @@ impl Emitter<'_> {
         definition: &TypeDef,
         scope: &mut Scope,
     ) -> Result<TokenStream, Error> {
+        let mut item = self.definition(id, definition, scope)?;
+        if let Some(alias) = self.layout.field_aliases.get(id) {
+            let (alias, name) = (ident(alias), ident(self.type_name(id)));
+            item.extend(quote!(pub type #alias = #name;));
+        }
+        Ok(item)
+    }
+
+    fn definition(
+        &self,
+        id: &TypeId,
+        definition: &TypeDef,
+        scope: &mut Scope,
+    ) -> Result<TokenStream, Error> {
         let name = ident(self.type_name(id));
         let docs = docs(&definition.description);
         let export = |path: &[String]| {

@@ -46,8 +46,10 @@ impl Emitter<'_> {
         };
 
         let definition = scope.name(&self.built_in_path(&TypeId::from(TypeId::CRD))?);
+        let new = self.constructor(structure, names, scope)?;
         impls.extend(quote! {
             impl #name {
+                #new
                 #[doc = " The CRD of this kind, with all its versions."]
                 pub fn crd() -> #definition { crate::definitions::#function() }
             }
@@ -96,6 +98,38 @@ impl Emitter<'_> {
             });
         }
         Ok(impls)
+    }
+
+    /// `new`, as `kube`'s derive gives it. A kind without a `spec` takes only the name.
+    fn constructor(
+        &self,
+        structure: &Struct,
+        names: &[Ident],
+        scope: &mut Scope,
+    ) -> Result<TokenStream, Error> {
+        let field = |wanted: &str| {
+            let mut fields = structure.fields.iter().zip(names);
+            fields.find(|(field, _)| field.name == wanted)
+        };
+        let (mut parameter, mut value) = (None, None);
+        if let Some((spec, name)) = field("spec") {
+            let spec_type = self.rust_type(&spec.node, scope)?;
+            parameter = Some(quote!(, #name: #spec_type));
+            value = Some(match spec.presence {
+                Presence::Always => quote!(#name,),
+                Presence::Optional | Presence::Nullable => quote!(#name: Some(#name),),
+                Presence::OptionalNullable => quote!(#name: Some(Some(#name)),),
+            });
+        }
+        let metadata = field("metadata").map(|(_, name)| name);
+        let object_meta = scope.name(&self.built_in_path(&TypeId::from(TypeId::OBJECT_META))?);
+        Ok(quote! {
+            #[doc = " An object of this name, with no namespace and no status."]
+            pub fn new(name: &str #parameter) -> Self {
+                let #metadata = #object_meta { name: Some(name.into()), ..#object_meta::default() };
+                Self { #metadata, #value ..Self::default() }
+            }
+        })
     }
 }
 

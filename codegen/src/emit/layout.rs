@@ -2,9 +2,10 @@
 //!
 //! A type without a name of its own is named after its field and lives in a module named after the
 //! fields above it, as `widget::spec::Source` does. Such a name is short, and no other field can
-//! change it.
+//! change it. The elements of a list or map are named in the singular, with the field's name as an
+//! alias: that one can be written without knowing how a word is inflected, and is never taken.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::words::{self, Case, Claim};
 use crate::model::{Body, Holder, Model, Name, TypeDef, TypeId};
@@ -42,6 +43,8 @@ pub(super) type Path = Vec<String>;
 pub(super) struct Layout<'a> {
     pub root: Module<'a>,
     pub types: HashMap<&'a TypeId, Path>,
+    /// For an element that is named in the singular, the alias that is named after its field.
+    pub field_aliases: HashMap<&'a TypeId, String>,
     pub descriptors: HashMap<&'a TypeId, Path>,
 }
 
@@ -69,6 +72,7 @@ impl<'a> Layout<'a> {
                 namespace,
                 stem,
                 steps,
+                ..
             } = &definition.name;
             if matches!(definition.holder, Holder::ListOf(_)) {
                 continue;
@@ -91,6 +95,7 @@ impl<'a> Layout<'a> {
         let mut layout = Self {
             root: Module::default(),
             types: HashMap::new(),
+            field_aliases: HashMap::new(),
             descriptors: HashMap::new(),
         };
         layout.name(&mut root, base, ROOT_MODULES);
@@ -107,11 +112,13 @@ impl<'a> Layout<'a> {
             .iter()
             .map(|(_, found)| type_claim(&found.name))
             .collect();
-        for ((id, _), name) in module
-            .types
-            .iter()
-            .zip(words::unique(&claims, Case::Camel, &[]))
-        {
+        let names = words::unique(&claims, Case::Camel, &[]);
+        let mut taken: HashSet<String> = names.iter().cloned().collect();
+        for ((id, definition), mut name) in module.types.iter().zip(names) {
+            if let Some(singular) = element_name(&definition.name, &name, &mut taken) {
+                self.field_aliases
+                    .insert(id, std::mem::replace(&mut name, singular));
+            }
             self.types.insert(id, below(name));
         }
 
@@ -168,6 +175,20 @@ fn type_claim(name: &Name) -> Claim {
         [step] => Claim::new(step, words::joined(&name.stem, step)).yielding(),
         [.., step] => Claim::new(step, words::camel(step)).yielding(),
     }
+}
+
+/// The name of an element whose field has a plural name, such as `Rule` for `rules`. If a field
+/// `rule` has taken that, it is `RulesItem`.
+fn element_name(name: &Name, by_field: &str, taken: &mut HashSet<String>) -> Option<String> {
+    let noun = name.noun();
+    let singular = match name.steps.as_slice() {
+        [] => return None,
+        [.., field] if *field == noun => return None,
+        [_] => words::joined(&name.stem, &noun),
+        _ => words::camel(&noun),
+    };
+    let mut candidates = [singular, format!("{by_field}Item")].into_iter();
+    candidates.find(|candidate| taken.insert(candidate.clone()))
 }
 
 fn descriptor_claim(name: &Name) -> Claim {

@@ -56,6 +56,11 @@ impl<'a> Emitter<'a> {
             .filter_map(|(id, _)| self.layout.types.get(id));
         let paths = types.chain(module.children.values().map(|child| &child.path));
         let mut local: BTreeSet<String> = paths.filter_map(|path| path.last().cloned()).collect();
+        let aliases = module
+            .types
+            .iter()
+            .filter_map(|(id, _)| self.layout.field_aliases.get(id));
+        local.extend(aliases.cloned());
         if !module.described.is_empty() {
             local.insert(DESCRIPTORS.to_owned());
         }

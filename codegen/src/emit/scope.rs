@@ -68,6 +68,16 @@ impl Scope {
             let name = ident(name);
             return quote!(#name);
         }
+        // An alias has the name of the shared type that it stands for, so that is never imported.
+        if let Some((module, below @ [_, ..])) = path.split_at_checked(3)
+            && module.last().is_some_and(|name| name == "shared")
+        {
+            let (module, below) = (
+                self.name(module),
+                below.iter().map(|segment| ident(segment)),
+            );
+            return quote!(#module #(::#below)*);
+        }
         spelt_out(path)
     }
 

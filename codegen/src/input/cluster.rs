@@ -53,6 +53,44 @@ pub fn crds(context: Option<&str>, names: &[String]) -> Result<Vec<Document>, Di
     diagnostics.into_result(crds)
 }
 
+/// Removes what belongs to one cluster from a CRD that a server returned: the webhook's CA, and the
+/// marks by which deployment tools know their own objects. A CRD that no server returned has no
+/// `uid`, and stays as its author wrote it.
+pub fn make_portable(crd: &mut Value) {
+    const TOOL_PREFIXES: [&str; 16] = [
+        "app.kubernetes.io/instance",
+        "app.kubernetes.io/managed-by",
+        "applyset.kubernetes.io/",
+        "argocd.argoproj.io/installation-id",
+        "argocd.argoproj.io/tracking-id",
+        "config.k8s.io/owning-inventory",
+        "helm.toolkit.fluxcd.io/name",
+        "kapp.k14s.io/",
+        "kubectl.kubernetes.io/last-applied-configuration",
+        "kustomize.toolkit.fluxcd.io/name",
+        "meta.helm.sh/",
+        "objectset.rio.cattle.io/",
+        "olm.managed",
+        "olm.operatorframework.io/",
+        "operatorframework.io/installed-alongside",
+        "operators.coreos.com/",
+    ];
+    let metadata = crd.get_mut("metadata").and_then(Value::as_object_mut);
+    let Some(metadata) = metadata.filter(|metadata| metadata.contains_key("uid")) else {
+        return;
+    };
+    metadata.retain(|key, value| match (key.as_str(), value) {
+        ("annotations" | "labels", Value::Object(entries)) => {
+            entries.retain(|key, _| !TOOL_PREFIXES.iter().any(|prefix| key.starts_with(prefix)));
+            !entries.is_empty()
+        }
+        _ => true,
+    });
+    if let Some(Value::Object(client)) = crd.pointer_mut("/spec/conversion/webhook/clientConfig") {
+        client.remove("caBundle");
+    }
+}
+
 /// Whether this has the form `PLURAL.GROUP`, and so is safe in the path of a request.
 pub fn is_crd_name(name: &str) -> bool {
     let is_label = |label: &str| {

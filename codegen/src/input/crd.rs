@@ -1,5 +1,6 @@
 //! Picks the CustomResourceDefinitions out of files that may hold other objects too.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use kubesmith_validate::{Pointer, Problem};
@@ -23,34 +24,45 @@ pub fn crds(paths: &[impl AsRef<Path>]) -> Result<Vec<Document>, Diagnostics> {
 
 /// As [`crds`], but gives the CRDs that could be read even when others could not.
 pub fn collect_crds(paths: &[impl AsRef<Path>], diagnostics: &mut Diagnostics) -> Vec<Document> {
-    let mut crds = Vec::new();
-    for path in paths.iter().map(AsRef::as_ref) {
-        let before = (crds.len(), diagnostics.iter().len());
-        for document in super::collect(path, diagnostics).into_iter().filter(is_crd) {
-            match refusal(&document) {
-                Some(problem) => diagnostics.push(document.error(problem)),
-                None => crds.push(document),
-            }
-        }
-        if before == (crds.len(), diagnostics.iter().len()) {
-            let cause = format!("{} holds no {KIND}", super::name_of(path));
-            let hint = "give CRDs as YAML or JSON, such as the output of `kubectl get crd -o yaml`";
-            diagnostics.push(Diagnostic::error(cause, hint));
-        }
+    let paths = paths.iter().map(AsRef::as_ref);
+    paths
+        .flat_map(|path| collect_some_crds(path, |_| true, diagnostics))
+        .collect()
+}
+
+/// As [`collect_crds`], for those CRDs of one path that are wanted. Flaws in the others do not count.
+pub fn collect_some_crds(
+    path: &Path,
+    is_wanted: impl Fn(&Document) -> bool,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Document> {
+    let known = diagnostics.iter().len();
+    let mut crds = select(super::collect(path, diagnostics));
+    if crds.is_empty() && known == diagnostics.iter().len() {
+        let cause = format!("{} holds no {KIND}", super::name_of(path));
+        let hint = "give CRDs as YAML or JSON, such as the output of `kubectl get crd -o yaml`";
+        diagnostics.push(Diagnostic::error(cause, hint));
     }
+    crds.retain(is_wanted);
+    crds.retain(|crd| {
+        refusal(crd)
+            .map(|it| diagnostics.push(crd.error(it)))
+            .is_none()
+    });
     crds
 }
 
 /// As [`crds`], for documents that are already read.
-pub fn only_crds(mut documents: Vec<Document>) -> Result<Vec<Document>, Diagnostics> {
-    documents.retain(is_crd);
+pub fn only_crds(documents: Vec<Document>) -> Result<Vec<Document>, Diagnostics> {
+    let documents = select(documents);
     let refusals = documents
         .iter()
         .filter_map(|crd| Some(crd.error(refusal(crd)?)));
     refusals.collect::<Diagnostics>().into_result(documents)
 }
 
-/// Whether a document is meant as a CRD. One with a wrong `kind` is, lest it be skipped unseen.
+/// Whether a document is meant as a CRD. One with a wrong `kind` counts, so that it is reported and
+/// not skipped.
 pub fn is_crd(document: &Document) -> bool {
     let has_the_shape = document.value.pointer("/spec/names/plural").is_some();
     match (document.text_at("/apiVersion"), document.text_at("/kind")) {
@@ -58,6 +70,29 @@ pub fn is_crd(document: &Document) -> bool {
         (Some(api_version), _) => has_the_shape && api_version.starts_with("apiextensions.k8s.io/"),
         (None, _) => has_the_shape,
     }
+}
+
+/// The CRDs among `documents`, without kustomize's patches. A patch has the kind and the name of a
+/// CRD, but does not say which group and kind that defines.
+fn select(mut documents: Vec<Document>) -> Vec<Document> {
+    let is_kustomization = |document: &Document| {
+        let file = Path::new(document.name()).file_stem();
+        file.is_some_and(|stem| stem == "kustomization")
+    };
+    let has_kustomization = documents.iter().any(is_kustomization);
+    documents.retain(is_crd);
+    let defines_kind = |crd: &Document| {
+        crd.text_at("/spec/group").is_some() || crd.text_at("/spec/names/kind").is_some()
+    };
+    let name = |crd: &Document| crd.text_at("/metadata/name").map(str::to_owned);
+    let defined: HashSet<String> = (documents.iter().filter(|crd| defines_kind(crd)))
+        .filter_map(name)
+        .collect();
+    let is_patch = |crd: &Document| {
+        !defines_kind(crd) && name(crd).is_some_and(|it| has_kustomization || defined.contains(&it))
+    };
+    documents.retain(|crd| !is_patch(crd));
+    documents
 }
 
 /// Why a document that is meant as a CRD cannot be used as one.

@@ -3,6 +3,7 @@
 //! Start at [`read`]. [`crds`] picks the CRDs out of what it reads, and [`Source`] finds the
 //! Kubernetes spec.
 
+mod bundle;
 pub mod cluster;
 mod crd;
 mod document;
@@ -13,6 +14,7 @@ mod outline;
 mod part;
 pub mod pins;
 mod scalar;
+mod size;
 mod source;
 mod text;
 mod yaml;
@@ -29,10 +31,11 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::Value;
 use walkdir::WalkDir;
 
+use self::scalar::Dialect;
 use self::text::{Fault, Parsed, Text};
 pub(crate) use self::{crd::refusal as crd_refusal, part::Part};
 pub use self::{
-    crd::{collect_crds, crds, is_crd, only_crds},
+    crd::{collect_crds, collect_some_crds, crds, is_crd, only_crds},
     document::Document,
     source::{Source, SourceArgs, Spec},
 };
@@ -53,28 +56,68 @@ pub fn read(path: &Path) -> Result<Vec<Document>, Diagnostics> {
     diagnostics.into_result(documents)
 }
 
-/// Reads a path that must hold exactly one document, such as a spec.
+/// Reads a path that must hold exactly one document, such as a spec. An OpenAPI document comes with
+/// the schemas that it takes from files in its folder or below.
 pub fn read_one(path: &Path) -> Result<Document, Diagnostics> {
-    only(&name_of(path), read(path)?)
+    with_neighbours(only(&name_of(path), read(path)?)?, path)
+}
+
+/// Adds to an OpenAPI document, read from `path`, the schemas that it takes from neighbouring files.
+pub fn with_neighbours(document: Document, path: &Path) -> Result<Document, Diagnostics> {
+    match dunce::canonicalize(path) {
+        Ok(file) if file.is_file() && !is_stdin(path) => {
+            bundle::bundle(document, &file, file.parent().unwrap_or(&file))
+        }
+        _ => Ok(document),
+    }
+}
+
+/// Reads the OpenAPI document in a file, or those below a folder, each with its path. The other
+/// files of a folder count only as neighbours, to which any of the documents may refer.
+pub fn openapi(path: &Path) -> Result<Vec<(PathBuf, Document)>, Diagnostics> {
+    if is_stdin(path) || !path.is_dir() {
+        return Ok(vec![(path.to_owned(), read_one(path)?)]);
+    }
+    let (mut found, mut diagnostics) = (Vec::new(), Diagnostics::default());
+    for file in files(path, &mut diagnostics) {
+        let read = read_file(&file, Some(Dialect::OpenApi)).and_then(|documents| {
+            if documents.iter().any(Document::is_openapi) {
+                let document = bundle::bundle(only(&name_of(&file), documents)?, &file, path)?;
+                found.push((file.clone(), document));
+            }
+            Ok(())
+        });
+        diagnostics.extend(read.err().into_iter().flatten());
+    }
+    if found.is_empty() && diagnostics.is_empty() {
+        let cause = format!("{} holds no OpenAPI document", path.display());
+        let hint = "one has `swagger` or `openapi` and a version at its top";
+        diagnostics.push(Diagnostic::error(cause, hint));
+    }
+    diagnostics.into_result(found)
 }
 
 /// Reads JSON or YAML from memory or a stream. `name` stands for the file in messages.
 pub fn parse(name: &str, bytes: impl Read) -> Result<Vec<Document>, Diagnostics> {
     let text = Arc::new(Text::new(name, decode(name, bytes)?));
-    parse_span(&text, 0..text.as_str().len())
+    parse_span(&text, 0..text.as_str().len(), None)
 }
 
-/// Parses the documents in these bytes of a text.
-fn parse_span(text: &Arc<Text>, bytes: Range<usize>) -> Result<Vec<Document>, Diagnostics> {
+/// Parses the documents in these bytes of a text. Without a `dialect`, they decide it themselves.
+fn parse_span(
+    text: &Arc<Text>,
+    bytes: Range<usize>,
+    dialect: Option<Dialect>,
+) -> Result<Vec<Document>, Diagnostics> {
     let offset = bytes.start;
-    let parsed = parse_text(&text.as_str()[bytes]).map_err(|mut fault| {
+    let (parsed, dialect) = parse_text(&text.as_str()[bytes], dialect).map_err(|mut fault| {
         fault.at += offset;
         text.explain(fault)
     })?;
     let mut documents = Vec::new();
     for Parsed { value, span } in parsed {
         let span = offset + span.start..offset + span.end;
-        Document::parsed(text, span, value).flatten_into(&mut documents);
+        Document::parsed(text, span, dialect, value).flatten_into(&mut documents);
     }
     Ok(documents)
 }
@@ -83,7 +126,7 @@ fn parse_span(text: &Arc<Text>, bytes: Range<usize>) -> Result<Vec<Document>, Di
 fn collect(path: &Path, diagnostics: &mut Diagnostics) -> Vec<Document> {
     let mut documents = Vec::new();
     for file in files(path, diagnostics) {
-        match read_file(&file) {
+        match read_file(&file, None) {
             Ok(found) => documents.extend(found),
             Err(problems) => diagnostics.extend(problems),
         }
@@ -92,7 +135,7 @@ fn collect(path: &Path, diagnostics: &mut Diagnostics) -> Vec<Document> {
 }
 
 /// The files that [`read`] reads for a path.
-pub(crate) fn files(path: &Path, diagnostics: &mut Diagnostics) -> Vec<PathBuf> {
+fn files(path: &Path, diagnostics: &mut Diagnostics) -> Vec<PathBuf> {
     let found = walk(path).filter_map(|file| file.map_err(|it| diagnostics.push(it)).ok());
     found.collect()
 }
@@ -135,9 +178,9 @@ fn name_of(path: &Path) -> String {
     }
 }
 
-fn read_file(path: &Path) -> Result<Vec<Document>, Diagnostics> {
+fn read_file(path: &Path, dialect: Option<Dialect>) -> Result<Vec<Document>, Diagnostics> {
     let text = read_text(path)?;
-    parse_span(&text, 0..text.as_str().len())
+    parse_span(&text, 0..text.as_str().len(), dialect)
 }
 
 fn read_text(path: &Path) -> Result<Arc<Text>, Diagnostics> {
@@ -177,28 +220,35 @@ fn decode(name: &str, reader: impl Read) -> Result<String, Diagnostics> {
 }
 
 /// Like `kubectl`, tries JSON if the text opens with a brace, and otherwise YAML.
-fn parse_text(text: &str) -> Result<Vec<Parsed>, Fault> {
+fn parse_text(text: &str, dialect: Option<Dialect>) -> Result<(Vec<Parsed>, Dialect), Fault> {
+    let parse_yaml = || {
+        let dialect = dialect.unwrap_or_else(|| yaml::dialect_of(text));
+        Ok((yaml::parse(text, dialect)?, dialect))
+    };
     if !text.trim_start().starts_with('{') {
-        return yaml::parse(text);
+        return parse_yaml();
     }
-    parse_json(text).or_else(|as_json| {
-        // YAML would take a comment for a part of the next key.
-        if text
-            .get(as_json.at..)
-            .is_some_and(|rest| rest.starts_with('/'))
-        {
-            return Err(as_json);
-        }
-        yaml::parse(text).map_err(|as_yaml| {
-            // It was meant as YAML if that reading got some lines further.
-            let further = text.get(as_json.at..as_yaml.at).unwrap_or_default();
-            if further.contains('\n') {
-                as_yaml
-            } else {
-                as_json
+    size::check_json(text)?;
+    parse_json(text)
+        .map(|parsed| (parsed, Dialect::OpenApi))
+        .or_else(|as_json| {
+            // YAML would take a comment for a part of the next key.
+            if text
+                .get(as_json.at..)
+                .is_some_and(|rest| rest.starts_with('/'))
+            {
+                return Err(as_json);
             }
+            parse_yaml().map_err(|as_yaml: Fault| {
+                // It was meant as YAML if that reading got some lines further.
+                let further = text.get(as_json.at..as_yaml.at).unwrap_or_default();
+                if further.contains('\n') {
+                    as_yaml
+                } else {
+                    as_json
+                }
+            })
         })
-    })
 }
 
 fn parse_json(text: &str) -> Result<Vec<Parsed>, Fault> {

@@ -4,7 +4,7 @@ use std::{collections::HashMap, ops::Range};
 
 use granit_parser::Event;
 
-use super::{scalar, yaml};
+use super::{Dialect, scalar, yaml};
 
 /// The bytes to point at for a value (its key, if it has one), and the same for its members.
 #[derive(Default)]
@@ -15,14 +15,14 @@ pub(super) struct Outline {
 
 impl Outline {
     /// Outlines the document that was parsed from these bytes, and so is within the limits.
-    pub(super) fn of(text: &str, span: Range<usize>) -> Self {
+    pub(super) fn of(text: &str, span: Range<usize>, dialect: Dialect) -> Self {
         let parser = yaml::parser(text.get(span.clone()).unwrap_or_default());
         let mut events = parser.map_while(Result::ok).map(|(event, at)| {
             let bytes = at.byte_range().unwrap_or_default();
             (event, span.start + bytes.start..span.start + bytes.end)
         });
         match events.find(|(event, _)| event.is_node()) {
-            Some((event, span)) => Self::node(&event, span, &mut events),
+            Some((event, span)) => Self::node(&event, span, dialect, &mut events),
             None => Self {
                 span,
                 members: HashMap::new(),
@@ -45,6 +45,7 @@ impl Outline {
     fn node<'a>(
         start: &Event<'a>,
         span: Range<usize>,
+        dialect: Dialect,
         events: &mut impl Iterator<Item = (Event<'a>, Range<usize>)>,
     ) -> Self {
         let mut members = HashMap::new();
@@ -54,10 +55,15 @@ impl Outline {
         ) {
             while let Some((event, at)) = events.next().filter(|(event, _)| event.is_node()) {
                 if matches!(start, Event::SequenceStart { .. }) {
-                    members.insert(members.len().to_string(), Self::node(&event, at, events));
+                    members.insert(
+                        members.len().to_string(),
+                        Self::node(&event, at, dialect, events),
+                    );
                 } else if let Some((value, _)) = events.next() {
-                    let member = Self::node(&value, at, events);
-                    let key = scalar::value(&event).ok().and_then(scalar::key);
+                    let member = Self::node(&value, at, dialect, events);
+                    let key = scalar::value(&event, dialect)
+                        .ok()
+                        .and_then(|key| scalar::key(&event, key, dialect));
                     members.extend(key.map(|key| (key, member)));
                 }
             }

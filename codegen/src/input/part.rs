@@ -42,6 +42,6 @@ impl Part {
 
     /// As [`read`](super::read).
     pub fn parse(&self) -> Result<Vec<Document>, Diagnostics> {
-        super::parse_span(&self.text, self.span.clone())
+        super::parse_span(&self.text, self.span.clone(), None)
     }
 }

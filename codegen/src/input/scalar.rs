@@ -1,11 +1,24 @@
-//! What a YAML scalar means to `kubectl`, which follows YAML 1.1 and Go's number syntax.
+//! What a YAML scalar means, in each [`Dialect`].
 
 use base64::{Engine as _, engine::general_purpose::STANDARD};
 use granit_parser::{Event, ScalarStyle};
 use serde_json::Value;
 
+/// The rules by which unquoted YAML is read.
+#[derive(Clone, Copy, Eq, PartialEq)]
+pub(super) enum Dialect {
+    /// YAML 1.1 with Go's number syntax, in which `y` and `NO` are booleans.
+    Kubectl,
+    /// YAML 1.2, in which every key is a string.
+    OpenApi,
+}
+
 /// The JSON value of a scalar event, or why it has none.
-pub(super) fn value(event: &Event<'_>) -> Result<Value, String> {
+pub(super) fn value(event: &Event<'_>, dialect: Dialect) -> Result<Value, String> {
+    let plain = |text: &str| match dialect {
+        Dialect::Kubectl => kubectl_plain(text),
+        Dialect::OpenApi => Ok(core_plain(text)),
+    };
     let (text, style) = event.scalar().ok_or("expected a scalar")?;
     let Some(tag) = event.tag() else {
         return if matches!(style, ScalarStyle::Plain { .. }) {
@@ -29,8 +42,12 @@ pub(super) fn value(event: &Event<'_>) -> Result<Value, String> {
         .ok_or_else(|| format!("{text:?} is not a !!{name}"))
 }
 
-/// JSON has only strings as keys, so `200` becomes `"200"` and `y` becomes `"true"`.
-pub(super) fn key(value: Value) -> Option<String> {
+/// The key that `event` opens, given the `value` that was read from it. JSON has only strings as
+/// keys, so for `kubectl` `200` becomes `"200"` and `y` becomes `"true"`.
+pub(super) fn key(event: &Event<'_>, value: Value, dialect: Dialect) -> Option<String> {
+    if let (Dialect::OpenApi, Some((text, _))) = (dialect, event.scalar()) {
+        return Some(text.to_owned());
+    }
     match value {
         Value::String(text) => Some(text),
         Value::Bool(_) | Value::Number(_) => Some(value.to_string()),
@@ -38,7 +55,33 @@ pub(super) fn key(value: Value) -> Option<String> {
     }
 }
 
-fn plain(text: &str) -> Result<Value, String> {
+/// An unquoted scalar by YAML 1.2's core schema. `.inf` and `.nan`, which JSON lacks, stay text.
+fn core_plain(text: &str) -> Value {
+    let in_radix = |prefix: &str, radix: u32| {
+        let digits = text
+            .strip_prefix(prefix)
+            .filter(|it| !it.starts_with('+'))?;
+        u64::from_str_radix(digits, radix).ok()
+    };
+    let unsigned = || {
+        text.parse()
+            .ok()
+            .or(in_radix("0x", 16))
+            .or(in_radix("0o", 8))
+    };
+    let float = || text.parse().ok().and_then(serde_json::Number::from_f64);
+    match text {
+        "" | "~" | "null" | "Null" | "NULL" => Value::Null,
+        "true" | "True" | "TRUE" => true.into(),
+        "false" | "False" | "FALSE" => false.into(),
+        _ => (text.parse::<i64>().ok().map(Value::from))
+            .or_else(|| unsigned().map(Value::from))
+            .or_else(|| float().map(Value::Number))
+            .unwrap_or_else(|| text.into()),
+    }
+}
+
+fn kubectl_plain(text: &str) -> Result<Value, String> {
     Ok(match text {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,
         "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => {

@@ -1,6 +1,6 @@
-//! YAML to JSON values, with the result that `kubectl` gets.
+//! YAML to JSON values. Start at [`parse`].
 //!
-//! The syntax is the parser's. What is decided here is where Kubernetes departs from YAML 1.2:
+//! The syntax is left to the parser. This module decides what `kubectl` and YAML 1.2 disagree on:
 //! the types of keys, the order of merges, and repeated keys.
 
 use std::collections::{HashMap, HashSet};
@@ -9,13 +9,17 @@ use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StrInput};
 use serde_json::{Map, Value};
 
 use super::{
-    MAX_ALIAS_BYTES, MAX_DEPTH, scalar,
+    MAX_ALIAS_BYTES, MAX_DEPTH,
+    scalar::{self, Dialect},
+    size::Count,
     text::{Fault, Parsed},
 };
 
 /// Reads every document of a YAML stream.
-pub(super) fn parse(text: &str) -> Result<Vec<Parsed>, Fault> {
+pub(super) fn parse(text: &str, dialect: Dialect) -> Result<Vec<Parsed>, Fault> {
     let mut reader = Reader {
+        dialect,
+        count: Count::default(),
         events: parser(text),
         anchors: HashMap::new(),
         copied: 0,
@@ -40,6 +44,28 @@ pub(super) fn parse(text: &str) -> Result<Vec<Parsed>, Fault> {
     }
 }
 
+/// The dialect of a text, by the first top-level key that tells an OpenAPI document from a manifest.
+pub(super) fn dialect_of(text: &str) -> Dialect {
+    let (mut depth, mut key) = (0_usize, None);
+    for (event, _) in parser(text).map_while(Result::ok) {
+        if depth == 1 && event.is_node() {
+            match (key.take(), event.scalar()) {
+                (Some(true), Some(_)) => return Dialect::OpenApi,
+                (Some(_), _) => {}
+                (None, Some(("apiVersion" | "kind", _))) => break,
+                (None, scalar) => key = Some(matches!(scalar, Some(("openapi" | "swagger", _)))),
+            }
+        }
+        match event {
+            Event::MappingStart { .. } | Event::SequenceStart { .. } => depth += 1,
+            Event::MappingEnd { .. } | Event::SequenceEnd { .. } if depth <= 1 => break,
+            Event::MappingEnd { .. } | Event::SequenceEnd { .. } => depth -= 1,
+            _ => {}
+        }
+    }
+    Dialect::Kubectl
+}
+
 /// A parser that behaves like libyaml, from which Kubernetes' own descends.
 pub(super) fn parser(text: &str) -> Parser<'_, StrInput<'_>> {
     let options = granit_parser::options! {
@@ -50,6 +76,8 @@ pub(super) fn parser(text: &str) -> Parser<'_, StrInput<'_>> {
 }
 
 struct Reader<'a> {
+    dialect: Dialect,
+    count: Count,
     events: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, (Value, Extent)>,
     /// The bytes that anchors and aliases have copied so far.
@@ -82,11 +110,14 @@ impl<'a> Reader<'a> {
     fn node(&mut self, event: &Event<'a>, depth: usize) -> Result<Value, Fault> {
         let value = match event {
             Event::Alias { anchor_id, .. } => return self.alias(*anchor_id, depth),
-            Event::Scalar { .. } => scalar::value(event)
+            Event::Scalar { .. } => scalar::value(event, self.dialect)
                 .map_err(|cause| Fault::new(self.at, cause, "put it in quotes if it is text"))?,
             _ if depth >= MAX_DEPTH => return Err(Fault::too_deep(self.at)),
             Event::SequenceStart { .. } => self.sequence(depth + 1)?,
-            _ => self.mapping(depth + 1)?,
+            _ => {
+                self.count.add_object(self.at)?;
+                self.mapping(depth + 1)?
+            }
         };
         if let Some(id) = event.anchor_id() {
             let extent = Extent::of(&value);
@@ -134,7 +165,10 @@ impl<'a> Reader<'a> {
         loop {
             match self.next()? {
                 Event::SequenceEnd { .. } => return Ok(Value::Array(items)),
-                event => items.push(self.node(&event, depth)?),
+                event => {
+                    self.count.add_value(self.at)?;
+                    items.push(self.node(&event, depth)?);
+                }
             }
         }
     }
@@ -147,12 +181,13 @@ impl<'a> Reader<'a> {
             if matches!(key_event, Event::MappingEnd { .. }) {
                 return Ok(Value::Object(members));
             }
-            let key = scalar::key(self.node(&key_event, depth)?)
+            self.count.add_value(at)?;
+            let key = scalar::key(&key_event, self.node(&key_event, depth)?, self.dialect)
                 .ok_or_else(|| Fault::syntax(at, "a key must be a string, number or boolean"))?;
             let value_event = self.next()?;
             let value = self.node(&value_event, depth)?;
             if matches!(key_event.scalar(), Some(("<<", ScalarStyle::Plain { .. }))) {
-                merge(&mut members, value, at)?;
+                merge(&mut members, value, at, self.dialect)?;
                 continue;
             }
             // Further down the last one wins, as for `kubectl`. Here that would lose an object.
@@ -172,13 +207,19 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// For `kubectl` a merge overwrites the keys above it, and the first of several sources wins.
-fn merge(members: &mut Map<String, Value>, value: Value, at: usize) -> Result<(), Fault> {
+/// The first of several sources wins. Only for `kubectl` does a merge overwrite the keys above it.
+fn merge(
+    members: &mut Map<String, Value>,
+    value: Value,
+    at: usize,
+    dialect: Dialect,
+) -> Result<(), Fault> {
     let sources = match value {
         Value::Array(sources) => sources,
         source => vec![source],
     };
-    for source in sources.into_iter().rev() {
+    let own = (dialect == Dialect::OpenApi).then(|| std::mem::take(members));
+    for source in sources.into_iter().rev().chain(own.map(Value::Object)) {
         let Value::Object(source) = source else {
             let hint = "give it a mapping or a list of mappings, or write the key as \"<<\"";
             return Err(Fault::new(at, "`<<` has nothing to merge", hint));

@@ -49,7 +49,7 @@ pub fn crds(documents: &[&Value], built_in: &Model) -> Result<Model, Vec<(usize,
         origin: Origin::Crd,
         types: lowerer.into_types(),
         crds: lowered,
-        quirks: Vec::new(),
+        ..Model::default()
     })
 }
 

@@ -3,36 +3,23 @@
 //! Whatever the shape does not give back exactly is kept among the constraints, so the schema can be put
 //! together again word for word.
 
-use std::collections::HashMap;
-
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
 use super::Embedded;
 use super::node::{list_kind, presence};
 use super::reuse::Reuse;
+use super::sharing::Types;
 use crate::model::{
-    Body, Constraints, Field, Holder, ListKind, MapType, Model, Name, Node, Presence, Resource,
-    Scalar, Shape, Struct, TypeDef, TypeId,
+    Body, Constraints, Field, Holder, ListKind, Model, Name, Node, Presence, Resource, Scalar,
+    Shape, Struct, TypeDef, TypeId,
 };
 use crate::spec::{JsonType, Schema};
 use kubesmith_validate::Problem;
 
 pub(super) struct SchemaLowerer<'a> {
     embedded: Embedded<'a>,
-    types: IndexMap<TypeId, TypeDef>,
-    /// The first type of each shape. Groups share none, so that one's update leaves the others be.
-    shapes: HashMap<TypeKey, TypeId>,
-}
-
-/// All that makes two types the same.
-#[derive(Eq, Hash, PartialEq)]
-struct TypeKey {
-    group: Option<String>,
-    body: Body,
-    map_type: Option<MapType>,
-    constraints: Constraints,
-    holder: Holder,
+    types: Types,
 }
 
 /// A place in a schema.
@@ -64,13 +51,12 @@ impl<'a> SchemaLowerer<'a> {
     pub fn new(built_in: &'a Model) -> Self {
         Self {
             embedded: Embedded::new(built_in),
-            types: IndexMap::new(),
-            shapes: HashMap::new(),
+            types: Types::default(),
         }
     }
 
     pub fn into_types(self) -> IndexMap<TypeId, TypeDef> {
-        self.types
+        self.types.finish()
     }
 
     /// Adds the type of a whole object, whose `schema` was read from `source`.
@@ -87,11 +73,10 @@ impl<'a> SchemaLowerer<'a> {
             id: TypeId(meta.group.clone())
                 .child(&meta.version)
                 .child(&meta.kind),
-            name: Name {
-                namespace: vec![meta.group.clone(), meta.version.clone()],
-                stem: meta.kind.clone(),
-                steps: Vec::new(),
-            },
+            name: Name::new(
+                vec![meta.group.clone(), meta.version.clone()],
+                meta.kind.clone(),
+            ),
             is_inner: false,
             keeps_unknown: false,
         };
@@ -140,28 +125,8 @@ impl<'a> SchemaLowerer<'a> {
             constraints,
             ..TypeDef::new(site.name, Body::Struct(structure))
         };
-        self.types.insert(site.id.clone(), definition);
+        self.types.add_root(site.id.clone(), definition);
         site.id
-    }
-
-    /// Adds a type, or only a name for it if an identical one is there.
-    fn add(&mut self, site: &Site, definition: TypeDef) -> TypeId {
-        let key = TypeKey {
-            group: site.name.namespace.first().cloned(),
-            body: definition.body.clone(),
-            map_type: definition.map_type,
-            constraints: definition.constraints.clone(),
-            holder: definition.holder.clone(),
-        };
-        let first = self.shapes.entry(key).or_insert_with(|| site.id.clone());
-        if *first == site.id {
-            self.types.insert(site.id.clone(), definition);
-        } else if !site.is_inner {
-            let alias = Body::Alias(Node::new(Shape::Named(first.clone())));
-            self.types
-                .insert(site.id.clone(), TypeDef::new(site.name.clone(), alias));
-        }
-        first.clone()
     }
 }
 
@@ -211,7 +176,7 @@ impl<'b> Walk<'_, 'b> {
             holder,
             ..TypeDef::new(site.name.clone(), body)
         };
-        node.shape = Shape::Named(self.lowerer.add(site, definition));
+        node.shape = Shape::Named(self.lowerer.types.add(&site.id, definition));
         node
     }
 
@@ -272,6 +237,7 @@ impl<'b> Walk<'_, 'b> {
                 });
                 // A server that does not prune an array does not prune its items.
                 let site = Site {
+                    name: site.name.element(),
                     keeps_unknown: site.keeps_unknown || schema.preserves_unknown(),
                     ..site.clone()
                 };
@@ -285,6 +251,7 @@ impl<'b> Walk<'_, 'b> {
             }
             (_, Some(_), _, Some(values)) => {
                 let site = Site {
+                    name: site.name.element(),
                     keeps_unknown: false,
                     ..site.clone()
                 };

@@ -71,7 +71,7 @@ impl Lowerer<'_> {
                         &schema.variants
                     };
                     let nodes = variants.iter().map(|variant| self.node(variant)).collect();
-                    Body::Union(unions::union(schema, variants, nodes))
+                    Body::Union(unions::union(self.spec, schema, variants, nodes))
                 }
             },
         };
@@ -116,8 +116,10 @@ impl Lowerer<'_> {
         let mut fields = Vec::new();
         for (field, property) in &schema.properties {
             if resource.is_none() || !matches!(field.as_str(), "apiVersion" | "kind") {
+                let known = self.problems.len();
                 let lowered = self.field(schema, field, property);
-                let is_untyped = lowered.node.innermost().shape == Shape::FreeValue;
+                let is_untyped = lowered.node.innermost().shape == Shape::FreeValue
+                    && self.problems.len() == known;
                 if is_untyped && self.spec.origin == Origin::Kubernetes && spec::is_built_in(name) {
                     self.refuse_untyped(property);
                 }
@@ -125,7 +127,10 @@ impl Lowerer<'_> {
             }
         }
         // A base with a discriminator stands for its heirs, which have more members.
-        let is_open = schema.keeps_any_member() || schema.discriminator.is_some();
+        let requires_unlisted = self.spec.origin != Origin::Kubernetes
+            && (schema.required.iter()).any(|name| !schema.properties.contains_key(name));
+        let is_open =
+            schema.keeps_any_member() || schema.discriminator.is_some() || requires_unlisted;
         let any = is_open.then(|| Node::new(Shape::FreeValue));
         Struct {
             fields,
@@ -202,10 +207,10 @@ impl Lowerer<'_> {
                 match self.built_in.types.get(&id).map(|found| &found.body) {
                     Some(Body::Wire(scalar)) => Shape::Scalar(*scalar),
                     Some(_) if Reuse::is_holder(self.built_in, &id) => Shape::BuiltIn(id),
-                    _ => self.refuse(
+                    _ => self.report(
                         schema,
                         format!("`{name}` is not defined"),
-                        "mend the `$ref`",
+                        spec::DANGLING_HINT,
                     ),
                 },
             );
@@ -223,7 +228,7 @@ impl Lowerer<'_> {
                 if self.spec.origin == Origin::Kubernetes =>
             {
                 let cause = format!("a field that holds `{name}` is not supported");
-                Node::new(self.refuse(schema, cause, "import the document with `--openapi`"))
+                Node::new(self.report(schema, cause, "import the document with `--openapi`"))
             }
             _ if self.is_type(target) => Node {
                 nullable: target.nullable,
@@ -231,7 +236,7 @@ impl Lowerer<'_> {
             },
             _ if self.spec.resolve(target).is_none() && target.reference.iter().all(leads_on) => {
                 let cause = format!("the references from `{name}` never reach a schema");
-                Node::new(self.refuse(schema, cause, "break the circle"))
+                Node::new(self.report(schema, cause, "break the circle"))
             }
             _ => self.node(target),
         }
@@ -258,11 +263,11 @@ impl Lowerer<'_> {
                 });
                 Shape::List(Box::new(item), kind)
             }
-            (Some(JsonType::Array), None, _) => self.refuse(
-                schema,
-                "an array has no `items`",
-                "write `items: {}` for any values",
-            ),
+            (Some(JsonType::Array), None, _) => {
+                let hint = "write `items: {}` for any values, which is how it is read";
+                let item = self.report(schema, "an array has no `items`", hint);
+                Shape::List(Box::new(Node::new(item)), ListKind::Unmarked)
+            }
             (Some(_), _, Some(values)) => Shape::Map(Box::new(self.node(values))),
             (Some(_), _, None) => Shape::FreeObject,
             (None, ..) => Shape::FreeValue,
@@ -272,13 +277,14 @@ impl Lowerer<'_> {
     fn refuse_untyped(&mut self, schema: &Schema) {
         if !schema.preserves_unknown() {
             let hint = "give it a type, or a quirk that says what it holds";
-            self.refuse(schema, "a built-in schema has no type", hint);
+            self.report(schema, "a built-in schema has no type", hint);
         }
     }
 
-    fn refuse(&mut self, schema: &Schema, cause: impl Into<String>, hint: &str) -> Shape {
+    /// Reports a flaw, and returns the shape that stands in for the schema.
+    fn report(&mut self, schema: &Schema, cause: impl Into<String>, hint: &str) -> Shape {
         self.problems.push(Problem::new(&schema.at, cause, hint));
-        Shape::FreeObject
+        Shape::FreeValue
     }
 }
 

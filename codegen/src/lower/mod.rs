@@ -7,6 +7,7 @@ mod document;
 mod embedded;
 mod node;
 mod reuse;
+mod sharing;
 mod unions;
 
 use serde_json::Value;
@@ -26,11 +27,12 @@ pub fn kubernetes(document: &Value) -> Result<Model, Vec<Problem>> {
     lower(document, Origin::Kubernetes, &Model::default())
 }
 
-/// The types of any Swagger 2.0 or OpenAPI 3.0 document. Those that `built_in` has too, under the
-/// same name and with the same shape, are held by the built-in type.
+/// The types of any Swagger 2.0 or OpenAPI 3 document. Those that `built_in` has too, under the
+/// same name and with the same shape, are the built-in types. A flawed schema gets the closest type
+/// that loses nothing, and an entry in [`Model::warnings`].
 ///
 /// # Errors
-/// Every problem in the document.
+/// If it is no such document, or is past a limit.
 pub fn openapi(document: &Value, built_in: &Model) -> Result<Model, Vec<Problem>> {
     lower(document, Origin::OpenApi, built_in)
 }
@@ -46,15 +48,16 @@ pub fn is_kubernetes(document: &Value) -> bool {
 
 fn lower(document: &Value, origin: Origin, built_in: &Model) -> Result<Model, Vec<Problem>> {
     let mut problems = Vec::new();
-    let mut spec = Spec::read(document, origin, &mut problems);
+    let mut spec = Spec::read(document, origin, &mut problems).map_err(|error| vec![error])?;
     let applied = quirks::apply(&mut spec);
     let mut model = document::definitions(&spec, built_in, &mut problems);
-    if !problems.is_empty() {
-        // A fault in a named array or a part is met once for each use.
-        problems.sort_by(|left, right| left.at.cmp(&right.at));
-        problems.dedup();
+    // A flaw in a named array or in a part of an `allOf` is met once for each use.
+    problems.sort_by(|left, right| (&left.at, &left.cause).cmp(&(&right.at, &right.cause)));
+    problems.dedup();
+    if origin == Origin::Kubernetes && !problems.is_empty() {
         return Err(problems);
     }
+    model.warnings = problems;
     cycles::ground(&mut model);
     model.quirks = applied;
     Ok(model)

@@ -1,8 +1,8 @@
 //! Lowers `oneOf` and `anyOf`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::model::{Body, Model, Node, Scalar, Shape, TypeId, Union, Variant};
+use crate::model::{Body, Model, Node, Scalar, Shape, TypeDef, TypeId, Union, Variant};
 use crate::spec::{JsonType, Schema, Spec};
 use kubesmith_validate::Problem;
 
@@ -10,33 +10,73 @@ use kubesmith_validate::Problem;
 const MAX_NESTING: usize = 8;
 
 /// The union of `variants`, which were lowered to `nodes`. [`check`] completes it.
-pub(super) fn union(schema: &Schema, variants: &[Schema], nodes: Vec<Node>) -> Union {
-    let mapping = schema.discriminator.iter().flat_map(|found| &found.mapping);
-    // Reversed, so that a variant with several tags gets its first.
-    let tags: BTreeMap<&String, &String> = mapping.rev().map(|(tag, name)| (name, tag)).collect();
-    let tag_of = |name: &String| tags.get(name).map(|tag| (*tag).clone());
+pub(super) fn union(spec: &Spec, schema: &Schema, variants: &[Schema], nodes: Vec<Node>) -> Union {
+    let mut mapped: BTreeMap<&String, Vec<String>> = BTreeMap::new();
+    for (tag, target) in schema.discriminator.iter().flat_map(|found| &found.mapping) {
+        mapped.entry(target).or_default().push(tag.clone());
+    }
+    let discriminator = schema
+        .discriminator
+        .as_ref()
+        .map(|found| found.property.clone());
     let mut taken = BTreeSet::new();
     let variant = |(schema, node): (&Schema, Node)| {
-        let named = schema.reference.as_ref().map(|name| {
-            tag_of(name).unwrap_or_else(|| name.rsplit('.').next().unwrap_or(name).to_owned())
+        let target = schema.reference.as_ref();
+        let mapped = target.and_then(|target| mapped.get(target));
+        let named = target.map(|target| match mapped.map(Vec::as_slice) {
+            Some([only]) => only.clone(),
+            _ => short_name(spec, target),
         });
+        let tags = (mapped.cloned())
+            .or_else(|| listed_tags(spec, schema, discriminator.as_deref()?))
+            // The implicit tag is the schema's whole name, which the variant's name may not be.
+            .or_else(|| {
+                let is_dotted = |name: &&String| {
+                    spec.names
+                        .get(*name)
+                        .is_some_and(|it| !it.namespace.is_empty() && it.steps.is_empty())
+                };
+                Some(vec![
+                    discriminator
+                        .as_ref()
+                        .and(target)
+                        .filter(is_dotted)?
+                        .clone(),
+                ])
+            })
+            .unwrap_or_default();
         let given = schema.notes.variant_name.clone().or(named);
         let mut name = given.unwrap_or_else(|| label(&node.shape));
         if !taken.insert(name.clone()) {
             name = format!("{name} {}", taken.len() + 1);
             taken.insert(name.clone());
         }
-        Variant { name, node }
+        Variant { name, tags, node }
     };
     Union {
         variants: variants.iter().zip(nodes).map(variant).collect(),
-        discriminator: schema
-            .discriminator
-            .as_ref()
-            .map(|found| found.property.clone()),
+        discriminator,
         overlapping: false,
         zero: 0,
     }
+}
+
+/// The last part of a definition's name.
+fn short_name(spec: &Spec, definition: &str) -> String {
+    match spec.names.get(definition) {
+        Some(name) => name.steps.last().unwrap_or(&name.stem).clone(),
+        None => definition
+            .rsplit('.')
+            .next()
+            .unwrap_or(definition)
+            .to_owned(),
+    }
+}
+
+/// The values that a variant's own `enum` allows in the discriminator.
+fn listed_tags(spec: &Spec, variant: &Schema, discriminator: &str) -> Option<Vec<String>> {
+    let property = spec.resolve(variant)?.properties.get(discriminator)?;
+    spec.resolve(property)?.string_values()
 }
 
 fn label(shape: &Shape) -> String {
@@ -49,43 +89,108 @@ fn label(shape: &Shape) -> String {
     }
 }
 
-/// Finds the unions whose variants overlap, and refuses those that are variants of themselves.
+/// Gives each union whose variants overlap a last variant for any value. One that is a variant of
+/// itself could never be decoded, so it is reported and becomes any value.
 pub(super) fn check(spec: &Spec, model: &mut Model, problems: &mut Vec<Problem>) {
-    let mut overlapping = Vec::new();
-    for (id, definition) in &model.types {
-        let Body::Union(union) = &definition.body else {
+    let mut known = HashMap::new();
+    let is_union =
+        |(_, definition): &(&TypeId, &TypeDef)| matches!(definition.body, Body::Union(_));
+    let found: Vec<(TypeId, Option<JsonTypes>)> = (model.types.iter().filter(is_union))
+        .map(|(id, _)| (id.clone(), of_named(model, id, 0, &mut known)))
+        .collect();
+    for (id, types) in found {
+        let Some(definition) = model.types.get_mut(&id) else {
             continue;
         };
-        let mut starts = Vec::new();
-        let mut variants = union.variants.iter();
-        if !variants.all(|variant| collect_starts(model, &variant.node, 0, &mut starts)) {
-            let at = spec.definitions.get(&id.0).map(|schema| schema.at.clone());
-            let cause = format!("a union holds itself, or unions more than {MAX_NESTING} deep");
-            let hint = "put the inner union in a property or a list";
-            problems.push(Problem::new(&at.unwrap_or_default(), cause, hint));
-        } else if (1..starts.len()).any(|index| starts[..index].contains(&starts[index])) {
-            overlapping.push(id.clone());
-        }
-    }
-    for id in overlapping {
-        if let Some(Body::Union(union)) = model.types.get_mut(&id).map(|found| &mut found.body) {
-            let mut name = "Unrecognized".to_owned();
-            while union.variants.iter().any(|variant| variant.name == name) {
-                name.push('_');
+        match (types, &mut definition.body) {
+            (None, body) => {
+                let at = spec.definitions.get(&id.0).map(|schema| schema.at.clone());
+                let cause = format!("a union holds itself, or unions more than {MAX_NESTING} deep");
+                let hint =
+                    "put the inner union in a property or a list; until then this is any value";
+                problems.push(Problem::new(&at.unwrap_or_default(), cause, hint));
+                *body = Body::FreeValue;
             }
-            let node = Node::new(Shape::FreeValue);
-            union.variants.push(Variant { name, node });
-            union.overlapping = true;
+            (Some(types), Body::Union(union)) if types.overlap => {
+                let mut name = "Unrecognized".to_owned();
+                while union.variants.iter().any(|variant| variant.name == name) {
+                    name.push('_');
+                }
+                let node = Node::new(Shape::FreeValue);
+                union.variants.push(Variant {
+                    name,
+                    tags: Vec::new(),
+                    node,
+                });
+                union.overlapping = true;
+            }
+            _ => {}
         }
     }
 }
 
-/// Adds the kinds of JSON value that `node` can be. `false` if unions nest too deep.
-fn collect_starts(model: &Model, node: &Node, depth: usize, starts: &mut Vec<JsonType>) -> bool {
+/// The JSON types that a value can have.
+#[derive(Clone, Copy, Default)]
+struct JsonTypes {
+    /// A bit for each [`JsonType`].
+    bits: u8,
+    /// Whether two variants of a union have one in common.
+    overlap: bool,
+}
+
+/// What [`of_named`] has found for a union at a depth.
+type Known<'a> = HashMap<(&'a TypeId, usize), Option<JsonTypes>>;
+
+impl JsonTypes {
+    const ANY: Self = Self {
+        bits: u8::MAX,
+        overlap: false,
+    };
+
+    fn of(types: &[JsonType]) -> Self {
+        Self {
+            bits: types.iter().map(|json_type| 1 << *json_type as u8).sum(),
+            overlap: false,
+        }
+    }
+}
+
+/// `None` if unions nest too deep.
+fn of_named<'a>(
+    model: &'a Model,
+    id: &'a TypeId,
+    depth: usize,
+    known: &mut Known<'a>,
+) -> Option<JsonTypes> {
+    let union = match model.types.get(id).map(|definition| &definition.body) {
+        Some(Body::Union(_)) if depth > MAX_NESTING => return None,
+        Some(Body::Union(union)) => union,
+        Some(Body::Enum(_)) => return Some(JsonTypes::of(&[JsonType::String])),
+        Some(Body::FreeValue) => return Some(JsonTypes::ANY),
+        _ => return Some(JsonTypes::of(&[JsonType::Object])),
+    };
+    if let Some(found) = known.get(&(id, depth)) {
+        return *found;
+    }
+    let mut variants = union.variants.iter();
+    let found = variants.try_fold(JsonTypes::default(), |all, variant| {
+        let own = match variant.node.named() {
+            Some(inner) => of_named(model, inner, depth + 1, known)?,
+            None => of_shape(&variant.node.shape),
+        };
+        Some(JsonTypes {
+            bits: all.bits | own.bits,
+            overlap: all.overlap || own.overlap || all.bits & own.bits != 0,
+        })
+    });
+    known.insert((id, depth), found);
+    found
+}
+
+fn of_shape(shape: &Shape) -> JsonTypes {
     use JsonType::{Array, Boolean, Integer, Number, Object, String};
 
-    let body = |id: &TypeId| model.types.get(id).map(|definition| &definition.body);
-    let found: &[JsonType] = match &node.shape {
+    JsonTypes::of(match shape {
         Shape::Scalar(Scalar::Bool) => &[Boolean],
         Shape::Scalar(Scalar::Int32 | Scalar::Int64) => &[Integer],
         Shape::Scalar(Scalar::Number) => &[Integer, Number],
@@ -93,21 +198,7 @@ fn collect_starts(model: &Model, node: &Node, depth: usize, starts: &mut Vec<Jso
         Shape::Scalar(Scalar::Quantity) => &[Integer, Number, String],
         Shape::Scalar(_) => &[String],
         Shape::List(..) => &[Array],
-        Shape::Map(_) | Shape::FreeObject | Shape::BuiltIn(_) => &[Object],
-        Shape::FreeValue => &[Array, Boolean, Integer, Number, Object, String],
-        Shape::Named(id) => match body(id) {
-            Some(Body::Union(union)) => {
-                let mut variants = union.variants.iter();
-                return depth < MAX_NESTING
-                    && variants
-                        .all(|variant| collect_starts(model, &variant.node, depth + 1, starts));
-            }
-            Some(Body::Enum(_)) => &[String],
-            Some(Body::FreeValue) => &[Array, Boolean, Integer, Number, Object, String],
-            _ => &[Object],
-        },
-    };
-    // Past seven entries one has repeated, and more would tell nothing new.
-    starts.extend(found.iter().take(7_usize.saturating_sub(starts.len())));
-    true
+        Shape::Map(_) | Shape::FreeObject | Shape::BuiltIn(_) | Shape::Named(_) => &[Object],
+        Shape::FreeValue => return JsonTypes::ANY,
+    })
 }

@@ -3,6 +3,7 @@
 //! [`lower`](crate::lower) makes a [`Model`]; everything after it reads one.
 
 mod kinds;
+mod name;
 mod node;
 mod quirk;
 
@@ -11,9 +12,11 @@ use std::fmt;
 use indexmap::IndexMap;
 pub use kubesmith_runtime::descriptor::MapType;
 pub use kubesmith_runtime::schema::Constraints;
+use kubesmith_validate::Problem;
 use serde::Serialize;
 
 pub use self::kinds::{Crd, Resource, Scope, TypeMeta};
+pub use self::name::Name;
 pub use self::node::{Key, Keys, ListKind, Literal, Node, Scalar, Shape};
 pub use self::quirk::{AppliedQuirk, Effect};
 
@@ -27,6 +30,9 @@ pub struct Model {
     /// Which quirks applied where.
     #[serde(skip)]
     pub quirks: Vec<AppliedQuirk>,
+    /// The flaws of an OpenAPI document, for which it got looser types.
+    #[serde(skip)]
+    pub warnings: Vec<Problem>,
 }
 
 /// The kind of document that a model came from.
@@ -42,18 +48,6 @@ pub enum Origin {
 /// its owner's, and then the fields that lead to it: `example.com.v1.Widget.spec.source`.
 #[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd, Serialize)]
 pub struct TypeId(pub String);
-
-/// Where a type stands among the others, in the document's own words.
-#[derive(Clone, Debug, Default, Eq, Hash, PartialEq, Serialize)]
-pub struct Name {
-    /// Such as `api`, `core`, `v1`.
-    pub namespace: Vec<String>,
-    /// The last part of a definition's name, or a CRD's kind.
-    pub stem: String,
-    /// The fields from that definition down to a type without a name of its own.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub steps: Vec<String>,
-}
 
 /// A named type.
 #[derive(Clone, Debug, Serialize)]
@@ -159,7 +153,7 @@ pub struct PatchRule {
 #[derive(Clone, Debug, Eq, Hash, PartialEq, Serialize)]
 pub struct Union {
     pub variants: Vec<Variant>,
-    /// The property that holds the variant's name.
+    /// The property whose value selects the variant.
     pub discriminator: Option<String>,
     /// Whether two variants can be the same kind of JSON value. The last then holds any value.
     pub overlapping: bool,
@@ -171,6 +165,9 @@ pub struct Union {
 #[derive(Clone, Debug, Eq, Hash, PartialEq, Serialize)]
 pub struct Variant {
     pub name: String,
+    /// The values of the discriminator that the document declares for it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
     pub node: Node,
 }
 
@@ -237,15 +234,6 @@ impl Struct {
     /// The field with this name on the wire.
     pub fn field(&self, name: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.name == name)
-    }
-}
-
-impl Name {
-    /// The name of the unnamed type in this one's field.
-    pub fn child(&self, step: &str) -> Self {
-        let mut child = self.clone();
-        child.steps.push(step.to_owned());
-        child
     }
 }
 

@@ -160,13 +160,23 @@ impl<'a> Builder<'a> {
             }
             Body::Union(union) => {
                 let discriminator = union.discriminator.as_deref().unwrap_or_default();
+                let tags = union
+                    .variants
+                    .iter()
+                    .enumerate()
+                    .flat_map(|(index, variant)| {
+                        variant.tags.iter().map(move |tag| (tag.as_str(), index))
+                    });
                 let arena = self.arena;
                 // No schema shows the variants, so their references need not be followed.
                 let variants = union.variants.iter().map(|variant| {
                     let shape = Self::new(arena, None).node(model, &variant.node).shape;
                     compiled::Field::required(&variant.name, shape, "")
                 });
-                descriptor.body = compiled::Body::Union { discriminator };
+                descriptor.body = compiled::Body::Union {
+                    discriminator,
+                    tags: self.slice(tags),
+                };
                 descriptor.fields = compiled::Fields::Whole(self.slice(variants));
             }
             Body::Wire(held) => descriptor = *wire(*held),

@@ -2,25 +2,29 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{JsonType, MAX_REFERENCE_CHAIN, Schema, Spec};
+use super::{DANGLING_HINT, JsonType, MAX_REFERENCE_CHAIN, Schema, Spec};
 use kubesmith_validate::Problem;
 
 /// How many schemas may be copied from parts, in all. Each use of a part copies it, so a few lines
 /// could otherwise ask for billions.
 const MAX_COPIES: usize = 1_000_000;
 
-pub(super) fn compose(spec: &mut Spec, problems: &mut Vec<Problem>) {
+/// # Errors
+/// Past [`MAX_COPIES`].
+pub(super) fn compose(spec: &mut Spec, problems: &mut Vec<Problem>) -> Result<(), Problem> {
     let mut composer = Composer {
         pending: std::mem::take(&mut spec.definitions),
         done: BTreeMap::new(),
         open: Vec::new(),
         copies: 0,
+        error: None,
         problems,
     };
     while let Some(name) = composer.pending.keys().next().cloned() {
         composer.definition(&name);
     }
     spec.definitions = composer.done;
+    composer.error.map_or(Ok(()), Err)
 }
 
 struct Composer<'a> {
@@ -29,6 +33,7 @@ struct Composer<'a> {
     /// The definitions being composed, outermost first.
     open: Vec<String>,
     copies: usize,
+    error: Option<Problem>,
     problems: &'a mut Vec<Problem>,
 }
 
@@ -57,8 +62,16 @@ impl Composer<'_> {
         }
         for mut part in parts.into_iter().rev() {
             self.schema(&mut part, false);
-            if let Some(part) = self.written_out(part) {
-                absorb(schema, part);
+            match self.written_out(part) {
+                Some(mut part) => {
+                    // A base may list its heirs, and an heir is not one of its own siblings.
+                    let is_self = |it: &Schema| it.reference.as_ref() == self.open.last();
+                    if is_definition && part.variants.iter().any(is_self) {
+                        part.variants.clear();
+                    }
+                    absorb(schema, part);
+                }
+                None => schema.keep_any_member(),
             }
         }
         if schema.int_or_string {
@@ -66,6 +79,13 @@ impl Composer<'_> {
         }
         if !schema.properties.is_empty() && !schema.variants.is_empty() {
             self.absorb_variants(schema);
+        }
+        // These mean nothing for another type, and later stages follow whichever is there.
+        if !schema.is(JsonType::Array) {
+            schema.items = None;
+        }
+        if !schema.is(JsonType::Object) {
+            schema.values = None;
         }
     }
 
@@ -86,14 +106,14 @@ impl Composer<'_> {
                     && variant.variants.is_empty()
             };
             if !written.as_ref().is_some_and(is_closed) {
-                keep_any_member(schema);
+                schema.keep_any_member();
             }
             for (name, property) in written.into_iter().flat_map(|variant| variant.properties) {
                 match schema.properties.get_mut(&name) {
                     None => drop(schema.properties.insert(name, property)),
                     Some(kept) if !own.contains(&name) => widen(kept, &property),
                     // What the schema itself says holds for every variant.
-                    Some(kept) if adds_members(&property, kept) => admit_anything(kept),
+                    Some(kept) if adds_members(&property, kept) => kept.admit_anything(),
                     Some(_) => {}
                 }
             }
@@ -120,16 +140,15 @@ impl Composer<'_> {
                         continue;
                     }
                     let cause = format!("`allOf` copies more than {MAX_COPIES} schemas");
-                    (cause, "refer to big types from properties instead")
+                    let hint = "refer to big types from properties instead";
+                    self.error = Some(Problem::new(&at, cause, hint));
+                    return None;
                 }
                 None if self.open.contains(&name) => (
                     format!("`{name}` is composed of itself"),
                     "give the inner schema a definition of its own",
                 ),
-                None => (
-                    format!("`{name}` is not defined"),
-                    "define it, or mend the `$ref`",
-                ),
+                None => (format!("`{name}` is not defined"), DANGLING_HINT),
             };
             self.problems.push(Problem::new(&at, cause, hint));
             return None;
@@ -155,18 +174,23 @@ fn absorb(schema: &mut Schema, part: Schema) {
     if schema.list_type.is_none() {
         (schema.list_type, schema.list_keys) = (part.list_type, part.list_keys);
     }
-    if schema.variants.is_empty() {
+    if schema.variants.is_empty() && !part.variants.is_empty() {
         schema.variants = part.variants;
+        schema.discriminator = schema.discriminator.take().or(part.discriminator);
     }
     schema.required.extend(part.required);
     schema.is_one_way |= part.is_one_way;
+    let is_open = part.constraints.allows_additional == Some(true);
     let own = std::mem::replace(&mut schema.constraints, part.constraints);
     schema.constraints.extend(own);
+    if is_open {
+        schema.keep_any_member();
+    }
     for (name, property) in part.properties {
         match schema.properties.get_mut(&name) {
             Some(own) if own.reference.is_some() => {}
             Some(own) if own.json_type.is_none() && property.reference.is_some() => *own = property,
-            Some(own) if property.reference.is_some() => keep_any_member(own),
+            Some(own) if property.reference.is_some() => own.keep_any_member(),
             Some(own) => absorb(own, property),
             None => drop(schema.properties.insert(name, property)),
         }
@@ -199,7 +223,7 @@ fn widen(schema: &mut Schema, other: &Schema) {
     let is_alike = (schema.json_type, &schema.reference, schema.int_or_string)
         == (other.json_type, &other.reference, other.int_or_string);
     if !(is_alike && is_simple(schema) && is_simple(other)) {
-        return admit_anything(schema);
+        return schema.admit_anything();
     }
     schema.nullable |= other.nullable;
     schema.is_one_way |= other.is_one_way;
@@ -209,15 +233,4 @@ fn widen(schema: &mut Schema, other: &Schema) {
     if let (Some(items), Some(others)) = (&mut schema.items, &other.items) {
         widen(items, others);
     }
-}
-
-fn admit_anything(schema: &mut Schema) {
-    *schema = Schema {
-        at: schema.at.clone(),
-        ..Schema::default()
-    };
-}
-
-fn keep_any_member(schema: &mut Schema) {
-    schema.constraints.allows_additional = Some(true);
 }

@@ -9,7 +9,7 @@ use crate::model::{Name, Origin, TypeId};
 pub(super) fn hoist(spec: &mut Spec) {
     each_definition(spec, |hoister, schema, owner| {
         for (step, place) in places(schema) {
-            hoister.place(place, owner, &step);
+            hoister.place(place, owner, owner.name.child(&step));
         }
     });
     write_out_arrays(spec);
@@ -56,21 +56,27 @@ struct Owner {
     name: Name,
 }
 
+impl Owner {
+    fn child_id(&self, child: &Name) -> TypeId {
+        self.id.child(child.steps.last().map_or("", String::as_str))
+    }
+}
+
 struct Hoister<'a> {
     spec: &'a mut Spec,
     pending: Vec<(String, Schema)>,
 }
 
 impl Hoister<'_> {
-    fn place(&mut self, schema: &mut Schema, owner: &Owner, step: &str) {
+    fn place(&mut self, schema: &mut Schema, owner: &Owner, name: Name) {
         if schema.reference.is_some() {
             return;
         }
         let is_enum = self.spec.origin != Origin::Kubernetes && schema.string_values().is_some();
         if is_enum || !schema.properties.is_empty() || !schema.variants.is_empty() {
-            self.define(schema, owner, step);
+            self.define(schema, owner, name);
         } else if let Some(element) = schema.items.as_mut().or(schema.values.as_mut()) {
-            self.place(element, owner, step);
+            self.place(element, owner, name.element());
         }
     }
 
@@ -79,11 +85,11 @@ impl Hoister<'_> {
             self.extensions_in(part, owner);
         }
         for (step, place) in places(schema) {
-            self.extension(place, owner, &step);
+            self.extension(place, owner, owner.name.child(&step));
         }
     }
 
-    fn extension(&mut self, schema: &mut Schema, owner: &Owner, step: &str) {
+    fn extension(&mut self, schema: &mut Schema, owner: &Owner, name: Name) {
         let sources = schema
             .all_of
             .iter()
@@ -91,29 +97,27 @@ impl Hoister<'_> {
             .count()
             + usize::from(!schema.properties.is_empty());
         if sources > 1 && schema.all_of.iter().any(|part| part.reference.is_some()) {
-            return self.define(schema, owner, step);
+            return self.define(schema, owner, name);
         }
         match schema.items.as_mut().or(schema.values.as_mut()) {
-            Some(element) if sources == 0 => self.extension(element, owner, step),
+            Some(element) if sources == 0 => self.extension(element, owner, name.element()),
             _ => {
-                let (id, name) = (owner.id.child(step), owner.name.child(step));
+                let id = owner.child_id(&name);
                 self.extensions_in(schema, &Owner { id, name });
             }
         }
     }
 
     /// Moves `schema` into a new definition, and leaves a reference to that in its place.
-    fn define(&mut self, schema: &mut Schema, owner: &Owner, step: &str) {
-        let mut id = owner.id.child(step).0;
+    fn define(&mut self, schema: &mut Schema, owner: &Owner, name: Name) {
+        let mut id = owner.child_id(&name).0;
         while self.spec.names.contains_key(&id) {
             id.push('~');
         }
-        let mut hoisted = std::mem::replace(schema, Schema::reference_to(&id, &schema.at.clone()));
-        schema.description.clone_from(&hoisted.description);
-        schema.nullable = std::mem::take(&mut hoisted.nullable);
-        schema.constraints.default = hoisted.constraints.default.take();
-        schema.is_one_way = std::mem::take(&mut hoisted.is_one_way);
-        self.spec.names.insert(id.clone(), owner.name.child(step));
+        let mut hoisted = std::mem::replace(schema, schema.stand_in(&id));
+        (hoisted.nullable, hoisted.is_one_way) = (false, false);
+        hoisted.constraints.default = None;
+        self.spec.names.insert(id.clone(), name);
         self.pending.push((id, hoisted));
     }
 }

@@ -1,20 +1,24 @@
-//! Swagger 2.0, OpenAPI 3.0 and the schemas of CRDs, read into one form. Start at [`Spec::read`].
+//! Swagger 2.0, OpenAPI 3 and the schemas of CRDs, read into one form. Start at [`Spec::read`].
 //!
-//! Nothing that a document says is dropped in silence: a keyword has a field, is carried, is on a
-//! short list of those that change nothing, or is a problem.
+//! Nothing that a document says is dropped in silence: a keyword has a field, is one of the
+//! constraints, is on a list of those that change nothing, or is reported as a problem.
 
+mod bounds;
 mod compose;
 mod crd;
 mod hoist;
+mod inner;
+mod normalize;
 mod parse;
 mod routes;
 mod schema;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
 pub use self::crd::crd_schema;
+pub use self::parse::DANGLING_HINT;
 use self::parse::Parser;
 pub use self::routes::Route;
 pub use self::schema::{JsonType, ListType, Schema, Special};
@@ -38,30 +42,40 @@ pub struct Spec {
 }
 
 impl Spec {
-    /// Reads a Swagger 2.0 or OpenAPI 3.0 document, adding what is wrong with it to `problems`.
-    pub fn read(document: &Value, origin: Origin, problems: &mut Vec<Problem>) -> Self {
+    /// Reads a Swagger or OpenAPI document, and adds the flaws that it works around to `problems`.
+    ///
+    /// # Errors
+    /// If it is no such document, or is past a limit.
+    pub fn read(
+        document: &Value,
+        origin: Origin,
+        problems: &mut Vec<Problem>,
+    ) -> Result<Self, Problem> {
         let mut spec = Self {
             origin,
             definitions: BTreeMap::new(),
             names: BTreeMap::new(),
             routes: routes::routes(document),
         };
-        match definitions(document, origin) {
-            Ok((prefix, at)) => {
-                let mut parser = Parser { prefix, problems };
-                let listed = document.pointer(at.as_str()).and_then(Value::as_object);
-                for (name, schema) in listed.into_iter().flatten() {
-                    let schema = parser.schema(schema, at.child(name));
-                    spec.names.insert(name.clone(), split_name(name, origin));
-                    spec.definitions.insert(name.clone(), schema);
-                }
-            }
-            Err(problem) => problems.push(problem),
+        let (at, is_json_schema) = format(document, origin)?;
+        let mut parser = Parser {
+            document,
+            schemas_at: &at,
+            is_json_schema,
+            inner_targets: BTreeSet::new(),
+            problems,
+        };
+        let listed = document.pointer(at.as_str()).and_then(Value::as_object);
+        for (name, schema) in listed.into_iter().flatten() {
+            let schema = parser.schema(schema, at.child(name));
+            spec.names.insert(name.clone(), split_name(name, origin));
+            spec.definitions.insert(name.clone(), schema);
         }
+        inner::define_targets(&mut spec, &mut parser);
         hoist::hoist_extensions(&mut spec);
-        compose::compose(&mut spec, problems);
+        compose::compose(&mut spec, problems)?;
         hoist::hoist(&mut spec);
-        spec
+        Ok(spec)
     }
 
     /// What `schema` is, after following its references. `None` if they lead nowhere.
@@ -118,38 +132,37 @@ pub fn is_built_in(name: &str) -> bool {
     rest.is_some_and(|rest| HOMES.iter().any(|home| rest.starts_with(home)))
 }
 
-/// The start of references to the document's definitions, and where those are.
-fn definitions(document: &Value, origin: Origin) -> Result<(&'static str, Pointer), Problem> {
+/// Where the document lists its named schemas, and whether those are JSON Schema, as since 3.1.
+fn format(document: &Value, origin: Origin) -> Result<(Pointer, bool), Problem> {
     let root = Pointer::root();
     // YAML reads an unquoted `2.0` as a number.
     let version = |key: &str| match document.get(key)? {
         Value::String(text) => Some(text.clone()),
         other => Some(other.to_string()),
     };
-    let (prefix, at) = match (version("swagger"), version("openapi")) {
+    let components = root.child("components").child("schemas");
+    let (at, is_json_schema) = match (version("swagger"), version("openapi")) {
         (Some(version), _) if version == "2.0" || version == "2" => {
-            ("#/definitions/", root.child("definitions"))
+            (root.child("definitions"), false)
         }
-        (_, Some(version)) if version == "3" || version.starts_with("3.0") => (
-            "#/components/schemas/",
-            root.child("components").child("schemas"),
-        ),
+        (_, Some(version)) if version == "3" || version.starts_with("3.0") => (components, false),
+        (_, Some(version)) if version.starts_with("3.") => (components, true),
         (_, Some(version)) => {
             let cause = format!("OpenAPI {version} is not supported");
-            let hint = "convert the document to OpenAPI 3.0";
+            let hint = "convert the document to OpenAPI 3";
             return Err(Problem::new(&root.child("openapi"), cause, hint));
         }
         _ => {
-            let cause = "this is neither a Swagger 2.0 nor an OpenAPI 3.0 document";
-            let hint = "it needs `swagger: \"2.0\"` or `openapi: 3.0.x` at its top";
+            let cause = "this is neither a Swagger 2.0 nor an OpenAPI 3 document";
+            let hint = "it needs `swagger: \"2.0\"` or `openapi: 3.x` at its top";
             return Err(Problem::new(&root, cause, hint));
         }
     };
     match document.pointer(at.as_str()) {
-        Some(Value::Object(listed)) if !listed.is_empty() => Ok((prefix, at)),
+        Some(Value::Object(listed)) if !listed.is_empty() => Ok((at, is_json_schema)),
         // A cluster serves some documents that have only paths.
         None | Some(Value::Null | Value::Object(_)) if origin == Origin::OpenApi => {
-            Ok((prefix, at))
+            Ok((at, is_json_schema))
         }
         _ => Err(Problem::new(
             &root,
@@ -166,9 +179,6 @@ fn split_name(name: &str, origin: Origin) -> Name {
     };
     // The limit keeps a name of many dots from becoming as many folders.
     let mut namespace: Vec<String> = short.splitn(16, '.').map(str::to_owned).collect();
-    Name {
-        stem: namespace.pop().unwrap_or_default(),
-        namespace,
-        steps: Vec::new(),
-    }
+    let stem = namespace.pop().unwrap_or_default();
+    Name::new(namespace, stem)
 }

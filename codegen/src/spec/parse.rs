@@ -1,10 +1,15 @@
-//! A schema of a Swagger 2.0 or OpenAPI 3.0 document in, [`Schema`] out. Start at [`Parser::schema`].
+//! A schema of a Swagger or OpenAPI document in, [`Schema`] out. Start at [`Parser::schema`].
+//!
+//! A flaw is added to the problems, and the schema becomes the closest one that loses no value.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use kubesmith_validate::{Pointer, Problem};
 use serde_json::{Map, Value};
 
 use super::schema::{Discriminator, JsonType, ListType, Schema};
+use super::{bounds, normalize};
 use crate::model::{MapType, TypeMeta};
-use kubesmith_validate::{Pointer, Problem};
 
 /// Keywords that a server acts on and a type does not.
 const CONSTRAINTS: &[&str] = &[
@@ -36,13 +41,49 @@ const IGNORED: &[&str] = &[
     "examples",
     "externalDocs",
     "not",
+    "title",
     "uniqueItems",
     "xml",
 ];
 
+/// The keywords of JSON Schema that came with OpenAPI 3.1. Older documents use them too.
+const JSON_SCHEMA: &[&str] = &[
+    "$anchor",
+    "$defs",
+    "$dynamicAnchor",
+    "$id",
+    "$schema",
+    "$vocabulary",
+    "additionalItems",
+    "const",
+    "contains",
+    "contentEncoding",
+    "contentMediaType",
+    "contentSchema",
+    "definitions",
+    "dependencies",
+    "dependentRequired",
+    "dependentSchemas",
+    "else",
+    "if",
+    "maxContains",
+    "minContains",
+    "patternProperties",
+    "prefixItems",
+    "propertyNames",
+    "then",
+    "unevaluatedItems",
+    "unevaluatedProperties",
+];
+
 pub(super) struct Parser<'a> {
-    /// What the references to definitions start with.
-    pub prefix: &'static str,
+    pub document: &'a Value,
+    /// Where the document lists its named schemas.
+    pub schemas_at: &'a Pointer,
+    /// Whether the document is OpenAPI 3.1 or later, whose schemas are JSON Schema.
+    pub is_json_schema: bool,
+    /// The schemas that references point at, other than the named ones.
+    pub inner_targets: BTreeSet<Pointer>,
     pub problems: &'a mut Vec<Problem>,
 }
 
@@ -53,11 +94,10 @@ impl Parser<'_> {
             ..Schema::default()
         };
         let Some(members) = value.as_object() else {
-            self.refuse(
-                &schema.at,
-                "a schema must be an object",
-                "write `{}` for any value",
-            );
+            if !(self.is_json_schema && value.is_boolean()) {
+                let hint = "write `{}` for any value, which is how it is read";
+                self.report(&schema.at, "a schema must be an object", hint);
+            }
             return schema;
         };
         // Go reads a null keyword as an absent one.
@@ -65,9 +105,33 @@ impl Parser<'_> {
             if self.keyword(&mut schema, keyword, value).is_none() {
                 self.problems
                     .push(invalid_keyword(&schema.at, keyword, value));
+                // It may have been meant to describe more members.
+                if ["allOf", "anyOf", "oneOf", "$ref"].contains(&keyword.as_str()) {
+                    schema.keep_any_member();
+                }
             }
         }
-        simplify(&mut schema, members);
+        self.tuple(&mut schema, members);
+        self.unlisted_members(&mut schema, members);
+        if schema.reference.is_some() && !schema.properties.is_empty() && !self.is_json_schema {
+            let hint = "put both in an `allOf`, which is how they are read";
+            self.report(&schema.at, "a `$ref` has `properties` beside it", hint);
+        }
+        if !schema.properties.is_empty()
+            && schema.json_type.is_some_and(|it| it != JsonType::Object)
+        {
+            let hint = "mend the `type`; until then this is any value";
+            self.report(
+                &schema.at,
+                "a schema that is no object has `properties`",
+                hint,
+            );
+            schema.admit_anything();
+            return schema;
+        }
+        normalize::normalize(&mut schema, members);
+        bounds::check(&mut schema, self.problems);
+        normalize::split_types(&mut schema, members);
         schema
     }
 
@@ -75,25 +139,45 @@ impl Parser<'_> {
     fn keyword(&mut self, schema: &mut Schema, keyword: &str, value: &Value) -> Option<()> {
         let at = || schema.at.child(keyword);
         match keyword {
-            "$ref" => schema.reference = self.reference(value.as_str()?, &at()),
+            "$ref" => {
+                schema.reference = self.reference(value.as_str()?, &at());
+                if schema.reference.is_none() {
+                    schema.keep_any_member();
+                }
+            }
             "type" if value == "" => {}
             "type" if value == "file" => schema.json_type = Some(JsonType::String),
+            "type" if value.is_array() || value == "null" => {
+                normalize::listed_types(value)?;
+                if !self.is_json_schema {
+                    let hint =
+                        "before that, write `nullable: true` or `oneOf`, which is how it is read";
+                    self.report(&at(), "a list of types, or `null`, needs OpenAPI 3.1", hint);
+                }
+            }
             "type" => schema.json_type = Some(JsonType::of(value)?),
             "description" => schema.description = value.as_str()?.to_owned(),
-            "nullable" | "x-nullable" => schema.nullable = value.as_bool()?,
+            "nullable" | "x-nullable" => schema.nullable |= value.as_bool()?,
             "required" => schema.required = strings(value)?.into_iter().collect(),
             "readOnly" | "writeOnly" => schema.is_one_way |= value == true,
             "properties" => {
                 let at = at();
                 for (name, property) in value.as_object()? {
+                    if name == "$ref" && property.is_string() {
+                        let hint = "refer to a whole schema in an `allOf`; until then any members are kept";
+                        self.report(&at.child(name), "`properties` cannot be a `$ref`", hint);
+                        schema.keep_any_member();
+                        continue;
+                    }
                     let property = self.schema(property, at.child(name));
                     schema.properties.insert(name.clone(), property);
                 }
             }
-            "items" if value.is_object() => schema.items = Some(self.schema(value, at()).into()),
-            "items" => return None,
+            "items" if value.is_array() => {}
+            "items" => schema.items = Some(self.schema(value, at()).into()),
             "additionalProperties" if value.is_boolean() => {
-                schema.constraints.allows_additional = value.as_bool()
+                let allowed = &mut schema.constraints.allows_additional;
+                *allowed = allowed.or(value.as_bool());
             }
             "additionalProperties" => schema.values = Some(self.schema(value, at()).into()),
             "x-kubernetes-int-or-string" => schema.int_or_string = value.as_bool()?,
@@ -117,12 +201,25 @@ impl Parser<'_> {
             _ if CONSTRAINTS.contains(&keyword) => {
                 schema.constraints.set(keyword.to_owned(), value.clone())
             }
-            _ if keyword == "title" || keyword.starts_with("x-") || IGNORED.contains(&keyword) => {}
-            _ => self.refuse(
-                &at(),
-                format!("`{keyword}` is no keyword of Swagger 2.0 or OpenAPI 3.0"),
-                "check its spelling, or remove it",
-            ),
+            _ if keyword.starts_with("x-") || IGNORED.contains(&keyword) => {}
+            _ if JSON_SCHEMA.contains(&keyword) => {
+                if !self.is_json_schema {
+                    let cause = format!("`{keyword}` is no keyword of Swagger 2.0 or OpenAPI 3.0");
+                    self.report(&at(), cause, "it is read as in OpenAPI 3.1");
+                }
+                if let ("$defs" | "definitions", Value::Object(inner)) = (keyword, value) {
+                    let listed = inner.keys().map(|name| at().child(name));
+                    self.inner_targets.extend(listed);
+                }
+            }
+            _ => {
+                let cause = format!("`{keyword}` is not a known keyword");
+                self.report(&at(), cause, "check its spelling and its indentation");
+                // It may be a property that slipped out of `properties`.
+                if value.is_object() || value.is_boolean() {
+                    schema.keep_any_member();
+                }
+            }
         }
         Some(())
     }
@@ -136,27 +233,104 @@ impl Parser<'_> {
         )
     }
 
+    /// A tuple becomes a list: of its items' type if they all have one, and otherwise of any values.
+    fn tuple(&mut self, schema: &mut Schema, members: &Map<String, Value>) {
+        let (keyword, listed, rest) = match (members.get("prefixItems"), members.get("items")) {
+            (Some(Value::Array(listed)), rest) => ("prefixItems", listed, rest),
+            (_, Some(Value::Array(listed))) => ("items", listed, members.get("additionalItems")),
+            _ => return,
+        };
+        let at = schema.at.child(keyword);
+        let is_closed = rest.is_some_and(|rest| rest == false)
+            || (schema.constraints.max_items).is_some_and(|most| most <= listed.len() as i64);
+        let common = listed.first().filter(|first| {
+            listed.iter().all(|item| item == *first) && (is_closed || rest == Some(*first))
+        });
+        let items = match common {
+            Some(item) => self.schema(item, at.child(0)),
+            None => {
+                let hint = "give one schema for all items; as it is, they may be any values";
+                self.report(&at, "a tuple has no type of its own", hint);
+                Schema {
+                    at,
+                    ..Schema::default()
+                }
+            }
+        };
+        schema.items = Some(items.into());
+    }
+
+    /// Makes room for the members that JSON Schema allows beside `properties`.
+    fn unlisted_members(&mut self, schema: &mut Schema, members: &Map<String, Value>) {
+        let has = |keyword: &str| members.get(keyword).is_some_and(|value| value != false);
+        if let Some(Value::Object(patterns)) = members.get("patternProperties") {
+            let is_closed = schema.constraints.allows_additional == Some(false);
+            let mut patterns = patterns.iter();
+            schema.values = match (patterns.next(), patterns.next()) {
+                (Some((pattern, only)), None) if is_closed => {
+                    let at = schema.at.child("patternProperties").child(pattern);
+                    Some(self.schema(only, at).into())
+                }
+                _ => None,
+            };
+        }
+        let adding = [
+            "dependencies",
+            "dependentSchemas",
+            "else",
+            "patternProperties",
+            "then",
+            "unevaluatedProperties",
+        ];
+        if schema.values.is_none() && adding.into_iter().any(has) {
+            schema.keep_any_member();
+        }
+    }
+
+    /// The name of the definition that a `$ref` leads to.
     fn reference(&mut self, target: &str, at: &Pointer) -> Option<String> {
-        let (cause, hint) = match definition_name(target, self.prefix) {
+        let (cause, hint) = match self.definition_name(target) {
             Some(name) => return Some(name),
-            None if !target.starts_with('#') => (
-                format!("an external `$ref` is not supported: {target}"),
-                "bundle the documents into one file".to_owned(),
+            None if target.starts_with('#') => {
+                (format!("`{target}` is not defined"), DANGLING_HINT)
+            }
+            None if target.contains("://") => (
+                format!("a `$ref` is not followed over the network: {target}"),
+                "save that file beside the document and refer to it there; until then this is any value",
             ),
             None => (
-                format!("a `$ref` that points at no whole definition is not supported: {target}"),
-                format!("move its target to {}<name>", self.prefix),
+                format!("`{target}` is not among the document's neighbours"),
+                "only JSON and YAML below the document's folder, or the folder given to --openapi, \
+                 is read; without its target this is any value",
             ),
         };
-        self.refuse(at, cause, hint);
+        self.report(at, cause, hint);
         None
     }
 
-    fn discriminator(&self, value: &Value) -> Option<Discriminator> {
+    /// A named schema need not be there, as it may be one of Kubernetes'. Any other schema of the
+    /// document is known by its pointer.
+    fn definition_name(&mut self, target: &str) -> Option<String> {
+        let fragment = percent_encoding::percent_decode_str(target.strip_prefix('#')?);
+        let pointer = Pointer::from_escaped(fragment.decode_utf8().ok()?.into_owned());
+        if let Some(name) = pointer.steps().last()
+            && self.schemas_at.child(&name) == pointer
+        {
+            return Some(name);
+        }
+        let found = self.document.pointer(pointer.as_str())?;
+        let is_schema = (found.is_object() || found.is_boolean()) && pointer != Pointer::root();
+        is_schema.then(|| {
+            self.inner_targets.insert(pointer.clone());
+            inner_name(&pointer)
+        })
+    }
+
+    fn discriminator(&mut self, value: &Value) -> Option<Discriminator> {
         let property = value
             .as_str()
             .or_else(|| value.get("propertyName")?.as_str())?;
-        let mut mapping = std::collections::BTreeMap::new();
+        let mut mapping = BTreeMap::new();
         for (tag, target) in value
             .get("mapping")
             .and_then(Value::as_object)
@@ -164,79 +338,30 @@ impl Parser<'_> {
             .flatten()
         {
             let target = target.as_str()?;
-            let name = definition_name(target, self.prefix);
+            let name = self.definition_name(target);
             mapping.insert(tag.clone(), name.unwrap_or_else(|| target.to_owned()));
         }
         let property = property.to_owned();
         Some(Discriminator { property, mapping })
     }
 
-    fn refuse(&mut self, at: &Pointer, cause: impl Into<String>, hint: impl Into<String>) {
+    fn report(&mut self, at: &Pointer, cause: impl Into<String>, hint: &str) {
         self.problems.push(Problem::new(at, cause, hint));
     }
+}
+
+/// The hint for every `$ref` that leads nowhere.
+pub const DANGLING_HINT: &str = "define it, or mend the `$ref`; until then this is any value";
+
+/// The name of the definition for a schema that has none in the document.
+pub(super) fn inner_name(at: &Pointer) -> String {
+    format!("#{at}")
 }
 
 /// Says that a keyword of the schema at `at` cannot have this value.
 pub(super) fn invalid_keyword(at: &Pointer, keyword: &str, value: &Value) -> Problem {
     let cause = format!("`{keyword}` cannot be {}", describe(value));
     Problem::new(&at.child(keyword), cause, expectation(keyword))
-}
-
-/// Brings the ways in which documents say one thing down to one.
-fn simplify(schema: &mut Schema, members: &Map<String, Value>) {
-    // Documents made from protocol buffers put comments in `title`.
-    if let ("", Some(title)) = (schema.description.as_str(), members.get("title")) {
-        schema.description = title.as_str().unwrap_or_default().to_owned();
-    }
-    // OpenAPI 3.0 allows nothing beside a `$ref`, so one with siblings is wrapped.
-    if let [only] = schema.all_of.as_slice()
-        && only.reference.is_some()
-        && schema.properties.is_empty()
-        && schema.required.is_empty()
-    {
-        schema.reference = only.reference.clone();
-        schema.all_of.clear();
-    }
-    // Branches such as `required: [a]` only narrow the schema that holds them.
-    let says_shape = |branch: &Schema| {
-        branch.reference.is_some()
-            || branch.json_type.is_some()
-            || !(branch.properties.is_empty() && branch.all_of.is_empty())
-    };
-    if !schema.variants.iter().any(says_shape) {
-        schema.variants.clear();
-    }
-    let has = |wanted: JsonType| {
-        (schema.variants.iter()).any(|variant| variant.is(wanted) && variant.constraints.is_empty())
-    };
-    let is_pair = schema.variants.len() == 2 && has(JsonType::Integer) && has(JsonType::String);
-    if schema.format() == "int-or-string" || (is_pair && schema.int_or_string) {
-        schema.int_or_string = true;
-        schema.constraints.format.clear();
-    }
-    if schema.int_or_string {
-        schema.variants.clear();
-    }
-    if schema.json_type.is_none() && schema.reference.is_none() {
-        let values = &schema.constraints.enum_;
-        if schema.items.is_some() {
-            schema.json_type = Some(JsonType::Array);
-        } else if !schema.properties.is_empty() || schema.values.is_some() {
-            schema.json_type = Some(JsonType::Object);
-        } else if !values.is_empty() && values.iter().all(Value::is_string) {
-            schema.json_type = Some(JsonType::String);
-        }
-    }
-}
-
-fn definition_name(target: &str, prefix: &str) -> Option<String> {
-    let name = target
-        .strip_prefix(prefix)
-        .filter(|name| !name.contains('/'))?;
-    let name = percent_encoding::percent_decode_str(name)
-        .decode_utf8()
-        .ok()?;
-    Some(name.replace("~1", "/").replace("~0", "~"))
 }
 
 fn strings(value: &Value) -> Option<Vec<String>> {
@@ -264,12 +389,25 @@ fn describe(value: &Value) -> String {
 fn expectation(keyword: &str) -> &'static str {
     match keyword {
         "type" => "use one of array, boolean, integer, number, object and string",
-        "items" => "give one schema for all items: tuples are not supported",
+        "items" => "give one schema for all items",
+        "enum" => "give a list of values",
+        "x-kubernetes-validations" => "give a list of rules",
+        _ if keyword.starts_with("min")
+            || keyword.starts_with("max")
+            || keyword == "multipleOf" =>
+        {
+            "give a number, without quotes"
+        }
+        "exclusiveMinimum" | "exclusiveMaximum" => "use true or false, or a number in OpenAPI 3.1",
         "required" | "x-kubernetes-list-map-keys" => "give a list of property names",
         "properties" => "give an object whose values are schemas",
         "allOf" | "anyOf" | "oneOf" => "give a list of schemas",
         "discriminator" => "give a `propertyName`, and a `mapping` to references if need be",
-        "nullable" | "x-nullable" | "x-kubernetes-int-or-string" => "use true or false",
+        "nullable"
+        | "x-nullable"
+        | "x-kubernetes-int-or-string"
+        | "x-kubernetes-embedded-resource"
+        | "x-kubernetes-preserve-unknown-fields" => "use true or false",
         "x-kubernetes-list-type" => "use one of atomic, set and map",
         "x-kubernetes-map-type" => "use atomic or granular",
         "x-kubernetes-group-version-kind" => "give each entry a group, a version and a kind",

@@ -1,4 +1,4 @@
-//! One schema, in the form that Swagger 2.0, OpenAPI 3.0 and CRDs are all read into.
+//! One schema, in the form that Swagger, OpenAPI and CRDs are all read into.
 
 use std::collections::BTreeMap;
 
@@ -18,6 +18,8 @@ pub struct Schema {
     pub json_type: Option<JsonType>,
     pub description: String,
     pub nullable: bool,
+    /// Whether `null` is its only value.
+    pub is_null: bool,
     pub properties: BTreeMap<String, Schema>,
     pub required: IndexSet<String>,
     pub items: Option<Box<Schema>>,
@@ -118,6 +120,18 @@ impl Schema {
         self.preserves_unknown()
             || self.constraints.embedded_resource
             || self.constraints.allows_additional == Some(true)
+    }
+
+    /// Makes it the schema of any value.
+    pub fn admit_anything(&mut self) {
+        *self = Self {
+            at: self.at.clone(),
+            ..Self::default()
+        };
+    }
+
+    pub fn keep_any_member(&mut self) {
+        self.constraints.allows_additional = Some(true);
     }
 
     /// The distinct strings of its `enum`, if it is a string that has some.

@@ -4,11 +4,11 @@ use kubesmith::model::Model;
 use kubesmith::{emit, lower};
 use serde_json::{Value, json};
 
-fn reference(name: &str) -> Value {
+pub fn reference(name: &str) -> Value {
     json!({ "$ref": format!("#/components/schemas/{name}") })
 }
 
-fn code(schemas: Value) -> String {
+pub fn code(schemas: Value) -> String {
     let document = json!({ "openapi": "3.0.3", "components": { "schemas": schemas } });
     let model = lower::openapi(&document, &Model::default()).unwrap();
     let files =
@@ -17,7 +17,7 @@ fn code(schemas: Value) -> String {
 }
 
 /// The fields of the struct `name`, as `field: Type`.
-fn fields<'a>(code: &'a str, name: &str) -> Vec<&'a str> {
+pub fn fields<'a>(code: &'a str, name: &str) -> Vec<&'a str> {
     let (_, body) = code.split_once(&format!("pub struct {name} {{")).unwrap();
     let lines = body.split('}').next().unwrap().lines();
     lines
@@ -25,7 +25,7 @@ fn fields<'a>(code: &'a str, name: &str) -> Vec<&'a str> {
         .collect()
 }
 
-const UNKNOWN: &str = "unknown_fields: BTreeMap<String, Value>";
+pub const UNKNOWN: &str = "unknown_fields: BTreeMap<String, Value>";
 
 #[test]
 fn a_type_may_hold_an_extension_of_itself_or_of_its_heir() {

@@ -1,6 +1,6 @@
 //! CRDs: schema to model to schema, the names of types, and what is refused.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use kubesmith::emit::{self, ImportOptions};
 use kubesmith::model::{Holder, Model, TypeId};
@@ -105,26 +105,6 @@ proptest! {
         let built_in = kubesmith::select::reachable(&BUILT_IN, model.built_in_types());
         prop_assert!(emit::crds_crate(&model, &built_in, &ImportOptions::default()).is_ok());
     }
-}
-
-#[test]
-fn a_new_field_renames_nothing() {
-    let tls = object(json!({ "ca": object(json!({ "name": { "type": "string" } })) }));
-    let names = |spec: Value| {
-        emit::paths(&lowered(spec))
-            .into_iter()
-            .collect::<BTreeSet<_>>()
-    };
-    let before = names(object(json!({ "server": object(json!({ "tls": tls })) })));
-    let after = names(object(
-        json!({ "server": object(json!({ "tls": tls })), "a": tls, "serverTls": tls }),
-    ));
-    assert!(before.is_subset(&after));
-    assert!(
-        before
-            .iter()
-            .any(|(_, path)| path == "example_com::v1::app::spec::server::tls::Ca")
-    );
 }
 
 #[test]

@@ -72,12 +72,11 @@ fn every_unknown_construct_is_a_problem_with_its_pointer() {
         /definitions/B/properties/banana/type: `type` cannot be "banana"
         /definitions/B/properties/bare: an array has no `items`
         /definitions/B/properties/dangling: `Gone` is not defined
-        /definitions/B/properties/external/$ref: an external `$ref` is not supported: other.json#/definitions/A
+        /definitions/B/properties/external/$ref: `other.json#/definitions/A` is not among the document's neighbours
         /definitions/B/properties/keyless: a map list has no keys
         /definitions/B/properties/newer/patternProperties: `patternProperties` is no keyword of Swagger 2.0 or OpenAPI 3.0
         /definitions/B/properties/sorted/x-kubernetes-list-type: `x-kubernetes-list-type` cannot be "sorted"
-        /definitions/B/properties/tuple: an array has no `items`
-        /definitions/B/properties/tuple/items: `items` cannot be this list
+        /definitions/B/properties/tuple/items: a tuple has no type of its own
         /definitions/Circle: the references from `Circle` never reach a schema
         /definitions/Composed/allOf/0: `Composed` is composed of itself
         /definitions/Either: a union holds itself, or unions more than 8 deep
@@ -88,12 +87,10 @@ fn every_unknown_construct_is_a_problem_with_its_pointer() {
 #[test]
 fn other_formats_are_refused_by_name() {
     assert_eq!(
-        problems(&json!({ "openapi": "3.1.0" })),
-        "/openapi: OpenAPI 3.1.0 is not supported\n"
+        problems(&json!({ "openapi": "4.0.0" })),
+        "/openapi: OpenAPI 4.0.0 is not supported\n"
     );
-    assert!(
-        problems(&json!({ "kind": "Pod" })).contains("neither a Swagger 2.0 nor an OpenAPI 3.0")
-    );
+    assert!(problems(&json!({ "kind": "Pod" })).contains("neither a Swagger 2.0 nor an OpenAPI 3"));
 }
 
 #[test]

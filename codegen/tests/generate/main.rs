@@ -5,4 +5,6 @@ mod common;
 mod composition;
 mod crds;
 mod documents;
+mod flaws;
+mod names;
 mod pinned;

@@ -131,3 +131,36 @@ fn a_path_without_a_crd_is_an_error() {
     assert!(error(folder.path()).contains("holds no CustomResourceDefinition"));
     assert!(error(&folder.path().join("absent")).contains("cannot read"));
 }
+
+#[test]
+fn kustomize_patches_are_not_crds() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    let found = || input::crds(&[folder.path()]).unwrap().len();
+    write(
+        "base.yaml",
+        &(crd("a") + "spec: {group: example.com, names: {kind: A}}"),
+    );
+    write(
+        "patch.yaml",
+        &(crd("a").replace("/v1", "/v1beta1") + "spec: {conversion: {}}"),
+    );
+    assert_eq!(found(), 1);
+    // Without a base it may be a CRD that was cut short, which later stages report.
+    write("stale.yaml", &crd("b"));
+    assert_eq!(found(), 2);
+    write("kustomization.yaml", "resources: [base.yaml]");
+    assert_eq!(found(), 1);
+}
+
+#[test]
+fn a_small_file_of_very_many_values_is_refused() {
+    let list = |item: &str, count: usize| format!("{{\"a\":[{}0]}}", item.repeat(count));
+    let cause = |text: String| crate::refusal(text).1;
+    assert!(cause(list("{\"a\":1},", 2_000_000)).contains("limit of 1 million objects"));
+    assert!(cause(list("1,", 6_000_000)).contains("limit of 5 million values"));
+    assert_eq!(
+        crate::values(format!("{{\"a\":\"\\\"{}\"}}", "{".repeat(2_000_000))).len(),
+        1
+    );
+}

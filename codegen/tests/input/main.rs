@@ -1,6 +1,7 @@
 //! Reading input: formats, places, limits and sources.
 
 mod files;
+mod openapi;
 mod sources;
 mod upstream;
 mod yaml;

@@ -47,7 +47,12 @@ fn admits(shape: Shape<'_>, token: Token) -> bool {
     }
 }
 
-/// Stores `value` in the first variant that it fits. The generator ends a union of overlapping
+/// How many levels of a value are compared with a variant. Nested unions would otherwise cost
+/// exponential time.
+const FIT_DEPTH: u8 = 3;
+
+/// Stores `value` in the variant that its discriminator names, or else in the first that it fits.
+/// The generator ends a union of overlapping
 /// variants with one that holds any value, so nothing is lost when none does.
 #[inline]
 pub(crate) fn choose_variant(
@@ -55,14 +60,7 @@ pub(crate) fn choose_variant(
     value: &Value,
     path: &Path<'_>,
 ) -> serde_json::Result<()> {
-    let descriptor = union.descriptor();
-    let tag = match descriptor.body {
-        Body::Union { discriminator } => value.get(discriminator).and_then(Value::as_str),
-        _ => None,
-    };
-    let tagged = tag.and_then(|tag| descriptor.position(tag));
-    let mut variants = descriptor.fields.iter();
-    let index = tagged.or_else(|| variants.position(|variant| fits(variant.node.shape, value, 3)));
+    let index = variant_of(union.descriptor(), value, FIT_DEPTH);
     match index.and_then(|index| union.select(index)) {
         Some(slot) => read_or_zero(slot, value, path),
         None => Err(serde_json::Error::custom(format_args!(
@@ -71,7 +69,41 @@ pub(crate) fn choose_variant(
     }
 }
 
-/// Looks only `depth` levels down, as nested unions would otherwise cost exponential time.
+#[inline]
+fn variant_of(union: &Descriptor<'_>, value: &Value, depth: u8) -> Option<usize> {
+    let is_fit = |index: &usize| {
+        let variant = union.fields.get(*index);
+        variant.is_some_and(|variant| fits(variant.node.shape, value, depth))
+    };
+    let mut all = 0..union.fields.len();
+    let Body::Union {
+        discriminator,
+        tags,
+    } = union.body
+    else {
+        return None;
+    };
+    let Some(tag) = value.get(discriminator).and_then(Value::as_str) else {
+        return all.find(is_fit);
+    };
+    let mut tagged = tags
+        .iter()
+        .filter(|(known, _)| *known == tag)
+        .map(|(_, index)| *index);
+    match (tagged.next(), tagged.next()) {
+        (Some(only), None) => Some(only),
+        // Several variants may allow one tag, as when they inherit an `enum` of all of them.
+        (Some(first), Some(second)) => (union.position(tag))
+            .or_else(|| [first, second].into_iter().chain(tagged).find(is_fit))
+            .or(Some(first)),
+        // A variant that has other tags is not meant, however well the value fits it.
+        (None, _) => union.position(tag).or_else(|| {
+            all.find(|index| tags.iter().all(|(_, other)| other != index) && is_fit(index))
+        }),
+    }
+}
+
+/// Whether the first `depth` levels of `value` suit `shape`.
 #[inline]
 fn fits(shape: Shape<'_>, value: &Value, depth: u8) -> bool {
     let token = match value {
@@ -106,6 +138,10 @@ fn fits(shape: Shape<'_>, value: &Value, depth: u8) -> bool {
                         None => named.extra.is_some() || named.wire_names.contains(&name.as_str()),
                     })
             }
+            // That an inner union holds any value in its last variant does not make it the best.
+            (Body::Union { .. }, _) => variant_of(&named, value, depth + 1)
+                .and_then(|index| named.fields.get(index))
+                .is_some_and(|variant| !matches!(variant.node.shape, Shape::Any)),
             _ => true,
         },
         _ => true,

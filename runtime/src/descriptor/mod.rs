@@ -74,8 +74,11 @@ pub enum Body<'a> {
     Enum,
     /// One of [`Descriptor::fields`], with no tag around it.
     Union {
-        /// The property that holds the variant's name, or empty.
+        /// The property whose value selects the variant, or empty.
         discriminator: &'a str,
+        /// The values that the document declares for it, each with the index of a variant. A
+        /// variant with none is selected by its name.
+        tags: &'a [(&'a str, usize)],
     },
     /// A value without parts of its own.
     Plain(Shape<'a>),

@@ -59,10 +59,12 @@ pub mod case9_example_com {
 }
 
 pub mod embedded_example_com {
+    pub mod shared;
     pub mod v1;
 }
 
 pub mod names_example_com {
+    pub mod shared;
     pub mod v1;
 }
 

@@ -17,6 +17,12 @@ extern crate alloc;
 #[allow(unused_imports)]
 use k8s_openapi::{kubesmith, serde_json};
 
+pub mod openapi_dangling_ref;
+pub mod openapi_json_schema;
+pub mod openapi_two_tags;
+pub mod openapi_type_list;
+pub mod openapi_version_31;
+pub mod openapi_yaml_words;
 pub mod openapi_zoo;
 pub mod spec_list_type_beside_ref;
 pub mod spec_patch_key_only;

@@ -33,6 +33,18 @@ impl kubesmith::Metadata for Cactus {
     }
 }
 impl Cactus {
+    /// An object of this name, with no namespace and no status.
+    pub fn new(name: &str, spec: CactusSpec) -> Self {
+        let metadata = ObjectMeta {
+            name: Some(name.into()),
+            ..ObjectMeta::default()
+        };
+        Self {
+            metadata,
+            spec: Some(spec),
+            ..Self::default()
+        }
+    }
     /// The CRD of this kind, with all its versions.
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::cacti_case10_example_com()

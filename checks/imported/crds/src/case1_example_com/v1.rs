@@ -35,6 +35,18 @@ impl kubesmith::Metadata for Widget {
     }
 }
 impl Widget {
+    /// An object of this name, with no namespace and no status.
+    pub fn new(name: &str, spec: WidgetSpec) -> Self {
+        let metadata = ObjectMeta {
+            name: Some(name.into()),
+            ..ObjectMeta::default()
+        };
+        Self {
+            metadata,
+            spec: Some(spec),
+            ..Self::default()
+        }
+    }
     /// The CRD of this kind, with all its versions.
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::widgets_case1_example_com()
@@ -60,11 +72,11 @@ pub struct WidgetSpec {
     pub awkward: Option<Vec<widget::spec::Awkward>>,
     pub code: Option<i64>,
     pub confirmed: Option<bool>,
-    pub operators: Option<Vec<widget::spec::Operators>>,
+    pub operators: Option<Vec<widget::spec::Operator>>,
     pub ratio: Option<Number>,
     pub repeated: Option<widget::spec::Repeated>,
     pub size: Option<IntOrString>,
-    pub spellings: Option<Vec<widget::spec::Spellings>>,
+    pub spellings: Option<Vec<widget::spec::Spelling>>,
 }
 kubesmith::record!(
     WidgetSpec, descriptors::widget_spec, [[awkward, code, confirmed, operators, ratio,
@@ -108,7 +120,7 @@ pub mod widget {
             "self", AB = "a/b", TwoWords = "two words", GrE = "größe"
         );
         #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
-        pub enum Operators {
+        pub enum Operator {
             /// `"="`
             #[default]
             Equal,
@@ -128,10 +140,11 @@ pub mod widget {
             Unrecognized(String),
         }
         kubesmith::string_enum!(
-            Operators, descriptors::widget_spec_operators, Unrecognized, Equal = "=",
+            Operator, descriptors::widget_spec_operators, Unrecognized, Equal = "=",
             NotEqual = "!=", EqualTilde = "=~", NotTilde = "!~", Star = "*", Less = "<",
             Greater = ">"
         );
+        pub type Operators = Operator;
         #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
         pub enum Repeated {
             /// `"left"`
@@ -147,7 +160,7 @@ pub mod widget {
             Right = "right"
         );
         #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
-        pub enum Spellings {
+        pub enum Spelling {
             /// `"keep"`
             #[default]
             KeepLower,
@@ -165,10 +178,11 @@ pub mod widget {
             Unrecognized(String),
         }
         kubesmith::string_enum!(
-            Spellings, descriptors::widget_spec_spellings, Unrecognized, KeepLower =
+            Spelling, descriptors::widget_spec_spellings, Unrecognized, KeepLower =
             "keep", Keep = "Keep", KeepUpper = "KEEP", KeepAllKebab = "keep-all",
             KeepAllSnake = "keep_all", KeepAll = "KeepAll"
         );
+        pub type Spellings = Spelling;
     }
 }
 

@@ -38,6 +38,18 @@ impl kubesmith::Metadata for Widget {
     }
 }
 impl Widget {
+    /// An object of this name, with no namespace and no status.
+    pub fn new(name: &str, spec: WidgetSpec) -> Self {
+        let metadata = ObjectMeta {
+            name: Some(name.into()),
+            ..ObjectMeta::default()
+        };
+        Self {
+            metadata,
+            spec: Some(spec),
+            ..Self::default()
+        }
+    }
     /// The CRD of this kind, with all its versions.
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::widgets_case4_example_com()

@@ -37,6 +37,17 @@ impl kubesmith::Metadata for Widget {
     }
 }
 impl Widget {
+    /// An object of this name, with no namespace and no status.
+    pub fn new(name: &str) -> Self {
+        let metadata = ObjectMeta {
+            name: Some(name.into()),
+            ..ObjectMeta::default()
+        };
+        Self {
+            metadata,
+            ..Self::default()
+        }
+    }
     /// The CRD of this kind, with all its versions.
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::widgets_case5_example_com()

@@ -40,6 +40,18 @@ impl kubesmith::Metadata for Gadget {
     }
 }
 impl Gadget {
+    /// An object of this name, with no namespace and no status.
+    pub fn new(name: &str, spec: GadgetSpec) -> Self {
+        let metadata = ObjectMeta {
+            name: Some(name.into()),
+            ..ObjectMeta::default()
+        };
+        Self {
+            metadata,
+            spec,
+            ..Self::default()
+        }
+    }
     /// The CRD of this kind, with all its versions.
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::gadgets_embedded_example_com()
@@ -95,7 +107,7 @@ pub struct GadgetSpec {
     pub selector: Option<LabelSelector>,
     /// Pattern: `^[0-9.]+([KMGTPE]i|[mkMG])?$`.
     pub size: Option<Quantity>,
-    pub standby: Option<gadget::spec::Primary>,
+    pub standby: Option<gadget::spec::Standby>,
     /// Minimum: 0. Maximum: 100.
     pub weight: Option<i32>,
 }
@@ -108,8 +120,8 @@ kubesmith::record!(
 pub struct GadgetStatus {
     /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<Condition>>,
-    pub lax_conditions: Option<Vec<gadget::status::LaxConditions>>,
-    pub rich_conditions: Option<Vec<gadget::status::RichConditions>>,
+    pub lax_conditions: Option<Vec<gadget::status::LaxCondition>>,
+    pub rich_conditions: Option<Vec<gadget::status::RichCondition>>,
 }
 kubesmith::record!(
     GadgetStatus, descriptors::gadget_status, [conditions, lax_conditions,
@@ -149,7 +161,12 @@ pub mod gadget {
         pub type Resources = ResourceRequirements;
         /// Which gadgets are peers.
         pub type Selector = LabelSelector;
-        pub type Standby = Primary;
+        #[derive(Clone, Default)]
+        pub struct Standby {
+            pub host: Option<String>,
+            pub port: Option<IntOrString>,
+        }
+        kubesmith::record!(Standby, descriptors::gadget_spec_standby, [host, port]);
         /// The types inside `manifest`.
         pub mod manifest {
             use ::alloc::collections::BTreeMap;
@@ -173,65 +190,52 @@ pub mod gadget {
     pub mod status {
         use ::alloc::string::String;
         use crate::kubesmith;
+        use crate::embedded_example_com::shared::gadget::status::Status;
         use crate::embedded_example_com::v1::descriptors;
         use crate::kubesmith::Time;
-        use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
+        pub type Condition = ::k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
         pub type Conditions = Condition;
         #[derive(Clone, Default)]
-        pub struct LaxConditions {
+        pub struct LaxCondition {
             pub last_transition_time: Option<Time>,
             /// Length: at most 32768.
             pub message: Option<String>,
             pub observed_generation: Option<i64>,
             pub reason: Option<String>,
-            pub status: lax_conditions::Status,
+            pub status: Status,
             pub type_: String,
         }
         kubesmith::record!(
-            LaxConditions, descriptors::gadget_status_lax_conditions,
+            LaxCondition, descriptors::gadget_status_lax_conditions,
             [last_transition_time, message, observed_generation, reason, status, type_]
         );
+        pub type LaxConditions = LaxCondition;
         #[derive(Clone, Default)]
-        pub struct RichConditions {
+        pub struct RichCondition {
             pub last_transition_time: Time,
             /// Length: at most 32768.
             pub message: String,
             pub observed_generation: Option<i64>,
             pub reason: String,
             pub severity: Option<String>,
-            pub status: lax_conditions::Status,
+            pub status: Status,
             pub type_: String,
         }
         kubesmith::record!(
-            RichConditions, descriptors::gadget_status_rich_conditions,
+            RichCondition, descriptors::gadget_status_rich_conditions,
             [[last_transition_time, message, observed_generation, reason, severity,
             status], [type_]]
         );
+        pub type RichConditions = RichCondition;
         /// The types inside `laxConditions`.
         pub mod lax_conditions {
-            use ::alloc::string::String;
-            use crate::kubesmith;
-            use crate::embedded_example_com::v1::descriptors;
-            #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
-            pub enum Status {
-                /// `"True"`
-                #[default]
-                True,
-                /// `"False"`
-                False,
-                /// `"Unknown"`
-                Unknown,
-                /// A value that the schema does not list.
-                Unrecognized(String),
-            }
-            kubesmith::string_enum!(
-                Status, descriptors::gadget_status_lax_conditions_status, Unrecognized,
-                True = "True", False = "False", Unknown = "Unknown"
-            );
+            use crate::embedded_example_com::shared;
+            pub type Status = shared::gadget::status::Status;
         }
         /// The types inside `richConditions`.
         pub mod rich_conditions {
-            pub type Status = crate::embedded_example_com::v1::gadget::status::lax_conditions::Status;
+            use crate::embedded_example_com::shared;
+            pub type Status = shared::gadget::status::Status;
         }
     }
 }

@@ -33,6 +33,17 @@ impl kubesmith::Metadata for Default {
     }
 }
 impl Default {
+    /// An object of this name, with no namespace and no status.
+    pub fn new(name: &str) -> Self {
+        let metadata = ObjectMeta {
+            name: Some(name.into()),
+            ..ObjectMeta::default()
+        };
+        Self {
+            metadata,
+            ..Self::default()
+        }
+    }
     /// The CRD of this kind, with all its versions.
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::defaults_names_example_com()
@@ -90,6 +101,18 @@ impl kubesmith::Metadata for Descriptors {
     }
 }
 impl Descriptors {
+    /// An object of this name, with no namespace and no status.
+    pub fn new(name: &str, spec: DescriptorsSpec) -> Self {
+        let metadata = ObjectMeta {
+            name: Some(name.into()),
+            ..ObjectMeta::default()
+        };
+        Self {
+            metadata,
+            spec: Some(spec),
+            ..Self::default()
+        }
+    }
     /// The CRD of this kind, with all its versions.
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::descriptorss_names_example_com()
@@ -123,9 +146,9 @@ impl ::kube_core::object::HasStatus for Descriptors {
 pub struct DescriptorsSpec {
     pub x: ::core::option::Option<descriptors_pascal::spec::X>,
     pub bool: ::core::option::Option<descriptors_pascal::spec::Bool>,
-    pub box_: ::core::option::Option<descriptors_pascal::spec::x::Y>,
+    pub box_: ::core::option::Option<descriptors_pascal::spec::Box>,
     pub kubesmith: ::core::option::Option<descriptors_pascal::spec::Kubesmith>,
-    pub option: ::core::option::Option<descriptors_pascal::spec::x::Y>,
+    pub option: ::core::option::Option<descriptors_pascal::spec::Option>,
     pub string: ::core::option::Option<descriptors_pascal::spec::String>,
 }
 kubesmith::record!(
@@ -160,6 +183,17 @@ impl kubesmith::Metadata for Option {
     }
 }
 impl Option {
+    /// An object of this name, with no namespace and no status.
+    pub fn new(name: &str) -> Self {
+        let metadata = ObjectMeta {
+            name: Some(name.into()),
+            ..ObjectMeta::default()
+        };
+        Self {
+            metadata,
+            ..Self::default()
+        }
+    }
     /// The CRD of this kind, with all its versions.
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::options_names_example_com()
@@ -216,6 +250,17 @@ impl kubesmith::Metadata for Result {
     }
 }
 impl Result {
+    /// An object of this name, with no namespace and no status.
+    pub fn new(name: &str) -> Self {
+        let metadata = ObjectMeta {
+            name: Some(name.into()),
+            ..ObjectMeta::default()
+        };
+        Self {
+            metadata,
+            ..Self::default()
+        }
+    }
     /// The CRD of this kind, with all its versions.
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::results_names_example_com()
@@ -272,6 +317,17 @@ impl kubesmith::Metadata for Self_ {
     }
 }
 impl Self_ {
+    /// An object of this name, with no namespace and no status.
+    pub fn new(name: &str) -> Self {
+        let metadata = ObjectMeta {
+            name: Some(name.into()),
+            ..ObjectMeta::default()
+        };
+        Self {
+            metadata,
+            ..Self::default()
+        }
+    }
     /// The CRD of this kind, with all its versions.
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::selfs_names_example_com()
@@ -328,6 +384,17 @@ impl kubesmith::Metadata for String {
     }
 }
 impl String {
+    /// An object of this name, with no namespace and no status.
+    pub fn new(name: &str) -> Self {
+        let metadata = ObjectMeta {
+            name: Some(name.into()),
+            ..ObjectMeta::default()
+        };
+        Self {
+            metadata,
+            ..Self::default()
+        }
+    }
     /// The CRD of this kind, with all its versions.
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::strings_names_example_com()
@@ -384,6 +451,17 @@ impl kubesmith::Metadata for Vec {
     }
 }
 impl Vec {
+    /// An object of this name, with no namespace and no status.
+    pub fn new(name: &str) -> Self {
+        let metadata = ObjectMeta {
+            name: Some(name.into()),
+            ..ObjectMeta::default()
+        };
+        Self {
+            metadata,
+            ..Self::default()
+        }
+    }
     /// The CRD of this kind, with all its versions.
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::vecs_names_example_com()
@@ -418,14 +496,19 @@ pub mod descriptors_pascal {
     /// The types inside `spec`.
     pub mod spec {
         use ::alloc::vec::Vec;
+        use crate::names_example_com::shared::descriptors_pascal::spec::Some;
         use crate::names_example_com::v1::descriptors;
         #[derive(Clone, Default)]
         pub struct Bool {
             pub flag: ::core::option::Option<bool>,
-            pub str: ::core::option::Option<x::Y>,
+            pub str: ::core::option::Option<bool::Str>,
         }
         crate::kubesmith::record!(Bool, descriptors::descriptors_spec_bool, [flag, str]);
-        pub type Box = x::Y;
+        #[derive(Clone, Default)]
+        pub struct Box {
+            pub some: ::core::option::Option<Some>,
+        }
+        crate::kubesmith::record!(Box, descriptors::descriptors_spec_box, [some]);
         #[derive(Clone, Default)]
         pub struct Kubesmith {
             pub descriptors: ::core::option::Option<kubesmith::Descriptors>,
@@ -433,7 +516,11 @@ pub mod descriptors_pascal {
         crate::kubesmith::record!(
             Kubesmith, descriptors::descriptors_spec_kubesmith, [descriptors]
         );
-        pub type Option = x::Y;
+        #[derive(Clone, Default)]
+        pub struct Option {
+            pub some: ::core::option::Option<Some>,
+        }
+        crate::kubesmith::record!(Option, descriptors::descriptors_spec_option, [some]);
         #[derive(Clone, Default)]
         pub struct String {
             pub vec: ::core::option::Option<Vec<::alloc::string::String>>,
@@ -447,71 +534,75 @@ pub mod descriptors_pascal {
         /// The types inside `../x`.
         pub mod x {
             use crate::kubesmith;
+            use crate::names_example_com::shared::descriptors_pascal::spec::Some;
             use crate::names_example_com::v1::descriptors;
             #[derive(Clone, Default)]
             pub struct Y {
-                pub some: Option<y::Some>,
+                pub some: Option<Some>,
             }
             kubesmith::record!(Y, descriptors::descriptors_spec_x_y, [some]);
             /// The types inside `../y`.
             pub mod y {
-                use ::alloc::string::String;
-                use crate::kubesmith;
-                use crate::names_example_com::v1::descriptors;
-                #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
-                pub enum Some {
-                    /// `"None"`
-                    #[default]
-                    None,
-                    /// `"Unrecognized"`
-                    UnrecognizedPascal,
-                    /// A value that the schema does not list.
-                    Unrecognized(String),
-                }
-                kubesmith::string_enum!(
-                    Some, descriptors::descriptors_spec_x_y_some, Unrecognized, None =
-                    "None", UnrecognizedPascal = "Unrecognized"
-                );
+                use crate::names_example_com::shared;
+                pub type Some = shared::descriptors_pascal::spec::Some;
             }
         }
         /// The types inside `bool`.
         pub mod bool {
-            use crate::names_example_com::v1::descriptors_pascal::spec::x::Y;
-            pub type Str = Y;
+            use crate::kubesmith;
+            use crate::names_example_com::shared::descriptors_pascal::spec::Some;
+            use crate::names_example_com::v1::descriptors;
+            #[derive(Clone, Default)]
+            pub struct Str {
+                pub some: Option<Some>,
+            }
+            kubesmith::record!(Str, descriptors::descriptors_spec_bool_str, [some]);
             /// The types inside `str`.
             pub mod str {
-                pub type Some = crate::names_example_com::v1::descriptors_pascal::spec::x::y::Some;
+                use crate::names_example_com::shared;
+                pub type Some = shared::descriptors_pascal::spec::Some;
             }
         }
         /// The types inside `box`.
         pub mod box_ {
-            pub type Some = crate::names_example_com::v1::descriptors_pascal::spec::x::y::Some;
+            use crate::names_example_com::shared;
+            pub type Some = shared::descriptors_pascal::spec::Some;
         }
         /// The types inside `kubesmith`.
         pub mod kubesmith {
             use crate::kubesmith;
             use crate::names_example_com::v1::descriptors;
-            use crate::names_example_com::v1::descriptors_pascal::spec::x::Y;
             #[derive(Clone, Default)]
             pub struct Descriptors {
-                pub core: Option<Y>,
+                pub core: Option<descriptors_lower::Core>,
             }
             kubesmith::record!(
                 Descriptors, descriptors::descriptors_spec_kubesmith_descriptors, [core]
             );
             /// The types inside `descriptors`.
             pub mod descriptors_lower {
-                use crate::names_example_com::v1::descriptors_pascal::spec::x::Y;
-                pub type Core = Y;
+                use crate::kubesmith;
+                use crate::names_example_com::shared::descriptors_pascal::spec::Some;
+                use crate::names_example_com::v1::descriptors;
+                #[derive(Clone, Default)]
+                pub struct Core {
+                    pub some: Option<Some>,
+                }
+                kubesmith::record!(
+                    Core, descriptors::descriptors_spec_kubesmith_descriptors_core,
+                    [some]
+                );
                 /// The types inside `core`.
                 pub mod core {
-                    pub type Some = crate::names_example_com::v1::descriptors_pascal::spec::x::y::Some;
+                    use crate::names_example_com::shared;
+                    pub type Some = shared::descriptors_pascal::spec::Some;
                 }
             }
         }
         /// The types inside `option`.
         pub mod option {
-            pub type Some = crate::names_example_com::v1::descriptors_pascal::spec::x::y::Some;
+            use crate::names_example_com::shared;
+            pub type Some = shared::descriptors_pascal::spec::Some;
         }
     }
 }

@@ -38,6 +38,18 @@ impl kubesmith::Metadata for Database {
     }
 }
 impl Database {
+    /// An object of this name, with no namespace and no status.
+    pub fn new(name: &str, spec: DatabaseSpec) -> Self {
+        let metadata = ObjectMeta {
+            name: Some(name.into()),
+            ..ObjectMeta::default()
+        };
+        Self {
+            metadata,
+            spec: Some(spec),
+            ..Self::default()
+        }
+    }
     /// The CRD of this kind, with all its versions.
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::databases_values_example_com()
@@ -72,7 +84,7 @@ pub struct DatabaseSpec {
     pub selector: Option<BTreeMap<String, String>>,
     pub undefaulted: Option<database::spec::Undefaulted>,
     /// List type: map, keyed by `name` and `realm` (default `"local"`).
-    pub users: Option<Vec<database::spec::Users>>,
+    pub users: Option<Vec<database::spec::User>>,
     /// List type: set.
     pub zones: Option<Vec<String>>,
 }
@@ -98,14 +110,14 @@ pub mod database {
         pub struct Undefaulted {
             pub config_map_ref: Option<undefaulted::ConfigMapRef>,
             pub prefix: Option<String>,
-            pub secret_ref: Option<undefaulted::ConfigMapRef>,
+            pub secret_ref: Option<undefaulted::SecretRef>,
         }
         kubesmith::record!(
             Undefaulted, descriptors::database_spec_undefaulted, [config_map_ref, prefix,
             secret_ref]
         );
         #[derive(Clone, Default)]
-        pub struct Users {
+        pub struct User {
             pub name: String,
             pub password: Option<String>,
             /// Default: `"local"`.
@@ -115,9 +127,10 @@ pub mod database {
             pub unknown_fields: BTreeMap<String, Value>,
         }
         kubesmith::record!(
-            Users, descriptors::database_spec_users, [name, password, realm,
+            User, descriptors::database_spec_users, [name, password, realm,
             recovery_codes, unknown_fields], keeps_unknown = true
         );
+        pub type Users = User;
         /// The types inside `undefaulted`.
         pub mod undefaulted {
             use ::alloc::string::String;
@@ -132,7 +145,15 @@ pub mod database {
                 ConfigMapRef, descriptors::database_spec_undefaulted_config_map_ref,
                 [name, optional]
             );
-            pub type SecretRef = ConfigMapRef;
+            #[derive(Clone, Default)]
+            pub struct SecretRef {
+                pub name: Option<String>,
+                pub optional: Option<bool>,
+            }
+            kubesmith::record!(
+                SecretRef, descriptors::database_spec_undefaulted_secret_ref, [name,
+                optional]
+            );
         }
     }
 }

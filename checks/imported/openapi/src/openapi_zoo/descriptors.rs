@@ -208,6 +208,7 @@ pub fn pet() -> &'static Descriptor<'static> {
         origin: Origin::OpenApi,
         body: Body::Union {
             discriminator: "sort",
+            tags: &[("cat", 0), ("dog", 1)],
         },
         ..Descriptor::BLANK
     }
@@ -236,7 +237,10 @@ pub fn shape() -> &'static Descriptor<'static> {
             ],
         ),
         origin: Origin::OpenApi,
-        body: Body::Union { discriminator: "" },
+        body: Body::Union {
+            discriminator: "",
+            tags: &[],
+        },
         ..Descriptor::BLANK
     }
 }
@@ -300,7 +304,10 @@ pub fn term() -> &'static Descriptor<'static> {
             ],
         ),
         origin: Origin::OpenApi,
-        body: Body::Union { discriminator: "" },
+        body: Body::Union {
+            discriminator: "",
+            tags: &[],
+        },
         ..Descriptor::BLANK
     }
 }
@@ -322,7 +329,10 @@ pub fn tree() -> &'static Descriptor<'static> {
             ],
         ),
         origin: Origin::OpenApi,
-        body: Body::Union { discriminator: "" },
+        body: Body::Union {
+            discriminator: "",
+            tags: &[],
+        },
         ..Descriptor::BLANK
     }
 }

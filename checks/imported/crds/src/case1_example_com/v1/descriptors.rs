@@ -208,7 +208,7 @@ pub fn widget_spec_operators() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case1.example.com.v1.Widget.spec.operators",
         description: "",
-        rust_name: "Operators",
+        rust_name: "Operator",
         rust_fields: &[],
         wire_names: &["=", "!=", "=~", "!~", "*", "<", ">"],
         fields: Fields::Rows(&[]),
@@ -254,7 +254,7 @@ pub fn widget_spec_spellings() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "case1.example.com.v1.Widget.spec.spellings",
         description: "",
-        rust_name: "Spellings",
+        rust_name: "Spelling",
         rust_fields: &[],
         wire_names: &["keep", "Keep", "KEEP", "keep-all", "keep_all", "KeepAll"],
         fields: Fields::Rows(&[]),

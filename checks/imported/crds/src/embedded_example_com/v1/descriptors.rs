@@ -3,6 +3,7 @@
 //! The descriptors of the types in the parent module.
 
 use crate::kubesmith::descriptor::*;
+use crate::embedded_example_com::shared::descriptors::gadget_status_status;
 #[inline(never)]
 pub fn gadget() -> &'static Descriptor<'static> {
     &Descriptor {
@@ -169,7 +170,7 @@ pub fn gadget_spec() -> &'static Descriptor<'static> {
                 ),
                 Row::Omissible(
                     "standby",
-                    Shape::Named(DescriptorRef::Getter(gadget_spec_primary)),
+                    Shape::Named(DescriptorRef::Getter(gadget_spec_standby)),
                     "",
                 ),
                 Row::Whole(
@@ -525,6 +526,54 @@ pub fn gadget_spec_selector_match_expressions_operator() -> &'static Descriptor<
     }
 }
 #[inline(never)]
+pub fn gadget_spec_standby() -> &'static Descriptor<'static> {
+    &Descriptor {
+        name: "embedded.example.com.v1.Gadget.spec.standby",
+        description: "",
+        rust_name: "Standby",
+        rust_fields: &["host", "port"],
+        wire_names: &["host", "port"],
+        fields: Fields::Rows(
+            &[
+                Row::Omissible("host", Shape::String, ""),
+                Row::Omissible("port", Shape::IntOrString, ""),
+            ],
+        ),
+        origin: Origin::Crd,
+        constraints: &[
+            Constraint::Verbatim(
+                "oneOf",
+                Literal::List(
+                    &[
+                        Literal::Object(
+                            &[("required", Literal::List(&[Literal::Str("host")]))],
+                        ),
+                        Literal::Object(
+                            &[
+                                (
+                                    "properties",
+                                    Literal::Object(
+                                        &[
+                                            (
+                                                "port",
+                                                Literal::Object(
+                                                    &[("enum", Literal::List(&[Literal::Int(80)]))],
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ),
+                                ("required", Literal::List(&[Literal::Str("port")])),
+                            ],
+                        ),
+                    ],
+                ),
+            ),
+        ],
+        ..Descriptor::BLANK
+    }
+}
+#[inline(never)]
 pub fn gadget_status() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "embedded.example.com.v1.Gadget.status",
@@ -573,7 +622,7 @@ pub fn gadget_status_conditions() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "embedded.example.com.v1.Gadget.status.conditions",
         description: "",
-        rust_name: "Conditions",
+        rust_name: "Condition",
         rust_fields: &[],
         wire_names: &[
             "lastTransitionTime",
@@ -659,7 +708,7 @@ pub fn gadget_status_lax_conditions() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "embedded.example.com.v1.Gadget.status.laxConditions",
         description: "",
-        rust_name: "LaxConditions",
+        rust_name: "LaxCondition",
         rust_fields: &[
             "last_transition_time",
             "message",
@@ -714,9 +763,7 @@ pub fn gadget_status_lax_conditions() -> &'static Descriptor<'static> {
                 Row::Omissible("reason", Shape::String, ""),
                 Row::Required(
                     "status",
-                    Shape::Named(
-                        DescriptorRef::Getter(gadget_status_lax_conditions_status),
-                    ),
+                    Shape::Named(DescriptorRef::Getter(gadget_status_status)),
                     "",
                 ),
                 Row::RequiredText("type", ""),
@@ -727,30 +774,11 @@ pub fn gadget_status_lax_conditions() -> &'static Descriptor<'static> {
     }
 }
 #[inline(never)]
-pub fn gadget_status_lax_conditions_status() -> &'static Descriptor<'static> {
-    &Descriptor {
-        name: "embedded.example.com.v1.Gadget.status.laxConditions.status",
-        description: "",
-        rust_name: "Status",
-        rust_fields: &[],
-        wire_names: &["True", "False", "Unknown"],
-        fields: Fields::Rows(&[]),
-        origin: Origin::Crd,
-        body: Body::Enum,
-        constraints: &[
-            Constraint::Enum(
-                &[Literal::Str("True"), Literal::Str("False"), Literal::Str("Unknown")],
-            ),
-        ],
-        ..Descriptor::BLANK
-    }
-}
-#[inline(never)]
 pub fn gadget_status_rich_conditions() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "embedded.example.com.v1.Gadget.status.richConditions",
         description: "",
-        rust_name: "RichConditions",
+        rust_name: "RichCondition",
         rust_fields: &[
             "last_transition_time",
             "message",
@@ -812,9 +840,7 @@ pub fn gadget_status_rich_conditions() -> &'static Descriptor<'static> {
                 Row::Omissible("severity", Shape::String, ""),
                 Row::Required(
                     "status",
-                    Shape::Named(
-                        DescriptorRef::Getter(gadget_status_lax_conditions_status),
-                    ),
+                    Shape::Named(DescriptorRef::Getter(gadget_status_status)),
                     "",
                 ),
                 Row::RequiredText("type", ""),

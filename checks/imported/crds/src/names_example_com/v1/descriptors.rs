@@ -3,6 +3,7 @@
 //! The descriptors of the types in the parent module.
 
 use crate::kubesmith::descriptor::*;
+use crate::names_example_com::shared::descriptors::descriptors_spec_some;
 #[inline(never)]
 pub fn default() -> &'static Descriptor<'static> {
     &Descriptor {
@@ -130,7 +131,7 @@ pub fn descriptors_spec() -> &'static Descriptor<'static> {
                 ),
                 Row::Omissible(
                     "box",
-                    Shape::Named(DescriptorRef::Getter(descriptors_spec_x_y)),
+                    Shape::Named(DescriptorRef::Getter(descriptors_spec_box)),
                     "",
                 ),
                 Row::Omissible(
@@ -140,7 +141,7 @@ pub fn descriptors_spec() -> &'static Descriptor<'static> {
                 ),
                 Row::Omissible(
                     "option",
-                    Shape::Named(DescriptorRef::Getter(descriptors_spec_x_y)),
+                    Shape::Named(DescriptorRef::Getter(descriptors_spec_option)),
                     "",
                 ),
                 Row::Omissible(
@@ -167,7 +168,49 @@ pub fn descriptors_spec_bool() -> &'static Descriptor<'static> {
                 Row::Omissible("flag", Shape::Bool, ""),
                 Row::Omissible(
                     "str",
-                    Shape::Named(DescriptorRef::Getter(descriptors_spec_x_y)),
+                    Shape::Named(DescriptorRef::Getter(descriptors_spec_bool_str)),
+                    "",
+                ),
+            ],
+        ),
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
+    }
+}
+#[inline(never)]
+pub fn descriptors_spec_bool_str() -> &'static Descriptor<'static> {
+    &Descriptor {
+        name: "names.example.com.v1.Descriptors.spec.bool.str",
+        description: "",
+        rust_name: "Str",
+        rust_fields: &["some"],
+        wire_names: &["some"],
+        fields: Fields::Rows(
+            &[
+                Row::Omissible(
+                    "some",
+                    Shape::Named(DescriptorRef::Getter(descriptors_spec_some)),
+                    "",
+                ),
+            ],
+        ),
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
+    }
+}
+#[inline(never)]
+pub fn descriptors_spec_box() -> &'static Descriptor<'static> {
+    &Descriptor {
+        name: "names.example.com.v1.Descriptors.spec.box",
+        description: "",
+        rust_name: "Box",
+        rust_fields: &["some"],
+        wire_names: &["some"],
+        fields: Fields::Rows(
+            &[
+                Row::Omissible(
+                    "some",
+                    Shape::Named(DescriptorRef::Getter(descriptors_spec_some)),
                     "",
                 ),
             ],
@@ -211,7 +254,53 @@ pub fn descriptors_spec_kubesmith_descriptors() -> &'static Descriptor<'static> 
             &[
                 Row::Omissible(
                     "core",
-                    Shape::Named(DescriptorRef::Getter(descriptors_spec_x_y)),
+                    Shape::Named(
+                        DescriptorRef::Getter(
+                            descriptors_spec_kubesmith_descriptors_core,
+                        ),
+                    ),
+                    "",
+                ),
+            ],
+        ),
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
+    }
+}
+#[inline(never)]
+pub fn descriptors_spec_kubesmith_descriptors_core() -> &'static Descriptor<'static> {
+    &Descriptor {
+        name: "names.example.com.v1.Descriptors.spec.kubesmith.descriptors.core",
+        description: "",
+        rust_name: "Core",
+        rust_fields: &["some"],
+        wire_names: &["some"],
+        fields: Fields::Rows(
+            &[
+                Row::Omissible(
+                    "some",
+                    Shape::Named(DescriptorRef::Getter(descriptors_spec_some)),
+                    "",
+                ),
+            ],
+        ),
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
+    }
+}
+#[inline(never)]
+pub fn descriptors_spec_option() -> &'static Descriptor<'static> {
+    &Descriptor {
+        name: "names.example.com.v1.Descriptors.spec.option",
+        description: "",
+        rust_name: "Option",
+        rust_fields: &["some"],
+        wire_names: &["some"],
+        fields: Fields::Rows(
+            &[
+                Row::Omissible(
+                    "some",
+                    Shape::Named(DescriptorRef::Getter(descriptors_spec_some)),
                     "",
                 ),
             ],
@@ -282,29 +371,12 @@ pub fn descriptors_spec_x_y() -> &'static Descriptor<'static> {
             &[
                 Row::Omissible(
                     "some",
-                    Shape::Named(DescriptorRef::Getter(descriptors_spec_x_y_some)),
+                    Shape::Named(DescriptorRef::Getter(descriptors_spec_some)),
                     "",
                 ),
             ],
         ),
         origin: Origin::Crd,
-        ..Descriptor::BLANK
-    }
-}
-#[inline(never)]
-pub fn descriptors_spec_x_y_some() -> &'static Descriptor<'static> {
-    &Descriptor {
-        name: "names.example.com.v1.Descriptors.spec.~2~2/x.~2~2/y.some",
-        description: "",
-        rust_name: "Some",
-        rust_fields: &[],
-        wire_names: &["None", "Unrecognized"],
-        fields: Fields::Rows(&[]),
-        origin: Origin::Crd,
-        body: Body::Enum,
-        constraints: &[
-            Constraint::Enum(&[Literal::Str("None"), Literal::Str("Unrecognized")]),
-        ],
         ..Descriptor::BLANK
     }
 }

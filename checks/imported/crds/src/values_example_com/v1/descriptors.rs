@@ -310,7 +310,7 @@ pub fn database_spec_undefaulted() -> &'static Descriptor<'static> {
                 Row::Omissible(
                     "secretRef",
                     Shape::Named(
-                        DescriptorRef::Getter(database_spec_undefaulted_config_map_ref),
+                        DescriptorRef::Getter(database_spec_undefaulted_secret_ref),
                     ),
                     "",
                 ),
@@ -339,11 +339,29 @@ pub fn database_spec_undefaulted_config_map_ref() -> &'static Descriptor<'static
     }
 }
 #[inline(never)]
+pub fn database_spec_undefaulted_secret_ref() -> &'static Descriptor<'static> {
+    &Descriptor {
+        name: "values.example.com.v1.Database.spec.undefaulted.secretRef",
+        description: "",
+        rust_name: "SecretRef",
+        rust_fields: &["name", "optional"],
+        wire_names: &["name", "optional"],
+        fields: Fields::Rows(
+            &[
+                Row::Omissible("name", Shape::String, ""),
+                Row::Omissible("optional", Shape::Bool, ""),
+            ],
+        ),
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
+    }
+}
+#[inline(never)]
 pub fn database_spec_users() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "values.example.com.v1.Database.spec.users",
         description: "",
-        rust_name: "Users",
+        rust_name: "User",
         rust_fields: &["name", "password", "realm", "recovery_codes", "unknown_fields"],
         wire_names: &["name", "password", "realm", "recoveryCodes"],
         fields: Fields::Rows(
