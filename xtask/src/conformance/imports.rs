@@ -1,4 +1,4 @@
-//! Conformance of imported types: `crds/` and `openapi/`.
+//! Conformance of imported CRDs, in `crds/`.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -96,23 +96,8 @@ pub fn check_crds(scratch: &Scratch, folder: &Path) -> Result<Vec<Tally>> {
     Ok(vec![definitions, objects])
 }
 
-pub fn check_documents(scratch: &Scratch, folder: &Path) -> Result<Vec<Tally>> {
-    let mut tally = Tally::new("OpenAPI documents that compile");
-    for file in entries(folder)? {
-        eprintln!("Compiling {}", file.display());
-        let project = project(scratch, "documents")?;
-        let mut vendor = scratch.vendor(&project, "--all --openapi");
-        vendor.arg(&file);
-        tally.record(
-            file.display(),
-            output(vendor).and_then(|_| probe::lint(scratch, &project, "openapi")),
-        );
-    }
-    Ok(vec![tally])
-}
-
 /// A project on the newest pinned release.
-fn project(scratch: &Scratch, name: &str) -> Result<PathBuf> {
+pub fn project(scratch: &Scratch, name: &str) -> Result<PathBuf> {
     let feature = input::pins::newest()?.feature();
     let dependency = format!(
         "k8s-openapi = {{ version = \"0.29\", features = [\"{feature}\", \"schemars\"] }}\n"

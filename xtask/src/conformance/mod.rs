@@ -1,10 +1,12 @@
 //! `cargo xtask conformance <dir>`: runs specs, fixtures, CRDs and documents from outside.
 //!
 //! The folder has any of `swagger/v1.N.json`, `fixtures/v1.N/*.json`, `crds/<project>/crds/` with
-//! `crds/<project>/examples/`, and `openapi/`. All goes through `kubesmith vendor` in a temporary
+//! `crds/<project>/examples/`, `openapi/` and `openapi-public/`. All goes through `kubesmith vendor` in a temporary
 //! project, is compiled with warnings denied, and is then run.
 
+mod documents;
 mod imports;
+pub mod judge;
 mod kubernetes;
 mod probe;
 
@@ -18,7 +20,7 @@ use crate::scratch::Scratch;
 /// Run outside specs, fixtures, CRDs and OpenAPI documents through the generator and its output
 #[derive(clap::Args)]
 pub struct Args {
-    /// Holds any of swagger/, fixtures/, crds/ and openapi/
+    /// Holds any of swagger/, fixtures/, crds/, openapi/ and openapi-public/
     dir: PathBuf,
 }
 
@@ -30,7 +32,7 @@ pub fn run(args: &Args) -> Result<()> {
     let scratch = Scratch::new()?;
     let mut tallies = kubernetes::check(&scratch, &dir)?;
     tallies.extend(imports::check_crds(&scratch, &dir.join("crds"))?);
-    tallies.extend(imports::check_documents(&scratch, &dir.join("openapi"))?);
+    tallies.extend(documents::check(&scratch, &dir)?);
     tallies.retain(|tally| tally.total > 0);
     ensure!(
         !tallies.is_empty(),
