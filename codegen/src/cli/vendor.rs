@@ -60,11 +60,16 @@ pub struct Args {
     #[arg(long, value_name = "PATH", num_args = 1.., help_heading = "Imports")]
     crd: Vec<PathBuf>,
 
+    /// Import only these kinds from --crd: Certificate, or certificates.cert-manager.io
+    #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
+    #[arg(requires = "crd", help_heading = "Imports")]
+    kind: Vec<String>,
+
     /// Import a CRD from the cluster into the crate `crds`
     #[arg(long, value_name = "PLURAL.GROUP", num_args = 1.., help_heading = "Imports")]
     cluster_crd: Vec<String>,
 
-    /// Import the Swagger 2.0 or OpenAPI 3.0 documents in a file or folder into the crate `openapi`
+    /// Import the Swagger 2.0 or OpenAPI 3 documents in a file or folder into the crate `openapi`
     #[arg(long, value_name = "PATH", num_args = 1.., help_heading = "Imports")]
     openapi: Vec<PathBuf>,
 }
@@ -91,6 +96,7 @@ impl Args {
         options.source = self.source.source();
         options.context = self.source.context.clone();
         options.crds = self.crd.clone();
+        options.kinds = self.kind.clone();
         options.cluster_crds = self.cluster_crd.clone();
         options.openapi = self.openapi.clone();
         options.all = (self.all || self.used).then_some(self.all);

@@ -20,6 +20,8 @@ pub struct ImportOptions {
     /// The version requirement for `kube-core`, if the project uses `kube`. The kinds then
     /// implement `CustomResourceExt`, `HasSpec` and `HasStatus`.
     pub kube_core: Option<String>,
+    /// The name of the package, if not `crds` or `openapi`.
+    pub package: Option<&'static str>,
 }
 
 impl Default for ImportOptions {
@@ -27,6 +29,7 @@ impl Default for ImportOptions {
         Self {
             release: releases::NEWEST,
             kube_core: None,
+            package: None,
         }
     }
 }
@@ -70,7 +73,11 @@ pub fn crds_crate(model: &Model, built_in: &Model, options: &ImportOptions) -> R
     tree.insert("src/lib.rs", render("src/lib.rs", groups.chain([all]))?);
     add_plain_files(
         &mut tree,
-        &manifest("crds", options.release, options.kube_core.as_deref()),
+        &manifest(
+            options.package.unwrap_or("crds"),
+            options.release,
+            options.kube_core.as_deref(),
+        ),
     );
     Ok(tree)
 }
@@ -102,7 +109,10 @@ pub fn openapi_crate(
     let start = crate_start(" The types of imported OpenAPI documents, a module for each.");
     let groups = start.into_iter().chain([quote!(#(pub mod #names;)*)]);
     tree.insert("src/lib.rs", render("src/lib.rs", groups)?);
-    add_plain_files(&mut tree, &manifest("openapi", options.release, None));
+    add_plain_files(
+        &mut tree,
+        &manifest(options.package.unwrap_or("openapi"), options.release, None),
+    );
     Ok(tree)
 }
 
