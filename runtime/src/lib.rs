@@ -19,10 +19,8 @@ mod conditions;
 pub mod crd;
 pub mod descriptor;
 #[cfg(feature = "std")]
-mod guide;
+mod document;
 mod identity;
-#[cfg(feature = "std")]
-mod index;
 mod int_or_string;
 mod lean;
 #[cfg(feature = "std")]

@@ -6,8 +6,11 @@ pub use alloc::vec::Vec;
 pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub use serde_json::Value;
 
+#[cfg(feature = "std")]
+pub use crate::apply::partial::convert as partial;
 use crate::codec;
 pub use crate::codec::{LIST_MEMBERS, TimePrecision, decode_list};
+use crate::descriptor::Described;
 pub use crate::merge::Position;
 pub use crate::record::{FieldMuts, FieldRefs, Record, TUPLE_SIZE};
 use crate::slot::Chooser;
@@ -22,17 +25,16 @@ pub fn deserialize<'de, T: FieldValue, D: Deserializer<'de>>(
 }
 
 #[inline]
-pub fn serialize<T: FieldValue, S: Serializer>(
+pub fn serialize<T: FieldValue + Described, S: Serializer>(
     value: &T,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
+    let result = value.encode(serializer, TimePrecision::Seconds);
     #[cfg(feature = "std")]
-    if crate::guide::outline::is_outlining()
-        && let crate::slot::View::Record(record) = value.view()
-    {
-        return crate::guide::outline::mark_record(record.descriptor(), serializer);
+    if let Err(error) = &result {
+        crate::document::answer_with_descriptor(error, T::DESCRIPTOR);
     }
-    value.encode(serializer, TimePrecision::Seconds)
+    result
 }
 
 #[inline(always)]

@@ -1,9 +1,10 @@
-//! `extract`, `would_change` and `Partial`.
+//! `extract` and `would_change`.
 
-use k8s_openapi::api::apps::v1::Deployment;
-use k8s_openapi::api::core::v1::{Container, Pod, Secret};
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
-use k8s_openapi::kubesmith::{ExtractError, Lossless, Partial, extract, would_change};
+use crds::apply_example_com::v1::Pool;
+use k8s_openapi::api::core::v1::{Container, Pod, PodTemplateSpec};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use k8s_openapi::kubesmith::{ExtractError, Lossless, Quantity, extract, would_change};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::{decode, encode};
@@ -19,10 +20,12 @@ fn an_owned_field_that_the_type_lacks_is_an_error_and_not_a_deletion() {
     let live = live(json!({ "new": 1 }), json!({ "f:new": {} }));
     let error = extract(&decode::<Pod>(live.clone()), "me").unwrap_err();
     assert!(matches!(error, ExtractError::Missing(path) if path == "spec.new"));
-    assert_eq!(
-        extract(&decode::<Lossless<Pod>>(live), "me").unwrap()["spec"],
-        json!({ "new": 1 })
-    );
+    let mut whole: Lossless<Pod> = decode(live);
+    assert_eq!(extract(&whole, "me").unwrap()["spec"], json!({ "new": 1 }));
+
+    assert!(extract(&Lossless::from((*whole).clone()), "me").is_err());
+    whole.drop_unknown_fields("spec");
+    assert!(extract(&whole, "me").is_err());
 }
 
 #[test]
@@ -39,7 +42,7 @@ fn only_an_apply_of_this_version_is_extracted() {
 }
 
 #[test]
-fn cleared_managed_fields_are_an_error_and_not_an_empty_patch() {
+fn missing_managed_fields_are_an_error_and_not_an_empty_patch() {
     let mut pod: Pod = decode(live(
         json!({ "hostname": "a" }),
         json!({ "f:hostname": {} }),
@@ -47,6 +50,9 @@ fn cleared_managed_fields_are_an_error_and_not_an_empty_patch() {
     kube::ResourceExt::managed_fields_mut(&mut pod).clear();
     assert!(matches!(extract(&pod, "me"), Err(ExtractError::Cleared)));
     assert!(would_change(&pod, &pod, "me"));
+    pod.metadata.managed_fields = None;
+    assert!(matches!(extract(&pod, "me"), Err(ExtractError::Cleared)));
+    assert!(would_change(&pod, &json!({}), "me"));
 }
 
 #[test]
@@ -75,7 +81,7 @@ fn dropping_a_member_of_an_atomic_value_is_a_change() {
 }
 
 #[test]
-fn only_quantities_compare_by_value() {
+fn a_built_in_kind_compares_only_quantities_by_value() {
     let spec =
         |text: &str, amount: Value| json!({ "hostname": text, "overhead": { "cpu": amount } });
     let pod: Pod = decode(live(
@@ -87,73 +93,119 @@ fn only_quantities_compare_by_value() {
     assert!(changes(spec("1000m", json!("1"))) && changes(spec("1", json!("1001m"))));
 }
 
-#[test]
-fn a_partial_object_sends_set_zeros_and_whole_atomic_values() {
-    let mut sent = json!({ "apiVersion": "apps/v1", "kind": "Deployment", "spec": { "paused": false, "template": { "spec": {
-        "containers": [{ "name": "app", "resources": {}, "volumeMounts": [{ "mountPath": "/a" }] }],
-        "readinessGates": [{ "conditionType": "" }],
-    } } } });
-    let partial = Partial::new(decode::<Deployment>(sent.clone()));
-    assert_eq!(encode(&partial), sent);
-    sent["spec"]["selector"] = json!({});
-    assert_eq!(encode(&partial.clone().keep("/spec/selector")), sent);
-    assert!(serde_json::to_value(partial.keep("/spec/selektor")).is_err());
+/// A custom resource whose spec `me` has applied.
+fn custom(spec: Value, fields: Value) -> Value {
+    let mut object = live(spec, fields);
+    object["apiVersion"] = "apply.example.com/v1".into();
+    object["kind"] = "Pool".into();
+    object["metadata"]["managedFields"][0]["apiVersion"].take();
+    object
+}
+
+/// A hand-written kind.
+#[derive(Deserialize, Serialize)]
+struct Own<Spec> {
+    #[serde(flatten)]
+    types: kube::core::TypeMeta,
+    metadata: ObjectMeta,
+    spec: Spec,
 }
 
 #[test]
-fn debug_of_a_partial_secret_shows_no_value() {
-    let secret: Secret = decode(json!({ "stringData": { "password": "hunter2" } }));
-    assert!(!format!("{:?}", Partial::new(secret)).contains("hunter2"));
-}
-
-#[test]
-fn a_struct_with_a_flattened_type_is_still_hand_written() {
-    #[derive(serde::Deserialize, serde::Serialize)]
-    struct Host<T> {
-        #[serde(flatten)]
-        inner: T,
-        note: Option<String>,
+fn a_custom_resource_compares_quantities_by_spelling() {
+    #[derive(Deserialize, Serialize)]
+    struct Spec {
+        groups: Vec<Group>,
     }
-    let container: Host<Container> = decode(json!({ "image": "a" }));
-    assert_eq!(encode(&Partial::new(container)), json!({ "image": "a" }));
-    let atomic = json!({ "matchLabels": { "a": "b" } });
-    let selector: Lossless<Host<LabelSelector>> = decode(atomic.clone());
-    assert_eq!(encode(&selector), atomic);
-    assert_eq!(encode(&Partial::new(selector.into_inner())), atomic);
+    #[derive(Deserialize, Serialize)]
+    struct Group {
+        name: String,
+        quota: Quantity,
+    }
+    let spec = |quota: &Value| json!({ "groups": [{ "name": "a", "quota": quota }] });
+    let spellings = [json!(9), json!("9"), json!("9000m")];
+    for (stored, sent) in spellings
+        .iter()
+        .flat_map(|stored| spellings.iter().map(move |sent| (stored, sent)))
+    {
+        let (live, desired) = (
+            custom(spec(stored), json!({ "f:groups": {} })),
+            json!({ "spec": spec(sent) }),
+        );
+        let exact = [
+            would_change(&decode::<Lossless<Pool>>(live.clone()), &desired, "me"),
+            would_change(&decode::<Lossless<Own<Spec>>>(live.clone()), &desired, "me"),
+        ];
+        assert_eq!(exact, [stored != sent; 2], "{stored} to {sent}");
+        let plain = [
+            would_change(&decode::<Pool>(live.clone()), &desired, "me"),
+            would_change(&decode::<Own<Spec>>(live), &desired, "me"),
+        ];
+        assert_eq!(
+            plain,
+            [stored != sent || stored != "9000m"; 2],
+            "{stored} to {sent}"
+        );
+    }
 }
 
 #[test]
-fn each_of_several_flattened_types_leaves_out_what_is_unset() {
-    #[derive(serde::Deserialize, serde::Serialize)]
-    struct Host<A, B> {
-        #[serde(flatten)]
-        first: A,
-        #[serde(flatten)]
-        second: B,
+fn a_schema_default_inside_an_atomic_list_is_no_change() {
+    let live = |weight: i64| {
+        let spec = json!({ "groups": [{ "name": "a", "weight": weight }] });
+        decode::<Pool>(custom(spec, json!({ "f:groups": {} })))
+    };
+    let desired = json!({ "spec": { "groups": [{ "name": "a" }] } });
+    assert!(!would_change(&live(1), &desired, "me"));
+    assert!(would_change(&live(2), &desired, "me"));
+}
+
+#[test]
+fn a_generated_type_inside_a_hand_written_one_still_knows_its_fields() {
+    #[derive(Deserialize, Serialize)]
+    #[serde(rename_all = "camelCase")]
+    enum Spec {
+        Templates(Option<PodTemplateSpec>),
     }
-    let set = json!({ "image": "a", "env": [{ "name": "" }], "matchLabels": { "a": "b" } });
-    let host: Host<Container, LabelSelector> = decode(set.clone());
-    assert_eq!(encode(&Partial::new(host)), set);
-    let host: Host<LabelSelector, Container> = decode(set.clone());
-    assert_eq!(encode(&Partial::new(host)), set);
-    let host: Host<Lossless<Container>, LabelSelector> = decode(set.clone());
-    assert_eq!(encode(&Partial::new(host)), set);
-    let host: Host<Lossless<Container>, Lossless<LabelSelector>> = decode(set.clone());
-    assert_eq!(encode(&Partial::new(host)), set);
+    let extracted = |name: &str| {
+        let spec = json!({ "templates": { "metadata": { name: null } } });
+        let fields = json!({ "f:templates": { "f:metadata": { format!("f:{name}"): {} } } });
+        extract(&decode::<Own<Spec>>(custom(spec, fields)), "me")
+    };
+    let patch = extracted("creationTimestamp").unwrap();
+    assert_eq!(
+        patch["spec"]["templates"],
+        json!({ "metadata": { "creationTimestamp": null } })
+    );
+    assert!(
+        matches!(extracted("new"), Err(ExtractError::Missing(path)) if path == "spec.templates.metadata.new")
+    );
 }
 
 #[test]
 fn a_serializer_may_read_back_what_a_generated_type_wrote() {
     struct OnlyName(Container);
-    impl serde::Serialize for OnlyName {
+    impl Serialize for OnlyName {
         fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            let name: String = serde_json::from_value(encode(&self.0)["name"].take())
-                .map_err(serde::ser::Error::custom)?;
-            serializer.serialize_str(&name)
+            encode(&self.0)["name"].serialize(serializer)
         }
     }
+    let Own {
+        types,
+        metadata,
+        spec,
+    } = decode(custom(json!({ "name": "a" }), json!({})));
+    let spec = OnlyName(spec);
     assert_eq!(
-        encode(&Partial::new(OnlyName(decode(json!({ "name": "a" }))))),
+        extract(
+            &Own {
+                types,
+                metadata,
+                spec
+            },
+            "me"
+        )
+        .unwrap()["spec"],
         "a"
     );
 }

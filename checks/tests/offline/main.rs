@@ -13,6 +13,7 @@ mod lean;
 mod lossless;
 mod merge;
 mod openapi;
+mod partial;
 mod selector;
 mod values;
 

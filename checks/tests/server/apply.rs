@@ -1,15 +1,13 @@
-//! `extract`, `would_change`, `Partial` and selectors on the cases that random objects miss.
+//! `extract`, `would_change`, `partial!` and selectors on the cases that random objects miss.
 
 use std::collections::BTreeMap;
 
-use k8s_openapi::api::apps::v1::{
-    DaemonSet, DaemonSetStatus, Deployment, DeploymentSpec, StatefulSet,
-};
+use k8s_openapi::api::apps::v1::{DaemonSet, Deployment, StatefulSet};
 use k8s_openapi::api::core::v1::{ConfigMap, Secret, Service};
 use k8s_openapi::api::{admissionregistration, batch, discovery, networking, rbac};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, LabelSelector, ObjectMeta};
 use k8s_openapi::kubesmith::{
-    Conditions, ExtractError, Lossless, Partial, extract, extract_status, finish, selector,
+    Conditions, ExtractError, Lossless, extract, extract_status, finish, partial, selector,
     would_change, would_change_status,
 };
 use k8s_openapi::{List, Resource};
@@ -119,29 +117,22 @@ fn a_partial_object_claims_only_what_was_set() {
         &from_value::<Deployment>(json!({ "metadata": named("partial"), "spec": spec })).unwrap(),
     );
 
-    let spec = DeploymentSpec {
-        min_ready_seconds: Some(5),
-        ..DeploymentSpec::default()
-    };
-    let tweak = Deployment {
-        metadata: named("partial"),
-        spec: Some(spec),
-        status: None,
-    };
+    let tweak =
+        partial!(Deployment { metadata: { name: "partial" }, spec: { min_ready_seconds: 5 } });
     let whole = server()
-        .apply(path, "tuner", &to_value(&tweak).unwrap())
+        .apply(path, "tuner", &to_value(&*tweak).unwrap())
         .unwrap();
     assert_eq!(
         whole.status, 409,
         "the plain object claims an empty selector"
     );
 
-    let live: Deployment = apply(path, "tuner", &Partial::new(&tweak));
+    let live: Deployment = apply(path, "tuner", &tweak);
     assert_eq!(
         extract(&live, "tuner").unwrap()["spec"],
         json!({ "minReadySeconds": 5 })
     );
-    assert!(!would_change(&live, &Partial::new(&tweak), "tuner"));
+    assert!(!would_change(&live, &tweak, "tuner"));
 }
 
 #[test]
@@ -156,15 +147,7 @@ fn a_built_in_status_is_extracted_apart_from_its_object() {
         &from_value::<DaemonSet>(json!({ "metadata": named("status"), "spec": spec })).unwrap(),
     );
 
-    let status = DaemonSetStatus {
-        current_number_scheduled: 2,
-        ..DaemonSetStatus::default()
-    };
-    let report = Partial::new(DaemonSet {
-        status: Some(status),
-        ..DaemonSet::default()
-    })
-    .keep("/status/numberReady");
+    let report = partial!(DaemonSet { status: { current_number_scheduled: 2, number_ready: 0 } });
     let stored: Value = apply(&status_path, "me", &report);
     let live: DaemonSet = from_value(stored.clone()).unwrap();
     let patch = extract_status(&live, "me").unwrap();
@@ -181,7 +164,7 @@ fn a_built_in_status_is_extracted_apart_from_its_object() {
     );
     assert_eq!(apply::<Value>(&status_path, "me", &patch), stored);
     assert!(!would_change_status(&live, &report, "me"));
-    assert!(would_change_status(&live, &report.keep("/status"), "me"));
+    assert!(would_change_status(&live, &*report, "me"));
 }
 
 #[derive(Clone, CustomResource, Debug, Default, Deserialize, JsonSchema, Serialize)]
@@ -236,24 +219,11 @@ struct OldShelf {
 fn a_derived_resource_gets_its_keys_from_managed_fields() {
     let crd = to_value(finish(Shop::crd()).unwrap()).unwrap();
     let path = format!("{}/corner", server().install_crd(&crd).unwrap());
-    let shop = |aisle, goods: &str| {
-        let shelves = vec![Shelf {
-            aisle,
-            goods: Some(vec![goods.into()]),
-        }];
-        Shop::new(
-            "corner",
-            ShopSpec {
-                motto: None,
-                storeroom: vec![Shelf {
-                    aisle: 9,
-                    goods: None,
-                }],
-                shelves,
-            },
-        )
+    let shop = |aisle: u32, goods: &str| {
+        let spec = json!({ "shelves": [{ "aisle": aisle, "goods": [goods] }], "storeroom": [{ "aisle": 9 }] });
+        json!({ "apiVersion": "apply.example.com/v1", "kind": "Shop", "metadata": named("corner"), "spec": spec })
     };
-    apply::<Value>(&path, "baker", &Partial::new(shop(1, "bread")));
+    apply::<Value>(&path, "baker", &shop(1, "bread"));
     let grocery = json!({ "apiVersion": "apply.example.com/v1", "kind": "Shop", "spec": { "motto": null, "shelves": [{ "aisle": 2, "goods": ["beans"] }] } });
     apply::<Value>(&path, "grocer", &grocery);
     let report = |type_: &str| {
@@ -263,10 +233,7 @@ fn a_derived_resource_gets_its_keys_from_managed_fields() {
             status: "True".into(),
             ..Condition::default()
         });
-        Partial::new(Shop {
-            status: Some(status),
-            ..Shop::new("corner", ShopSpec::default())
-        })
+        json!({ "apiVersion": "apply.example.com/v1", "kind": "Shop", "status": status })
     };
     let (baked, status_path) = (report("Baked"), format!("{path}/status"));
     apply::<Value>(&status_path, "baker", &baked);
@@ -292,19 +259,15 @@ fn a_derived_resource_gets_its_keys_from_managed_fields() {
             stored
         );
     }
-    assert!(!would_change(
-        &live,
-        &Partial::new(shop(1, "bread")),
-        "baker"
-    ));
-    assert!(would_change(&live, &Partial::new(shop(1, "buns")), "baker"));
+    assert!(!would_change(&live, &shop(1, "bread"), "baker"));
+    assert!(would_change(&live, &shop(1, "buns"), "baker"));
     assert!(!would_change(&live, &grocery, "grocer"));
     assert!(!would_change_status(&live, &baked, "baker"));
     assert!(would_change_status(&live, &baked, "grocer"));
 
     let old: OldShop = from_value(stored.clone()).unwrap();
     assert!(
-        matches!(extract(&old, "baker"), Err(ExtractError::Missing(path)) if path == "spec.storeroom")
+        matches!(extract(&old, "baker"), Err(ExtractError::Missing(path)) if path == "spec.shelves[0].goods")
     );
     let mut old: Lossless<OldShop> = from_value(stored).unwrap();
     assert_eq!(extract(&old, "baker").unwrap(), patch);

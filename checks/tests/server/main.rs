@@ -11,6 +11,7 @@ mod apply;
 mod cluster;
 mod dice;
 mod differential;
+mod exact;
 mod imported;
 mod lossless;
 mod managers;

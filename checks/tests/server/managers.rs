@@ -103,7 +103,14 @@ where
         ("first", &second),
     ];
     for (step, (manager, desired)) in steps.into_iter().enumerate() {
-        let predicted = would_change(&from_value::<T>(live.clone()).unwrap(), desired, manager);
+        let lossless = from_value::<Lossless<T>>(live.clone()).unwrap();
+        let predicted = would_change(&lossless, desired, manager);
+        // Only a custom resource leaves a plain type in doubt, about a quantity's spelling.
+        let plain = would_change(&*lossless, desired, manager);
+        assert!(
+            plain == predicted || plain && live["kind"] == "Bundle",
+            "{name}, step {step}"
+        );
         let response = server().apply(&path, manager, desired).unwrap();
         // The server turns a struct or list that an apply has emptied into null, which a schema
         // may refuse. That takes a removal, so it is a change.

@@ -8,7 +8,7 @@ mod reconcile;
 mod toolkit;
 
 use anyhow::{Context, Result, bail};
-use k8s_openapi::api::apps::v1::Deployment;
+use k8s_openapi::api::apps::v1::{Deployment, DeploymentSpec};
 use k8s_openapi::jiff::Timestamp;
 use kube::api::PostParams;
 use kube::{Api, Client, CustomResourceExt};
@@ -31,7 +31,9 @@ async fn main() -> Result<()> {
 async fn restart(client: Client, name: &str) -> Result<()> {
     let deployments: Api<toolkit::Whole<Deployment>> = Api::default_namespaced(client);
     let mut deployment = deployments.get(name).await?;
-    let spec = deployment.spec.as_mut().context("it has no spec")?;
+    // `spec` is an `Option` up to Kubernetes 1.36, and `from` suits both forms.
+    let spec =
+        Option::<&mut DeploymentSpec>::from(&mut deployment.spec).context("it has no spec")?;
     let metadata = spec.template.metadata.get_or_insert_default();
     let annotations = metadata.annotations.get_or_insert_default();
     annotations.insert("example.com/restarted".into(), Timestamp::now().to_string());

@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result};
 use futures_util::{StreamExt, TryFutureExt};
-use k8s_openapi::api::apps::v1::Deployment;
+use k8s_openapi::api::apps::v1::{Deployment, DeploymentSpec};
 use k8s_openapi::api::core::v1::Service;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
 use k8s_openapi::jiff::Timestamp;
 use kube::api::{Patch, PatchParams};
+use kube::core::DeserializeGuard;
 use kube::runtime::controller::{Action, Controller};
 use kube::runtime::events::{Event, EventType, Recorder};
 use kube::runtime::watcher::Config;
@@ -35,7 +36,10 @@ pub async fn run(client: Client) {
         recorder: Recorder::new(client.clone(), MANAGER.into()),
         client: client.clone(),
     });
-    Controller::new(Api::<App>::all(client.clone()), Config::default())
+    // A server can store what `App` cannot hold, such as a port of 3000000000. Without the guard,
+    // one such object would fail the whole list, and no app would be served.
+    let apps = Api::<DeserializeGuard<App>>::all(client.clone());
+    Controller::new(apps, Config::default())
         .owns(Api::<Deployment>::all(client.clone()), Config::default())
         .owns(Api::<Service>::all(client), Config::default())
         .shutdown_on_signal()
@@ -52,7 +56,14 @@ pub async fn run(client: Client) {
         .await;
 }
 
-async fn reconcile(app: Arc<App>, context: Arc<Context>) -> Result<Action> {
+async fn reconcile(app: Arc<DeserializeGuard<App>>, context: Arc<Context>) -> Result<Action> {
+    let app = match &app.0 {
+        Ok(app) => app,
+        Err(invalid) => {
+            eprintln!("skipping the App {}: {invalid}", app.name_any());
+            return Ok(Action::await_change());
+        }
+    };
     let (name, client) = (app.name_any(), &context.client);
     let namespace = app.namespace().context("an App has a namespace")?;
 
@@ -63,17 +74,17 @@ async fn reconcile(app: Arc<App>, context: Arc<Context>) -> Result<Action> {
         (None, Some(live)) => toolkit::owned_replicas(live)?,
         (replicas, _) => replicas,
     };
-    let desired = children::deployment(&app, replicas);
-    let deployment = converge(&context, &app, &deployments, live, desired).await?;
+    let desired = children::deployment(app, replicas);
+    let deployment = converge(&context, app, &deployments, live, desired).await?;
 
     let services = Api::<Service>::namespaced(client.clone(), &namespace);
     let live = services.get_opt(&name).await?;
-    converge(&context, &app, &services, live, children::service(&app)).await?;
+    converge(&context, app, &services, live, children::service(app)).await?;
 
     let status = json!({
         "apiVersion": App::api_version(&()),
         "kind": App::kind(&()),
-        "status": status(&app, &deployment)?,
+        "status": status(app, &deployment)?,
     });
     let params = PatchParams::apply(MANAGER).force();
     let apps = Api::<App>::namespaced(client.clone(), &namespace);
@@ -88,7 +99,7 @@ async fn converge<K>(
     app: &App,
     api: &Api<K>,
     live: Option<K>,
-    desired: K,
+    desired: children::Desired<K>,
 ) -> Result<K>
 where
     K: Resource<DynamicType = ()> + Clone + Debug + DeserializeOwned + Serialize,
@@ -116,8 +127,8 @@ where
 }
 
 fn status(app: &App, deployment: &Deployment) -> Result<AppStatus> {
-    let wanted = deployment.spec.as_ref().and_then(|spec| spec.replicas);
-    let wanted = wanted.unwrap_or(1);
+    let wanted = Option::<&DeploymentSpec>::from(&deployment.spec);
+    let wanted = wanted.and_then(|spec| spec.replicas).unwrap_or(1);
     let available = deployment
         .status
         .as_ref()

@@ -5,11 +5,9 @@
 
 use alloc::string::ToString;
 
-use serde_json::Value;
-
 use crate::Quantity;
 use crate::descriptor::Shape;
-use crate::guide::{Guide, is_zero};
+use crate::document::{Document, Json, SchemaCursor};
 
 /// What the fields of atomic built-in values are when left out: Rust type, field, JSON. The
 /// published spec has no defaults. A row missing here costs a needless write and nothing else.
@@ -52,29 +50,44 @@ const IMPLIED: &[(&str, &str, &str)] = &[
 
 /// Whether the server, given `desired`, would store `live`.
 #[inline]
-pub(super) fn same(live: &Value, desired: &Value, guide: &Guide<'_>) -> bool {
-    match (live, desired) {
-        (Value::Object(live), Value::Object(desired)) => {
-            for (name, live) in live {
-                let member = guide.member(name);
-                let same = match desired.get(name) {
-                    Some(desired) => same(live, desired, &member),
-                    None => is_implied(guide, name, live) || is_default(live, &member),
-                };
-                if !same {
-                    return false;
-                }
+pub(super) fn same<'a>(live: &SchemaCursor<'a>, desired: Json<'a>) -> bool {
+    if live.value.is_object() && desired.is_object() {
+        for name in live.value.parts().map(Json::name) {
+            let member = live.member(name);
+            let is_same = match desired.get(name) {
+                desired if !desired.is_absent() => same(&member, desired),
+                _ => is_implied(live, name, member.value) || is_default(&member),
+            };
+            if !is_same {
+                return false;
             }
-            desired
-                .iter()
-                .all(|(name, desired)| live.contains_key(name) || is_implied(guide, name, desired))
         }
-        (Value::Array(live), Value::Array(desired)) if live.len() == desired.len() => {
-            let mut pairs = live.iter().zip(desired).enumerate();
-            pairs.all(|(position, (live, desired))| same(live, desired, &guide.item(position)))
-        }
-        _ if matches!(guide.shape, Some(Shape::Quantity)) => quantity(live) == quantity(desired),
-        (Value::Number(live), Value::Number(desired)) if live.is_f64() || desired.is_f64() => {
+        let mut added = desired
+            .parts()
+            .filter(|it| live.value.get(it.name()).is_absent());
+        added.all(|member| is_implied(live, member.name(), member))
+    } else if live.value.is_list() && desired.is_list() {
+        let mut pairs = live.value.parts().zip(desired.parts());
+        live.value.parts().count() == desired.parts().count()
+            && pairs.all(|(item, desired)| same(&live.item(item), desired))
+    } else if !matches!(live.shape(), Some(Shape::Quantity)) {
+        same_scalar(live.value, desired)
+    } else if live.is_built_in() {
+        quantity(live.value) == quantity(desired)
+    } else {
+        // A `Quantity` holds the number 9 as "9", so a plain type cannot say which one is stored.
+        let may_be_a_number = live
+            .value
+            .as_str()
+            .is_some_and(|text| text.parse::<i64>().is_ok());
+        (live.is_lossless || !may_be_a_number) && same_scalar(live.value, desired)
+    }
+}
+
+#[inline]
+fn same_scalar(live: Json<'_>, desired: Json<'_>) -> bool {
+    match (live.as_number(), desired.as_number()) {
+        (Some(live), Some(desired)) if live.is_f64() || desired.is_f64() => {
             live.as_f64() == desired.as_f64()
         }
         _ => live == desired,
@@ -83,32 +96,31 @@ pub(super) fn same(live: &Value, desired: &Value, guide: &Guide<'_>) -> bool {
 
 /// Whether a struct with this member means the same as one without.
 #[inline]
-fn is_implied(parent: &Guide<'_>, name: &str, value: &Value) -> bool {
-    if parent.is_hand_written(name) && parent.origin.is_none() {
-        // A hand-written type may write `None` as `null`, whichever the server holds.
-        return value.is_null();
-    }
+fn is_implied<'a>(parent: &SchemaCursor<'a>, name: &'a str, value: Json<'_>) -> bool {
     let Some(record) = parent.record().filter(|_| parent.is_built_in()) else {
+        // A hand-written type may write `None` as `null`, whichever the server holds.
+        let is_hand_written = parent.node.is_none() && parent.origin.is_none();
+        return is_hand_written && !parent.is_lossless && value.is_null_or_absent();
+    };
+    match parent.member(name).shape() {
+        _ if value.is_null_or_absent() => true,
+        Some(Shape::List(..) | Shape::Map(_)) => value.is_zero(),
+        _ => IMPLIED.contains(&(record.rust_name, name, &value.to_value().to_string())),
+    }
+}
+
+/// Whether the live value is the default that an imported schema gives.
+#[inline]
+fn is_default(live: &SchemaCursor<'_>) -> bool {
+    let Some(default) = live.node.and_then(|node| node.default_value()) else {
         return false;
     };
-    match parent.member(name).shape {
-        _ if value.is_null() => true,
-        Some(Shape::List(..) | Shape::Map(_)) => is_zero(value),
-        _ => IMPLIED.contains(&(record.rust_name, name, &value.to_string())),
-    }
-}
-
-/// Whether this is the default that an imported schema gives.
-#[inline]
-fn is_default(live: &Value, guide: &Guide<'_>) -> bool {
-    let default = guide.node.and_then(|node| node.default_value());
-    default.is_some_and(|default| same(live, &default.to_json(), guide))
+    let mut document = Document::new();
+    matches!(document.read(default.to_json()), Ok(default) if same(live, document.get(default)))
 }
 
 #[inline]
-fn quantity(value: &Value) -> Quantity {
-    match value {
-        Value::String(text) => Quantity(text.clone()),
-        number => Quantity(number.to_string()),
-    }
+fn quantity(value: Json<'_>) -> Option<Quantity> {
+    let number = || value.as_number().map(ToString::to_string);
+    value.as_str().map(Into::into).or_else(number).map(Quantity)
 }

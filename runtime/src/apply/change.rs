@@ -3,23 +3,27 @@
 //! An apply does nothing exactly when it repeats what the manager owns, so the desired object is
 //! compared with that and not with the live one.
 
-use serde::Serialize;
-use serde_json::Value;
+use alloc::vec::Vec;
 
-use super::atomic;
-use super::owned::{Owned, Parts};
+use serde::Serialize;
+
+use super::owned::{Live, Owned, Parts};
+use super::{NotLean, atomic};
 use crate::descriptor::Shape;
-use crate::guide::{Guide, Survey, is_zero, managed_fields};
-use crate::index::Index;
+use crate::document::{Document, Json, Layout, NodeId, SchemaCursor};
 
 /// Whether applying `desired` as `manager` would change `live`, or who owns what in it.
 ///
-/// Server defaults, other managers' fields and list items, and the spelling of quantities make no
-/// difference. A field that the manager owns and `desired` drops does. `desired` is what you would
-/// give to `Patch::Apply`: an object, a [`Partial`](crate::Partial) or JSON.
+/// Server defaults and other managers' fields and list items make no difference. A field that the
+/// manager owns and `desired` drops does. `desired` is what you would give to `Patch::Apply`: an
+/// object, a [`partial!`](crate::partial) or JSON.
 ///
-/// When in doubt the answer is `true`, which costs one needless write: if `live` has lost its
-/// `managedFields`, say, or a webhook rewrites a value that you set.
+/// A built-in kind compares quantities by value. A custom resource stores what it is sent, so
+/// there `9`, `"9"` and `"9000m"` differ, and only a [`Lossless`](crate::Lossless) `live` can tell
+/// the first two apart.
+///
+/// When in doubt the answer is `true`, which costs one needless write: in that case, or if `live`
+/// has lost its `managedFields`, or a webhook rewrites a value that you set.
 ///
 /// ```
 /// use k8s_openapi::api::core::v1::ConfigMap;
@@ -38,26 +42,21 @@ use crate::index::Index;
 /// assert!(would_change(&live, &desired, "me"), "that would remove the key");
 /// # Ok::<(), serde_json::Error>(())
 /// ```
-pub fn would_change<L, D>(live: &L, desired: &D, manager: &str) -> bool
+pub fn would_change<L, D, M>(live: &L, desired: &D, manager: &str) -> bool
 where
-    L: Serialize + ?Sized,
+    L: Serialize + NotLean<M> + ?Sized,
     D: Serialize + ?Sized,
 {
-    differs(Survey::of(live), serde_json::to_value(desired), manager, "")
+    differs(live, desired, manager, "")
 }
 
 /// As [`would_change`], for an apply to the `status` subresource. Only `status` is compared.
-pub fn would_change_status<L, D>(live: &L, desired: &D, manager: &str) -> bool
+pub fn would_change_status<L, D, M>(live: &L, desired: &D, manager: &str) -> bool
 where
-    L: Serialize + ?Sized,
+    L: Serialize + NotLean<M> + ?Sized,
     D: Serialize + ?Sized,
 {
-    differs(
-        Survey::of(live),
-        serde_json::to_value(desired),
-        manager,
-        "status",
-    )
+    differs(live, desired, manager, "status")
 }
 
 /// Metadata that says which object is meant. Nobody owns it.
@@ -71,114 +70,135 @@ const BOOKKEEPING: [&str; 5] = [
     "selfLink",
 ];
 
+fn differs<L, D>(live: &L, desired: &D, manager: &str, subresource: &str) -> bool
+where
+    L: Serialize + ?Sized,
+    D: Serialize + ?Sized,
+{
+    let mut document = Document::new();
+    match (Live::of(live), document.capture_without_types(desired)) {
+        (Ok(live), Ok(desired)) => {
+            !repeats_object(&live, &mut document, desired, manager, subresource)
+        }
+        _ => true,
+    }
+}
+
 #[inline]
-fn differs(
-    live: serde_json::Result<Survey>,
-    desired: serde_json::Result<Value>,
+fn repeats_object(
+    live: &Live,
+    document: &mut Document,
+    desired: NodeId,
     manager: &str,
     subresource: &str,
 ) -> bool {
-    let (Ok(mut live), Ok(Value::Object(mut desired))) = (live, desired) else {
-        return true;
-    };
-    let Ok(owned) = Owned::root(&mut live, manager, subresource) else {
-        return true;
+    let (live, layout) = (live.json(), Layout::of(live.json()));
+    let Ok(owned) = Owned::root(live, &layout, manager, subresource) else {
+        return false;
     };
     let Ok(Parts::Members(mut members)) = owned.parts() else {
-        return true;
+        return false;
     };
+    let applies_to = |name: &str| match subresource {
+        "" => name != "status" || !has_status_subresource(&owned.live),
+        _ => name == "status",
+    };
+    members.retain(|(name, _)| applies_to(name));
 
-    for name in ["apiVersion", "kind"] {
-        if matches!(desired.remove(name), Some(value) if value != owned.live[name]) {
-            return true;
-        }
-    }
-    if let Some(Value::Object(metadata)) = desired.get_mut("metadata") {
-        for name in ADDRESS {
-            if matches!(metadata.remove(name), Some(value) if value != owned.live["metadata"][name])
-            {
-                return true;
+    // Takes out of `desired` what nobody can own, and what this apply would ignore.
+    let object = document.get(desired);
+    let metadata = object.get("metadata");
+    let mut ignored = Vec::new();
+    for (desired, live, names) in [
+        (object, live, &["apiVersion", "kind"][..]),
+        (metadata, live.get("metadata"), &ADDRESS),
+    ] {
+        for member in desired
+            .parts()
+            .filter(|member| names.contains(&member.name()))
+        {
+            if member != live.get(member.name()) {
+                return false;
             }
-        }
-        for name in BOOKKEEPING {
-            metadata.remove(name);
-        }
-        if metadata.is_empty() {
-            desired.remove("metadata");
+            ignored.push(member.id);
         }
     }
-
-    if !subresource.is_empty() {
-        desired.retain(|name, _| name == "status");
-        members.retain(|(name, _)| *name == "status");
-    } else if has_status_subresource(&owned) {
-        desired.remove("status");
-        members.retain(|(name, _)| *name != "status");
+    ignored.extend(BOOKKEEPING.map(|name| metadata.get(name).id));
+    if metadata.parts().all(|member| ignored.contains(&member.id)) {
+        ignored.push(metadata.id);
     }
-    !repeats_members(&owned, &members, &Value::Object(desired))
+    for member in object.parts().filter(|member| !applies_to(member.name())) {
+        ignored.push(member.id);
+    }
+    for member in ignored {
+        document.remove(member);
+    }
+    let desired = document.get(desired);
+    desired.is_object() && repeats_members(&owned, &members, desired)
 }
 
 /// If so, an apply to the object itself ignores its `status`.
 #[inline]
-fn has_status_subresource(owned: &Owned<'_>) -> bool {
-    owned.guide.is_built_in()
-        || managed_fields(owned.live)
-            .iter()
-            .any(|entry| entry["subresource"] == "status")
+fn has_status_subresource(live: &SchemaCursor<'_>) -> bool {
+    let mut entries = live.value.get("metadata").get("managedFields").parts();
+    live.is_built_in() || entries.any(|entry| entry.get("subresource").as_str() == Some("status"))
 }
 
 #[inline]
-fn repeats(owned: &Owned<'_>, desired: &Value) -> bool {
-    match (owned.parts(), desired) {
-        (Ok(Parts::Whole), _) => atomic::same(owned.live, desired, &owned.guide),
-        (Ok(Parts::Nothing), Value::Null) => true,
-        (Ok(Parts::Nothing), _) => {
-            owned.guide.is_built_in() && owned.live.is_null() && is_zero(desired)
+fn repeats<'a>(owned: &Owned<'a>, desired: Json<'a>) -> bool {
+    let live = &owned.live;
+    match owned.parts() {
+        _ if desired.is_absent() => false,
+        Ok(Parts::Whole) => atomic::same(live, desired),
+        Ok(Parts::Nothing) => {
+            desired.is_null_or_absent()
+                || live.is_built_in() && live.value.is_null_or_absent() && desired.is_zero()
         }
-        (Ok(Parts::Members(members)), Value::Null | Value::Object(_)) => {
+        Ok(Parts::Members(members)) if desired.is_object() || desired.is_null_or_absent() => {
             repeats_members(owned, &members, desired)
         }
         // An apply also puts the manager's items in its order.
-        (Ok(Parts::Items(items)), Value::Array(desired)) if items.len() == desired.len() => items
-            .iter()
-            .zip(desired)
-            .all(|(item, desired)| repeats(item, desired)),
+        Ok(Parts::Items(items)) if desired.is_list() && desired.parts().count() == items.len() => {
+            let mut pairs = items.iter().zip(desired.parts());
+            pairs.all(|((_, item), desired)| repeats(item, desired))
+        }
         _ => false,
     }
 }
 
 #[inline]
-fn repeats_members(owned: &Owned<'_>, members: &[(&str, Owned<'_>)], desired: &Value) -> bool {
-    let mut repeated = Index::default();
-    for (position, (name, member)) in members.iter().enumerate() {
-        if !matches!(desired.get(name), Some(desired) if repeats(member, desired)) {
+fn repeats_members<'a>(
+    owned: &Owned<'a>,
+    members: &[(&'a str, Owned<'a>)],
+    desired: Json<'a>,
+) -> bool {
+    // Both are sorted by name.
+    let mut members = members.iter().peekable();
+    for desired in desired.parts() {
+        let is_repeated = match members.next_if(|(name, _)| *name == desired.name()) {
+            Some((_, member)) => repeats(member, desired),
+            None => claims_nothing(&owned.live.member(desired.name()), desired),
+        };
+        if !is_repeated {
             return false;
         }
-        repeated.push((*name).into(), position);
     }
-    for (name, value) in desired.as_object().into_iter().flatten() {
-        if repeated.peek(name).is_none()
-            && !claims_nothing(value, &owned.live[name.as_str()], &owned.guide.member(name))
-        {
-            return false;
-        }
-    }
-    true
+    members.next().is_none()
 }
 
 /// Nobody owns a map list or set, only its items. So an empty one is as good as none.
 #[inline]
-fn claims_nothing(desired: &Value, live: &Value, guide: &Guide<'_>) -> bool {
-    match desired {
-        Value::Array(items) if items.is_empty() => match guide.shape {
-            Some(Shape::List(..)) if guide.origin.is_some() => {
-                !guide.is_atomic() && (live.is_array() || guide.is_built_in())
-            }
-            _ => live.is_array() && (guide.is_split() || live == desired),
-        },
-        Value::Object(members) if !members.is_empty() && !guide.is_atomic() => members
-            .iter()
-            .all(|(name, value)| claims_nothing(value, &live[name.as_str()], &guide.member(name))),
-        _ => false,
+fn claims_nothing<'a>(live: &SchemaCursor<'a>, desired: Json<'a>) -> bool {
+    if desired.is_object() && !desired.is_zero() {
+        let mut members = desired.parts();
+        return !live.is_atomic()
+            && members.all(|member| claims_nothing(&live.member(member.name()), member));
+    }
+    match live.shape() {
+        _ if !desired.is_list() || !desired.is_zero() => false,
+        Some(Shape::List(..)) if live.origin.is_some() => {
+            !live.is_atomic() && (live.value.is_list() || live.is_built_in())
+        }
+        _ => live.value.is_list() && (live.is_split() || live.value.is_zero()),
     }
 }

@@ -1,21 +1,22 @@
 //! Copies what a manager owns out of a live object. Start at [`extract`].
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{string::String, string::ToString, vec::Vec};
 use core::fmt;
 
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::owned::{Owned, Parts};
-use crate::DeepMerge;
-use crate::guide::Survey;
+use super::NotLean;
+use super::owned::{Live, Owned, Parts};
+use crate::document::{Layout, Path};
 
 /// The apply patch that holds what `manager` owns in `object`, with its kind, name and namespace.
 ///
 /// Applying it changes neither the object nor who owns what. Edit it first to change one field
 /// and keep the others. Only what the manager applied counts, not what it wrote by an update or
-/// another kind of patch; a manager with no entry owns nothing. So `object` must still have the
-/// `managedFields` that the server sent.
+/// another kind of patch; a manager with no entry owns nothing. `object` must still have the
+/// `managedFields` that the server sent. Only a [`Lossless`](crate::Lossless) knows how a custom
+/// resource spells its quantities and times; a plain type gives its own spelling.
 ///
 /// ```
 /// use k8s_openapi::api::core::v1::ConfigMap;
@@ -35,16 +36,19 @@ use crate::guide::Survey;
 /// }));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn extract<T: Serialize + ?Sized>(object: &T, manager: &str) -> Result<Value, ExtractError> {
-    patch(Survey::of(object), manager, "")
+pub fn extract<T, M>(object: &T, manager: &str) -> Result<Value, ExtractError>
+where
+    T: Serialize + NotLean<M> + ?Sized,
+{
+    patch(Live::of(object), manager, "")
 }
 
 /// As [`extract`], for what `manager` applied to the `status` subresource.
-pub fn extract_status<T: Serialize + ?Sized>(
-    object: &T,
-    manager: &str,
-) -> Result<Value, ExtractError> {
-    patch(Survey::of(object), manager, "status")
+pub fn extract_status<T, M>(object: &T, manager: &str) -> Result<Value, ExtractError>
+where
+    T: Serialize + NotLean<M> + ?Sized,
+{
+    patch(Live::of(object), manager, "status")
 }
 
 /// Why there is no patch. One that lacked an owned field would delete that field.
@@ -53,7 +57,7 @@ pub fn extract_status<T: Serialize + ?Sized>(
 pub enum ExtractError {
     /// The manager owns the field at this path, which the object's type did not keep.
     Missing(String),
-    /// The object's `managedFields` were cleared after it was read.
+    /// The object has no `managedFields`, most likely as they were removed after it was read.
     Cleared,
     /// The manager applied this other `apiVersion`, in which fields may have other paths.
     OtherVersion(String),
@@ -74,7 +78,7 @@ impl fmt::Display for ExtractError {
                 "the manager owns {path}, which this type did not keep: read the object as Lossless<T>"
             ),
             Self::Cleared => {
-                formatter.write_str("the object's managedFields were cleared: read it again")
+                formatter.write_str("the object has no managedFields: read it again, and keep them")
             }
             Self::OtherVersion(version) => write!(
                 formatter,
@@ -95,64 +99,56 @@ impl core::error::Error for ExtractError {}
 
 #[inline]
 fn patch(
-    live: serde_json::Result<Survey>,
+    live: serde_json::Result<Live>,
     manager: &str,
     subresource: &str,
 ) -> Result<Value, ExtractError> {
-    let mut live = live.map_err(ExtractError::Encode)?;
-    let owned = Owned::root(&mut live, manager, subresource)?;
-    let (object, metadata) = (owned.live, &owned.live["metadata"]);
-    if !(object["apiVersion"].is_string()
-        && object["kind"].is_string()
-        && metadata["name"].is_string())
-    {
+    let live = live.map_err(ExtractError::Encode)?;
+    let (object, metadata) = (live.json(), live.json().get("metadata"));
+    let address = [
+        object.get("apiVersion"),
+        object.get("kind"),
+        metadata.get("name"),
+    ];
+    let [Some(api_version), Some(kind), Some(name)] = address.map(|part| part.as_str()) else {
         return Err(ExtractError::Unnamed);
+    };
+    let layout = Layout::of(object);
+    let owned = Owned::root(object, &layout, manager, subresource)?;
+    let mut patch = copy(&owned, &Path::Root)?;
+
+    // Indexing needs an object or `null`, and the root of what is owned is always an object.
+    patch["apiVersion"] = api_version.into();
+    patch["kind"] = kind.into();
+    if !patch["metadata"].is_object() {
+        patch["metadata"] = Value::Null;
     }
-    let mut patch = copy(&owned)?;
-    let mut address = Value::Object(pick(object, ["apiVersion", "kind"]));
-    address["metadata"] = Value::Object(pick(metadata, ["name", "namespace"]));
-    patch.merge_from(address);
+    patch["metadata"]["name"] = name.into();
+    if let Some(namespace) = metadata.get("namespace").as_str() {
+        patch["metadata"]["namespace"] = namespace.into();
+    }
     Ok(patch)
 }
 
 #[inline]
-fn pick(object: &Value, names: [&str; 2]) -> Map<String, Value> {
-    let mut picked = Map::new();
-    for name in names {
-        picked.insert(name.into(), object[name].clone());
-    }
-    picked
-}
-
-#[inline]
-fn copy(owned: &Owned<'_>) -> Result<Value, ExtractError> {
+fn copy(owned: &Owned<'_>, path: &Path<'_>) -> Result<Value, ExtractError> {
     Ok(match owned.parts()? {
-        Parts::Whole => owned.live.clone(),
+        Parts::Lost => return Err(ExtractError::Missing(path.to_string())),
+        Parts::Whole => owned.live.value.to_value(),
         Parts::Nothing => Value::Null,
         Parts::Members(members) => {
             let mut copies = Map::new();
             for (name, member) in &members {
-                copies.insert((*name).into(), copy_part(member, name)?);
+                copies.insert((*name).into(), copy(member, &Path::Member(path, name))?);
             }
             Value::Object(copies)
         }
         Parts::Items(items) => {
-            let mut copies = Vec::new();
-            for item in &items {
-                copies.push(copy_part(item, "[]")?);
+            let mut copies = Vec::with_capacity(items.len());
+            for (position, item) in &items {
+                copies.push(copy(item, &Path::Item(path, *position))?);
             }
             Value::Array(copies)
         }
     })
-}
-
-#[inline]
-fn copy_part(part: &Owned<'_>, step: &str) -> Result<Value, ExtractError> {
-    match copy(part) {
-        Err(ExtractError::Missing(path)) => {
-            let dot = if path.starts_with('[') { "" } else { "." };
-            Err(ExtractError::Missing(format!("{step}{dot}{path}")))
-        }
-        result => result,
-    }
 }

@@ -3,90 +3,136 @@
 
 use alloc::{string::String, vec::Vec};
 
-use base64::Engine;
+use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::ExtractError;
 use crate::descriptor::Shape;
-use crate::guide::{Guide, Survey, identity, managed_fields};
-use crate::index::Index;
+use crate::document::{Document, Json, Layout, NodeId, SchemaCursor};
+use crate::identity::Positions;
+use crate::wire::bytes;
 
-/// A place in the live object of which the manager owns all or a part.
+/// The JSON of a live object.
+pub(super) struct Live(Document, NodeId);
+
+impl Live {
+    pub fn of<T: Serialize + ?Sized>(object: &T) -> serde_json::Result<Self> {
+        let mut document = Document::new();
+        let root = document.capture(object)?;
+        Self(document, root).with_string_data()
+    }
+
+    #[inline]
+    pub fn json(&self) -> Json<'_> {
+        self.0.get(self.1)
+    }
+
+    /// A manager can own a Secret's `stringData`, which the server moves into `data`.
+    #[inline]
+    fn with_string_data(mut self) -> serde_json::Result<Self> {
+        let object = self.json();
+        if [object.get("apiVersion"), object.get("kind")].map(Json::as_str)
+            != [Some("v1"), Some("Secret")]
+        {
+            return Ok(self);
+        }
+        let mut texts = Map::new();
+        for entry in object.get("metadata").get("managedFields").parts() {
+            for step in entry.get("fieldsV1").get("f:stringData").parts() {
+                if let Some(name) = step.name().strip_prefix("f:")
+                    && let Some(data) = object.get("data").get(name).as_str().and_then(bytes::parse)
+                    && let Ok(text) = String::from_utf8(data.0)
+                {
+                    texts.insert(name.into(), text.into());
+                }
+            }
+        }
+        self.0.remove(object.get("stringData").id);
+        let texts = self.0.read(Value::Object(texts))?;
+        self.0.add_member(self.1, "stringData", texts);
+        Ok(self)
+    }
+}
+
+/// A value in the live object of which the manager owns all or a part.
 pub(super) struct Owned<'a> {
-    pub live: &'a Value,
-    pub guide: Guide<'a>,
-    fields: &'a Value,
+    pub live: SchemaCursor<'a>,
+    /// The manager's FieldsV1 tree from here down.
+    fields: Json<'a>,
     is_root: bool,
 }
 
-/// What the manager applied at a place.
+/// What the manager applied at one place.
 pub(super) enum Parts<'a> {
+    /// Something that the object's type did not keep.
+    Lost,
     /// The live value, whole.
     Whole,
     /// `null`, or a zero value that Go does not write back.
     Nothing,
+    /// Sorted by name.
     Members(Vec<(&'a str, Owned<'a>)>),
-    /// In the live order.
-    Items(Vec<Owned<'a>>),
+    /// In the live order, with their positions.
+    Items(Vec<(usize, Owned<'a>)>),
 }
 
 impl<'a> Owned<'a> {
     /// `subresource` is empty for the object itself.
     #[inline]
     pub fn root(
-        live: &'a mut Survey,
+        object: Json<'a>,
+        layout: &'a Layout<'a>,
         manager: &str,
         subresource: &str,
     ) -> Result<Self, ExtractError> {
-        // A server leaves an empty list out, so this one was cleared, as caches do to save memory.
-        if matches!(&live.json["metadata"]["managedFields"], Value::Array(entries) if entries.is_empty())
-        {
+        let entries = object.get("metadata").get("managedFields");
+        if entries.is_zero() {
             return Err(ExtractError::Cleared);
         }
-        restore_string_data(&mut live.json);
-        let mut fields = &Value::Null;
-        for entry in managed_fields(&live.json) {
-            if entry["manager"] == manager
-                && entry["operation"] == "Apply"
-                && entry["subresource"].as_str().unwrap_or_default() == subresource
-            {
-                if let Some(applied) = entry["apiVersion"].as_str()
-                    && matches!(live.json["apiVersion"].as_str(), Some(read) if read != applied)
-                {
-                    return Err(ExtractError::OtherVersion(applied.into()));
-                }
-                fields = &entry["fieldsV1"];
-                break;
-            }
+        let entry = entries.parts().find(|entry| {
+            let text = |name: &str| entry.get(name).as_str().unwrap_or_default();
+            text("manager") == manager
+                && text("operation") == "Apply"
+                && text("subresource") == subresource
+        });
+        if let Some(applied) = entry.and_then(|entry| entry.get("apiVersion").as_str())
+            && object
+                .get("apiVersion")
+                .as_str()
+                .is_some_and(|read| read != applied)
+        {
+            return Err(ExtractError::OtherVersion(applied.into()));
         }
         Ok(Self {
-            live: &live.json,
-            guide: live.guide(),
-            fields,
+            live: SchemaCursor::root(object, Some(layout)),
+            fields: entry.unwrap_or(entries).get("fieldsV1"),
             is_root: true,
         })
     }
 
     #[inline]
     pub fn parts(&self) -> Result<Parts<'a>, ExtractError> {
-        let mut members = Vec::new();
-        let mut items = Vec::new();
+        let live = &self.live;
+        if live.value.is_absent() && live.node.is_none() && !live.is_lossless {
+            return Ok(Parts::Lost);
+        }
+        let (mut members, mut items) = (Vec::new(), Vec::new());
         let mut is_leaf = !self.is_root;
-        for (step, fields) in self.fields.as_object().into_iter().flatten() {
-            is_leaf &= step == ".";
+        for fields in self.fields.parts() {
+            let step = fields.name();
             match step.split_at_checked(2) {
                 Some(("f:", name)) => {
-                    if let Some(member) = self.member(name, fields)? {
-                        members.push((name, member));
+                    let member = live.member(name);
+                    // Go writes every member of a map, so this one is gone. A `null` would bring it back.
+                    if !(member.value.is_absent() && matches!(live.shape(), Some(Shape::Map(_)))) {
+                        members.push((name, Self::part(member, fields)));
                     }
                 }
-                Some(("k:" | "v:", key)) => match key.parse::<Value>() {
-                    Ok(key) => items.push((key, fields)),
-                    Err(_) => return Err(ExtractError::UnknownStep(step.clone())),
-                },
-                _ if step == "." => {}
-                _ => return Err(ExtractError::UnknownStep(step.clone())),
+                Some(("k:" | "v:", key)) if !self.is_root => items.push((key, fields)),
+                _ if step == "." => continue,
+                _ => return Err(ExtractError::UnknownStep(step.into())),
             }
+            is_leaf = false;
         }
         if is_leaf {
             Ok(self.leaf())
@@ -97,85 +143,64 @@ impl<'a> Owned<'a> {
         }
     }
 
+    #[inline]
+    fn part(live: SchemaCursor<'a>, fields: Json<'a>) -> Self {
+        let is_root = false;
+        Self {
+            live,
+            fields,
+            is_root,
+        }
+    }
+
     /// A leaf is an atomic value, or an empty one that defaults and other managers have filled.
     #[inline]
     fn leaf(&self) -> Parts<'a> {
-        let guide = &self.guide;
-        let described = guide.record().is_some() || matches!(guide.shape, Some(Shape::Map(_)));
-        let granular = described && guide.origin.is_some() && !guide.is_atomic();
-        match self.live {
-            Value::Null => Parts::Nothing,
-            Value::Object(_) if granular || guide.is_split() => Parts::Members(Vec::new()),
-            Value::Array(items) if guide.is_split() && !items.is_empty() => Parts::Nothing,
-            _ => Parts::Whole,
+        let live = &self.live;
+        let is_granular = || {
+            let is_described =
+                live.record().is_some() || matches!(live.shape(), Some(Shape::Map(_)));
+            is_described && live.origin.is_some() && !live.is_atomic()
+        };
+        if live.value.is_object() && (live.is_split() || is_granular()) {
+            Parts::Members(Vec::new())
+        } else if live.value.is_null_or_absent()
+            || live.value.is_list() && live.is_split() && !live.value.is_zero()
+        {
+            Parts::Nothing
+        } else {
+            Parts::Whole
         }
     }
 
+    /// `owned` has the JSON of each step's keys or value, and the fields below that step.
     #[inline]
-    fn member(&self, name: &str, fields: &'a Value) -> Result<Option<Self>, ExtractError> {
-        let guide = self.guide.member(name);
-        if self.live.get(name).is_none() {
-            // Go writes every member of a map, so this one is gone. A `null` would bring it back.
-            if let Some(Shape::Map(_)) = self.guide.shape {
-                return Ok(None);
-            }
-            if guide.node.is_none() && !guide.lossless {
-                return Err(ExtractError::Missing(name.into()));
+    fn items(&self, owned: &[(&str, Json<'a>)]) -> Result<Parts<'a>, ExtractError> {
+        let mut document = Document::new();
+        let mut steps = Vec::with_capacity(owned.len());
+        for (key, fields) in owned {
+            match document.read(&mut serde_json::Deserializer::from_str(key)) {
+                Ok(key) => steps.push((key, Some(*fields))),
+                Err(_) => return Err(ExtractError::UnknownStep(fields.name().into())),
             }
         }
-        Ok(Some(Self {
-            live: &self.live[name],
-            guide,
-            fields,
-            is_root: false,
-        }))
-    }
-
-    #[inline]
-    fn items(&self, owned: &[(Value, &'a Value)]) -> Result<Parts<'a>, ExtractError> {
-        let keys = self.guide.keys();
-        let mut index = Index::default();
-        for (position, (key, _)) in owned.iter().enumerate() {
-            index.push(identity(key, &keys), position);
+        let (keys, mut positions) = (self.live.keys(), Positions::default());
+        for (position, (key, _)) in steps.iter().enumerate() {
+            positions.push(document.get(*key).identity(&keys), position);
         }
-        let mut items = Vec::new();
-        for (position, live) in self.live.as_array().into_iter().flatten().enumerate() {
-            if let Some((_, fields)) = index
-                .pop(&identity(live, &keys))
-                .and_then(|found| owned.get(found))
+        let mut items = Vec::with_capacity(owned.len());
+        for (position, item) in self.live.value.parts().enumerate() {
+            // A live list may repeat a key, and a patch must not.
+            if let Some(found) = positions.peek(&item.identity(&keys))
+                && let Some(fields) = steps[found].1.take()
             {
-                items.push(Self {
-                    live,
-                    guide: self.guide.item(position),
-                    fields,
-                    is_root: false,
-                });
+                items.push((position, Self::part(self.live.item(item), fields)));
             }
         }
         // A hand-written type may lack a key, and then cannot tell whose item is whose.
-        if items.len() < owned.len() && self.guide.shape.is_none() && !self.guide.lossless {
-            return Err(ExtractError::Missing("[]".into()));
+        if items.len() < owned.len() && self.live.node.is_none() && !self.live.is_lossless {
+            return Ok(Parts::Lost);
         }
         Ok(Parts::Items(items))
-    }
-}
-
-/// A manager can own a Secret's `stringData`, which the server moves into `data`.
-#[inline]
-fn restore_string_data(object: &mut Value) {
-    if object["kind"] != "Secret" || object["apiVersion"] != "v1" {
-        return;
-    }
-    let mut texts = Map::new();
-    for (name, encoded) in object["data"].as_object().into_iter().flatten() {
-        if let Some(encoded) = encoded.as_str()
-            && let Ok(bytes) = base64::engine::general_purpose::STANDARD.decode(encoded)
-            && let Ok(text) = String::from_utf8(bytes)
-        {
-            texts.insert(name.clone(), text.into());
-        }
-    }
-    if let Value::Object(members) = object {
-        members.insert("stringData".into(), Value::Object(texts));
     }
 }

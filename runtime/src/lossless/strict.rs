@@ -3,11 +3,11 @@
 use alloc::{string::String, vec::Vec};
 use core::fmt;
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use super::Lossless;
-use crate::slot::Record;
+use crate::Record;
 
 /// Decodes a hand-written manifest as a generated type, and fails with the path of every field
 /// that the type does not know. For YAML, read it into a [`Value`] first.
@@ -23,10 +23,11 @@ use crate::slot::Record;
 pub fn decode_strict<T: Record + DeserializeOwned + Serialize>(
     manifest: &Value,
 ) -> Result<T, StrictError> {
-    let decoded = Lossless::<T>::decode(manifest).map_err(StrictError::Invalid)?;
+    let decoded = Lossless::<T>::deserialize(manifest).map_err(StrictError::Invalid)?;
     let unknown = decoded.unknown_fields();
     if unknown.is_empty() {
-        Ok(decoded.into_inner())
+        // Not the `T` inside `decoded`, which may hold a stand-in for a time.
+        T::deserialize(manifest).map_err(StrictError::Invalid)
     } else {
         Err(StrictError::Unknown(unknown))
     }

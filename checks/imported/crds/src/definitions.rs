@@ -56,6 +56,13 @@ pub fn options_names_example_com() -> CustomResourceDefinition {
     )
 }
 
+pub fn pools_apply_example_com() -> CustomResourceDefinition {
+    rebuild(
+        "{\"metadata\":{\"name\":\"pools.apply.example.com\"},\"spec\":{\"group\":\"apply.example.com\",\"names\":{\"kind\":\"Pool\",\"plural\":\"pools\"},\"scope\":\"Namespaced\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true}]}}",
+        &[crate::apply_example_com::v1::descriptors::pool()],
+    )
+}
+
 pub fn results_names_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"results.names.example.com\"},\"spec\":{\"group\":\"names.example.com\",\"names\":{\"kind\":\"Result\",\"plural\":\"results\"},\"scope\":\"Cluster\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true,\"subresources\":{\"status\":{}}}]}}",

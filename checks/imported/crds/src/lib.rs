@@ -19,6 +19,10 @@ use k8s_openapi::{kubesmith, serde_json};
 
 mod definitions;
 
+pub mod apply_example_com {
+    pub mod v1;
+}
+
 pub mod case1_example_com {
     pub mod v1;
 }
@@ -83,6 +87,7 @@ pub fn all() -> ::alloc::vec::Vec<
         definitions::descriptorss_names_example_com(),
         definitions::gadgets_embedded_example_com(),
         definitions::options_names_example_com(),
+        definitions::pools_apply_example_com(),
         definitions::results_names_example_com(),
         definitions::selfs_names_example_com(),
         definitions::strings_names_example_com(),

@@ -1,4 +1,4 @@
-//! All that this operator takes from `k8s_openapi::kubesmith`. `plain.rs` does without.
+//! The functions that this operator takes from `k8s_openapi::kubesmith`. `plain.rs` does without.
 
 use anyhow::Result;
 use k8s_openapi::api::apps::v1::Deployment;
@@ -18,13 +18,13 @@ pub fn finish(crd: CustomResourceDefinition) -> Result<CustomResourceDefinition>
     Ok(kubesmith::finish(crd)?)
 }
 
-pub fn would_change<K: Serialize>(live: &K, desired: &K) -> bool {
+pub fn would_change(live: &impl Serialize, desired: &impl Serialize) -> bool {
     kubesmith::would_change(live, desired, MANAGER)
 }
 
 pub fn owned_replicas(live: &Deployment) -> Result<Option<i32>> {
-    let owned: Deployment = serde_json::from_value(kubesmith::extract(live, MANAGER)?)?;
-    Ok(owned.spec.and_then(|spec| spec.replicas))
+    let owned = kubesmith::extract(live, MANAGER)?;
+    Ok(serde_json::from_value(owned["spec"]["replicas"].clone())?)
 }
 
 pub fn set_condition(conditions: &mut Vec<Condition>, condition: Condition) {

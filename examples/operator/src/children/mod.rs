@@ -1,49 +1,26 @@
 //! The objects that an `App` stands for.
 
+#[cfg_attr(feature = "kubesmith", path = "kubesmith.rs")]
+#[cfg_attr(not(feature = "kubesmith"), path = "plain.rs")]
+mod objects;
+
 use std::collections::BTreeMap;
 
 use k8s_openapi::DeepMerge;
-use k8s_openapi::api::apps::v1::{Deployment, DeploymentSpec};
-use k8s_openapi::api::core::v1::{Service, ServicePort, ServiceSpec};
+use k8s_openapi::api::core::v1::PodTemplateSpec;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, ObjectMeta};
-use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 use kube::{Resource, ResourceExt};
 
+pub use self::objects::{Desired, deployment, service};
 use crate::app::App;
 
-pub fn deployment(app: &App, replicas: Option<i32>) -> Deployment {
+fn template(app: &App) -> PodTemplateSpec {
     let mut template = app.spec.template.clone();
     template.metadata.merge_from(Some(ObjectMeta {
         labels: Some(labels(app)),
         ..ObjectMeta::default()
     }));
-    Deployment {
-        metadata: metadata(app),
-        spec: Some(DeploymentSpec {
-            replicas,
-            selector: selector(app),
-            template,
-            ..DeploymentSpec::default()
-        }),
-        status: None,
-    }
-}
-
-pub fn service(app: &App) -> Service {
-    let port = ServicePort {
-        port: 80,
-        target_port: Some(IntOrString::Int(app.spec.port)),
-        ..ServicePort::default()
-    };
-    Service {
-        metadata: metadata(app),
-        spec: Some(ServiceSpec {
-            selector: Some(labels(app)),
-            ports: Some(vec![port]),
-            ..ServiceSpec::default()
-        }),
-        status: None,
-    }
+    template
 }
 
 pub fn selector(app: &App) -> LabelSelector {
@@ -78,8 +55,8 @@ mod tests {
         let spec =
             json!({ "port": 1, "template": { "metadata": { "labels": { "tier": "front" } } } });
         let app = App::new("web", serde_json::from_value(spec).unwrap());
-        let pods = deployment(&app, None).spec.unwrap().template;
+        let pods = &json!(deployment(&app, None))["spec"]["template"];
         let expected = json!({ "example.com/app": "web", "tier": "front" });
-        assert_eq!(json!(pods.metadata.unwrap().labels), expected);
+        assert_eq!(pods["metadata"]["labels"], expected);
     }
 }

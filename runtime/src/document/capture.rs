@@ -1,0 +1,387 @@
+//! Builds a tree from any serializable value, and finds the generated types inside it. Start at
+//! [`Document::capture`].
+//!
+//! Stable Rust cannot ask whether a `T: Serialize` has a descriptor, and serde has no call that
+//! passes one. What does travel from a serializer to the value is an error. So the serializer
+//! first refuses the value with a [`TypeRequest`] as the error's source. A generated type fills
+//! that in as the error passes it ([`answer_type_request`]), and is then serialized in earnest.
+//! Other serializers never fail in this way, so they pay nothing.
+
+use alloc::string::ToString;
+use core::any::type_name;
+use core::cell::Cell;
+use core::error::Error;
+use core::fmt;
+
+use serde::de::DeserializeSeed;
+use serde::ser::{
+    self, Impossible, Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer,
+};
+use serde_json::Number;
+
+use super::read::Builder;
+use super::{Data, Document, NodeId, Span, TypeInfo};
+use crate::descriptor::{Descriptor, DescriptorRef};
+
+/// The name of the newtype as which a `Lossless` reaches a serializer.
+pub(crate) const LOSSLESS: &str = "Lossless";
+
+impl Document {
+    /// Adds the JSON of `value`, with its [`TypeInfo`].
+    pub fn capture<T: Serialize + ?Sized>(&mut self, value: &T) -> serde_json::Result<NodeId> {
+        self.add(Span::default(), value, Mode::Ask)?;
+        Ok(self.close_root())
+    }
+
+    /// Adds the JSON of `value` alone.
+    pub fn capture_without_types<T>(&mut self, value: &T) -> serde_json::Result<NodeId>
+    where
+        T: Serialize + ?Sized,
+    {
+        self.add(Span::default(), value, Mode::Known)?;
+        Ok(self.close_root())
+    }
+
+    fn add<T: Serialize + ?Sized>(
+        &mut self,
+        name: Span,
+        value: &T,
+        mut mode: Mode,
+    ) -> serde_json::Result<()> {
+        let pending = self.pending.len();
+        let mut rust_type = TypeInfo::default();
+        loop {
+            let may_reorder = &mut rust_type.may_reorder;
+            let data = match value.serialize(Capture(self, mode, may_reorder)) {
+                Ok(data) => data,
+                Err(Refusal::Asked(request)) if mode == Mode::Ask => {
+                    rust_type = request.0.get();
+                    let is_known = rust_type.descriptor.is_some() || rust_type.is_lossless;
+                    mode = if is_known {
+                        Mode::Known
+                    } else {
+                        Mode::AskParts
+                    };
+                    continue;
+                }
+                Err(_) => {
+                    self.pending.truncate(pending);
+                    Builder(self).deserialize(serde_json::to_value(value)?)?
+                }
+            };
+            self.pending.push(super::Node {
+                name,
+                data,
+                rust_type,
+            });
+            return Ok(());
+        }
+    }
+}
+
+/// The descriptor of `value`, if it is of a generated type.
+pub(crate) fn descriptor_of<T: Serialize>(value: &T) -> Option<&'static Descriptor<'static>> {
+    match value.serialize(Capture(&mut Document::new(), Mode::Ask, &mut false)) {
+        Err(Refusal::Asked(request)) => request.0.get().descriptor,
+        _ => None,
+    }
+}
+
+/// If a serializer's error asks what type was being written, tells it.
+#[cold]
+#[inline]
+pub(crate) fn answer_type_request(error: &dyn Error, answer: &dyn Fn() -> TypeInfo) {
+    if let Some(source) = error.source()
+        && let Some(TypeRequest(request)) = source.downcast_ref()
+    {
+        request.set(answer());
+    }
+}
+
+/// [`answer_type_request`] for a generated type.
+#[cold]
+#[inline]
+pub(crate) fn answer_with_descriptor(error: &dyn Error, descriptor: &DescriptorRef<'static>) {
+    answer_type_request(error, &|| TypeInfo {
+        descriptor: Some(descriptor.get()),
+        ..TypeInfo::default()
+    });
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    /// Refuse the value, to learn its type.
+    Ask,
+    /// The value is hand-written, and its parts may be generated.
+    AskParts,
+    /// There is no more to learn.
+    Known,
+}
+
+enum Refusal {
+    Asked(TypeRequest),
+    /// The value is of a rare form, or its `Serialize` failed. Both are left to serde_json.
+    Unsupported,
+}
+
+struct TypeRequest(Cell<TypeInfo>);
+
+macro_rules! silent_error {
+    ($($name:ident),*) => {$(
+        impl fmt::Debug for $name {
+            #[inline]
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(stringify!($name))
+            }
+        }
+
+        impl fmt::Display for $name {
+            #[inline]
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                fmt::Debug::fmt(self, f)
+            }
+        }
+    )*};
+}
+
+silent_error!(Refusal, TypeRequest);
+
+impl Error for TypeRequest {}
+
+impl Error for Refusal {
+    #[inline]
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        match self {
+            Self::Asked(request) => Some(request),
+            Self::Unsupported => None,
+        }
+    }
+}
+
+impl ser::Error for Refusal {
+    fn custom<T: fmt::Display>(_: T) -> Self {
+        Self::Unsupported
+    }
+}
+
+type Captured = Result<Data, Refusal>;
+type Never = Impossible<Data, Refusal>;
+
+/// The serializer. Its last field is where [`TypeInfo::may_reorder`] goes.
+struct Capture<'a>(&'a mut Document, Mode, &'a mut bool);
+
+impl<'a> Capture<'a> {
+    #[inline]
+    fn ask(&self) -> Result<(), Refusal> {
+        match self.1 {
+            Mode::Ask => Err(Refusal::Asked(TypeRequest(Cell::default()))),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn open(self) -> Result<Container<'a>, Refusal> {
+        self.ask()?;
+        let Self(document, mode, _) = self;
+        Ok(Container {
+            first: document.pending.len(),
+            document,
+            mode: if mode == Mode::Known { mode } else { Mode::Ask },
+            name: Span::default(),
+        })
+    }
+}
+
+macro_rules! simple_methods {
+    ($($method:ident($($argument:tt: $type:ty),*) -> $ok:ty = $result:expr;)*) => {$(
+        #[inline]
+        fn $method(self, $($argument: $type),*) -> Result<$ok, Refusal> {
+            $result
+        }
+    )*};
+}
+
+#[inline]
+fn float(number: f64) -> Captured {
+    Ok(Number::from_f64(number).map_or(Data::Null, Data::Number))
+}
+
+impl<'a> Serializer for Capture<'a> {
+    type Ok = Data;
+    type Error = Refusal;
+    type SerializeSeq = Container<'a>;
+    type SerializeMap = Container<'a>;
+    type SerializeStruct = Container<'a>;
+    type SerializeTuple = Never;
+    type SerializeTupleStruct = Never;
+    type SerializeTupleVariant = Never;
+    type SerializeStructVariant = Never;
+
+    simple_methods! {
+        serialize_none() -> Data = Ok(Data::Null);
+        serialize_unit() -> Data = Ok(Data::Null);
+        serialize_bool(value: bool) -> Data = Ok(Data::Bool(value));
+        serialize_i8(number: i8) -> Data = Ok(Data::Number(Number::from(number)));
+        serialize_i16(number: i16) -> Data = Ok(Data::Number(Number::from(number)));
+        serialize_i32(number: i32) -> Data = Ok(Data::Number(Number::from(number)));
+        serialize_i64(number: i64) -> Data = Ok(Data::Number(Number::from(number)));
+        serialize_u8(number: u8) -> Data = Ok(Data::Number(Number::from(number)));
+        serialize_u16(number: u16) -> Data = Ok(Data::Number(Number::from(number)));
+        serialize_u32(number: u32) -> Data = Ok(Data::Number(Number::from(number)));
+        serialize_u64(number: u64) -> Data = Ok(Data::Number(Number::from(number)));
+        serialize_f64(number: f64) -> Data = float(number);
+        // By way of text, as a cast would turn 0.1 into 0.10000000149011612.
+        serialize_f32(number: f32) -> Data = float(number.to_string().parse().unwrap_or(f64::NAN));
+        serialize_char(_: char) -> Data = Err(Refusal::Unsupported);
+        serialize_bytes(_: &[u8]) -> Data = Err(Refusal::Unsupported);
+        serialize_unit_struct(_: &'static str) -> Data = Ok(Data::Null);
+        serialize_tuple(_: usize) -> Never = Err(Refusal::Unsupported);
+        serialize_tuple_struct(_: &'static str, _: usize) -> Never = Err(Refusal::Unsupported);
+        serialize_tuple_variant(_: &'static str, _: u32, _: &'static str, _: usize) -> Never =
+            Err(Refusal::Unsupported);
+        serialize_struct_variant(_: &'static str, _: u32, _: &'static str, _: usize) -> Never =
+            Err(Refusal::Unsupported);
+    }
+
+    #[inline]
+    fn serialize_str(self, text: &str) -> Captured {
+        self.ask()?;
+        Ok(Data::String(self.0.store(text)))
+    }
+
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Captured {
+        value.serialize(self)
+    }
+
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &str, value: &T) -> Captured {
+        if name == LOSSLESS {
+            self.ask()?;
+        }
+        value.serialize(self)
+    }
+
+    #[inline]
+    fn serialize_unit_variant(self, _: &str, _: u32, variant: &str) -> Captured {
+        self.serialize_str(variant)
+    }
+
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        _: &str,
+        _: u32,
+        variant: &'static str,
+        value: &T,
+    ) -> Captured {
+        let mut object = self.open()?;
+        object.serialize_field(variant, value)?;
+        SerializeMap::end(object)
+    }
+
+    #[inline]
+    fn serialize_seq(self, _: Option<usize>) -> Result<Container<'a>, Refusal> {
+        self.open()
+    }
+
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Captured {
+        // Serde's impls for collections pass the collection itself.
+        *self.2 = self.1 != Mode::Known && !type_name::<I>().starts_with("&alloc::vec::Vec<");
+        let mut list = self.open()?;
+        for item in items {
+            list.serialize_element(&item)?;
+        }
+        SerializeSeq::end(list)
+    }
+
+    #[inline]
+    fn serialize_map(self, _: Option<usize>) -> Result<Container<'a>, Refusal> {
+        self.open()
+    }
+
+    #[inline]
+    fn serialize_struct(self, name: &str, _: usize) -> Result<Container<'a>, Refusal> {
+        // serde_json's `RawValue` and exact numbers pose as structs.
+        match name.starts_with('$') {
+            true => Err(Refusal::Unsupported),
+            false => self.open(),
+        }
+    }
+}
+
+/// A list or object that is being built.
+struct Container<'a> {
+    document: &'a mut Document,
+    /// The position of its first part among the pending nodes.
+    first: usize,
+    /// The mode of its parts.
+    mode: Mode,
+    /// The name of the next part.
+    name: Span,
+}
+
+impl SerializeSeq for Container<'_> {
+    type Ok = Data;
+    type Error = Refusal;
+
+    fn serialize_element<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Refusal> {
+        match self.document.add(self.name, value, self.mode) {
+            Ok(()) => Ok(()),
+            Err(_) => Err(Refusal::Unsupported),
+        }
+    }
+
+    #[inline]
+    fn end(self) -> Captured {
+        Ok(Data::List(self.document.close(self.first)))
+    }
+}
+
+impl SerializeMap for Container<'_> {
+    type Ok = Data;
+    type Error = Refusal;
+
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Refusal> {
+        match key.serialize(Capture(self.document, Mode::Known, &mut false))? {
+            Data::String(name) => self.name = name,
+            _ => return Err(Refusal::Unsupported),
+        }
+        Ok(())
+    }
+
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Refusal> {
+        self.serialize_element(value)
+    }
+
+    #[inline]
+    fn end(self) -> Captured {
+        Ok(self.document.close_object(self.first))
+    }
+}
+
+impl SerializeStruct for Container<'_> {
+    type Ok = Data;
+    type Error = Refusal;
+
+    fn serialize_field<T: Serialize + ?Sized>(
+        &mut self,
+        name: &'static str,
+        value: &T,
+    ) -> Result<(), Refusal> {
+        self.name = self.document.store(name);
+        self.serialize_element(value)
+    }
+
+    #[inline]
+    fn skip_field(&mut self, name: &'static str) -> Result<(), Refusal> {
+        // A descriptor lists the fields of a generated struct.
+        if self.mode != Mode::Known {
+            let name = self.document.store(name);
+            self.document.push(name, Data::Absent);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn end(self) -> Captured {
+        SerializeMap::end(self)
+    }
+}
