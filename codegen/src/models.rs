@@ -1,4 +1,4 @@
-//! From what `input` read to models, with each problem placed in its file.
+//! From what `input` read to models, with each problem located in its file.
 
 use crate::diagnostic::Diagnostics;
 use crate::input::{Document, Source};
@@ -30,8 +30,8 @@ pub fn openapi(document: &Document, built_in: &Model) -> Result<Model, Diagnosti
 pub fn of_crds(documents: &[Document]) -> Result<Model, Diagnostics> {
     let values: Vec<_> = documents.iter().map(|document| &document.value).collect();
     lower::crds(&values, &built_in()?).map_err(|problems| {
-        let place = |(index, problem): (usize, _)| Some(documents.get(index)?.error(problem));
-        problems.into_iter().filter_map(place).collect()
+        let locate = |(index, problem): (usize, _)| Some(documents.get(index)?.error(problem));
+        problems.into_iter().filter_map(locate).collect()
     })
 }
 

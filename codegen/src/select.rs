@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use crate::model::{Body, Holder, Model, TypeDef, TypeId};
+use crate::model::{Body, Model, Representation, TypeDef, TypeId};
 
 /// The part of `model` that is reachable from `roots`, in the same order. A root that the model
 /// lacks is passed over.
 ///
-/// The two kinds of metadata are always kept, as the generic list stands on them. So are the wire
+/// `ObjectMeta` and `ListMeta` are always kept, as the generic list uses them. So are the wire
 /// types, which are the runtime's and cost nothing.
 pub fn reachable(model: &Model, roots: impl IntoIterator<Item = TypeId>) -> Model {
     let mut pending: Vec<TypeId> = roots.into_iter().collect();
@@ -21,7 +21,7 @@ pub fn reachable(model: &Model, roots: impl IntoIterator<Item = TypeId>) -> Mode
         };
         let nodes = definition.body.nodes().into_iter();
         pending.extend(nodes.filter_map(|node| node.innermost().named().cloned()));
-        if definition.holder == Holder::WatchEvent {
+        if definition.representation == Representation::WatchEvent {
             pending.push(TypeId::from(TypeId::STATUS));
         }
     }

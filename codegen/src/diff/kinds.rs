@@ -134,7 +134,7 @@ impl Side<'_> {
     fn version_flag(&self, site: &Site, flag: &str) -> Option<bool> {
         self.model.crds.iter().find_map(|crd| {
             let index = crd.versions.iter().position(|id| id.0 == site.path)?;
-            Some(crd.frame["spec"]["versions"][index][flag] == true)
+            Some(crd.without_schemas["spec"]["versions"][index][flag] == true)
         })
     }
 }

@@ -15,7 +15,7 @@ use std::collections::{BTreeSet, HashMap};
 use self::change::Site;
 pub use self::change::{Aspect, Change, Impact};
 pub use self::report::Report;
-use crate::model::{Body, Effect, Holder, Model, Origin, TypeDef, TypeId};
+use crate::model::{Body, Effect, Model, Origin, Representation, TypeDef, TypeId};
 
 /// Every change from `old` to `new`, the gravest first. With `only`, those of these types alone.
 ///
@@ -77,7 +77,7 @@ impl<'a> Side<'a> {
                 Origin::Crd => found.name.steps.is_empty(),
                 // A list is the generic one, and comes and goes with its kind.
                 Origin::Kubernetes => {
-                    !matches!(found.holder, Holder::ListOf(_))
+                    !matches!(found.representation, Representation::ListOf(_))
                         && !matches!(found.body, Body::Alias(_))
                 }
                 Origin::OpenApi => true,

@@ -6,7 +6,9 @@ use super::Impact::{Merge, Source, Stored};
 use super::change::{Site, added, both, removed};
 use super::shapes::{self, Resolved};
 use super::{Aspect, Comparison};
-use crate::model::{Body, Field, Holder, MapType, Node, Presence, Shape, Struct, TypeDef, Variant};
+use crate::model::{
+    Body, Field, MapType, Node, Presence, Representation, Shape, Struct, TypeDef, Variant,
+};
 
 impl<'a> Comparison<'a> {
     pub(super) fn definitions(&mut self, site: &Site, old: &'a TypeDef, new: &'a TypeDef) {
@@ -34,8 +36,8 @@ impl<'a> Comparison<'a> {
     }
 
     fn bodies(&mut self, site: &Site, old: &'a TypeDef, new: &'a TypeDef) {
-        let built_in = |definition: &TypeDef| match &definition.holder {
-            Holder::BuiltIn(id) => format!("the built-in {id}"),
+        let built_in = |definition: &TypeDef| match &definition.representation {
+            Representation::BuiltIn(id) => format!("the built-in {id}"),
             _ => "a type of its own".to_owned(),
         };
         match (&old.body, &new.body) {
@@ -50,7 +52,7 @@ impl<'a> Comparison<'a> {
                 }
                 let is_reused = [old, new]
                     .iter()
-                    .any(|it| matches!(it.holder, Holder::BuiltIn(_)));
+                    .any(|it| matches!(it.representation, Representation::BuiltIn(_)));
                 let inside = Site {
                     shapes_rust: site.shapes_rust && !is_reused,
                     ..site.clone()

@@ -16,16 +16,16 @@ pub(super) fn boxed_edges(model: &Model) -> HashSet<(&TypeId, &TypeId)> {
             .structure(id)
             .into_iter()
             .flat_map(|structure| &structure.fields);
-        for held in fields.filter_map(|field| field.node.named()) {
-            graph.add_edge(id, held, ());
+        for inner in fields.filter_map(|field| field.node.named()) {
+            graph.add_edge(id, inner, ());
         }
     }
     let mut cycle_of: HashMap<&TypeId, usize> = HashMap::new();
     for (index, cycle) in kosaraju_scc(&graph).into_iter().enumerate() {
         cycle_of.extend(cycle.into_iter().map(|id| (id, index)));
     }
-    let edges = graph.all_edges().map(|(holder, held, ())| (holder, held));
+    let edges = graph.all_edges().map(|(outer, inner, ())| (outer, inner));
     edges
-        .filter(|(holder, held)| cycle_of.get(holder) == cycle_of.get(held))
+        .filter(|(outer, inner)| cycle_of.get(outer) == cycle_of.get(inner))
         .collect()
 }

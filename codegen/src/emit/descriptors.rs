@@ -13,8 +13,8 @@ use super::Error;
 use super::constraints::{constraints, literal, option, variant};
 use super::layout::{DESCRIPTORS, Module};
 use super::modules::Emitter;
-use super::scope::{Scope, in_crate, spelt_out};
-use crate::model::{self, Holder, TypeDef, TypeId};
+use super::scope::{Scope, full_path, in_crate};
+use crate::model::{self, Representation, TypeDef, TypeId};
 use crate::reflect;
 
 impl Emitter<'_> {
@@ -56,8 +56,8 @@ impl Emitter<'_> {
         let descriptor = reflect::descriptor(&arena, self.model, id, definition);
         let (name, description) = (descriptor.name, descriptor.description);
         let (rust_name, wire_names) = (self.type_name(id), descriptor.wire_names);
-        let rust_fields = match definition.holder {
-            Holder::Own => self.member_names(&definition.body),
+        let rust_fields = match definition.representation {
+            Representation::Own => self.member_names(&definition.body),
             _ => Vec::new(),
         };
         let rows = descriptor
@@ -140,8 +140,8 @@ impl Emitter<'_> {
     pub fn getter(&self, of: &Descriptor<'_>, scope: &mut Scope) -> Result<TokenStream, Error> {
         let id = TypeId::from(of.name);
         if of.origin == Origin::Kubernetes && self.model.origin != model::Origin::Kubernetes {
-            let held = spelt_out(&self.built_in_path(&id)?);
-            return Ok(quote!(DescriptorRef::getter::<#held>));
+            let rust_type = full_path(&self.built_in_path(&id)?);
+            return Ok(quote!(DescriptorRef::getter::<#rust_type>));
         }
         Ok(scope.name(&self.descriptor_path(&id)?))
     }

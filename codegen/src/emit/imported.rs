@@ -6,8 +6,8 @@ use quote::quote;
 use super::layout::{Layout, ROOT_MODULES};
 use super::modules::Emitter;
 use super::releases::{self, CrateRelease};
-use super::scope::spelt_out;
-use super::words::{self, Case, Claim, ident};
+use super::scope::full_path;
+use super::words::{self, Case, NameRequest, ident};
 use super::{Error, add_plain_files, lint_allowances, render, toml_string};
 use crate::model::{Model, TypeId};
 use crate::tree::Tree;
@@ -51,7 +51,7 @@ pub fn crds_crate(model: &Model, built_in: &Model, options: &ImportOptions) -> R
 
     let mut tree = Tree::default();
     let modules = emitter.write("src", &mut tree)?;
-    let definition = spelt_out(&emitter.built_in_path(&TypeId::from(TypeId::CRD))?);
+    let definition = full_path(&emitter.built_in_path(&TypeId::from(TypeId::CRD))?);
     let file = "src/definitions.rs";
     tree.insert(
         file,
@@ -117,10 +117,10 @@ pub fn openapi_crate(
 }
 
 fn snake_names<'a>(words: impl Iterator<Item = &'a str>, reserved: &[&str]) -> Vec<Ident> {
-    let claims: Vec<Claim> = words
-        .map(|word| Claim::new(word, words::snake(word)))
+    let requests: Vec<NameRequest> = words
+        .map(|word| NameRequest::new(word, words::snake(word)))
         .collect();
-    words::unique(&claims, Case::Snake, reserved)
+    words::unique(&requests, Case::Snake, reserved)
         .iter()
         .map(|name| ident(name))
         .collect()
@@ -155,11 +155,11 @@ fn definitions(
         },
     ];
     for (crd, function) in emitter.model.crds.iter().zip(functions) {
-        let frame = crd.frame.to_string();
+        let frame = crd.without_schemas.to_string();
         let versions = crd
             .versions
             .iter()
-            .map(|id| Ok(spelt_out(&emitter.descriptor_path(id)?)));
+            .map(|id| Ok(full_path(&emitter.descriptor_path(id)?)));
         let versions = versions.collect::<Result<Vec<_>, Error>>()?;
         groups.push(quote! {
             pub fn #function() -> CustomResourceDefinition { rebuild(#frame, &[#(#versions()),*]) }

@@ -8,10 +8,11 @@ use super::Error;
 use super::docs::docs;
 use super::field_docs;
 use super::modules::Emitter;
-use super::scope::{Scope, known, spelt_out};
-use super::words::{self, Case, Claim, ident};
+use super::scope::{Scope, full_path, known};
+use super::words::{self, Case, NameRequest, ident};
 use crate::model::{
-    Body, Field, Holder, Node, Origin, Presence, Scalar, Shape, Struct, TypeDef, TypeId, Union,
+    Body, Field, Node, Origin, Presence, Representation, Scalar, Shape, Struct, TypeDef, TypeId,
+    Union,
 };
 
 /// What every kind of item starts from.
@@ -47,25 +48,34 @@ impl Emitter<'_> {
         let name = ident(self.type_name(id));
         let docs = docs(&definition.description);
         let export = |path: &[String]| {
-            let target = spelt_out(path);
+            let target = full_path(path);
             let rename = (path.last() != Some(&name.to_string())).then(|| quote!(as #name));
             Ok(quote!(#[doc(inline)] pub use #target #rename;))
         };
-        match (&definition.holder, &definition.body) {
-            (Holder::BuiltIn(held), _) => {
-                let held = scope.name(&self.built_in_path(held)?);
-                return Ok(quote!(#docs pub type #name = #held;));
+        match (&definition.representation, &definition.body) {
+            (Representation::BuiltIn(built_in), _) => {
+                let rust_type = scope.name(&self.built_in_path(built_in)?);
+                return Ok(quote!(#docs pub type #name = #rust_type;));
             }
-            (Holder::WatchEvent, _) => return export(&known("crate::watch_event::WatchEvent")),
-            (Holder::Patch, _) => return export(&known("crate::kubesmith::Patch")),
+            (Representation::WatchEvent, _) => {
+                return export(&known("crate::watch_event::WatchEvent"));
+            }
+            (Representation::Patch, _) => return export(&known("crate::kubesmith::Patch")),
             (_, Body::Wire(scalar)) => {
                 return export(&known(&format!("crate::kubesmith::{scalar:?}")));
             }
             (_, Body::Alias(node)) => {
-                // The generic list and watch event have no name that could have another.
+                // The generic list and watch event have no concrete type to alias.
                 let is_generic = |id: &TypeId| {
-                    let holder = self.model.types.get(id).map(|target| &target.holder);
-                    matches!(holder, Some(Holder::ListOf(_) | Holder::WatchEvent))
+                    let representation = self
+                        .model
+                        .types
+                        .get(id)
+                        .map(|target| &target.representation);
+                    matches!(
+                        representation,
+                        Some(Representation::ListOf(_) | Representation::WatchEvent)
+                    )
                 };
                 if node.innermost().named().is_some_and(is_generic) {
                     return Ok(TokenStream::new());
@@ -108,17 +118,17 @@ impl Emitter<'_> {
     }
 
     fn field_names(&self, structure: &Struct) -> Vec<String> {
-        let claim = |word: &str| Claim::new(word, words::field(word, self.model.origin));
-        let fields = structure.fields.iter().map(|field| claim(&field.name));
-        let claims: Vec<Claim> = fields
+        let request = |word: &str| NameRequest::new(word, words::field(word, self.model.origin));
+        let fields = structure.fields.iter().map(|field| request(&field.name));
+        let requests: Vec<NameRequest> = fields
             .chain(
                 structure
                     .extra
                     .iter()
-                    .map(|_| claim("unknown_fields").yielding()),
+                    .map(|_| request("unknown_fields").low_priority()),
             )
             .collect();
-        words::unique(&claims, Case::Snake, &[])
+        words::unique(&requests, Case::Snake, &[])
     }
 
     fn structure(
@@ -141,15 +151,15 @@ impl Emitter<'_> {
             .collect();
         let mut fields = Vec::new();
         for (field, name) in structure.fields.iter().zip(&names) {
-            let (about, held) = (
+            let (about, rust_type) = (
                 field_docs::docs(&field.node, self.model),
                 self.field_type(id, field, scope)?,
             );
-            fields.push(quote!(#about pub #name: #held,));
+            fields.push(quote!(#about pub #name: #rust_type,));
         }
         if let (Some(extra), Some(name)) = (&structure.extra, names.last()) {
-            let held = self.map_type(extra, scope)?;
-            fields.push(quote!(#[doc = " The members that are none of the fields above."] pub #name: #held,));
+            let rust_type = self.map_type(extra, scope)?;
+            fields.push(quote!(#[doc = " The members that are none of the fields above."] pub #name: #rust_type,));
         }
         let kind = self.kind_impls(id, structure, &names, scope)?;
         let groups = in_groups(names.iter().map(|name| quote!(#name)).collect());
@@ -182,30 +192,30 @@ impl Emitter<'_> {
         let names: Vec<Ident> = names.iter().map(|name| ident(name)).collect();
         let mut variants = Vec::new();
         for (variant, name) in union.variants.iter().zip(&names) {
-            let mut held = self.rust_type(&variant.node, scope)?;
+            let mut rust_type = self.rust_type(&variant.node, scope)?;
             if variant
                 .node
                 .named()
                 .is_some_and(|id| self.model.structure(id).is_some())
             {
                 let boxed = scope.known("alloc::boxed::Box");
-                held = quote!(#boxed<#held>);
+                rust_type = quote!(#boxed<#rust_type>);
             }
             let about = docs(&variant.node.description);
-            variants.push(quote!(#about #name(#held),));
+            variants.push(quote!(#about #name(#rust_type),));
         }
-        let told_apart = ident(if union.overlapping {
+        let selection = ident(if union.overlapping {
             "by_value"
         } else {
             "by_start"
         });
-        let zero = names.get(union.zero);
+        let default = names.get(union.default_variant);
         let indices = (0..names.len()).map(Literal::usize_unsuffixed);
         Ok(quote! {
             #about
             #[derive(Clone, Debug, PartialEq)]
             pub enum #name { #(#variants)* }
-            #runtime::untagged!(#name, #descriptor, #told_apart, #zero #(, #names = #indices)*);
+            #runtime::untagged!(#name, #descriptor, #selection, #default #(, #names = #indices)*);
         })
     }
 
@@ -215,20 +225,20 @@ impl Emitter<'_> {
         field: &Field,
         scope: &mut Scope,
     ) -> Result<TokenStream, Error> {
-        let mut held = self.rust_type(&field.node, scope)?;
+        let mut rust_type = self.rust_type(&field.node, scope)?;
         if field
             .node
             .named()
             .is_some_and(|id| self.boxed.contains(&(owner, id)))
         {
             let boxed = scope.known("alloc::boxed::Box");
-            held = quote!(#boxed<#held>);
+            rust_type = quote!(#boxed<#rust_type>);
         }
         let option = scope.known("core::option::Option");
         Ok(match field.presence {
-            Presence::Always => held,
-            Presence::Optional | Presence::Nullable => quote!(#option<#held>),
-            Presence::OptionalNullable => quote!(#option<#option<#held>>),
+            Presence::Always => rust_type,
+            Presence::Optional | Presence::Nullable => quote!(#option<#rust_type>),
+            Presence::OptionalNullable => quote!(#option<#option<#rust_type>>),
         })
     }
 
@@ -236,7 +246,7 @@ impl Emitter<'_> {
     pub fn rust_type(&self, node: &Node, scope: &mut Scope) -> Result<TokenStream, Error> {
         Ok(match &node.shape {
             Shape::Scalar(Scalar::Bool) => quote!(bool),
-            // A server holds a value to its bounds and not to its format, and CRDs mark Go's `uint32`
+            // A server checks a value's bounds and not its format, and CRDs mark Go's `uint32`
             // as `int32` too.
             Shape::Scalar(Scalar::Int32)
                 if self.model.origin == Origin::Crd && !node.is_bounded() =>
@@ -274,12 +284,12 @@ impl Emitter<'_> {
     }
 
     fn element_type(&self, element: &Node, scope: &mut Scope) -> Result<TokenStream, Error> {
-        let held = self.rust_type(element, scope)?;
+        let rust_type = self.rust_type(element, scope)?;
         if !element.nullable || element.shape == Shape::FreeValue {
-            return Ok(held);
+            return Ok(rust_type);
         }
         let option = scope.known("core::option::Option");
-        Ok(quote!(#option<#held>))
+        Ok(quote!(#option<#rust_type>))
     }
 }
 
@@ -306,8 +316,12 @@ fn variant_names<'a>(
     wanted: fn(&str) -> String,
     reserved: &[&str],
 ) -> Vec<String> {
-    let claim = |word: &str| Claim::new(word, wanted(word));
-    words::unique(&words.map(claim).collect::<Vec<_>>(), Case::Camel, reserved)
+    let request = |word: &str| NameRequest::new(word, wanted(word));
+    words::unique(
+        &words.map(request).collect::<Vec<_>>(),
+        Case::Camel,
+        reserved,
+    )
 }
 
 fn string_enum(

@@ -30,10 +30,10 @@ impl Emitter<'_> {
 
         let mut impls = resource_impls(&name, &runtime, resource);
         if let Some((metadata, field)) = field("metadata", Presence::Always) {
-            let held = self.rust_type(&metadata.node, scope)?;
+            let rust_type = self.rust_type(&metadata.node, scope)?;
             impls.extend(quote! {
                 impl #runtime::Metadata for #name {
-                    type Ty = #held;
+                    type Ty = #rust_type;
                     #[inline]
                     fn metadata(&self) -> &Self::Ty { &self.#field }
                     #[inline]
@@ -59,7 +59,7 @@ impl Emitter<'_> {
         }
         let crd_name = &crd.name;
         let short_names = crd
-            .frame
+            .without_schemas
             .pointer("/spec/names/shortNames")
             .and_then(|names| names.as_array());
         let short_names = short_names
@@ -75,23 +75,23 @@ impl Emitter<'_> {
             }
         });
         if let Some((spec, field)) = field("spec", Presence::Always) {
-            let held = self.rust_type(&spec.node, scope)?;
+            let rust_type = self.rust_type(&spec.node, scope)?;
             impls.extend(quote! {
                 impl ::kube_core::object::HasSpec for #name {
-                    type Spec = #held;
+                    type Spec = #rust_type;
                     fn spec(&self) -> &Self::Spec { &self.#field }
                     fn spec_mut(&mut self) -> &mut Self::Spec { &mut self.#field }
                 }
             });
         }
         if let Some((status, field)) = field("status", Presence::Optional) {
-            let (held, option) = (
+            let (rust_type, option) = (
                 self.rust_type(&status.node, scope)?,
                 scope.known("core::option::Option"),
             );
             impls.extend(quote! {
                 impl ::kube_core::object::HasStatus for #name {
-                    type Status = #held;
+                    type Status = #rust_type;
                     fn status(&self) -> #option<&Self::Status> { self.#field.as_ref() }
                     fn status_mut(&mut self) -> &mut #option<Self::Status> { &mut self.#field }
                 }

@@ -7,11 +7,11 @@ use quote::quote;
 
 use super::modules::Emitter;
 use super::releases::{self, CrateRelease, Version};
-use super::scope::{in_crate, spelt_out};
+use super::scope::{full_path, in_crate};
 use super::versions::Features;
 use super::words::ident;
 use super::{Error, add_plain_files, left_out, lint_allowances, package, render};
-use crate::model::{Body, Holder, Model, TypeId};
+use crate::model::{Body, Model, Representation, TypeId};
 use crate::quirks;
 use crate::tree::{self, Tree};
 use crate::version::KubernetesVersion;
@@ -89,7 +89,7 @@ pub fn kubernetes_crate(releases: &[Release<'_>], options: &CrateOptions) -> Res
     });
     let has_watch = all_have(&|model| {
         let mut types = model.types.values();
-        types.any(|found| found.holder == Holder::WatchEvent)
+        types.any(|found| found.representation == Representation::WatchEvent)
     });
     let mut shared = quote!(
         mod k8s_match;
@@ -179,20 +179,20 @@ fn release_files(
 /// A macro that lists every type, for checks that go through them all.
 fn index(emitter: &Emitter<'_>) -> TokenStream {
     let path = |id: &TypeId| {
-        let path = spelt_out(&in_crate(emitter.layout.types.get(id)?));
+        let path = full_path(&in_crate(emitter.layout.types.get(id)?));
         Some(quote!($#path))
     };
     let entries = emitter.model.types.iter().filter_map(|(id, definition)| {
-        let (sort, rust) = match (&definition.holder, &definition.body) {
+        let (sort, rust) = match (&definition.representation, &definition.body) {
             (_, Body::Alias(_)) => return None,
-            (Holder::ListOf(item), _) => {
+            (Representation::ListOf(item), _) => {
                 path(item).map(|item| (quote!(list), quote!($crate::List<#item>)))?
             }
-            (Holder::WatchEvent, _) => {
+            (Representation::WatchEvent, _) => {
                 let (event, object) = (path(id)?, path(&TypeId::from(TypeId::RAW_EXTENSION))?);
                 (quote!(event), quote!(#event<#object>))
             }
-            (Holder::Patch, _) => (quote!(patch), path(id)?),
+            (Representation::Patch, _) => (quote!(patch), path(id)?),
             (_, Body::Struct(structure)) if structure.resource.is_some() => {
                 (quote!(kind), path(id)?)
             }

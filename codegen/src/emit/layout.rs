@@ -7,13 +7,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::words::{self, Case, Claim};
-use crate::model::{Body, Holder, Model, Name, TypeDef, TypeId};
+use super::words::{self, Case, NameRequest};
+use crate::model::{Body, Model, Name, Representation, TypeDef, TypeId};
 
 /// The module, in each file, that holds its descriptors.
 pub(super) const DESCRIPTORS: &str = "descriptors";
 
-/// What the root of a generated crate has besides the model's own.
+/// What the root of a generated crate has besides the model's modules.
 pub(super) const ROOT_MODULES: &[&str] = &[
     DESCRIPTORS,
     "alloc",
@@ -51,7 +51,7 @@ pub(super) struct Layout<'a> {
 #[derive(Default)]
 pub(super) struct Module<'a> {
     pub path: Path,
-    /// By the document's word for them.
+    /// Its submodules, by the document's word for each.
     pub children: BTreeMap<&'a str, Module<'a>>,
     /// The types that have a name here.
     pub types: Vec<(&'a TypeId, &'a TypeDef)>,
@@ -74,17 +74,17 @@ impl<'a> Layout<'a> {
                 steps,
                 ..
             } = &definition.name;
-            if matches!(definition.holder, Holder::ListOf(_)) {
+            if matches!(definition.representation, Representation::ListOf(_)) {
                 continue;
             }
             let home = root.descend(namespace);
             home.has_file = true;
             let has_own = !matches!(definition.body, Body::Alias(_) | Body::Wire(_));
-            if has_own && definition.holder != Holder::Patch {
+            if has_own && definition.representation != Representation::Patch {
                 home.described.push((id, definition));
             }
             match steps.as_slice() {
-                _ if definition.holder == Holder::Inner => {}
+                _ if definition.representation == Representation::Inner => {}
                 [] | [_] => home.types.push((id, definition)),
                 [above @ .., _] => {
                     let owner = home.descend(std::slice::from_ref(stem));
@@ -107,12 +107,12 @@ impl<'a> Layout<'a> {
         let below = |name: String| [path.as_slice(), &[name]].concat();
 
         module.types.sort_by_key(|(id, _)| *id);
-        let claims: Vec<Claim> = module
+        let requests: Vec<NameRequest> = module
             .types
             .iter()
-            .map(|(_, found)| type_claim(&found.name))
+            .map(|(_, found)| type_request(&found.name))
             .collect();
-        let names = words::unique(&claims, Case::Camel, &[]);
+        let names = words::unique(&requests, Case::Camel, &[]);
         let mut taken: HashSet<String> = names.iter().cloned().collect();
         for ((id, definition), mut name) in module.types.iter().zip(names) {
             if let Some(singular) = element_name(&definition.name, &name, &mut taken) {
@@ -123,27 +123,28 @@ impl<'a> Layout<'a> {
         }
 
         module.described.sort_by_key(|(id, _)| *id);
-        let claims: Vec<Claim> = module
+        let requests: Vec<NameRequest> = module
             .described
             .iter()
-            .map(|(_, found)| descriptor_claim(&found.name))
+            .map(|(_, found)| descriptor_request(&found.name))
             .collect();
-        for ((id, _), name) in module
-            .described
-            .iter()
-            .zip(words::unique(&claims, Case::Snake, &[]))
+        for ((id, _), name) in
+            module
+                .described
+                .iter()
+                .zip(words::unique(&requests, Case::Snake, &[]))
         {
             self.descriptors
                 .insert(id, [below(DESCRIPTORS.to_owned()), vec![name]].concat());
         }
 
-        let claim = |word: &&str| Claim::new(word, words::snake(word));
-        let claims: Vec<Claim> = module.children.keys().map(claim).collect();
+        let request = |word: &&str| NameRequest::new(word, words::snake(word));
+        let requests: Vec<NameRequest> = module.children.keys().map(request).collect();
         for (child, name) in
             module
                 .children
                 .values_mut()
-                .zip(words::unique(&claims, Case::Snake, reserved))
+                .zip(words::unique(&requests, Case::Snake, reserved))
         {
             self.name(child, below(name), &[DESCRIPTORS]);
         }
@@ -169,11 +170,11 @@ impl<'a> Module<'a> {
     }
 }
 
-fn type_claim(name: &Name) -> Claim {
+fn type_request(name: &Name) -> NameRequest {
     match name.steps.as_slice() {
-        [] => Claim::new(&name.stem, words::type_name(&name.stem)),
-        [step] => Claim::new(step, words::joined(&name.stem, step)).yielding(),
-        [.., step] => Claim::new(step, words::camel(step)).yielding(),
+        [] => NameRequest::new(&name.stem, words::type_name(&name.stem)),
+        [step] => NameRequest::new(step, words::joined(&name.stem, step)).low_priority(),
+        [.., step] => NameRequest::new(step, words::camel(step)).low_priority(),
     }
 }
 
@@ -191,9 +192,9 @@ fn element_name(name: &Name, by_field: &str, taken: &mut HashSet<String>) -> Opt
     candidates.find(|candidate| taken.insert(candidate.clone()))
 }
 
-fn descriptor_claim(name: &Name) -> Claim {
+fn descriptor_request(name: &Name) -> NameRequest {
     let word = [std::slice::from_ref(&name.stem), &name.steps]
         .concat()
         .join(" ");
-    Claim::new(&word, words::snake(&word))
+    NameRequest::new(&word, words::snake(&word))
 }

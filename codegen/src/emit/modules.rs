@@ -9,7 +9,7 @@ use super::layout::{DESCRIPTORS, Layout, Module, Path};
 use super::scope::{Absolute, Scope, in_crate};
 use super::words::ident;
 use super::{Error, boxes, left_out, render};
-use crate::model::{Crd, Holder, Model, TypeId};
+use crate::model::{Crd, Model, Representation, TypeId};
 use crate::tree::Tree;
 
 /// A model, and all that is decided about it before any code is written.
@@ -122,9 +122,9 @@ impl<'a> Emitter<'a> {
             .model
             .types
             .get(id)
-            .map(|definition| &definition.holder)
+            .map(|definition| &definition.representation)
         {
-            Some(Holder::BuiltIn(held)) => self.built_in_path(held),
+            Some(Representation::BuiltIn(built_in)) => self.built_in_path(built_in),
             _ => self
                 .layout
                 .types

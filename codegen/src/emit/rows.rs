@@ -18,8 +18,8 @@ impl Emitter<'_> {
         let Some(row) = general_row(field) else {
             return self.whole_row(field, scope);
         };
-        if let ("Optional", Some((row, held))) = (row, row_of_named(field)) {
-            let (row, getter) = (ident(row), self.getter(held, scope)?);
+        if let ("Optional", Some((row, named))) = (row, row_of_named(field)) {
+            let (row, getter) = (ident(row), self.getter(named, scope)?);
             return Ok(quote!(Row::#row(#name, #getter, #about)));
         }
         Ok(match (row, field.node.shape) {
@@ -68,7 +68,7 @@ fn general_row(field: &Field<'_>) -> Option<&'static str> {
 /// The row that needs only a named type to say what an optional field holds, and that type.
 fn row_of_named<'a>(field: &Field<'a>) -> Option<(&'static str, &'a Descriptor<'a>)> {
     match (field.node.shape, field.patch_strategy) {
-        (Shape::Named(held), "") => Some(("Named", held.get())),
+        (Shape::Named(named), "") => Some(("Named", named.get())),
         (Shape::List(item, ListType::Atomic), "") => Some(("AtomicList", only_named(item)?)),
         (Shape::List(item, ListType::Map(keys)), "merge") => {
             let item = only_named(item)?;

@@ -23,13 +23,13 @@ pub(super) fn in_crate(path: &[String]) -> Absolute {
     [&["crate".to_owned()], path].concat()
 }
 
-/// A path of ours, written with `::`.
+/// A path that is written in the generator itself, with `::`.
 pub(super) fn known(path: &str) -> Absolute {
     path.split("::").map(str::to_owned).collect()
 }
 
-/// The path in full.
-pub(super) fn spelt_out(path: &[String]) -> TokenStream {
+/// The tokens of a path, with no import to shorten it.
+pub(super) fn full_path(path: &[String]) -> TokenStream {
     let root = path
         .first()
         .filter(|first| *first != "crate")
@@ -40,7 +40,7 @@ pub(super) fn spelt_out(path: &[String]) -> TokenStream {
 
 impl Scope {
     pub fn new(here: Absolute, local: BTreeSet<String>) -> Self {
-        // The prelude's, which no import may hide.
+        // `Option` is the prelude's, and no import may shadow it.
         let imports = BTreeMap::from([("Option".to_owned(), known("core::option::Option"))]);
         Self {
             here,
@@ -78,10 +78,10 @@ impl Scope {
             );
             return quote!(#module #(::#below)*);
         }
-        spelt_out(path)
+        full_path(path)
     }
 
-    /// As [`Self::name`], for a path of ours.
+    /// As [`Self::name`], for a path that is written in the generator itself.
     pub fn known(&mut self, path: &str) -> TokenStream {
         self.name(&known(path))
     }
@@ -99,7 +99,7 @@ impl Scope {
             }
         }
         let lines = by_module.into_iter().map(|(module, names)| {
-            let (module, names) = (spelt_out(module), names.into_iter().map(|name| ident(name)));
+            let (module, names) = (full_path(module), names.into_iter().map(|name| ident(name)));
             quote!(use #module::{#(#names),*};)
         });
         lines.collect()

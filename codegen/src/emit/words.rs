@@ -37,15 +37,15 @@ pub(super) enum Case {
     Camel,
 }
 
-/// A word that wants an identifier.
-pub(super) struct Claim {
+/// A word of a document, and the identifier that it gets unless another word has it.
+pub(super) struct NameRequest {
     word: String,
     wanted: String,
-    /// Of two that want the same, the lower rank gets it.
+    /// Of two requests for one identifier, that with the lower rank gets it.
     rank: u8,
 }
 
-impl Claim {
+impl NameRequest {
     pub fn new(word: &str, wanted: String) -> Self {
         let word = word.to_owned();
         Self {
@@ -55,8 +55,8 @@ impl Claim {
         }
     }
 
-    /// The same, but yielding to all others.
-    pub fn yielding(self) -> Self {
+    /// The same request, but one that loses to any other.
+    pub fn low_priority(self) -> Self {
         Self { rank: 1, ..self }
     }
 }
@@ -111,25 +111,26 @@ pub(super) fn joined(stem: &str, step: &str) -> String {
     )
 }
 
-/// One identifier for each claim, all different and none of them reserved.
+/// One identifier for each request, all different and none of them reserved.
 ///
-/// A claim that loses its wish gets a suffix that depends on its own word alone, so that a new word
-/// renames as little as it can.
-pub(super) fn unique(claims: &[Claim], case: Case, reserved: &[&str]) -> Vec<String> {
-    let mut order: Vec<(usize, &Claim)> = claims.iter().enumerate().collect();
-    order.sort_by_key(|(_, claim)| (claim.rank, spelling(&claim.word, case).0, &claim.word));
+/// A request whose identifier is taken gets a suffix. That depends on its own word alone, so that
+/// adding a word renames as little as possible.
+pub(super) fn unique(requests: &[NameRequest], case: Case, reserved: &[&str]) -> Vec<String> {
+    let mut order: Vec<(usize, &NameRequest)> = requests.iter().enumerate().collect();
+    order
+        .sort_by_key(|(_, request)| (request.rank, spelling(&request.word, case).0, &request.word));
     let mut taken: BTreeSet<String> = reserved.iter().map(|name| (*name).to_owned()).collect();
     let mut names: BTreeMap<usize, String> = BTreeMap::new();
-    for (index, claim) in &order {
-        if taken.insert(claim.wanted.clone()) {
-            names.insert(*index, claim.wanted.clone());
+    for (index, request) in &order {
+        if taken.insert(request.wanted.clone()) {
+            names.insert(*index, request.wanted.clone());
         }
     }
-    for (index, claim) in &order {
-        let mut suffix = spelling(&claim.word, case).1.to_owned();
-        let mut digest = Sha256::digest(&claim.word);
+    for (index, request) in &order {
+        let mut suffix = spelling(&request.word, case).1.to_owned();
+        let mut digest = Sha256::digest(&request.word);
         while !names.contains_key(index) {
-            let stem = claim.wanted.trim_end_matches('_');
+            let stem = request.wanted.trim_end_matches('_');
             let name = match case {
                 Case::Snake => format!("{stem}_{suffix}"),
                 Case::Camel => format!("{stem}{}", suffix.to_upper_camel_case()),
@@ -147,7 +148,7 @@ pub(super) fn unique(claims: &[Claim], case: Case, reserved: &[&str]) -> Vec<Str
     names.into_values().collect()
 }
 
-/// How usual a word's spelling is where it stands, and what that spelling is called.
+/// The rank of a word's spelling, lowest for the usual one, and the suffix that names the spelling.
 fn spelling(word: &str, case: Case) -> (u8, &'static str) {
     let has = |test: fn(&char) -> bool| word.chars().any(|letter| test(&letter));
     let is_capitalised = word.starts_with(|letter: char| letter.is_ascii_uppercase());
@@ -269,9 +270,9 @@ mod tests {
 
     #[test]
     fn the_usual_spelling_keeps_the_plain_name() {
-        let claim = |word: &str| Claim::new(word, camel(word));
-        let claims = ["keep", "KEEP", "Keep", "", "=~"].map(claim);
-        let names = unique(&claims, Case::Camel, &[]);
+        let request = |word: &str| NameRequest::new(word, camel(word));
+        let requests = ["keep", "KEEP", "Keep", "", "=~"].map(request);
+        let names = unique(&requests, Case::Camel, &[]);
         assert_eq!(
             names,
             ["KeepLower", "KeepUpper", "Keep", "Empty", "EqualTilde"]
@@ -287,8 +288,8 @@ mod tests {
             let namers: [(Case, Namer); 3] =
                 [(Case::Snake, |word| field(word, Origin::Kubernetes)), (Case::Camel, type_name), (Case::Snake, snake)];
             for (case, namer) in namers {
-                let claim = |word: &String| Claim::new(word, namer(word));
-                let names = unique(&words.iter().map(claim).collect::<Vec<_>>(), case, &[]);
+                let request = |word: &String| NameRequest::new(word, namer(word));
+                let names = unique(&words.iter().map(request).collect::<Vec<_>>(), case, &[]);
                 prop_assert_eq!(names.iter().collect::<BTreeSet<_>>().len(), words.len());
                 for name in names {
                     prop_assert!(syn::parse_str::<Ident>(&name).is_ok(), "{}", name);

@@ -48,19 +48,20 @@ impl Text {
         &self.content
     }
 
-    /// Reports a fault, or the template action that lies behind it.
+    /// Reports a parse error, or the Helm template action that caused it.
     pub(super) fn explain(&self, fault: Fault) -> Diagnostic {
         if fault.is_syntax
             && let Some(at) = self.template_action_near(fault.at)
         {
             return self.error(at..at + 2, HELM_CAUSE, HELM_HINT);
         }
-        let hint = self.slip_before(fault.at).filter(|_| fault.is_syntax);
+        let hint = self.paste_hint(fault.at).filter(|_| fault.is_syntax);
         self.error(fault.at..fault.at, &fault.cause, hint.unwrap_or(fault.hint))
     }
 
-    /// What copying from a web page leaves behind, of which the parser sees only a consequence.
-    fn slip_before(&self, offset: usize) -> Option<&'static str> {
+    /// A hint if the lines before an error have leftovers of copying from a web page. The parser
+    /// reports only their consequence.
+    fn paste_hint(&self, offset: usize) -> Option<&'static str> {
         let (_, line) = self.line_at(offset);
         let mut last_lines = self.content.get(..line.end)?.lines().rev().take(3);
         last_lines.find_map(|line| match line.trim_start() {

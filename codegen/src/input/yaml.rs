@@ -121,7 +121,7 @@ impl<'a> Reader<'a> {
         };
         if let Some(id) = event.anchor_id() {
             let extent = Extent::of(&value);
-            self.charge(extent)?;
+            self.count_copy(extent)?;
             self.anchors.insert(id, (value.clone(), extent));
         }
         Ok(value)
@@ -140,11 +140,11 @@ impl<'a> Reader<'a> {
             return Err(Fault::too_deep(self.at));
         }
         let (value, extent) = (value.clone(), *extent);
-        self.charge(extent)?;
+        self.count_copy(extent)?;
         Ok(value)
     }
 
-    fn charge(&mut self, extent: Extent) -> Result<(), Fault> {
+    fn count_copy(&mut self, extent: Extent) -> Result<(), Fault> {
         self.copied += extent.bytes;
         if self.copied > MAX_ALIAS_BYTES {
             let cause = format!(

@@ -140,7 +140,7 @@ fn crd(
     }
     Some(Crd {
         name,
-        frame: frame(document),
+        without_schemas: without_schemas(document),
         versions,
     })
 }
@@ -166,8 +166,8 @@ fn required_text(
     text.map(str::to_owned)
 }
 
-/// What the author wrote, apart from the schemas.
-fn frame(document: &Value) -> Value {
+/// The CRD as its author wrote it, without the schemas, which the descriptors reproduce.
+fn without_schemas(document: &Value) -> Value {
     let mut metadata = Map::new();
     for key in ["name", "labels", "annotations"] {
         let mut value = document["metadata"][key].clone();

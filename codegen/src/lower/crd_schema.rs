@@ -1,7 +1,7 @@
 //! Lowers the schema of a CRD's version. Start at [`SchemaLowerer::root`].
 //!
-//! Whatever the shape does not give back exactly is kept among the constraints, so the schema can be put
-//! together again word for word.
+//! Every keyword that the type cannot reproduce exactly is kept among the constraints, so that
+//! `crd()` returns the schema unchanged.
 
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
@@ -11,8 +11,8 @@ use super::node::{list_kind, presence};
 use super::reuse::Reuse;
 use super::sharing::Types;
 use crate::model::{
-    Body, Constraints, Field, Holder, ListKind, Model, Name, Node, Presence, Resource, Scalar,
-    Shape, Struct, TypeDef, TypeId,
+    Body, Constraints, Field, ListKind, Model, Name, Node, Presence, Representation, Resource,
+    Scalar, Shape, Struct, TypeDef, TypeId,
 };
 use crate::spec::{JsonType, Schema};
 use kubesmith_validate::Problem;
@@ -22,14 +22,14 @@ pub(super) struct SchemaLowerer<'a> {
     types: Types,
 }
 
-/// A place in a schema.
+/// Where a subschema lies in its CRD, and what follows from that.
 #[derive(Clone)]
-struct Site {
+struct Position {
     id: TypeId,
     name: Name,
-    /// Whether a built-in type holds something around it.
-    is_inner: bool,
-    /// Whether a server keeps unknown members here, though the schema at this place does not say so.
+    /// Whether it lies inside a schema that a built-in type represents.
+    is_in_built_in: bool,
+    /// Whether a server keeps unknown members here, although this subschema does not say so.
     keeps_unknown: bool,
 }
 
@@ -41,7 +41,7 @@ pub(super) enum Pruning {
     Off,
 }
 
-struct Walk<'a, 'b> {
+struct VersionLowerer<'a, 'b> {
     lowerer: &'b mut SchemaLowerer<'a>,
     pruning: Pruning,
     problems: &'b mut Vec<Problem>,
@@ -69,7 +69,7 @@ impl<'a> SchemaLowerer<'a> {
         problems: &mut Vec<Problem>,
     ) -> TypeId {
         let meta = &resource.type_meta;
-        let site = Site {
+        let position = Position {
             id: TypeId(meta.group.clone())
                 .child(&meta.version)
                 .child(&meta.kind),
@@ -77,7 +77,7 @@ impl<'a> SchemaLowerer<'a> {
                 vec![meta.group.clone(), meta.version.clone()],
                 meta.kind.clone(),
             ),
-            is_inner: false,
+            is_in_built_in: false,
             keeps_unknown: false,
         };
         if source["type"].as_str().is_none_or(str::is_empty) && schema.is(JsonType::Object) {
@@ -92,23 +92,23 @@ impl<'a> SchemaLowerer<'a> {
             ));
         }
         // Every object has these three, whatever its schema says of them.
-        let mut said = Map::new();
+        let mut declared = Map::new();
         for name in ["apiVersion", "kind", "metadata"] {
             if schema.properties.remove(name).is_some() {
-                said.insert(name.to_owned(), source["properties"][name].clone());
+                declared.insert(name.to_owned(), source["properties"][name].clone());
             }
         }
         let mut constraints = own_constraints(&schema);
-        if !said.is_empty() {
-            constraints.set("properties".to_owned(), Value::Object(said));
+        if !declared.is_empty() {
+            constraints.set("properties".to_owned(), Value::Object(declared));
         }
 
-        let mut walk = Walk {
+        let mut version = VersionLowerer {
             lowerer: self,
             pruning,
             problems,
         };
-        let mut structure = walk.structure(&schema, &site);
+        let mut structure = version.structure(&schema, &position);
         structure.resource = Some(resource);
         let metadata = Field {
             name: "metadata".to_owned(),
@@ -123,15 +123,15 @@ impl<'a> SchemaLowerer<'a> {
             description: schema.description,
             map_type: schema.map_type,
             constraints,
-            ..TypeDef::new(site.name, Body::Struct(structure))
+            ..TypeDef::new(position.name, Body::Struct(structure))
         };
-        self.types.add_root(site.id.clone(), definition);
-        site.id
+        self.types.add_root(position.id.clone(), definition);
+        position.id
     }
 }
 
-impl<'b> Walk<'_, 'b> {
-    fn node(&mut self, schema: &'b Schema, site: &Site) -> Node {
+impl<'b> VersionLowerer<'_, 'b> {
+    fn node(&mut self, schema: &'b Schema, position: &Position) -> Node {
         let mut node = Node {
             shape: Shape::FreeValue,
             description: schema.description.clone(),
@@ -143,48 +143,48 @@ impl<'b> Walk<'_, 'b> {
         let values = schema.string_values();
         if schema.int_or_string || !(is_struct || values.is_some()) {
             node.map_type = schema.map_type;
-            node.shape = self.shape(schema, site, &mut node.constraints);
+            node.shape = self.shape(schema, position, &mut node.constraints);
             return node;
         }
 
-        let step = site.name.steps.last().map_or("", String::as_str);
-        let may_reuse = is_struct && !site.is_inner && !self.keeps_unknown(site);
+        let step = position.name.steps.last().map_or("", String::as_str);
+        let may_reuse = is_struct && !position.is_in_built_in && !self.keeps_unknown(position);
         let embedded = &self.lowerer.embedded;
         let reuse = Reuse::new(embedded.built_in, None);
         let copied =
-            may_reuse.then(|| embedded.recognize(schema, step, |it| reuse.holds(schema, it)));
-        let holder = match copied.flatten() {
-            Some((id, _)) => Holder::BuiltIn(id.clone()),
-            None if site.is_inner => Holder::Inner,
-            None => Holder::Own,
+            may_reuse.then(|| embedded.recognize(schema, step, |it| reuse.fits_struct(schema, it)));
+        let representation = match copied.flatten() {
+            Some((id, _)) => Representation::BuiltIn(id.clone()),
+            None if position.is_in_built_in => Representation::Inner,
+            None => Representation::Own,
         };
-        let inside = Site {
-            is_inner: holder != Holder::Own,
-            ..site.clone()
+        let inside = Position {
+            is_in_built_in: representation != Representation::Own,
+            ..position.clone()
         };
         let body = match values {
             Some(values) => Body::Enum(values),
             None => Body::Struct(self.structure(schema, &inside)),
         };
-        // A default belongs to the place, and the other keywords go wherever the type goes.
+        // A default belongs to the field. The other keywords apply wherever the type is used.
         let mut constraints = std::mem::take(&mut node.constraints);
         node.constraints.default = constraints.default.take();
         let definition = TypeDef {
             description: schema.description.clone(),
             map_type: schema.map_type,
             constraints,
-            holder,
-            ..TypeDef::new(site.name.clone(), body)
+            representation,
+            ..TypeDef::new(position.name.clone(), body)
         };
-        node.shape = Shape::Named(self.lowerer.types.add(&site.id, definition));
+        node.shape = Shape::Named(self.lowerer.types.add(&position.id, definition));
         node
     }
 
-    fn keeps_unknown(&self, site: &Site) -> bool {
-        site.keeps_unknown || self.pruning == Pruning::Off
+    fn keeps_unknown(&self, position: &Position) -> bool {
+        position.keeps_unknown || self.pruning == Pruning::Off
     }
 
-    fn structure(&mut self, schema: &'b Schema, site: &Site) -> Struct {
+    fn structure(&mut self, schema: &'b Schema, position: &Position) -> Struct {
         if let Some(values) = &schema.values {
             let cause = "`additionalProperties` has a schema beside `properties`, or at the root";
             self.problems.push(Problem::new(
@@ -195,22 +195,22 @@ impl<'b> Walk<'_, 'b> {
         }
         let mut fields = Vec::new();
         for (name, property) in &schema.properties {
-            let site = Site {
-                id: site.id.child(name),
-                name: site.name.child(name),
-                is_inner: site.is_inner,
+            let position = Position {
+                id: position.id.child(name),
+                name: position.name.child(name),
+                is_in_built_in: position.is_in_built_in,
                 keeps_unknown: name == "metadata" && schema.constraints.embedded_resource,
             };
             fields.push(Field {
                 name: name.clone(),
-                node: self.node(property, &site),
+                node: self.node(property, &position),
                 required: schema.requires(name),
                 presence: presence(schema, name, property, property.nullable),
                 patch: None,
                 confidential: super::node::is_password(property, None),
             });
         }
-        let keeps_unknown = self.keeps_unknown(site) || schema.keeps_any_member();
+        let keeps_unknown = self.keeps_unknown(position) || schema.keeps_any_member();
         Struct {
             fields,
             extra: keeps_unknown.then(|| Node::new(Shape::FreeValue)),
@@ -218,7 +218,12 @@ impl<'b> Walk<'_, 'b> {
         }
     }
 
-    fn shape(&mut self, schema: &'b Schema, site: &Site, constraints: &mut Constraints) -> Shape {
+    fn shape(
+        &mut self,
+        schema: &'b Schema,
+        position: &Position,
+        constraints: &mut Constraints,
+    ) -> Shape {
         match (
             schema.scalar(),
             schema.json_type,
@@ -236,12 +241,12 @@ impl<'b> Walk<'_, 'b> {
                     ListKind::Atomic
                 });
                 // A server that does not prune an array does not prune its items.
-                let site = Site {
-                    name: site.name.element(),
-                    keeps_unknown: site.keeps_unknown || schema.preserves_unknown(),
-                    ..site.clone()
+                let position = Position {
+                    name: position.name.element(),
+                    keeps_unknown: position.keeps_unknown || schema.preserves_unknown(),
+                    ..position.clone()
                 };
-                Shape::List(Box::new(self.node(items, &site)), kind)
+                Shape::List(Box::new(self.node(items, &position)), kind)
             }
             (_, Some(JsonType::Array), None, _) => {
                 let hint = "give the items a schema, as a server demands";
@@ -250,12 +255,12 @@ impl<'b> Walk<'_, 'b> {
                 Shape::FreeValue
             }
             (_, Some(_), _, Some(values)) => {
-                let site = Site {
-                    name: site.name.element(),
+                let position = Position {
+                    name: position.name.element(),
                     keeps_unknown: false,
-                    ..site.clone()
+                    ..position.clone()
                 };
-                Shape::Map(Box::new(self.node(values, &site)))
+                Shape::Map(Box::new(self.node(values, &position)))
             }
             (_, Some(_), ..) => Shape::FreeObject,
             (_, None, ..) => Shape::FreeValue,
@@ -263,7 +268,7 @@ impl<'b> Walk<'_, 'b> {
     }
 }
 
-/// The keywords that a descriptor's shape would not give back as they are.
+/// The schema's constraints, and its `required` if the fields would not reproduce that exactly.
 fn own_constraints(schema: &Schema) -> Constraints {
     let mut constraints = schema.constraints.clone();
     let is_struct = schema.is(JsonType::Object) && !schema.int_or_string;

@@ -6,8 +6,8 @@ use super::node::{list_kind, presence};
 use super::reuse::Reuse;
 use super::unions;
 use crate::model::{
-    Body, Constraints, Field, Holder, Keys, ListKind, Model, Node, Origin, PatchRule, Presence,
-    Resource, Scalar, Scope, Shape, Struct, TypeDef, TypeId,
+    Body, Constraints, Field, Keys, ListKind, Model, Node, Origin, PatchRule, Presence,
+    Representation, Resource, Scalar, Scope, Shape, Struct, TypeDef, TypeId,
 };
 use crate::spec::{self, JsonType, Schema, Spec, Special};
 use kubesmith_validate::{Problem, go_regex};
@@ -34,12 +34,12 @@ pub(super) fn definitions(spec: &Spec, built_in: &Model, problems: &mut Vec<Prob
         let id = TypeId(name.clone());
         let mut definition = lowerer.definition(name, schema);
         if !matches!(definition.body, Body::Alias(_) | Body::Wire(_)) && reuse.fits(schema, &id) {
-            definition.holder = Holder::BuiltIn(id.clone());
+            definition.representation = Representation::BuiltIn(id.clone());
         }
         model.types.insert(id, definition);
     }
     unions::check(spec, &mut model, problems);
-    note_usual_keys(spec, &mut model);
+    find_usual_keys(spec, &mut model);
     model
 }
 
@@ -53,7 +53,7 @@ struct Lowerer<'a> {
 
 impl Lowerer<'_> {
     fn definition(&mut self, name: &str, schema: &Schema) -> TypeDef {
-        let body = match &schema.notes.special {
+        let body = match &schema.overrides.special {
             Some(Special::Scalar(Scalar::Bytes)) => Body::Alias(self.node(schema)),
             Some(Special::Scalar(scalar)) => Body::Wire(*scalar),
             Some(Special::FreeObject | Special::Patch) => Body::FreeObject,
@@ -63,7 +63,8 @@ impl Lowerer<'_> {
             _ => match schema.string_values() {
                 Some(values) => Body::Enum(values),
                 None => {
-                    // A list or map of itself needs a type to stand on: a union of one.
+                    // A type alias cannot be recursive, so a list or map of itself becomes a union
+                    // with one variant.
                     let own = std::slice::from_ref(schema);
                     let variants = if schema.variants.is_empty() {
                         own
@@ -86,26 +87,28 @@ impl Lowerer<'_> {
             description: schema.description.clone(),
             map_type: schema.map_type.filter(|_| schema.is(JsonType::Object)),
             constraints: if has_constraints {
-                carried(schema)
+                crd_constraints(schema)
             } else {
                 Constraints::default()
             },
-            holder: match &schema.notes.special {
-                Some(Special::ListOf(item)) => Holder::ListOf(TypeId(item.clone())),
-                Some(Special::WatchEvent) => Holder::WatchEvent,
-                Some(Special::Patch) if self.spec.origin == Origin::Kubernetes => Holder::Patch,
-                _ => Holder::Own,
+            representation: match &schema.overrides.special {
+                Some(Special::ListOf(item)) => Representation::ListOf(TypeId(item.clone())),
+                Some(Special::WatchEvent) => Representation::WatchEvent,
+                Some(Special::Patch) if self.spec.origin == Origin::Kubernetes => {
+                    Representation::Patch
+                }
+                _ => Representation::Own,
             },
             ..TypeDef::new(self.spec.names.get(name).cloned().unwrap_or_default(), body)
         }
     }
 
-    /// Whether a definition is a type of its own, and no mere name for a scalar, list or map.
+    /// Whether a definition is a type of its own, and not just an alias of a scalar, list or map.
     fn is_type(&self, schema: &Schema) -> bool {
-        let is_special = !matches!(schema.notes.special, None | Some(Special::Scalar(_)));
+        let is_special = !matches!(schema.overrides.special, None | Some(Special::Scalar(_)));
         let has_parts = !schema.properties.is_empty() || !schema.variants.is_empty();
         let is_enum = self.spec.origin != Origin::Kubernetes && schema.string_values().is_some();
-        let is_scalar = matches!(schema.notes.special, Some(Special::Scalar(_)));
+        let is_scalar = matches!(schema.overrides.special, Some(Special::Scalar(_)));
         schema.reference.is_none()
             && !is_scalar
             && (is_special || has_parts || is_enum || self.spec.is_endless(schema))
@@ -126,9 +129,9 @@ impl Lowerer<'_> {
                 fields.push(lowered);
             }
         }
-        // A base with a discriminator stands for its heirs, which have more members.
         let requires_unlisted = self.spec.origin != Origin::Kubernetes
             && (schema.required.iter()).any(|name| !schema.properties.contains_key(name));
+        // A base with a discriminator also receives values of its subtypes, which have more members.
         let is_open =
             schema.keeps_any_member() || schema.discriminator.is_some() || requires_unlisted;
         let any = is_open.then(|| Node::new(Shape::FreeValue));
@@ -161,7 +164,7 @@ impl Lowerer<'_> {
         let mut node = self.node(schema);
         let required = owner.requires(name);
         let presence = match presence(owner, name, schema, node.nullable) {
-            _ if schema.notes.always_held => Presence::Always,
+            _ if schema.overrides.is_never_optional => Presence::Always,
             presence => presence,
         };
         let is_time = matches!(node.shape, Shape::Scalar(Scalar::Time | Scalar::MicroTime));
@@ -175,7 +178,7 @@ impl Lowerer<'_> {
                 strategy,
                 merge_key: schema.patch_merge_key.clone(),
             }),
-            confidential: schema.notes.confidential
+            confidential: schema.overrides.confidential
                 || super::node::is_password(schema, Some(self.spec)),
         }
     }
@@ -196,7 +199,7 @@ impl Lowerer<'_> {
         {
             node.map_type = schema.map_type.or(node.map_type);
         }
-        node.constraints.extend(carried(schema));
+        node.constraints.extend(crd_constraints(schema));
         node
     }
 
@@ -206,7 +209,7 @@ impl Lowerer<'_> {
             return Node::new(
                 match self.built_in.types.get(&id).map(|found| &found.body) {
                     Some(Body::Wire(scalar)) => Shape::Scalar(*scalar),
-                    Some(_) if Reuse::is_holder(self.built_in, &id) => Shape::BuiltIn(id),
+                    Some(_) if Reuse::has_own_type(self.built_in, &id) => Shape::BuiltIn(id),
                     _ => self.report(
                         schema,
                         format!("`{name}` is not defined"),
@@ -216,7 +219,7 @@ impl Lowerer<'_> {
             );
         };
         let leads_on = |next: &String| self.spec.definitions.contains_key(next);
-        match &target.notes.special {
+        match &target.overrides.special {
             Some(Special::Scalar(scalar)) => Node::new(Shape::Scalar(*scalar)),
             Some(Special::ListOf(_) | Special::WatchEvent | Special::Patch)
                 if self.spec.origin == Origin::Kubernetes
@@ -289,7 +292,7 @@ impl Lowerer<'_> {
 }
 
 /// The constraints that the shape does not imply, and that a CRD may have.
-fn carried(schema: &Schema) -> Constraints {
+fn crd_constraints(schema: &Schema) -> Constraints {
     let mut kept = Constraints {
         allows_additional: None,
         verbatim: Default::default(),
@@ -304,8 +307,9 @@ fn carried(schema: &Schema) -> Constraints {
     kept
 }
 
-/// A type has usual keys if its map lists agree on them, and are at least half of its lists.
-fn note_usual_keys(spec: &Spec, model: &mut Model) {
+/// Finds the keys by which a plain `Vec` of each type merges in a user's CRD. A type has such
+/// "usual keys" if its map lists agree on them, and are at least half of its lists.
+fn find_usual_keys(spec: &Spec, model: &mut Model) {
     let mut lists: BTreeMap<TypeId, Vec<Option<Keys>>> = BTreeMap::new();
     for node in model
         .types
@@ -326,7 +330,7 @@ fn note_usual_keys(spec: &Spec, model: &mut Model) {
     let repeats = |id: &TypeId| {
         spec.definitions
             .get(&id.0)
-            .is_some_and(|item| item.notes.has_repeating_keys)
+            .is_some_and(|item| item.overrides.has_repeating_keys)
     };
     for (id, uses) in lists.into_iter().filter(|(id, _)| !repeats(id)) {
         let keyed: Vec<&Keys> = uses.iter().flatten().collect();

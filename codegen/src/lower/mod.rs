@@ -58,7 +58,7 @@ fn lower(document: &Value, origin: Origin, built_in: &Model) -> Result<Model, Ve
         return Err(problems);
     }
     model.warnings = problems;
-    cycles::ground(&mut model);
+    cycles::make_defaults_finite(&mut model);
     model.quirks = applied;
     Ok(model)
 }

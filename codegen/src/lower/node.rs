@@ -1,4 +1,4 @@
-//! The rules for lists and fields that hold for documents and CRDs alike.
+//! The rules for lists and fields that documents and CRDs share.
 
 use std::collections::HashSet;
 
@@ -32,7 +32,11 @@ pub(super) fn list_kind(list: &Schema, item: &Schema) -> Result<ListKind, Proble
                 "remove one",
             ));
         }
-        let default = list.notes.key_defaults.get(name).or(field.default_value());
+        let default = list
+            .overrides
+            .key_defaults
+            .get(name)
+            .or(field.default_value());
         keys.push(Key {
             name: name.clone(),
             default: default.and_then(Literal::from_json),
@@ -66,15 +70,15 @@ pub(super) fn is_password(field: &Schema, spec: Option<&Spec>) -> bool {
     false
 }
 
-/// The states of an imported field that mean different things.
+/// Which of "absent", `null` and a value mean different things in a field.
 pub(super) fn presence(owner: &Schema, name: &str, field: &Schema, nullable: bool) -> Presence {
     let has_default = field.default_value().is_some();
     // An author may leave out what the server fills in, and each side what only the other writes.
     let is_always_there = owner.requires(name) && !has_default && !field.is_one_way;
-    // These count a member that is null as one that is there.
+    // To `oneOf`, `minProperties` and the like, a member that is `null` is present.
     let limits = &owner.constraints;
-    let junctors = [&limits.all_of, &limits.any_of, &limits.one_of];
-    let counts_members = junctors.iter().any(|branches| !branches.is_empty())
+    let combinators = [&limits.all_of, &limits.any_of, &limits.one_of];
+    let counts_members = combinators.iter().any(|branches| !branches.is_empty())
         || limits.not.is_some()
         || limits.min_properties.is_some();
     match (is_always_there, nullable) {

@@ -1,10 +1,10 @@
 //! Decides whether a built-in type can hold the values of an imported schema and lose nothing.
 //!
-//! Start at [`Reuse::holds`] for a CRD, and at [`Reuse::fits`] for an OpenAPI document.
+//! Start at [`Reuse::fits_struct`] for a CRD, and at [`Reuse::fits`] for an OpenAPI document.
 
 use std::collections::HashSet;
 
-use crate::model::{Body, Holder, Model, Node, Presence, Scalar, Shape, Struct, TypeId};
+use crate::model::{Body, Model, Node, Presence, Representation, Scalar, Shape, Struct, TypeId};
 use crate::spec::{JsonType, Schema, Spec};
 
 pub(super) struct Reuse<'a> {
@@ -22,7 +22,7 @@ impl<'a> Reuse<'a> {
     }
 
     /// Whether this built-in struct can hold the values of `schema`.
-    pub fn holds(&self, schema: &'a Schema, structure: &'a Struct) -> bool {
+    pub fn fits_struct(&self, schema: &'a Schema, structure: &'a Struct) -> bool {
         self.structure(schema, structure, &mut Assumed::new())
     }
 
@@ -32,16 +32,17 @@ impl<'a> Reuse<'a> {
         known.is_some_and(|(id, _)| self.named(schema, id, &mut Assumed::new()))
     }
 
-    /// Whether a built-in definition has a type of its own, that a field can hold.
-    pub fn is_holder(built_in: &Model, id: &TypeId) -> bool {
+    /// Whether a built-in definition has a Rust type of its own, which an imported field can use.
+    pub fn has_own_type(built_in: &Model, id: &TypeId) -> bool {
         built_in.types.get(id).is_some_and(|definition| {
-            definition.holder == Holder::Own && !matches!(definition.body, Body::Alias(_))
+            definition.representation == Representation::Own
+                && !matches!(definition.body, Body::Alias(_))
         })
     }
 
-    fn node(&self, place: &'a Schema, node: &'a Node, assumed: &mut Assumed<'a>) -> bool {
-        let Some(schema) = self.spec.map_or(Some(place), |spec| spec.resolve(place)) else {
-            return place.reference.as_deref() == node.named().map(|id| id.0.as_str());
+    fn node(&self, used: &'a Schema, node: &'a Node, assumed: &mut Assumed<'a>) -> bool {
+        let Some(schema) = self.spec.map_or(Some(used), |spec| spec.resolve(used)) else {
+            return used.reference.as_deref() == node.named().map(|id| id.0.as_str());
         };
         let element =
             |found: &'a Option<Box<Schema>>, element: &'a Node, assumed: &mut Assumed<'a>| {
@@ -49,14 +50,14 @@ impl<'a> Reuse<'a> {
                     .is_some_and(|found| !found.nullable && self.node(found, element, assumed))
             };
         match &node.shape {
-            Shape::Scalar(held) => self.scalar(schema, *held),
+            Shape::Scalar(built_in) => self.scalar(schema, *built_in),
             Shape::List(item, _) => {
                 !schema.preserves_unknown() && element(&schema.items, item, assumed)
             }
             Shape::Map(value) => {
                 schema.properties.is_empty() && element(&schema.values, value, assumed)
             }
-            Shape::Named(id) => match &place.reference {
+            Shape::Named(id) => match &used.reference {
                 Some(name) if !assumed.insert((name, id)) => true,
                 _ => self.named(schema, id, assumed),
             },
@@ -72,7 +73,7 @@ impl<'a> Reuse<'a> {
             .get(id)
             .map(|definition| &definition.body)
         {
-            _ if !Self::is_holder(self.built_in, id) => false,
+            _ if !Self::has_own_type(self.built_in, id) => false,
             Some(Body::Struct(structure)) => self.structure(schema, structure, assumed),
             Some(Body::FreeObject | Body::FreeValue) => true,
             Some(Body::Union(union)) => {
@@ -139,9 +140,9 @@ impl<'a> Reuse<'a> {
         })
     }
 
-    fn scalar(&self, schema: &Schema, held: Scalar) -> bool {
-        match (schema.scalar(), held) {
-            (Some(found), _) if found == held => true,
+    fn scalar(&self, schema: &Schema, built_in: Scalar) -> bool {
+        match (schema.scalar(), built_in) {
+            (Some(found), _) if found == built_in => true,
             (Some(Scalar::Int32), Scalar::Int64) | (Some(Scalar::Time), Scalar::MicroTime) => true,
             // A document that copies a definition by name may drop the formats.
             (Some(Scalar::Int64), Scalar::Int32) => {

@@ -9,7 +9,9 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
-use crate::model::{Body, Constraints, Holder, MapType, Name, Node, Shape, TypeDef, TypeId};
+use crate::model::{
+    Body, Constraints, MapType, Name, Node, Representation, Shape, TypeDef, TypeId,
+};
 
 /// The module, beside a group's versions, of the types that several fields use. No version can have
 /// this name, and one called `shared` gets the plain identifier.
@@ -34,7 +36,7 @@ struct Key {
     body: Body,
     map_type: Option<MapType>,
     constraints: Constraints,
-    holder: Holder,
+    representation: Representation,
 }
 
 impl Types {
@@ -46,14 +48,14 @@ impl Types {
     /// Adds the type of a field, or only an alias if it can share one. Returns the type to use.
     pub fn add(&mut self, id: &TypeId, definition: TypeDef) -> TypeId {
         let name = &definition.name;
-        let is_own = definition.holder == Holder::Own;
+        let is_own = definition.representation == Representation::Own;
         let key = Key {
             group: name.namespace.first().cloned(),
             rust_name: is_own.then(|| (name.stem.clone(), name.noun(), name.steps.len() == 1)),
             body: definition.body.clone(),
             map_type: definition.map_type,
             constraints: definition.constraints.clone(),
-            holder: definition.holder.clone(),
+            representation: definition.representation.clone(),
         };
         let first = self.first_with_key.entry(key).or_insert_with(|| id.clone());
         let Some(shared) = self.all.get_mut(first) else {
@@ -68,7 +70,7 @@ impl Types {
             let uses = self.other_uses.entry(first.clone()).or_default();
             uses.push(name.clone());
         }
-        if definition.holder != Holder::Inner {
+        if definition.representation != Representation::Inner {
             self.all.insert(id.clone(), alias(definition.name, first));
         }
         first.clone()

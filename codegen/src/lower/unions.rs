@@ -45,7 +45,7 @@ pub(super) fn union(spec: &Spec, schema: &Schema, variants: &[Schema], nodes: Ve
                 ])
             })
             .unwrap_or_default();
-        let given = schema.notes.variant_name.clone().or(named);
+        let given = schema.overrides.variant_name.clone().or(named);
         let mut name = given.unwrap_or_else(|| label(&node.shape));
         if !taken.insert(name.clone()) {
             name = format!("{name} {}", taken.len() + 1);
@@ -57,7 +57,7 @@ pub(super) fn union(spec: &Spec, schema: &Schema, variants: &[Schema], nodes: Ve
         variants: variants.iter().zip(nodes).map(variant).collect(),
         discriminator,
         overlapping: false,
-        zero: 0,
+        default_variant: 0,
     }
 }
 

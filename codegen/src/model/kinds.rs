@@ -40,7 +40,7 @@ pub struct Crd {
     /// Such as `widgets.example.com`.
     pub name: String,
     /// The CRD without its schemas, its status and what a server adds to its metadata.
-    pub frame: Value,
+    pub without_schemas: Value,
     /// The root type of each version, in the CRD's order.
     pub versions: Vec<TypeId>,
 }

@@ -60,20 +60,21 @@ pub struct TypeDef {
     pub map_type: Option<MapType>,
     #[serde(skip_serializing_if = "Constraints::is_empty")]
     pub constraints: Constraints,
-    pub holder: Holder,
+    pub representation: Representation,
     /// The keys by which the document's lists of this type mostly merge.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub usual_keys: Option<Keys>,
 }
 
-/// Which type holds the values of a definition.
+/// Which Rust type represents the values of a definition.
 #[derive(Clone, Debug, Eq, Hash, PartialEq, Serialize)]
-pub enum Holder {
-    /// One made for it.
+pub enum Representation {
+    /// A type generated for this definition.
     Own,
     /// This built-in type, which has the same shape.
     BuiltIn(TypeId),
-    /// Some part of a built-in type that holds a definition around this one.
+    /// None of its own: the definition lies inside one that a built-in type represents, and gets
+    /// only a descriptor.
     Inner,
     /// The generic list of this kind.
     ListOf(TypeId),
@@ -87,7 +88,7 @@ pub enum Holder {
 #[derive(Clone, Debug, Eq, Hash, PartialEq, Serialize)]
 pub enum Body {
     Struct(Struct),
-    /// Text that is meant to be one of these values.
+    /// A string that should be one of these values. Others are kept as they are.
     Enum(Vec<String>),
     Union(Union),
     /// A scalar that has a form of its own on the wire, such as `Time`.
@@ -103,12 +104,12 @@ pub enum Body {
 /// An object with known fields.
 #[derive(Clone, Debug, Default, Eq, Hash, PartialEq, Serialize)]
 pub struct Struct {
-    /// In order of name, and without the `apiVersion` and `kind` of `type_meta`.
+    /// In order of name, and without the `apiVersion` and `kind` of a resource.
     pub fields: Vec<Field>,
-    /// What it holds under any other name, if it keeps those.
+    /// The schema of members that are none of its fields, if it keeps those.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extra: Option<Node>,
-    /// Set for a kind.
+    /// How it is served, if it is a kind.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resource: Option<Resource>,
 }
@@ -129,10 +130,10 @@ pub struct Field {
     pub confidential: bool,
 }
 
-/// The states that a field's holder tells apart.
+/// Which of "absent", `null` and a value the Rust field can tell apart.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq, Serialize)]
 pub enum Presence {
-    /// Only a value. Absent and `null` read as the zero value.
+    /// Only a value. Absent and `null` read as the type's default.
     Always,
     /// A value, or absent. `null` reads as absent.
     Optional,
@@ -157,8 +158,8 @@ pub struct Union {
     pub discriminator: Option<String>,
     /// Whether two variants can be the same kind of JSON value. The last then holds any value.
     pub overlapping: bool,
-    /// The variant whose zero value is the union's. It does not contain the union.
-    pub zero: usize,
+    /// The index of the variant that `Default` gives. Its own default does not contain the union.
+    pub default_variant: usize,
 }
 
 /// One shape of a union.
@@ -184,7 +185,7 @@ impl Model {
     pub fn built_in_types(&self) -> Vec<TypeId> {
         let mut used = Vec::new();
         for definition in self.types.values() {
-            if let Holder::BuiltIn(id) = &definition.holder {
+            if let Representation::BuiltIn(id) = &definition.representation {
                 used.push(id.clone());
             }
             for node in definition.body.nodes() {
@@ -201,7 +202,7 @@ impl Model {
 }
 
 impl TypeDef {
-    /// A type with a holder of its own and no further rules.
+    /// A definition that gets a Rust type of its own, and has no description or constraints.
     pub fn new(name: Name, body: Body) -> Self {
         Self {
             name,
@@ -209,14 +210,14 @@ impl TypeDef {
             body,
             map_type: None,
             constraints: Constraints::default(),
-            holder: Holder::Own,
+            representation: Representation::Own,
             usual_keys: None,
         }
     }
 }
 
 impl Body {
-    /// The places directly inside it.
+    /// The nodes directly inside it: of its fields, its variants or its target.
     pub fn nodes(&self) -> Vec<&Node> {
         match self {
             Self::Struct(structure) => {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-/// Where a type stands among the others.
+/// The parts from which a type's module and identifier are made.
 #[derive(Clone, Debug, Default, Eq, Hash, PartialEq, Serialize)]
 pub struct Name {
     /// Such as `api`, `core`, `v1`.

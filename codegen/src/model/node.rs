@@ -16,10 +16,10 @@ pub struct Node {
     /// Whether the schema lets `null` in.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub nullable: bool,
-    /// Wins over that of a named type.
+    /// `x-kubernetes-map-type`. It overrides that of a named type.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub map_type: Option<MapType>,
-    /// What only a server acts on. A verbatim `null` says that the schema lacks a keyword which
+    /// Bounds, defaults and rules, which only a server acts on. A verbatim `null` says that the schema lacks a keyword which
     /// its shape implies.
     #[serde(skip_serializing_if = "Constraints::is_empty")]
     pub constraints: Constraints,
@@ -117,7 +117,7 @@ impl Node {
         self.constraints.minimum.is_some() && self.constraints.maximum.is_some()
     }
 
-    /// The type of this model that it holds directly.
+    /// The named type of this model that it refers to, unless a list or map lies between.
     pub fn named(&self) -> Option<&TypeId> {
         match &self.shape {
             Shape::Named(id) => Some(id),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::TypeId;
 
-/// A place that a row of the quirk table changed.
+/// A definition or field that a row of the quirk table changed.
 #[derive(Clone, Debug)]
 pub struct AppliedQuirk {
     /// The row's name.
@@ -29,7 +29,7 @@ pub enum Effect {
     Other,
 }
 
-/// The place: `definition` or `definition.field`.
+/// Where it applied: `definition` or `definition.field`.
 impl fmt::Display for AppliedQuirk {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.field {

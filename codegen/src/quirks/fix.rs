@@ -82,13 +82,13 @@ impl Fix {
             Self::GenericList => list_of(spec, name, schema)?,
             Self::FreeObjectIfEmpty => {
                 let is_empty = schema.properties.is_empty() && schema.values.is_none();
-                let is_plain = schema.notes.special.is_none() && schema.variants.is_empty();
+                let is_plain = schema.overrides.special.is_none() && schema.variants.is_empty();
                 let applies = spec::is_built_in(name) && schema.is(JsonType::Object);
                 (applies && is_empty && is_plain).then_some(Special::FreeObject)?
             }
             Self::SchemaOr(alternative) => return schema_or(spec, name, alternative),
             Self::NoUsualKeys => {
-                spec.definitions.get_mut(name)?.notes.has_repeating_keys = true;
+                spec.definitions.get_mut(name)?.overrides.has_repeating_keys = true;
                 return Some(());
             }
             Self::CoreKindOnly => {
@@ -106,13 +106,13 @@ impl Fix {
                 return Some(());
             }
             Self::HoldMetadata => {
-                let is_list = matches!(schema.notes.special, Some(Special::ListOf(_)));
+                let is_list = matches!(schema.overrides.special, Some(Special::ListOf(_)));
                 spec.kind_of(schema).filter(|_| !is_list)?;
                 return Self::Hold.change_field(spec, name, "metadata");
             }
             _ => return None,
         };
-        spec.definitions.get_mut(name)?.notes.special = Some(special);
+        spec.definitions.get_mut(name)?.overrides.special = Some(special);
         Some(())
     }
 
@@ -125,10 +125,10 @@ impl Fix {
             return Some(());
         }
         let is_required = owner.requires(field);
-        let notes = &mut owner.properties.get_mut(field)?.notes;
+        let overrides = &mut owner.properties.get_mut(field)?.overrides;
         match self {
-            Self::Hold if !is_required => notes.always_held = true,
-            Self::Confidential => notes.confidential = true,
+            Self::Hold if !is_required => overrides.is_never_optional = true,
+            Self::Confidential => overrides.confidential = true,
             Self::Optional if is_required => owner.required.retain(|required| required != field),
             _ => return None,
         }
@@ -156,7 +156,7 @@ impl Fix {
     fn change_schema(self, spec: &Spec, owner: &str, schema: &mut Schema) -> Option<()> {
         match self {
             Self::Bytes if schema.scalar() == Some(Scalar::Bytes) => {
-                schema.notes.special = Some(Special::Scalar(Scalar::Bytes));
+                schema.overrides.special = Some(Special::Scalar(Scalar::Bytes));
                 (!std::mem::take(&mut schema.constraints.format).is_empty()).then_some(())
             }
             Self::DropEnum if spec.origin == Origin::Kubernetes && spec::is_built_in(owner) => {
@@ -211,7 +211,7 @@ fn schema_or(spec: &mut Spec, name: &str, alternative: Alternative) -> Option<()
         Alternative::Strings => typed(JsonType::Array, Some(typed(JsonType::String, None))),
     };
     let named = |name: String, mut variant: Schema| {
-        variant.notes.variant_name = Some(name);
+        variant.overrides.variant_name = Some(name);
         variant
     };
     union.json_type = None;
@@ -230,7 +230,7 @@ fn placeholder(at: &Pointer) -> Schema {
         ..Schema::default()
     };
     let mut item = of_type(JsonType::Object);
-    item.notes.special = Some(Special::FreeObject);
+    item.overrides.special = Some(Special::FreeObject);
     Schema {
         description: "This release has no such field. It is here for `kube`, which names it."
             .to_owned(),

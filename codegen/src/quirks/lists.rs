@@ -36,7 +36,7 @@ pub(super) fn change(fix: Fix, spec: &Spec, list: &mut Schema) -> Option<()> {
         (Fix::KeyDefault(key, default), Some(ListType::Map)) => {
             list.list_keys.iter().find(|listed| *listed == key)?;
             item(spec, list).filter(|item| !item.requires(key))?;
-            list.notes
+            list.overrides
                 .key_defaults
                 .insert(key.to_owned(), default.into());
         }
@@ -45,7 +45,7 @@ pub(super) fn change(fix: Fix, spec: &Spec, list: &mut Schema) -> Option<()> {
             let zeros = keys.filter_map(|key| Some((key.clone(), zero_default(spec, list, key)?)));
             let zeros: Vec<(String, Value)> = zeros.collect();
             zeros.first()?;
-            list.notes.key_defaults.extend(zeros);
+            list.overrides.key_defaults.extend(zeros);
         }
         (Fix::Atomic, Some(ListType::Map | ListType::Set)) => make_atomic(list),
         (Fix::AtomicIfKeysUnfit, Some(ListType::Map)) => {
@@ -64,7 +64,7 @@ pub(super) fn change(fix: Fix, spec: &Spec, list: &mut Schema) -> Option<()> {
 /// The zero value of a key that needs a default, if the key's schema is sure to allow it.
 fn zero_default(spec: &Spec, list: &Schema, key: &str) -> Option<Value> {
     let item = item(spec, list)?;
-    if item.requires(key) || list.notes.key_defaults.contains_key(key) {
+    if item.requires(key) || list.overrides.key_defaults.contains_key(key) {
         return None;
     }
     let field = item.properties.get(key)?;
@@ -93,7 +93,8 @@ fn is_fit(spec: &Spec, list: &Schema, key: &str) -> bool {
     else {
         return false;
     };
-    let has_default = list.notes.key_defaults.contains_key(key) || field.default_value().is_some();
+    let has_default =
+        list.overrides.key_defaults.contains_key(key) || field.default_value().is_some();
     spec.resolve(field).and_then(Schema::scalar).is_some() && (item.requires(key) || has_default)
 }
 

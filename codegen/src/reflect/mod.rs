@@ -27,7 +27,7 @@ pub enum Error {
     #[error("`{0}` is not defined")]
     Undefined(TypeId),
     #[error(
-        "written out, the schema has over {MAX_NODES} places or {MAX_DEPTH} levels, \
+        "written out, the schema has over {MAX_NODES} subschemas or {MAX_DEPTH} levels, \
          which no server would store"
     )]
     TooBig,
@@ -100,7 +100,7 @@ impl<'a> Builder<'a> {
     }
 
     fn reference(&mut self, model: &'a Model, id: &'a TypeId) -> DescriptorRef<'a> {
-        // A schema stops where a type holds itself, and knows that by the name alone.
+        // Where a type contains itself, the renderer stops, for which it needs only the name.
         let follows = self.built_in.is_some() && self.error.is_none();
         let definition = model.types.get(id);
         match definition.filter(|_| follows && !self.enclosing.contains(&id)) {
@@ -179,7 +179,7 @@ impl<'a> Builder<'a> {
                 };
                 descriptor.fields = compiled::Fields::Whole(self.slice(variants));
             }
-            Body::Wire(held) => descriptor = *wire(*held),
+            Body::Wire(leaf) => descriptor = *wire(*leaf),
             Body::FreeObject => descriptor.body = compiled::Body::Plain(compiled::Shape::Object),
             Body::FreeValue => descriptor.body = compiled::Body::Plain(compiled::Shape::Any),
             Body::Alias(node) => {
@@ -233,7 +233,7 @@ impl<'a> Builder<'a> {
     fn node(&mut self, model: &'a Model, node: &'a Node) -> compiled::Node<'a> {
         self.nodes += 1;
         let shape = match &node.shape {
-            Shape::Scalar(held) => scalar(*held),
+            Shape::Scalar(leaf) => scalar(*leaf),
             Shape::FreeObject => compiled::Shape::Object,
             Shape::FreeValue => compiled::Shape::Any,
             Shape::List(item, kind) => {

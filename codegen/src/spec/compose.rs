@@ -1,4 +1,4 @@
-//! Writes out `allOf`: a schema takes over what its parts say. Start at [`compose`].
+//! Flattens `allOf`: the keywords of its parts are merged into the schema. Start at [`compose`].
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -62,9 +62,9 @@ impl Composer<'_> {
         }
         for mut part in parts.into_iter().rev() {
             self.schema(&mut part, false);
-            match self.written_out(part) {
+            match self.resolved(part) {
                 Some(mut part) => {
-                    // A base may list its heirs, and an heir is not one of its own siblings.
+                    // A base may be the union of its subtypes, which do not inherit that list.
                     let is_self = |it: &Schema| it.reference.as_ref() == self.open.last();
                     if is_definition && part.variants.iter().any(is_self) {
                         part.variants.clear();
@@ -93,12 +93,13 @@ impl Composer<'_> {
     fn absorb_variants(&mut self, schema: &mut Schema) {
         let own: BTreeSet<String> = schema.properties.keys().cloned().collect();
         for variant in std::mem::take(&mut schema.variants) {
-            // A base that lists its own heirs cannot wait for them, and keeps their members.
-            let is_heir = variant.reference.is_some() && schema.discriminator.is_some();
-            let written = if is_heir {
+            // Subtypes are composed of their base, so it cannot copy their properties. It keeps
+            // them as unknown members.
+            let is_subtype = variant.reference.is_some() && schema.discriminator.is_some();
+            let written = if is_subtype {
                 None
             } else {
-                self.written_out(variant)
+                self.resolved(variant)
             };
             let is_closed = |variant: &Schema| {
                 !variant.keeps_any_member()
@@ -121,7 +122,7 @@ impl Composer<'_> {
     }
 
     /// The part itself, or a copy of the definition that it refers to.
-    fn written_out(&mut self, mut part: Schema) -> Option<Schema> {
+    fn resolved(&mut self, mut part: Schema) -> Option<Schema> {
         let at = part.at.clone();
         for _ in 0..MAX_REFERENCE_CHAIN {
             let Some(name) = part.reference.take() else {
@@ -216,7 +217,7 @@ fn adds_members(narrower: &Schema, schema: &Schema) -> bool {
         || (narrower.values.as_deref()).is_some_and(|inner| adds(inner, schema.values.as_deref()))
 }
 
-/// Makes `schema` hold the values of `other` too.
+/// Makes `schema` accept the values of `other` too.
 fn widen(schema: &mut Schema, other: &Schema) {
     let is_simple =
         |it: &Schema| it.properties.is_empty() && it.variants.is_empty() && it.values.is_none();

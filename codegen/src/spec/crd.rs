@@ -1,6 +1,6 @@
 //! Turns the structural schema of a CRD's version into the [`Schema`] that lowering reads.
 //!
-//! Whatever has no place in a type stays among the constraints, so that the CRD can be put together
+//! Whatever a type cannot express stays among the constraints, so that the CRD can be put together
 //! again word for word.
 
 use std::mem::take;

@@ -8,15 +8,15 @@ use crate::model::{Name, Origin, TypeId};
 
 pub(super) fn hoist(spec: &mut Spec) {
     each_definition(spec, |hoister, schema, owner| {
-        for (step, place) in places(schema) {
-            hoister.place(place, owner, owner.name.child(&step));
+        for (step, inner) in subschemas(schema) {
+            hoister.inline_type(inner, owner, owner.name.child(&step));
         }
     });
     write_out_arrays(spec);
 }
 
 /// Gives a definition to each inline `allOf` that extends another. It runs before `allOf` is
-/// written out, so that a type can hold an extension of itself.
+/// flattened, so that a type can contain an extension of itself.
 pub(super) fn hoist_extensions(spec: &mut Spec) {
     each_definition(spec, |hoister, schema, owner| {
         hoister.extensions_in(schema, owner);
@@ -40,17 +40,17 @@ fn each_definition(spec: &mut Spec, visit: fn(&mut Hoister<'_>, &mut Schema, &Ow
 }
 
 /// The schemas directly inside a type, each with the word that its own type would be named after.
-fn places(schema: &mut Schema) -> impl Iterator<Item = (String, &mut Schema)> {
-    let properties = (schema.properties.iter_mut()).map(|(name, place)| (name.clone(), place));
+fn subschemas(schema: &mut Schema) -> impl Iterator<Item = (String, &mut Schema)> {
+    let properties = (schema.properties.iter_mut()).map(|(name, inner)| (name.clone(), inner));
     let variants = (schema.variants.iter_mut().zip(1..))
-        .map(|(place, number): (_, usize)| (format!("variant{number}"), place));
+        .map(|(inner, number): (_, usize)| (format!("variant{number}"), inner));
     let elements = [("item", &mut schema.items), ("value", &mut schema.values)]
         .into_iter()
-        .filter_map(|(step, place)| Some((step.to_owned(), place.as_deref_mut()?)));
+        .filter_map(|(step, inner)| Some((step.to_owned(), inner.as_deref_mut()?)));
     properties.chain(variants).chain(elements)
 }
 
-/// The type that holds a place.
+/// The definition in which an inline schema was found.
 struct Owner {
     id: TypeId,
     name: Name,
@@ -68,7 +68,7 @@ struct Hoister<'a> {
 }
 
 impl Hoister<'_> {
-    fn place(&mut self, schema: &mut Schema, owner: &Owner, name: Name) {
+    fn inline_type(&mut self, schema: &mut Schema, owner: &Owner, name: Name) {
         if schema.reference.is_some() {
             return;
         }
@@ -76,7 +76,7 @@ impl Hoister<'_> {
         if is_enum || !schema.properties.is_empty() || !schema.variants.is_empty() {
             self.define(schema, owner, name);
         } else if let Some(element) = schema.items.as_mut().or(schema.values.as_mut()) {
-            self.place(element, owner, name.element());
+            self.inline_type(element, owner, name.element());
         }
     }
 
@@ -84,8 +84,8 @@ impl Hoister<'_> {
         for part in &mut schema.all_of {
             self.extensions_in(part, owner);
         }
-        for (step, place) in places(schema) {
-            self.extension(place, owner, owner.name.child(&step));
+        for (step, inner) in subschemas(schema) {
+            self.extension(inner, owner, owner.name.child(&step));
         }
     }
 

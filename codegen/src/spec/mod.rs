@@ -36,7 +36,7 @@ const MAX_REFERENCE_CHAIN: usize = 64;
 pub struct Spec {
     pub origin: Origin,
     pub definitions: BTreeMap<String, Schema>,
-    /// Where each definition stands among the others.
+    /// The name of each definition, in its parts.
     pub names: BTreeMap<String, Name>,
     pub routes: BTreeMap<TypeMeta, Route>,
 }
@@ -89,17 +89,18 @@ impl Spec {
         None
     }
 
-    /// The one kind that a definition's objects are of. Options, which many groups share, have none.
+    /// The one kind that a definition's objects are of. `DeleteOptions` and the like,
+    /// which many groups share, have none.
     pub fn kind_of<'a>(&self, definition: &'a Schema) -> Option<&'a TypeMeta> {
         let [kind] = definition.type_metas.as_slice() else {
             return None;
         };
-        let says_so = ["apiVersion", "kind"]
+        let has_type_meta = ["apiVersion", "kind"]
             .iter()
             .all(|name| definition.properties.contains_key(*name));
         // Other documents tag types that no API server serves, and nest them in their own.
         let is_served = self.origin == Origin::Kubernetes || self.routes.contains_key(kind);
-        (says_so && is_served).then_some(kind)
+        (has_type_meta && is_served).then_some(kind)
     }
 
     /// The name of the definition whose list this definition is.
@@ -121,7 +122,7 @@ impl Spec {
 
 /// Whether Kubernetes itself defines a type of this name.
 pub fn is_built_in(name: &str) -> bool {
-    const HOMES: [&str; 5] = [
+    const PACKAGES: [&str; 5] = [
         "api.",
         "apimachinery.",
         "apiextensions-apiserver.",
@@ -129,7 +130,7 @@ pub fn is_built_in(name: &str) -> bool {
         "kubernetes.",
     ];
     let rest = name.strip_prefix("io.k8s.");
-    rest.is_some_and(|rest| HOMES.iter().any(|home| rest.starts_with(home)))
+    rest.is_some_and(|rest| PACKAGES.iter().any(|package| rest.starts_with(package)))
 }
 
 /// Where the document lists its named schemas, and whether those are JSON Schema, as since 3.1.

@@ -35,12 +35,12 @@ pub struct Schema {
     pub patch_strategy: Option<String>,
     pub patch_merge_key: Option<String>,
     pub int_or_string: bool,
-    /// `readOnly` or `writeOnly`: it travels in one direction only.
+    /// `readOnly` or `writeOnly`: either requests or responses lack it.
     pub is_one_way: bool,
     pub type_metas: Vec<TypeMeta>,
     pub constraints: Constraints,
-    /// What quirks know and no document can say.
-    pub notes: Notes,
+    /// What the quirk table says of it, which no keyword could express.
+    pub overrides: Overrides,
 }
 
 /// The property that names a value's variant.
@@ -51,23 +51,23 @@ pub struct Discriminator {
     pub mapping: BTreeMap<String, String>,
 }
 
-/// What quirks add to a schema.
+/// The facts that quirks add to a schema.
 #[derive(Clone, Debug, Default)]
-pub struct Notes {
-    /// Overrules all else that the schema says about its values.
+pub struct Overrides {
+    /// Replaces whatever the keywords say about its values.
     pub special: Option<Special>,
-    /// A field that is held as if it were required.
-    pub always_held: bool,
+    /// Whether a field is no `Option`, although the schema does not require it.
+    pub is_never_optional: bool,
     pub confidential: bool,
     /// A definition whose values often share what upstream calls their key.
     pub has_repeating_keys: bool,
     /// For a map list, what its optional keys are when absent.
     pub key_defaults: BTreeMap<String, Value>,
-    /// For a variant of a union.
+    /// The name to use, if it is a variant of a union.
     pub variant_name: Option<String>,
 }
 
-/// A definition that is not what its schema says.
+/// What a definition really is, where its schema does not say so.
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub enum Special {
     Scalar(Scalar),
@@ -80,7 +80,7 @@ pub enum Special {
 }
 
 impl Schema {
-    /// A `$ref` that stands where `at` is.
+    /// A `$ref` to the definition `name`, located at `at`.
     pub fn reference_to(name: &str, at: &Pointer) -> Self {
         Self {
             at: at.clone(),
@@ -144,7 +144,7 @@ impl Schema {
 
     /// The scalar that it is, if it is one.
     pub fn scalar(&self) -> Option<Scalar> {
-        if let Some(special) = &self.notes.special {
+        if let Some(special) = &self.overrides.special {
             return match special {
                 Special::Scalar(scalar) => Some(*scalar),
                 _ => None,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use kubesmith::emit::{self, ImportOptions};
-use kubesmith::model::{Holder, Model, TypeId};
+use kubesmith::model::{Model, Representation, TypeId};
 use kubesmith::{lookup, lower, reflect};
 use kubesmith_runtime::schema::Descriptions;
 use proptest::prelude::*;
@@ -112,19 +112,19 @@ fn a_pod_template_is_the_built_in_type_until_it_has_a_field_that_would_be_lost()
     let id = lookup::find(&BUILT_IN, "PodTemplateSpec").unwrap();
     let mut template = built_in_schema("PodTemplateSpec");
     default_optional_names(&mut template);
-    let holder = |template: &Value, below: &str| {
+    let representation = |template: &Value, below: &str| {
         let model = lowered(object(json!({ "template": template })));
         model.types[&TypeId(format!("example.com.v1.App.spec.template{below}"))]
-            .holder
+            .representation
             .clone()
     };
-    assert_eq!(holder(&template, ""), Holder::BuiltIn(id));
+    assert_eq!(representation(&template, ""), Representation::BuiltIn(id));
 
     template["properties"]["spec"]["properties"]["newer"] = json!({ "type": "string" });
-    assert_eq!(holder(&template, ""), Holder::Own);
+    assert_eq!(representation(&template, ""), Representation::Own);
     assert_eq!(
-        holder(&template, ".spec.containers"),
-        Holder::BuiltIn("io.k8s.api.core.v1.Container".into())
+        representation(&template, ".spec.containers"),
+        Representation::BuiltIn("io.k8s.api.core.v1.Container".into())
     );
 }
 
@@ -159,7 +159,7 @@ fn a_crd_that_prunes_nothing_keeps_unknown_fields_at_every_depth() {
     let model = lower::crds(&[&document], &BUILT_IN).unwrap();
     assert_eq!(model.types.len(), 4);
     for (id, definition) in &model.types {
-        assert_eq!(definition.holder, Holder::Own);
+        assert_eq!(definition.representation, Representation::Own);
         assert!(model.structure(id).unwrap().extra.is_some(), "{id}");
     }
 }
@@ -185,8 +185,8 @@ fn default_optional_names(schema: &mut Value) {
 fn a_reference_is_reused_only_if_an_absent_name_cannot_be_told_from_an_empty_one() {
     let mut source = built_in_schema("EnvFromSource");
     let is_reused = |source: &Value| {
-        lowered(source.clone()).types[&TypeId::from("example.com.v1.App.spec")].holder
-            != Holder::Own
+        lowered(source.clone()).types[&TypeId::from("example.com.v1.App.spec")].representation
+            != Representation::Own
     };
     default_optional_names(&mut source);
     assert!(is_reused(&source));

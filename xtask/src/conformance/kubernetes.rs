@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use kubesmith::input::{self, Document, Source};
-use kubesmith::model::{Holder, Model, TypeId};
+use kubesmith::model::{Model, Representation, TypeId};
 use kubesmith::models;
 use kubesmith::version::KubernetesVersion;
 
@@ -117,7 +117,7 @@ pub fn type_of<'a>(model: &'a Model, object: &Document) -> Option<&'a TypeId> {
             Some(resource) => {
                 resource.type_meta.kind == kind && resource.type_meta.api_version() == api_version
             }
-            None => id.0 == options && definition.holder == Holder::Own,
+            None => id.0 == options && definition.representation == Representation::Own,
         };
         is_it.then_some(id)
     })

@@ -8,7 +8,7 @@ use std::fs;
 
 use anyhow::{Context, Result, ensure};
 use kubesmith::emit;
-use kubesmith::model::{Body, Holder};
+use kubesmith::model::{Body, Representation};
 use kubesmith::version::KubernetesVersion;
 
 use crate::scratch::{lock_like_workspace, write};
@@ -35,7 +35,8 @@ pub fn run(args: &Args) -> Result<()> {
     let mut types = String::from("types! {\n");
     for (id, path) in emit::paths(&model) {
         let is_plain = |definition: &kubesmith::model::TypeDef| {
-            definition.holder == Holder::Own && !matches!(definition.body, Body::Alias(_))
+            definition.representation == Representation::Own
+                && !matches!(definition.body, Body::Alias(_))
         };
         if model.types.get(&id).is_some_and(is_plain) {
             writeln!(types, "    {path},")?;

@@ -25,7 +25,6 @@ types:
               Scalar: String
           presence: Always
           required: true
-    holder: Own
     map_type: atomic
     name:
       namespace:
@@ -33,6 +32,7 @@ types:
       - example
       - v1
       stem: Part
+    representation: Own
     usual_keys:
     - name: type
   com.example.v1.Widget:
@@ -65,10 +65,10 @@ types:
             kind: Widget
             version: v1
     description: Widget is a <sample> resource.
-    holder: Own
     name:
       namespace:
       - com
       - example
       - v1
       stem: Widget
+    representation: Own
