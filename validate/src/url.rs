@@ -1,7 +1,7 @@
 //! URLs as Go's `net/url` reads them. The `url` crate follows the browsers' standard instead,
 //! which repairs and normalises text that the API server refuses or keeps as it is.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, net::Ipv6Addr};
 
 use percent_encoding::percent_decode_str;
 
@@ -104,7 +104,12 @@ fn is_scheme(text: &str) -> bool {
 
 fn is_host(host: &str) -> bool {
     let after_name = match host.starts_with('[') {
-        true => host.rsplit_once(']').map(|(_, after)| after),
+        true => host[1..].rsplit_once(']').and_then(|(inside, after)| {
+            let address = inside
+                .split_once("%25")
+                .map_or(inside, |(address, _zone)| address);
+            address.parse::<Ipv6Addr>().ok().map(|_| after)
+        }),
         false => Some(host.rfind(':').map_or("", |colon| &host[colon..])),
     };
     // Only bytes beyond ASCII, and the percent sign of an IPv6 zone, may be escaped.

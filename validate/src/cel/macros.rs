@@ -29,7 +29,6 @@ impl<'a> Checker<'a> {
             ("map", 2 | 3) | ("filter", 2) => (TransformList, 1, 29),
             ("optMap", 2) => (OptMap, 1, 29),
             ("optFlatMap", 2) => (OptFlatMap, 1, 29),
-            ("existsOne", 2) => (ExistsOne, 1, 33),
             ("all", 3) => (All, 2, 33),
             ("exists", 3) => (Exists, 2, 33),
             ("exists_one" | "existsOne", 3) => (ExistsOne, 2, 33),
