@@ -216,7 +216,12 @@ fn load(spec: &Spec) -> Result<BuiltIn, Diagnostics> {
 fn type_of(object: &Value) -> Result<TypeMeta, Problem> {
     let text = |field: &str| {
         object[field].as_str().filter(|it| !it.is_empty()).ok_or_else(|| {
-            let hint = "a manifest starts with `apiVersion` and `kind`; leave other files, such as a chart's values, out";
+            // YAML reads such a comment as the start of a key.
+            let mut keys = object.as_object().into_iter().flat_map(|members| members.keys());
+            let hint = match keys.any(|key| key.starts_with("//")) {
+                true => "neither JSON nor YAML has `//` comments",
+                false => "a manifest starts with `apiVersion` and `kind`; leave other files, such as a chart's values, out",
+            };
             Problem::new(&Pointer::root().child(field), format!("the document has no `{field}`"), hint)
         })
     };

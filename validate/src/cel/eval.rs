@@ -15,12 +15,13 @@ use super::{
 pub(super) const CALL_BUDGET: u64 = 1_000_000;
 
 pub(super) struct Evaluator<'a> {
-    variables: Vec<Value<'a>>,
+    /// One that has no valid value is an error only if the expression reads it.
+    variables: Vec<Outcome<Value<'a>>>,
     pub cost: u64,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(variables: Vec<Value<'a>>) -> Self {
+    pub fn new(variables: Vec<Outcome<Value<'a>>>) -> Self {
         Self { variables, cost: 0 }
     }
 
@@ -29,7 +30,7 @@ impl<'a> Evaluator<'a> {
             Kind::Literal(value) | Kind::TypeName(value) => Ok(value.by_ref()),
             Kind::Variable(index) => {
                 self.charge(1)?;
-                Ok(self.variables[*index].clone())
+                self.variables[*index].clone()
             }
             Kind::Select(operand, field, selection) => {
                 let operand = self.evaluate(operand)?;
@@ -119,7 +120,7 @@ impl<'a> Evaluator<'a> {
             match (&range, it.kind) {
                 (Value::Optional(None), _) => return Ok(range.clone()),
                 (Value::Optional(Some(value)), kind) => {
-                    self.variables.push((**value).clone());
+                    self.variables.push(Ok((**value).clone()));
                     let result = self.evaluate(&it.body)?;
                     return Ok(if kind == MacroKind::OptMap {
                         Value::optional(Some(result))
@@ -143,8 +144,8 @@ impl<'a> Evaluator<'a> {
         let step = |entry: Outcome<(Value<'a>, Value<'a>)>| {
             let (key, value) = entry?;
             self.variables.truncate(outer);
-            self.variables.extend(binds_key.then_some(key));
-            self.variables.extend(binds_value.then_some(value));
+            self.variables.extend(binds_key.then_some(Ok(key)));
+            self.variables.extend(binds_value.then_some(Ok(value)));
             if let Some(filter) = &it.filter
                 && !self.test(filter)?
             {
@@ -154,7 +155,7 @@ impl<'a> Evaluator<'a> {
             let is_skipped =
                 it.kind == MacroKind::ExistsOne && matches!(result, Ok(Value::Bool(false)));
             self.charge(if is_skipped { 0 } else { each })?;
-            Ok(Some((self.variables.swap_remove(outer), result?)))
+            Ok(Some((self.variables.swap_remove(outer)?, result?)))
         };
         let results = entries.map(step).filter_map(Outcome::transpose);
         match it.kind {

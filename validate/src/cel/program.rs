@@ -168,15 +168,12 @@ impl CompiledRule {
         cost: &mut u64,
     ) -> Outcome<Value<'a>> {
         let old = old.filter(|_| program.old_self.is_some());
-        let old = old
-            .map(|it| Value::from_json(it, &self.shape))
-            .transpose()?;
-        let old = match old {
-            _ if self.has_optional_old_self => Value::optional(old),
-            None if program.old_self.is_some() => return Err("`oldSelf` has no value".into()),
-            old => old.unwrap_or(Value::Null),
+        let old = match old.map(|it| Value::from_json(it, &self.shape)).transpose() {
+            old if self.has_optional_old_self => old.map(Value::optional),
+            Ok(None) if program.old_self.is_some() => Err("`oldSelf` has no value".into()),
+            old => old.map(|it| it.unwrap_or(Value::Null)),
         };
-        let mut evaluator = Evaluator::new(vec![Value::from_json(value, &self.shape)?, old]);
+        let mut evaluator = Evaluator::new(vec![Value::from_json(value, &self.shape), old]);
         let result = evaluator.evaluate(&program.expr);
         *cost += evaluator.cost.min(CALL_BUDGET);
         result

@@ -28,7 +28,7 @@ pub(super) enum Value<'a> {
 }
 
 /// Why an expression has no value.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Failure {
     /// `&&`, `||`, `all` and `exists` ignore this if another operand decides the result.
     Error(String),

@@ -89,6 +89,8 @@ impl Run<'_> {
             }
         }
         match (new, rules.items.as_deref()) {
+            // The server accepts rules below a value that has no type, but never runs them.
+            _ if schema.type_.is_none() => {}
             (Value::Array(items), Some(inner)) => {
                 let (old_items, schema) = (OldItems::of(schema, old), schema.items.as_deref()?);
                 for (index, new) in items.iter().enumerate() {

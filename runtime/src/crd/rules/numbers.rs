@@ -15,7 +15,7 @@ const PAST_INT64: f64 = i64::MAX as f64;
 /// Whether `type: integer` admits it.
 #[inline]
 pub(super) fn is_integer(number: &Number) -> bool {
-    as_int64(number).is_some() || is_multiple(number.as_f64().unwrap_or(0.0), 1.0)
+    as_int64(number).is_some() || is_nearly_whole(number.as_f64().unwrap_or(0.0))
 }
 
 /// Applies the bounds and `multipleOf`.
@@ -91,12 +91,22 @@ fn as_read(limit: f64, integer: Option<i64>) -> String {
     }
 }
 
-/// For a number other than zero. There is some tolerance, because 0.3 is no exact multiple of 0.1
-/// in binary. From 2^53 on, the server takes no quotient for whole.
+/// Rounding shows: the server does not take 0.29 for a multiple of 0.01.
 #[inline]
 fn is_multiple(number: f64, factor: f64) -> bool {
-    let quotient = (number / factor).abs();
-    factor > 0.0
-        && (0.5..(1_u64 << 53) as f64).contains(&quotient)
-        && !(1e-9..=1.0 - 1e-9).contains(&(quotient % 1.0))
+    let quotient = if factor < 1.0 {
+        1.0 / factor * number
+    } else {
+        number / factor
+    };
+    factor > 0.0 && is_nearly_whole(quotient)
+}
+
+/// The server tolerates an error of two billionths, but only above a positive whole number. From
+/// 2^53 on it takes nothing for whole.
+#[inline]
+fn is_nearly_whole(number: f64) -> bool {
+    let fraction = number % 1.0;
+    number.abs() < (1_u64 << 53) as f64
+        && (fraction == 0.0 || (number > 1.0 && fraction / (2.0 * number - fraction) < 1e-9))
 }
