@@ -13,6 +13,7 @@ mod scratch;
 pub mod server;
 pub mod specs;
 pub mod vendoring;
+pub mod verdicts;
 pub mod with_server;
 
 use std::path::{Path, PathBuf};

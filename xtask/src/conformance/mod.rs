@@ -1,14 +1,16 @@
 //! `cargo xtask conformance <dir>`: runs specs, fixtures, CRDs and documents from outside.
 //!
 //! The folder has any of `swagger/v1.N.json`, `fixtures/v1.N/*.json`, `crds/<project>/crds/` with
-//! `crds/<project>/examples/`, `openapi/` and `openapi-public/`. All goes through `kubesmith vendor` in a temporary
-//! project, is compiled with warnings denied, and is then run.
+//! `crds/<project>/examples/`, `openapi/` and `openapi-public/`. All goes through `kubesmith vendor`
+//! in a temporary project, is compiled with warnings denied, and is then run. `verdicts` compares
+//! `check` and `validate` with a real server on the same CRDs and examples.
 
 mod documents;
 mod imports;
 pub mod judge;
 mod kubernetes;
 mod probe;
+mod verdicts;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -22,6 +24,8 @@ use crate::scratch::Scratch;
 pub struct Args {
     /// Holds any of swagger/, fixtures/, crds/, openapi/ and openapi-public/
     dir: PathBuf,
+    #[command(flatten)]
+    verdicts: verdicts::Args,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -29,10 +33,14 @@ pub fn run(args: &Args) -> Result<()> {
         .dir
         .canonicalize()
         .with_context(|| format!("cannot read {}", args.dir.display()))?;
-    let scratch = Scratch::new()?;
-    let mut tallies = kubernetes::check(&scratch, &dir)?;
-    tallies.extend(imports::check_crds(&scratch, &dir.join("crds"))?);
-    tallies.extend(documents::check(&scratch, &dir)?);
+    let mut tallies = Vec::new();
+    if !args.verdicts.verdicts_only {
+        let scratch = Scratch::new()?;
+        tallies.extend(kubernetes::check(&scratch, &dir)?);
+        tallies.extend(imports::check_crds(&scratch, &dir.join("crds"))?);
+        tallies.extend(documents::check(&scratch, &dir)?);
+    }
+    tallies.extend(verdicts::check(&args.verdicts, &dir.join("crds"))?);
     tallies.retain(|tally| tally.total > 0);
     ensure!(
         !tallies.is_empty(),

@@ -1,5 +1,7 @@
 //! `kubesmith check` against the server: break valid CRDs, and compare the two verdicts.
 
+mod verdicts;
+
 use std::sync::LazyLock;
 
 use fastrand::Rng;
@@ -15,11 +17,7 @@ const SEED: u64 = 1;
 const ROUNDS: usize = 3000;
 
 /// Parts of the server's messages about what `check` says that it does not judge.
-const NOT_JUDGED: &[&str] = &[
-    "compilation failed",
-    "failed to construct type information",
-    "must result in valid metadata",
-];
+const NOT_JUDGED: &[&str] = &["must result in valid metadata"];
 
 static BUILT_IN: LazyLock<Model> = LazyLock::new(|| {
     lower::kubernetes(&Source::newest().unwrap().load().unwrap().document.value).unwrap()
