@@ -9,7 +9,7 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! record {
-    ($name:ident, $descriptor:path, $fields:tt $(, nullable = $nullable:tt)? $(, keeps_unknown = $keeps_unknown:literal)?) => {
+    ($name:ident, $descriptor:path, $fields:tt $(, nullable = $nullable:tt)? $(, keeps_unknown = $keeps_unknown:literal)? $(, merge = [$($index:literal: $rule:ident $(($keys:expr))?),*])?) => {
         $crate::serde_impls!($name);
         $crate::json_schema_impl!($name);
 
@@ -17,6 +17,7 @@ macro_rules! record {
             const GET_DESCRIPTOR: $crate::descriptor::Getter = $descriptor;
             $(const NULLABLE_FIELDS: &'static [usize] = &$nullable;)?
             $(const KEEPS_UNKNOWN: bool = $keeps_unknown;)?
+            $(const MERGE_RULES: $crate::private::MergeRules = &[$(($index, $crate::private::MergeRule::$rule $(($keys))?)),*];)?
 
             #[inline(always)]
             fn fields(&self) -> impl $crate::private::FieldRefs<'_> {
@@ -108,6 +109,11 @@ macro_rules! opaque {
                 _: $crate::private::TimePrecision,
             ) -> ::core::result::Result<__S::Ok, __S::Error> {
                 $crate::private::encode_json_newtype(::core::stringify!($name), &self.0, out)
+            }
+
+            #[inline]
+            fn equals(&self, other: &Self) -> bool {
+                $crate::private::FieldValue::equals(&self.0, &other.0)
             }
 
             #[inline]

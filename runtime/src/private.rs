@@ -11,7 +11,7 @@ pub use crate::apply::partial::convert as partial;
 use crate::codec;
 pub use crate::codec::{LIST_MEMBERS, TimePrecision, decode_list};
 use crate::descriptor::Described;
-pub use crate::merge::Position;
+pub use crate::merge::{MergeRule, MergeRules, Position};
 pub use crate::record::{FieldMuts, FieldRefs, Record, TUPLE_SIZE};
 use crate::slot::Chooser;
 pub use crate::value::FieldValue;

@@ -7,8 +7,8 @@
 use alloc::boxed::Box;
 
 use crate::descriptor::{Described, DescriptorRef, Getter};
-use crate::merge::{Parent, Position};
-use crate::slot::Slot;
+use crate::merge::{MergeRules, Parent, Position};
+use crate::slot::{Slot, View};
 use crate::value::FieldValue;
 
 /// A generated struct.
@@ -25,6 +25,10 @@ pub trait Record: Default + PartialEq {
     #[doc(hidden)]
     const KEEPS_UNKNOWN: bool = false;
 
+    /// How the lists and maps of a built-in struct merge.
+    #[doc(hidden)]
+    const MERGE_RULES: MergeRules = &[];
+
     /// The fields, in the order of the descriptor.
     #[doc(hidden)]
     fn fields(&self) -> impl FieldRefs<'_>;
@@ -38,6 +42,7 @@ impl<T: Record> Record for Box<T> {
     const GET_DESCRIPTOR: Getter = T::GET_DESCRIPTOR;
     const NULLABLE_FIELDS: &'static [usize] = T::NULLABLE_FIELDS;
     const KEEPS_UNKNOWN: bool = T::KEEPS_UNKNOWN;
+    const MERGE_RULES: MergeRules = T::MERGE_RULES;
 
     #[inline(always)]
     fn fields(&self) -> impl FieldRefs<'_> {
@@ -64,6 +69,9 @@ pub trait FieldRefs<'a>: Copy {
 
     /// The field at this index.
     fn get(self, index: usize) -> Option<&'a dyn Slot>;
+
+    /// The value of the field at this index.
+    fn view(self, index: usize) -> View<'a>;
 
     /// Whether each field equals that of `other`.
     fn equal(self, other: Self) -> bool;
@@ -102,8 +110,13 @@ impl<'a, T: FieldValue> FieldRefs<'a> for &'a T {
     }
 
     #[inline(always)]
+    fn view(self, _: usize) -> View<'a> {
+        Slot::view(self)
+    }
+
+    #[inline(always)]
     fn equal(self, other: Self) -> bool {
-        *self == *other
+        self.equals(other)
     }
 
     #[inline(always)]
@@ -137,6 +150,13 @@ macro_rules! tuples {
                 $(if index < $member::COUNT { return $member::get(self.$at, index); }
                 index -= $member::COUNT;)*
                 None
+            }
+
+            #[inline(always)]
+            fn view(self, mut index: usize) -> View<'a> {
+                $(if index < $member::COUNT { return $member::view(self.$at, index); }
+                index -= $member::COUNT;)*
+                View::Absent
             }
 
             #[inline(always)]

@@ -1,15 +1,16 @@
-//! How each type that a field can hold is encoded and merged.
+//! How each type that a field can hold is compared, encoded and merged.
 
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 use core::mem;
 
-use serde::ser::{Serialize, SerializeMap, SerializeStruct, Serializer};
+use serde::ser::{Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
 use serde_json::Value;
 
 use crate::codec::{self, Encoded, TimePrecision};
+use crate::descriptor::Descriptor;
 use crate::merge::{self, DeepMerge, Position};
-use crate::record::Record;
-use crate::slot::Slot;
+use crate::record::{FieldRefs, Record};
+use crate::slot::{Slot, View};
 
 /// A type that a field of a generated struct can have.
 pub trait FieldValue: Slot + Default + PartialEq {
@@ -17,6 +18,24 @@ pub trait FieldValue: Slot + Default + PartialEq {
     #[inline(always)]
     fn is_none(&self) -> bool {
         false
+    }
+
+    /// The descriptor, if this is a struct.
+    #[inline(always)]
+    fn record_descriptor() -> Option<&'static Descriptor<'static>> {
+        None
+    }
+
+    /// The field at this index, if this is a struct.
+    #[inline(always)]
+    fn field_view(&self, _index: usize) -> View<'_> {
+        View::Absent
+    }
+
+    /// As `==`, but an `Option` is always tested in line and free-form JSON has a fast path.
+    #[inline(always)]
+    fn equals(&self, other: &Self) -> bool {
+        self == other
     }
 
     /// As `Serialize`, with the precision that the enclosing type wants for times.
@@ -52,6 +71,16 @@ pub trait FieldValue: Slot + Default + PartialEq {
 
 impl<T: Record> FieldValue for T {
     #[inline(always)]
+    fn record_descriptor() -> Option<&'static Descriptor<'static>> {
+        Some(T::GET_DESCRIPTOR())
+    }
+
+    #[inline]
+    fn field_view(&self, index: usize) -> View<'_> {
+        self.fields().view(index)
+    }
+
+    #[inline(always)]
     fn encode<S: Serializer>(&self, out: S, times: TimePrecision) -> Result<S::Ok, S::Error> {
         codec::encode_record(self, out, times)
     }
@@ -66,6 +95,15 @@ impl<T: FieldValue> FieldValue for Option<T> {
     #[inline(always)]
     fn is_none(&self) -> bool {
         Option::is_none(self)
+    }
+
+    #[inline(always)]
+    fn equals(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Some(left), Some(right)) => left.equals(right),
+            (None, None) => true,
+            _ => false,
+        }
     }
 
     fn encode<S: Serializer>(&self, out: S, times: TimePrecision) -> Result<S::Ok, S::Error> {
@@ -88,7 +126,7 @@ impl<T: FieldValue> FieldValue for Option<T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn merge(&mut self, new: &mut Self, at: Position<'_>) {
         match (&mut *self, &mut *new) {
             (_, None) => {}
@@ -100,8 +138,13 @@ impl<T: FieldValue> FieldValue for Option<T> {
 }
 
 impl<T: FieldValue> FieldValue for Vec<T> {
+    #[inline]
     fn encode<S: Serializer>(&self, out: S, times: TimePrecision) -> Result<S::Ok, S::Error> {
-        out.collect_seq(self.iter().map(|item| Encoded(item, times)))
+        let mut items = out.serialize_seq(Some(self.len()))?;
+        for item in self {
+            items.serialize_element(&Encoded(item, times))?;
+        }
+        items.end()
     }
 
     #[inline(always)]
@@ -111,6 +154,7 @@ impl<T: FieldValue> FieldValue for Vec<T> {
 }
 
 impl<T: FieldValue> FieldValue for BTreeMap<String, T> {
+    #[inline]
     fn encode<S: Serializer>(&self, out: S, times: TimePrecision) -> Result<S::Ok, S::Error> {
         let mut members = out.serialize_map(Some(self.len()))?;
         self.encode_members(&[], &mut members, times)?;
@@ -125,7 +169,7 @@ impl<T: FieldValue> FieldValue for BTreeMap<String, T> {
         times: TimePrecision,
     ) -> Result<(), S::Error> {
         for (name, value) in self {
-            if !taken.contains(&name.as_str()) {
+            if taken.iter().all(|taken| taken != name) {
                 out.serialize_key(name.as_str())?;
                 out.serialize_value(&Encoded(value, times))?;
             }
@@ -140,6 +184,11 @@ impl<T: FieldValue> FieldValue for BTreeMap<String, T> {
 }
 
 impl FieldValue for Value {
+    #[inline]
+    fn equals(&self, other: &Self) -> bool {
+        codec::json_equals(self, other)
+    }
+
     fn encode<S: Serializer>(&self, out: S, _: TimePrecision) -> Result<S::Ok, S::Error> {
         codec::Json(self).serialize(out)
     }

@@ -162,6 +162,7 @@ impl Emitter<'_> {
             fields.push(quote!(#[doc = " The members that are none of the fields above."] pub #name: #rust_type,));
         }
         let kind = self.kind_impls(id, structure, &names, scope)?;
+        let merge = super::merge_rules::argument(self.model, id, structure, &runtime);
         let groups = in_groups(names.iter().map(|name| quote!(#name)).collect());
         let nullable: Vec<Literal> = (structure.fields.iter().enumerate())
             .filter(|(_, field)| field.presence == Presence::Nullable)
@@ -176,7 +177,7 @@ impl Emitter<'_> {
             #about
             #[derive(Clone, Default)]
             pub struct #name { #(#fields)* }
-            #runtime::record!(#name, #descriptor, #groups #nullable #keeps_unknown);
+            #runtime::record!(#name, #descriptor, #groups #nullable #keeps_unknown #merge);
             #kind
         })
     }

@@ -15,6 +15,7 @@ mod kinds;
 mod kubernetes;
 mod layout;
 mod left_out;
+mod merge_rules;
 mod modules;
 mod package;
 pub mod releases;

@@ -180,7 +180,7 @@ impl ValueVisitor<'_, '_> {
         deserializer.deserialize_newtype_struct(newtype, self)
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_content<'de, D: Deserializer<'de>>(&mut self, deserializer: D) -> Result<(), D::Error> {
         match self.target {
             ViewMut::Enum(_) | ViewMut::Time(_) | ViewMut::MicroTime(_) => {
@@ -268,7 +268,11 @@ impl<'de> Visitor<'de> for &mut ValueVisitor<'_, '_> {
     }
 
     fn visit_bool<E: Error>(self, value: bool) -> Result<(), E> {
-        self.store(Scalar::Bool(value))
+        match self.target {
+            ViewMut::Bool(slot) => **slot = value,
+            _ => return self.store(Scalar::Bool(value)),
+        }
+        Ok(())
     }
 
     fn visit_i64<E: Error>(self, number: i64) -> Result<(), E> {
@@ -276,7 +280,16 @@ impl<'de> Visitor<'de> for &mut ValueVisitor<'_, '_> {
     }
 
     fn visit_u64<E: Error>(self, number: u64) -> Result<(), E> {
-        self.store(i64::try_from(number).map_or(Scalar::BigInt(number), Scalar::Int))
+        // Fast path for what most numbers are.
+        match (&mut *self.target, i32::try_from(number)) {
+            (ViewMut::Int32(slot), Ok(small)) => **slot = small,
+            (ViewMut::Int64(slot), Ok(small)) => **slot = i64::from(small),
+            _ => {
+                return self
+                    .store(i64::try_from(number).map_or(Scalar::BigInt(number), Scalar::Int));
+            }
+        }
+        Ok(())
     }
 
     fn visit_f64<E: Error>(self, number: f64) -> Result<(), E> {

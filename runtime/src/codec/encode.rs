@@ -40,6 +40,7 @@ impl<T: FieldValue> Serialize for Encoded<'_, T> {
 }
 
 /// Fields that are `None` are left out, unless the schema requires a `null` there.
+#[inline]
 pub(crate) fn encode_record<T: Record, S: Serializer>(
     record: &T,
     serializer: S,
@@ -51,12 +52,15 @@ pub(crate) fn encode_record<T: Record, S: Serializer>(
     // A serde struct takes only names that are known when compiling.
     if T::KEEPS_UNKNOWN {
         let out = StructAsMap(serializer.serialize_map(None)?);
-        let mut writer = MapWriter(StructWriter {
-            out,
-            descriptor,
-            written,
-            times,
-        });
+        let mut writer = MapWriter(
+            StructWriter {
+                out,
+                names: descriptor.wire_names,
+                written,
+                times,
+            },
+            descriptor.fields.len(),
+        );
         write_type_meta(&mut writer.0.out, descriptor)?;
         record.fields().each(0, &mut writer)?;
         writer.0.out.end()
@@ -66,7 +70,7 @@ pub(crate) fn encode_record<T: Record, S: Serializer>(
         let out = serializer.serialize_struct(descriptor.rust_name, counter.1)?;
         let mut writer = StructWriter {
             out,
-            descriptor,
+            names: descriptor.wire_names,
             written,
             times,
         };
@@ -76,7 +80,7 @@ pub(crate) fn encode_record<T: Record, S: Serializer>(
     }
 }
 
-#[inline]
+#[inline(always)]
 fn write_type_meta<S: SerializeStruct>(
     out: &mut S,
     descriptor: &Descriptor<'_>,
@@ -95,7 +99,7 @@ struct Written(&'static [usize]);
 impl Written {
     #[inline(always)]
     fn includes<T: FieldValue>(self, index: usize, field: &T) -> bool {
-        !field.is_none() || self.0.contains(&index)
+        !field.is_none() || !self.0.is_empty() && self.0.contains(&index)
     }
 }
 
@@ -113,7 +117,7 @@ impl FieldVisitor for Counter {
 
 struct StructWriter<S> {
     out: S,
-    descriptor: &'static Descriptor<'static>,
+    names: &'static [&'static str],
     written: Written,
     times: TimePrecision,
 }
@@ -124,7 +128,7 @@ impl<S: SerializeStruct> FieldVisitor for StructWriter<S> {
     #[inline(always)]
     fn visit<T: FieldValue>(&mut self, index: usize, field: &T) -> Result<(), S::Error> {
         if self.written.includes(index, field)
-            && let Some(name) = self.descriptor.wire_names.get(index)
+            && let Some(name) = self.names.get(index)
         {
             return field.encode_field(name, &mut self.out, self.times);
         }
@@ -132,8 +136,8 @@ impl<S: SerializeStruct> FieldVisitor for StructWriter<S> {
     }
 }
 
-/// Writes a struct that keeps unknown members, which follow its fields.
-struct MapWriter<S>(StructWriter<StructAsMap<S>>);
+/// Writes a struct that keeps unknown members, which follow this many fields.
+struct MapWriter<S>(StructWriter<StructAsMap<S>>, usize);
 
 impl<S: SerializeMap> FieldVisitor for MapWriter<S> {
     type Error = S::Error;
@@ -141,14 +145,10 @@ impl<S: SerializeMap> FieldVisitor for MapWriter<S> {
     #[inline(always)]
     fn visit<T: FieldValue>(&mut self, index: usize, field: &T) -> Result<(), S::Error> {
         let writer = &mut self.0;
-        if index < writer.descriptor.fields.len() {
+        if index < self.1 {
             return writer.visit(index, field);
         }
-        field.encode_members(
-            writer.descriptor.wire_names,
-            &mut writer.out.0,
-            writer.times,
-        )
+        field.encode_members(writer.names, &mut writer.out.0, writer.times)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Reads and writes free-form JSON. Most of it is `FieldsV1`, a tree of many small maps.
+//! Reads, writes and compares free-form JSON. Most of it is `FieldsV1`, a tree of many small maps.
 
 use alloc::string::String;
 use core::fmt;
@@ -10,6 +10,32 @@ use serde::de::{
 };
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value};
+
+/// As `==`, but does not iterate over the many empty objects in a `FieldsV1`. That saves a tenth of
+/// the instructions of comparing a stored object.
+#[inline]
+pub(crate) fn json_equals(left: &Value, right: &Value) -> bool {
+    match (left, right) {
+        (Value::Object(left), Value::Object(right)) => {
+            left.len() == right.len() && (left.is_empty() || members_equal(left, right))
+        }
+        _ => left == right,
+    }
+}
+
+#[inline]
+fn members_equal(left: &Map<String, Value>, right: &Map<String, Value>) -> bool {
+    for ((left_name, left_value), (right_name, right_value)) in left.iter().zip(right) {
+        if left_name != right_name {
+            // With serde_json's `preserve_order`, equal objects can be in different orders.
+            return left == right;
+        }
+        if !json_equals(left_value, right_value) {
+            return false;
+        }
+    }
+    true
+}
 
 /// Serializes as the value itself does.
 pub(crate) struct Json<'a>(pub &'a Value);

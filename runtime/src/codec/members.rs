@@ -7,6 +7,7 @@ use core::{fmt, mem};
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, Visitor};
 
 use super::decode::{SlotSeed, set_to_zero};
+use super::names;
 use super::path::Path;
 use crate::descriptor::{Descriptor, Storage};
 use crate::slot::{AnyRecord, Blank, Map, Slot, View, ViewMut};
@@ -23,8 +24,11 @@ pub(super) fn read_fields<'de, A: MapAccess<'de>>(
         true => descriptor.position("managedFields").unwrap_or(NOT_FOUND),
         false => NOT_FOUND,
     };
-    let mut unknown_name = String::new();
-    while let Some(index) = members.next_key_seed(FieldLookup(descriptor, &mut unknown_name))? {
+    let mut lookup = FieldLookup {
+        names: descriptor.wire_names,
+        unknown_name: descriptor.extra.map(|_| String::new()),
+    };
+    while let Some(index) = members.next_key_seed(&mut lookup)? {
         let path = Path::Field(parent, descriptor, index);
         if index < field_count
             && index != skipped
@@ -42,10 +46,10 @@ pub(super) fn read_fields<'de, A: MapAccess<'de>>(
                 meta.kind
             };
             read_type_meta(members, parent.is_object().then_some(expected), &path)?;
-        } else if let Some(ViewMut::Map(unknown)) =
-            record.field_mut(field_count).map(Slot::view_mut)
+        } else if let Some(name) = lookup.unknown_name.as_mut().map(mem::take)
+            && let Some(ViewMut::Map(unknown)) = record.field_mut(field_count).map(Slot::view_mut)
         {
-            read_member(members, unknown, mem::take(&mut unknown_name), parent, true)?;
+            read_member(members, unknown, name, parent, true)?;
         } else {
             members.next_value::<IgnoredAny>()?;
         }
@@ -101,14 +105,17 @@ fn keeps_null_member(slot: &mut dyn Slot, is_imported: bool) -> bool {
     matches!(slot.view(), View::Absent | View::Json(_)) || !is_imported
 }
 
-/// Finds a member's index in [`Descriptor::wire_names`] without copying its name. For a struct that
-/// keeps unknown members, it puts such a member's name in the string.
-struct FieldLookup<'a>(&'static Descriptor<'static>, &'a mut String);
+/// Finds a member's index in [`Descriptor::wire_names`] without copying its name.
+struct FieldLookup {
+    names: &'static [&'static str],
+    /// For a struct that keeps unknown members, the name of the last one.
+    unknown_name: Option<String>,
+}
 
 /// The index of an unknown member.
 const NOT_FOUND: usize = usize::MAX;
 
-impl<'de> DeserializeSeed<'de> for FieldLookup<'_> {
+impl<'de> DeserializeSeed<'de> for &mut FieldLookup {
     type Value = usize;
 
     #[inline(always)]
@@ -117,46 +124,19 @@ impl<'de> DeserializeSeed<'de> for FieldLookup<'_> {
     }
 }
 
-impl Visitor<'_> for FieldLookup<'_> {
+impl Visitor<'_> for &mut FieldLookup {
     type Value = usize;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a field name")
     }
 
-    #[inline]
+    #[inline(always)]
     fn visit_str<E: Error>(self, name: &str) -> Result<usize, E> {
-        let Self(descriptor, unknown_name) = self;
-        let found = find_name(descriptor.wire_names, name);
-        if found.is_none() && descriptor.extra.is_some() {
+        let found = names::position(self.names, name);
+        if let (None, Some(unknown_name)) = (found, &mut self.unknown_name) {
             *unknown_name = String::from(name);
         }
         Ok(found.unwrap_or(NOT_FOUND))
     }
-}
-
-#[inline(always)]
-pub(crate) fn find_name(names: &[&str], name: &str) -> Option<usize> {
-    let is_it = |known: &&str| is_same(known.as_bytes(), name.as_bytes());
-    match name.as_bytes().first() < Some(&b'p') {
-        true => names.iter().position(is_it),
-        false => names.iter().rposition(is_it),
-    }
-}
-
-/// As `==`. Most names are two overlapping words, and a call to `memcmp` costs more than those.
-#[inline(always)]
-fn is_same(left: &[u8], right: &[u8]) -> bool {
-    left.len() == right.len()
-        && match left.len() {
-            4..8 => has_same_ends::<4>(left, right),
-            8..=16 => has_same_ends::<8>(left, right),
-            17..=32 => has_same_ends::<16>(left, right),
-            _ => left == right,
-        }
-}
-
-#[inline(always)]
-fn has_same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
-    left.first_chunk::<N>() == right.first_chunk() && left.last_chunk::<N>() == right.last_chunk()
 }

@@ -5,22 +5,22 @@
 use alloc::{collections::BTreeMap, collections::btree_map::Entry, string::String, vec::Vec};
 use core::mem;
 
-use super::matching::Matcher;
-use super::rules::{MatchBy, Parent, Position};
+use super::matching;
+use super::rules::{MergeRule, Parent, Position};
 use crate::record::{FieldMuts, Record};
 use crate::value::FieldValue;
 
 #[inline]
 pub(crate) fn merge_records<T: Record>(current: &mut T, new: &mut T, at: Position<'_>) {
     let parent = if at.is_built_in() {
-        Parent::BuiltIn(T::GET_DESCRIPTOR)
+        Parent::BuiltIn(T::MERGE_RULES)
     } else if at.is_mandatory_imported_field() && is_default(new) {
         // `..Default::default()` fills in a required struct, which must not empty a selector.
         return;
     } else if at.is_atomic() {
         return mem::swap(current, new);
     } else {
-        at.as_struct(T::GET_DESCRIPTOR)
+        at.as_struct(T::GET_DESCRIPTOR(), T::MERGE_RULES)
     };
     current.fields_mut().merge(new.fields_mut(), &parent, 0);
 }
@@ -31,17 +31,40 @@ fn is_default<T: Record>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// Current items keep their order, and the new ones that match none follow them.
+#[inline]
 pub(crate) fn merge_lists<T: FieldValue>(current: &mut Vec<T>, new: &mut Vec<T>, at: Position<'_>) {
-    let Some(rule) = at.list_rule() else {
-        return mem::swap(current, new);
-    };
-    let (matcher, parent) = (Matcher::new(rule, current, new), at.as_collection());
+    match at.built_in_rule() {
+        Some(rule) => merge_items(current, new, rule, &Parent::BuiltIn(&[])),
+        None if at.is_built_in() => mem::swap(current, new),
+        None => merge_imported_lists(current, new, at),
+    }
+}
+
+#[inline(never)]
+fn merge_imported_lists<T: FieldValue>(current: &mut Vec<T>, new: &mut Vec<T>, at: Position<'_>) {
+    let mut keys = Vec::new();
+    match at.imported_rule(&mut keys, T::record_descriptor()) {
+        Some(rule) => merge_items(current, new, rule, &at.as_collection()),
+        None => mem::swap(current, new),
+    }
+}
+
+/// Current items keep their order, and the new ones that match none follow them.
+fn merge_items<T: FieldValue>(
+    current: &mut Vec<T>,
+    new: &mut Vec<T>,
+    rule: MergeRule<'_>,
+    parent: &Parent,
+) {
+    let indexed = (new.len() > matching::SHORT_LIST).then(|| matching::index(current, new, rule));
     for (index, item) in new.iter_mut().enumerate() {
-        let target = matcher.target(current, index, item.view());
+        let target = match &indexed {
+            Some(targets) => targets.get(index).copied().flatten(),
+            None => matching::scan(current, item, rule),
+        };
         match target.and_then(|target| current.get_mut(target)) {
-            Some(_) if matches!(rule, MatchBy::Value) => {}
-            Some(target) => target.merge(item, Position::inside(&parent)),
+            Some(_) if matches!(rule, MergeRule::Set) => {}
+            Some(target) => target.merge(item, Position::inside(parent)),
             None => current.push(mem::take(item)),
         }
     }

@@ -2,72 +2,75 @@
 
 use alloc::vec::Vec;
 
-use super::rules::MatchBy;
+use super::rules::MergeRule;
+use crate::descriptor::Literal;
 use crate::identity::{Identity, Positions};
 use crate::slot::{List, View};
+use crate::value::FieldValue;
 
-/// Up to this many items, scanning the list is quicker than indexing it.
-const SHORT_LIST: usize = 8;
+/// Up to this many new items, scanning the list is quicker than indexing it.
+pub(super) const SHORT_LIST: usize = 32;
 
-pub(super) enum Matcher {
-    Scan(MatchBy<'static>),
-    /// The target of each new item, found beforehand through an index.
-    Indexed(Vec<usize>),
-}
-
-impl Matcher {
-    #[inline]
-    pub fn new(rule: MatchBy<'static>, current: &dyn List, new: &dyn List) -> Self {
-        if new.count() <= SHORT_LIST {
-            return Self::Scan(rule);
-        }
-        let (mut positions, mut count) = (Positions::default(), current.count());
-        // Of the items that repeat a key, the first is pushed last and so is found.
-        for position in (0..count).rev() {
-            positions.push(identity(current.item(position), rule), position);
-        }
-        let targets = (0..new.count()).map(|index| {
-            let identity = identity(new.item(index), rule);
-            positions.peek(&identity).unwrap_or_else(|| {
-                positions.push(identity, count);
-                count += 1;
-                count - 1
-            })
-        });
-        Self::Indexed(targets.collect())
-    }
-
-    /// The position of the first current item that matches `item`, the new one at `index`. If there
-    /// is none, the result is `None` or past the end, and the caller must append the item.
-    #[inline]
-    pub fn target(&self, current: &dyn List, index: usize, item: View<'_>) -> Option<usize> {
-        match self {
-            Self::Indexed(targets) => targets.get(index).copied(),
-            Self::Scan(rule) => {
-                let wanted = identity(item, *rule);
-                (0..current.count()).find(|at| identity(current.item(*at), *rule) == wanted)
-            }
-        }
-    }
-}
-
+/// The position of the first current item that matches `new`.
 #[inline]
-fn identity<'a>(item: View<'a>, rule: MatchBy<'static>) -> Identity<'a> {
+pub(super) fn scan<T: FieldValue>(current: &[T], new: &T, rule: MergeRule<'_>) -> Option<usize> {
+    let mut items = current.iter();
     match rule {
-        MatchBy::Value => Identity::of(item),
-        MatchBy::Key(name) => Identity::of(member(item, name)),
-        MatchBy::Keys([key]) => Identity::of_key(member(item, key.name), key.default),
-        MatchBy::Keys(keys) => {
-            Identity::of_keys(keys.iter().map(|key| (member(item, key.name), key.default)))
-        }
-        MatchBy::MetadataName => Identity::of(member(member(item, "metadata"), "name")),
+        MergeRule::Keys(keys) => items.position(|item| {
+            keys.iter().all(|(index, default)| {
+                is_same(item.field_view(*index), new.field_view(*index), default)
+            })
+        }),
+        MergeRule::Set => items.position(|item| is_same(item.view(), new.view(), &None)),
+        _ => items.position(|item| identity(item.view(), rule) == identity(new.view(), rule)),
     }
 }
 
+#[inline(always)]
+fn is_same(left: View<'_>, right: View<'_>, default: &Option<Literal<'static>>) -> bool {
+    match (left, right) {
+        // Fast path for what nearly all keys are.
+        (View::Str(left), View::Str(right)) => left == right,
+        (View::Int(left), View::Int(right)) => left == right,
+        _ => Identity::of_key(left, *default) == Identity::of_key(right, *default),
+    }
+}
+
+/// What [`scan`] gives for each new item in turn, if those that match none are appended.
 #[inline]
-fn member<'a>(item: View<'a>, name: &str) -> View<'a> {
-    match item {
-        View::Record(record) => record.get(name),
-        _ => View::Absent,
+pub(super) fn index(current: &dyn List, new: &dyn List, rule: MergeRule<'_>) -> Vec<Option<usize>> {
+    let (mut positions, mut count) = (Positions::default(), current.count());
+    // Of the items that repeat a key, the first is pushed last and so is found.
+    for position in (0..count).rev() {
+        positions.push(identity(current.item(position), rule), position);
+    }
+    let targets = (0..new.count()).map(|index| {
+        let identity = identity(new.item(index), rule);
+        let target = positions.peek(&identity);
+        if target.is_none() {
+            positions.push(identity, count);
+            count += 1;
+        }
+        target
+    });
+    targets.collect()
+}
+
+#[inline]
+fn identity<'a>(item: View<'a>, rule: MergeRule<'_>) -> Identity<'a> {
+    match (rule, item) {
+        (MergeRule::Keys(keys), View::Record(record)) => {
+            Identity::of_keys(keys.iter().map(|(index, default)| {
+                (
+                    record.field(*index).map_or(View::Absent, |key| key.view()),
+                    *default,
+                )
+            }))
+        }
+        (MergeRule::ClaimTemplates, View::Record(record)) => match record.get("metadata") {
+            View::Record(metadata) => Identity::of(metadata.get("name")),
+            _ => Identity::Null,
+        },
+        _ => Identity::of(item),
     }
 }

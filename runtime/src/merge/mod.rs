@@ -10,7 +10,7 @@ use alloc::{boxed::Box, collections::BTreeMap, string::String};
 use serde_json::Value;
 
 pub(crate) use self::fields::{merge_lists, merge_maps, merge_records};
-pub use self::rules::{Parent, Position};
+pub use self::rules::{MergeRule, MergeRules, Parent, Position};
 use crate::{ByteString, IntOrString, MicroTime, Number, Quantity, Time};
 
 /// A value that can take in what another value of its type sets.
@@ -85,10 +85,6 @@ impl DeepMerge for Value {
                         members.entry(name).or_insert(Value::Null).merge_from(value);
                     }
                 }
-            }
-            (current, new @ Value::Object(_)) => {
-                *current = Value::Object(serde_json::Map::new());
-                current.merge_from(new);
             }
             (current, new) => *current = new,
         }

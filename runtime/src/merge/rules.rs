@@ -1,20 +1,37 @@
 //! Decides how the value at one place merges. Start at [`Position`].
 //!
-//! Built-in types follow the original `k8s-openapi`. Imported types follow their schema, down
-//! through any built-in types that they reuse.
+//! Built-in types follow the original `k8s-openapi`, by rules that the generator states. Imported
+//! types follow their schema, down through any built-in types that they reuse.
 
-use crate::descriptor::{
-    Descriptor, Field, Getter, Key, ListType, MapType, Node, Origin, Shape, Storage,
-};
+use alloc::vec::Vec;
+
+use crate::descriptor::{Descriptor, Element, ListType, Literal, Node, Origin, Shape, Storage};
+
+/// How a field merges, if it is a list that is not replaced or a map that is.
+#[derive(Clone, Copy)]
+pub enum MergeRule<'a> {
+    /// A new item is added unless the list has an equal one.
+    Set,
+    /// A new item merges into the current one with the same keys.
+    Keys(&'a [ItemKey]),
+    /// A new item merges into the current one with the same `metadata.name`.
+    ClaimTemplates,
+    /// The new map replaces the current one.
+    AtomicMap,
+}
+
+/// The index of a field of a list's items, and what it counts as when it is absent.
+pub type ItemKey = (usize, Option<Literal<'static>>);
+
+/// The index and rule of each field of a built-in struct that has one.
+pub type MergeRules = &'static [(usize, MergeRule<'static>)];
 
 /// What holds the values that are being merged.
 pub enum Parent {
+    /// A built-in struct, or a list or map in one.
+    BuiltIn(MergeRules),
     /// Nothing: `merge_from` was called on them.
     Root,
-    /// A built-in struct.
-    BuiltIn(Getter),
-    /// A list or map in a built-in struct.
-    BuiltInCollection,
     /// A struct in an imported type.
     Imported {
         /// That of the Rust type.
@@ -26,7 +43,7 @@ pub enum Parent {
     ImportedCollection(Node<'static>),
 }
 
-/// A place in both of the values that are being merged. Most values need no schema to merge, so it
+/// A place in both of the values that are being merged. Most values need no rule to merge, so it
 /// is looked up only on demand.
 #[derive(Clone, Copy)]
 pub struct Position<'a> {
@@ -35,29 +52,9 @@ pub struct Position<'a> {
     pub(crate) index: usize,
 }
 
-/// What makes a new item of a list merge into a current one.
-#[derive(Clone, Copy)]
-pub(super) enum MatchBy<'a> {
-    /// The same value: the list is a set.
-    Value,
-    Keys(&'a [Key<'a>]),
-    Key(&'a str),
-    MetadataName,
-}
-
-/// `shareID` has no default, so a CRD cannot have these keys and the descriptor says atomic.
-const DEVICE_KEYS: &[Key<'_>] = &[key("driver"), key("device"), key("pool"), key("shareID")];
-
-const fn key(name: &str) -> Key<'_> {
-    Key {
-        name,
-        default: None,
-    }
-}
-
 impl<'a> Position<'a> {
     /// The place of the values that `merge_from` was called on.
-    pub const ROOT: Self = Self::inside(&Parent::Root);
+    pub(crate) const ROOT: Self = Self::inside(&Parent::Root);
 
     /// The place of a collection's elements.
     #[inline]
@@ -67,30 +64,56 @@ impl<'a> Position<'a> {
 
     #[inline]
     pub(super) fn is_built_in(self) -> bool {
-        matches!(self.parent, Parent::BuiltIn(_) | Parent::BuiltInCollection)
+        matches!(self.parent, Parent::BuiltIn(_))
     }
 
-    /// The schema here, inside an imported type.
+    #[inline]
+    pub(super) fn built_in_rule(self) -> Option<MergeRule<'static>> {
+        let Parent::BuiltIn(rules) = self.parent else {
+            return None;
+        };
+        match rules.iter().find(|(index, _)| *index == self.index)?.1 {
+            MergeRule::ClaimTemplates if cfg!(feature = "replace-claim-templates") => None,
+            rule => Some(rule),
+        }
+    }
+
+    /// The rule of the list here in an imported type. `keys` is room for the keys that it has.
+    #[inline]
+    pub(super) fn imported_rule<'k>(
+        self,
+        keys: &'k mut Vec<ItemKey>,
+        item: Option<&Descriptor<'_>>,
+    ) -> Option<MergeRule<'k>> {
+        match self.imported_node()?.shape {
+            Shape::List(_, ListType::Map(named)) => {
+                for key in named {
+                    keys.push((item?.position(key.name)?, key.default));
+                }
+                Some(MergeRule::Keys(keys))
+            }
+            Shape::List(_, ListType::Set) => Some(MergeRule::Set),
+            _ => None,
+        }
+    }
+
     #[inline]
     fn imported_node(self) -> Option<Node<'static>> {
         match *self.parent {
             Parent::Imported { own, schema } => match own.fields.get(self.index) {
                 Some(field) => Some(schema.field(field.name).unwrap_or(field).node),
-                None => own.extra.map(|extra| {
-                    Node::new(Shape::Map(crate::descriptor::Element::Node(extra)), "")
-                }),
+                None => Some(Node::new(Shape::Map(Element::Node(own.extra?)), "")),
             },
             Parent::ImportedCollection(node) => Some(node),
-            _ => None,
+            Parent::BuiltIn(_) | Parent::Root => None,
         }
     }
 
     /// Whether the new map, struct or free-form value here replaces the current one whole.
     #[inline]
     pub(crate) fn is_atomic(self) -> bool {
-        match *self.parent {
-            Parent::BuiltIn(descriptor) => (descriptor().fields.get(self.index))
-                .is_some_and(|field| field.node.map_type == Some(MapType::Atomic)),
+        match self.parent {
+            Parent::BuiltIn(_) => matches!(self.built_in_rule(), Some(MergeRule::AtomicMap)),
             _ => self
                 .imported_node()
                 .is_some_and(|node| node.is_atomic_map()),
@@ -104,12 +127,11 @@ impl<'a> Position<'a> {
             if own.fields.get(self.index).is_some_and(|field| field.storage == Storage::Plain))
     }
 
-    /// The parent of the fields of the struct here, whose descriptor `get` returns.
+    /// The parent of the fields of the struct here, which has this descriptor and these rules.
     #[inline]
-    pub(super) fn as_struct(self, get: Getter) -> Parent {
-        let own = get();
+    pub(super) fn as_struct(self, own: &'static Descriptor<'static>, rules: MergeRules) -> Parent {
         match self.imported_node() {
-            None if own.origin == Origin::Kubernetes => Parent::BuiltIn(get),
+            None if own.origin == Origin::Kubernetes => Parent::BuiltIn(rules),
             node => Parent::Imported {
                 own,
                 schema: node.and_then(|node| node.descriptor()).unwrap_or(own),
@@ -121,41 +143,9 @@ impl<'a> Position<'a> {
     #[inline]
     pub(super) fn as_collection(self) -> Parent {
         if self.is_built_in() {
-            return Parent::BuiltInCollection;
+            return Parent::BuiltIn(&[]);
         }
         let element = self.imported_node().and_then(|node| node.element());
         Parent::ImportedCollection(element.unwrap_or(Node::BLANK))
     }
-
-    /// How the items of the list here are matched, or `None` if the new list replaces it.
-    #[inline]
-    pub(super) fn list_rule(self) -> Option<MatchBy<'static>> {
-        match *self.parent {
-            Parent::BuiltIn(get) => built_in_list_rule(get(), &get().fields.get(self.index)?),
-            _ => by_list_type(self.imported_node()?.shape),
-        }
-    }
-}
-
-#[inline]
-fn by_list_type(list: Shape<'static>) -> Option<MatchBy<'static>> {
-    match list {
-        Shape::List(_, ListType::Map(keys)) => Some(MatchBy::Keys(keys)),
-        Shape::List(_, ListType::Set) => Some(MatchBy::Value),
-        _ => None,
-    }
-}
-
-/// The original prefers the patch merge key to the list's keys. The two differ only where that key
-/// would make 53/UDP overwrite 53/TCP, so here the list's keys come first.
-#[inline]
-fn built_in_list_rule(owner: &Descriptor<'_>, field: &Field<'static>) -> Option<MatchBy<'static>> {
-    by_list_type(field.node.shape).or_else(|| match (owner.rust_name, field.name) {
-        _ if !field.patch_merge_key.is_empty() => Some(MatchBy::Key(field.patch_merge_key)),
-        ("ResourceClaimStatus", "devices") => Some(MatchBy::Keys(DEVICE_KEYS)),
-        ("StatefulSetSpec", "volumeClaimTemplates") => {
-            (!cfg!(feature = "replace-claim-templates")).then_some(MatchBy::MetadataName)
-        }
-        _ => None,
-    })
 }

@@ -186,7 +186,7 @@ impl PartialOrd for Quantity {
 impl PartialEq for Quantity {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
+        self.0 == other.0 || self.cmp(other).is_eq()
     }
 }
 

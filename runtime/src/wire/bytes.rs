@@ -16,13 +16,12 @@ static GO_BASE64: GeneralPurpose = GeneralPurpose::new(
 );
 
 pub(crate) fn parse(text: &str) -> Option<ByteString> {
-    let decoded = if text.contains('\n') || text.contains('\r') {
+    // Go skips line breaks.
+    let decoded = GO_BASE64.decode(text.as_bytes()).or_else(|_| {
         let mut joined = Vec::from(text);
         joined.retain(|byte| !matches!(byte, b'\r' | b'\n'));
         GO_BASE64.decode(joined.as_slice())
-    } else {
-        GO_BASE64.decode(text.as_bytes())
-    };
+    });
     decoded.ok().map(ByteString)
 }
 
