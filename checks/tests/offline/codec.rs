@@ -177,11 +177,7 @@ fn an_integer_is_read_as_a_server_reads_it() {
 fn what_a_type_cannot_hold_is_an_error_with_its_path() {
     let service = json!({ "spec": { "ports": [{ "targetPort": 3_000_000_000_u32 }] } });
     assert!(error_of::<Service>(service).ends_with(" for spec.ports[0].targetPort"));
-    for time in [
-        json!("2025-03-04T05:06:07+26:00"),
-        json!("9999-12-31T00:00:00Z"),
-        json!([]),
-    ] {
+    for time in [json!("2025-03-04T05:06:07+26:00"), json!([])] {
         let error = error_of::<Pod>(json!({ "status": { "startTime": time } }));
         assert!(error.ends_with(" for status.startTime"), "{error}");
     }

@@ -24,6 +24,7 @@ fn a_reused_condition_keeps_its_time() {
     for time in [
         "0001-01-01T00:00:00Z",
         "2025-03-04T05:06:07.000001Z",
+        "9999-12-31T00:00:00Z",
         "9999-12-31T23:59:59Z",
     ] {
         let condition = json!({ "type": "A", "status": "True", "reason": "Up", "message": "", "lastTransitionTime": time });

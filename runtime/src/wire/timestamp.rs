@@ -13,49 +13,79 @@ pub(crate) use library::{format, from_unix_seconds, nanoseconds, parse};
 mod library {
     use alloc::{format, string::String};
 
+    use jiff::SignedDuration;
     pub use jiff::Timestamp;
-    use jiff::fmt::temporal::DateTimePrinter;
+    use jiff::civil::DateTime;
+    use jiff::fmt::temporal::{DateTimePrinter, Pieces};
 
-    /// The usual way to write "never", as in X.509. jiff's range ends 26 hours earlier, so
-    /// [`Timestamp::MAX`] stands for it. The other times in those hours cannot be held.
-    const END_OF_TIME: &str = "9999-12-31T23:59:59";
+    /// The last second that RFC 3339 can state, in UTC.
+    const END_OF_TIME: DateTime = DateTime::constant(9999, 12, 31, 23, 59, 59, 0);
+
+    /// How many whole seconds lie between jiff's range and [`END_OF_TIME`]. People write them for
+    /// "never", and a server stores them, so jiff's last nanoseconds stand for them, in order.
+    const LATE_SECONDS: i64 = 26 * 3600 - 1;
+
+    /// If this stands for a late second, how long before [`END_OF_TIME`] that is.
+    fn seconds_before_end(timestamp: Timestamp) -> Option<i64> {
+        let before_max =
+            i64::from(Timestamp::MAX.subsec_nanosecond() - timestamp.subsec_nanosecond());
+        (timestamp.as_second() == Timestamp::MAX.as_second() && before_max < LATE_SECONDS)
+            .then_some(before_max)
+    }
 
     pub fn from_unix_seconds(seconds: i64) -> Option<Timestamp> {
         Timestamp::from_second(seconds).ok()
     }
 
     pub fn nanoseconds(timestamp: Timestamp) -> u32 {
-        match timestamp == Timestamp::MAX {
-            true => 0,
-            false => timestamp.subsec_nanosecond().unsigned_abs(),
+        match seconds_before_end(timestamp) {
+            Some(_) => 0,
+            None => timestamp.subsec_nanosecond().unsigned_abs(),
         }
     }
 
     pub fn parse(text: &str) -> Option<Timestamp> {
-        if let Ok(timestamp) = text.parse() {
-            return (timestamp != Timestamp::MAX).then_some(timestamp);
-        }
-        if let Some(rest) = text.strip_prefix(END_OF_TIME) {
-            let zone = rest
-                .strip_prefix('.')
-                .map_or(rest, |rest| rest.trim_start_matches('0'));
-            if matches!(zone, "Z" | "z" | "+00:00" | "-00:00") {
-                return Some(Timestamp::MAX);
+        match text.parse::<Timestamp>() {
+            // Its fraction would be taken for a late second.
+            Ok(timestamp) if seconds_before_end(timestamp).is_some() => {
+                from_unix_seconds(timestamp.as_second())
             }
+            Ok(timestamp) => Some(timestamp),
+            Err(_) => parse_long_fraction(text).or_else(|| parse_late(text)),
         }
-        // Go cuts a fraction of any length, where jiff refuses more than nine digits.
+    }
+
+    /// Go cuts a fraction of any length, where jiff refuses more than nine digits.
+    fn parse_long_fraction(text: &str) -> Option<Timestamp> {
         let (whole, rest) = text.split_once('.')?;
         let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
         let (kept, zone) = (rest.get(..9).filter(|_| digits > 9)?, rest.get(digits..)?);
         parse(&format!("{whole}.{kept}{zone}"))
     }
 
+    /// Reads a time past jiff's range, without its fraction.
+    fn parse_late(text: &str) -> Option<Timestamp> {
+        let pieces = Pieces::parse(text).ok()?;
+        let time = pieces.time()?.with().subsec_nanosecond(0).build().ok()?;
+        let local = END_OF_TIME
+            .duration_since(pieces.date().to_datetime(time))
+            .as_secs();
+        let before_end = local + i64::from(pieces.to_numeric_offset()?.seconds());
+        let stand_in = Timestamp::MAX
+            .checked_sub(SignedDuration::from_nanos(before_end))
+            .ok()?;
+        (before_end < LATE_SECONDS).then_some(stand_in)
+    }
+
     /// RFC 3339 text in UTC, with 0, 6 or 9 digits of fraction.
     pub fn format(timestamp: Timestamp, digits: u8) -> String {
-        match (timestamp == Timestamp::MAX, digits) {
-            (true, 0) => format!("{END_OF_TIME}Z"),
-            (true, _) => format!("{END_OF_TIME}.000000Z"),
-            _ => (DateTimePrinter::new().precision(Some(digits))).timestamp_to_string(&timestamp),
+        let printer = DateTimePrinter::new().precision(Some(digits));
+        match seconds_before_end(timestamp) {
+            None => printer.timestamp_to_string(&timestamp),
+            Some(seconds) => {
+                let late = END_OF_TIME.saturating_sub(SignedDuration::from_secs(seconds));
+                printer.datetime_to_string(&late) + "Z"
+            }
         }
     }
 
@@ -141,11 +171,34 @@ mod tests {
     }
 
     #[test]
-    fn a_time_is_never_read_as_another_instant() {
-        let late = "9999-12-31T00:00:00Z";
-        let written = parse(late).map(|timestamp| format(timestamp, 0));
-        assert_eq!(written.as_deref(), cfg!(feature = "chrono").then_some(late));
-        for refused in ["", "2024-03-01T00:00:00", "2024-03-01T00:00:00+26:00"] {
+    fn the_last_hours_of_the_year_9999_come_back_in_order() {
+        let times = [
+            "9999-12-30T22:00:00Z",
+            "9999-12-30T22:00:01Z",
+            "9999-12-31T00:00:00Z",
+            "9999-12-31T23:59:58Z",
+            "9999-12-31T23:59:59Z",
+        ];
+        let parsed = times.map(|text| parse(text).unwrap());
+        assert!(parsed.is_sorted_by(|earlier, later| earlier < later));
+        assert_eq!(parsed.map(|timestamp| format(timestamp, 0)), times);
+        for (text, written) in [
+            ("9999-12-31T02:00:00.5+02:00", times[2]),
+            ("9999-12-31T23:59:59.9999999999Z", times[4]),
+            ("9999-12-30T22:00:00.999999999Z", times[0]),
+        ] {
+            assert_eq!(format(parse(text).unwrap(), 0), written);
+        }
+    }
+
+    #[test]
+    fn a_time_needs_a_real_offset() {
+        for refused in [
+            "",
+            "2024-03-01T00:00:00",
+            "9999-12-31T00:00:00",
+            "2024-03-01T00:00:00+26:00",
+        ] {
             assert_eq!(parse(refused), None, "{refused}");
         }
     }
