@@ -1,7 +1,7 @@
 //! `extract` and `would_change`.
 
 use crds::apply_example_com::v1::Pool;
-use k8s_openapi::api::core::v1::{Container, Pod, PodTemplateSpec};
+use k8s_openapi::api::core::v1::{Container, ObjectFieldSelector, Pod, PodTemplateSpec};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use k8s_openapi::kubesmith::{ExtractError, Lossless, Quantity, extract, would_change};
 use serde::{Deserialize, Serialize};
@@ -78,6 +78,28 @@ fn dropping_a_member_of_an_atomic_value_is_a_change() {
         &json!({ "spec": { "tolerations": [{ "key": "a" }] } }),
         "me"
     ));
+}
+
+#[test]
+fn a_built_in_default_inside_an_atomic_value_is_no_change_and_is_in_no_schema() {
+    let env = |selector: Value| json!({ "containers": [{ "name": "a", "env": [{ "name": "A", "valueFrom": { "fieldRef": selector } }] }] });
+    let variable = json!({ "f:name": {}, "f:valueFrom": { "f:fieldRef": {} } });
+    let container = json!({ "f:name": {}, "f:env": { r#"k:{"name":"A"}"#: variable } });
+    let fields = json!({ "f:containers": { r#"k:{"name":"a"}"#: container } });
+    let desired = json!({ "spec": env(json!({ "fieldPath": "p" })) });
+    for (version, changes) in [("v1", false), ("v2", true)] {
+        let stored = env(json!({ "fieldPath": "p", "apiVersion": version }));
+        let pod: Pod = decode(live(stored, fields.clone()));
+        assert_eq!(would_change(&pod, &desired, "me"), changes);
+    }
+    let schema = encode(&schemars::schema_for!(ObjectFieldSelector));
+    assert_eq!(
+        schema["properties"]["apiVersion"]
+            .as_object()
+            .unwrap()
+            .get("default"),
+        None
+    );
 }
 
 #[test]

@@ -93,7 +93,7 @@ fn a_value_is_any_expression() -> anyhow::Result<()> {
             unknown_fields: { (format!("{place}-class")): "fast" },
         },
         config: { "n": 1 + 2 * 3, "on": true, "ratio": 0.5, "deep": json!([null]) },
-        groups: list.iter().map(|name| partial!(pool::spec::Groups { name, weight: match *name { "x" => 0, _ => 1 } })),
+        groups: list.iter().map(|name| partial!(pool::spec::Group { name, weight: match *name { "x" => 0, _ => 1 } })),
     });
     assert_eq!(
         encode(&spec),

@@ -6,7 +6,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Error;
-use super::constraints::variant;
+use super::constraints::{literal, variant};
 use super::descriptors::only_named;
 use super::modules::Emitter;
 use super::scope::Scope;
@@ -42,6 +42,10 @@ impl Emitter<'_> {
             parts.extend(quote!(storage: #storage,));
         }
         parts.extend(field.confidential.then(|| quote!(confidential: true,)));
+        if !field.implied.is_empty() {
+            let values = field.implied.iter().map(|value| literal(*value));
+            parts.extend(quote!(implied: &[#(#values),*],));
+        }
         if !field.patch_strategy.is_empty() {
             let (strategy, key) = (field.patch_strategy, field.patch_merge_key);
             parts.extend(quote!(patch_strategy: #strategy, patch_merge_key: #key,));
@@ -53,7 +57,11 @@ impl Emitter<'_> {
 /// The row that takes any shape and suits this field, if one does.
 fn general_row(field: &Field<'_>) -> Option<&'static str> {
     let node = &field.node;
-    if node.map_type.is_some() || !node.constraints.is_empty() || field.confidential {
+    if node.map_type.is_some()
+        || !node.constraints.is_empty()
+        || field.confidential
+        || !field.implied.is_empty()
+    {
         return None;
     }
     match (field.required, field.storage, node.nullable) {

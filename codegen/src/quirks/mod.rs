@@ -4,6 +4,7 @@
 //! `minors` only say where it must: a row that no longer matches a pinned spec fails a test.
 
 mod fix;
+mod implied;
 mod lists;
 mod table;
 
@@ -11,6 +12,7 @@ use std::fmt::Write;
 use std::ops::RangeInclusive;
 
 use self::fix::Fix;
+pub(crate) use self::implied::implied_values;
 pub use self::table::TABLE;
 use crate::model::{AppliedQuirk, Effect, TypeId};
 use crate::spec::Spec;

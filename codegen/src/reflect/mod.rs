@@ -196,7 +196,9 @@ impl<'a> Builder<'a> {
 
     fn structure(&mut self, model: &'a Model, structure: &'a Struct, to: &mut Descriptor<'a>) {
         let fields = structure.fields.iter();
-        let fields: Vec<_> = fields.map(|field| self.field(model, field)).collect();
+        let fields: Vec<_> = fields
+            .map(|field| self.field(model, to.name, field))
+            .collect();
         let type_meta = structure.resource.iter();
         let type_meta = type_meta.flat_map(|_| ["apiVersion", "kind"]);
         to.wire_names = self.slice(fields.iter().map(|field| field.name).chain(type_meta));
@@ -212,7 +214,7 @@ impl<'a> Builder<'a> {
         });
     }
 
-    fn field(&mut self, model: &'a Model, field: &'a Field) -> compiled::Field<'a> {
+    fn field(&mut self, model: &'a Model, owner: &str, field: &'a Field) -> compiled::Field<'a> {
         let patch = field.patch.as_ref();
         compiled::Field {
             name: &field.name,
@@ -225,6 +227,10 @@ impl<'a> Builder<'a> {
                 Presence::OptionalNullable => compiled::Storage::OptionalNullable,
             },
             confidential: field.confidential,
+            implied: match model.origin {
+                Origin::Kubernetes => crate::quirks::implied_values(owner, &field.name),
+                Origin::Crd | Origin::OpenApi => &[],
+            },
             patch_strategy: patch.map_or("", |patch| &patch.strategy),
             patch_merge_key: patch.and_then(|it| it.merge_key.as_deref()).unwrap_or(""),
         }

@@ -9,45 +9,6 @@ use crate::Quantity;
 use crate::descriptor::Shape;
 use crate::document::{Document, Json, SchemaCursor};
 
-/// What the fields of atomic built-in values are when left out: Rust type, field, JSON. The
-/// published spec has no defaults. A row missing here costs a needless write and nothing else.
-const IMPLIED: &[(&str, &str, &str)] = &[
-    ("DeviceRequest", "allocationMode", r#""ExactCount""#),
-    ("DeviceRequest", "count", "1"),
-    ("EndpointPort", "name", r#""""#),
-    ("EndpointPort", "protocol", r#""TCP""#),
-    ("ExactDeviceRequest", "allocationMode", r#""ExactCount""#),
-    ("ExactDeviceRequest", "count", "1"),
-    ("MatchResources", "matchPolicy", r#""Equivalent""#),
-    ("MatchResources", "namespaceSelector", "{}"),
-    ("MatchResources", "objectSelector", "{}"),
-    ("NamedRuleWithOperations", "scope", r#""*""#),
-    ("NetworkPolicyPort", "protocol", r#""TCP""#),
-    ("ObjectFieldSelector", "apiVersion", r#""v1""#),
-    ("PersistentVolumeClaim", "apiVersion", r#""v1""#),
-    (
-        "PersistentVolumeClaim",
-        "kind",
-        r#""PersistentVolumeClaim""#,
-    ),
-    ("PersistentVolumeClaim", "status", r#"{"phase":"Pending"}"#),
-    ("PersistentVolumeClaimSpec", "volumeMode", r#""Filesystem""#),
-    (
-        "PodFailurePolicyOnPodConditionsPattern",
-        "status",
-        r#""True""#,
-    ),
-    ("ResourceFieldSelector", "divisor", r#""0""#),
-    ("RoleRef", "apiGroup", r#""rbac.authorization.k8s.io""#),
-    ("RuleWithOperations", "scope", r#""*""#),
-    ("ServiceAccountTokenProjection", "expirationSeconds", "3600"),
-    ("Subject", "apiGroup", r#""""#),
-    ("Subject", "apiGroup", r#""rbac.authorization.k8s.io""#),
-    ("Toleration", "effect", r#""""#),
-    ("Toleration", "key", r#""""#),
-    ("Toleration", "value", r#""""#),
-];
-
 /// Whether the server, given `desired`, would store `live`.
 #[inline]
 pub(super) fn same<'a>(live: &SchemaCursor<'a>, desired: Json<'a>) -> bool {
@@ -96,16 +57,25 @@ fn same_scalar(live: Json<'_>, desired: Json<'_>) -> bool {
 
 /// Whether a struct with this member means the same as one without.
 #[inline]
-fn is_implied<'a>(parent: &SchemaCursor<'a>, name: &'a str, value: Json<'_>) -> bool {
+fn is_implied(parent: &SchemaCursor<'_>, name: &str, value: Json<'_>) -> bool {
     let Some(record) = parent.record().filter(|_| parent.is_built_in()) else {
         // A hand-written type may write `None` as `null`, whichever the server holds.
         let is_hand_written = parent.node.is_none() && parent.origin.is_none();
         return is_hand_written && !parent.is_lossless && value.is_null_or_absent();
     };
-    match parent.member(name).shape() {
+    match (record.field(name), record.type_meta) {
         _ if value.is_null_or_absent() => true,
-        Some(Shape::List(..) | Shape::Map(_)) => value.is_zero(),
-        _ => IMPLIED.contains(&(record.rust_name, name, &value.to_value().to_string())),
+        (Some(field), _) if matches!(field.node.shape, Shape::List(..) | Shape::Map(_)) => {
+            value.is_zero()
+        }
+        (Some(field), _) => field
+            .implied
+            .iter()
+            .any(|implied| implied.to_json() == value.to_value()),
+        // The `apiVersion` and `kind` of a nested resource, such as a claim template.
+        (None, Some(meta)) => [("apiVersion", meta.api_version), ("kind", meta.kind)]
+            .contains(&(name, value.as_str().unwrap_or_default())),
+        (None, None) => false,
     }
 }
 

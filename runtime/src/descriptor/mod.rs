@@ -106,6 +106,9 @@ pub struct Field<'a> {
     pub storage: Storage,
     /// Whether `Debug` hides its values.
     pub confidential: bool,
+    /// The values that mean the same as absence in a built-in kind, as the server fills them in or
+    /// leaves them out. They are no part of the schema.
+    pub implied: &'a [Literal<'a>],
     /// `x-kubernetes-patch-strategy`, or empty. Only strategic merge patches follow it.
     pub patch_strategy: &'a str,
     /// `x-kubernetes-patch-merge-key`, or empty.
@@ -283,6 +286,7 @@ impl<'a> Field<'a> {
             required,
             storage,
             confidential: false,
+            implied: &[],
             patch_strategy: "",
             patch_merge_key: "",
         }
