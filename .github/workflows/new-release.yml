@@ -13,7 +13,7 @@ permissions:
 jobs:
   pin:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 45
     defaults:
       run:
         shell: bash
@@ -22,39 +22,58 @@ jobs:
     steps:
       - uses: actions/checkout@v4
 
-      - name: Look for a minor release that is neither pinned nor proposed
+      - name: Look for minor releases that are neither pinned nor proposed
         id: look
         run: |
           stable=$(curl --fail --silent --show-error --location https://dl.k8s.io/release/stable.txt)
-          new=$(echo "${stable#v}" | cut -d. -f1,2)
-          old=$(.github/pinned-versions | tail -n 1)
-          proposed=$(gh pr list --state all --head "kubernetes-$new" --json number --jq length)
-          if [ "${new#1.}" -gt "${old#1.}" ] && [ "$proposed" = 0 ]; then
-            printf 'RELEASE=%s\nNEW=%s\nOLD=%s\n' "$stable" "$new" "$old" >> "$GITHUB_ENV"
+          pinned=$(.github/pinned-versions)
+          oldest=$(head -n 1 <<< "$pinned")
+          missing=()
+          for minor in $(seq "${oldest#1.}" "$(cut -d. -f2 <<< "$stable")"); do
+            grep --quiet --line-regexp --fixed-strings "1.$minor" <<< "$pinned" || missing+=("1.$minor")
+          done
+          [ "${#missing[@]}" -gt 0 ] || exit 0
+          branch=kubernetes-$(IFS=-; echo "${missing[*]}")
+          if [ "$(gh pr list --state all --head "$branch" --json number --jq length)" = 0 ]; then
+            printf 'MISSING=%s\nBRANCH=%s\n' "${missing[*]}" "$branch" >> "$GITHUB_ENV"
             echo found=true >> "$GITHUB_OUTPUT"
           fi
 
-      - name: Pin it and regenerate
+      # The first patch of each, which is the one that the envtest archives always have.
+      - name: Pin them and regenerate
         if: steps.look.outputs.found
         run: |
-          cargo xtask fetch "$RELEASE"
+          for version in $MISSING; do cargo xtask fetch "$version"; done
           cargo xtask regen
-          cargo run --quiet --package kubesmith -- diff "$OLD" "$NEW" -o markdown > "$RUNNER_TEMP/diff.md"
-          cat "$RUNNER_TEMP/diff.md" >> "$GITHUB_STEP_SUMMARY"
+
+      - name: Check each against its server, and compare it with the release before
+        if: steps.look.outputs.found
+        run: |
+          {
+            for version in $MISSING; do
+              cargo xtask matrix --kubernetes "$version" -o markdown ||
+                echo "**The checks of $version failed, or its server is not published yet.**"
+              echo
+            done
+            for version in $MISSING; do
+              cargo run --quiet --package kubesmith -- diff "1.$((${version#1.} - 1))" "$version" -o markdown
+            done
+          } > "$RUNNER_TEMP/report.md"
+          cat "$RUNNER_TEMP/report.md" >> "$GITHUB_STEP_SUMMARY"
 
       - name: Open the pull request
         if: steps.look.outputs.found
         run: |
           git config user.name "github-actions[bot]"
           git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
-          git switch --create "kubernetes-$NEW"
+          git switch --create "$BRANCH"
           git add --all
-          git commit --message "Pin Kubernetes $NEW"
-          git push --force origin "kubernetes-$NEW"
-          # A body has at most 65,536 characters. The diff begins with its summary.
+          git commit --message "Pin Kubernetes $MISSING"
+          git push --force origin "$BRANCH"
+          # A body has at most 65,536 characters. The report begins with the checks.
           awk '(size += length + 1) > 60000 { print "\nThe rest is in the summary of the job."; exit } 1' \
-            "$RUNNER_TEMP/diff.md" > "$RUNNER_TEMP/body.md"
-          gh pr create --title "Pin Kubernetes $NEW" --body-file "$RUNNER_TEMP/body.md"
+            "$RUNNER_TEMP/report.md" > "$RUNNER_TEMP/body.md"
+          gh pr create --title "Pin Kubernetes $MISSING" --body-file "$RUNNER_TEMP/body.md"
           # What is pushed with this token starts no workflow by itself.
-          gh workflow run ci.yml --ref "kubernetes-$NEW"
-          gh workflow run matrix.yml --ref "kubernetes-$NEW"
+          gh workflow run ci.yml --ref "$BRANCH"
+          gh workflow run matrix.yml --ref "$BRANCH"

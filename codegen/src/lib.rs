@@ -37,6 +37,9 @@ pub mod quirks;
 pub mod reflect;
 #[doc(hidden)]
 pub mod select;
+#[cfg(unix)]
+#[doc(hidden)]
+pub mod server;
 mod spec;
 #[doc(hidden)]
 pub mod tree;

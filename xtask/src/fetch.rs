@@ -4,16 +4,13 @@ use anyhow::Result;
 use kubesmith::{
     input::{
         download::{UPSTREAM_VARIABLE, download, upstream},
-        pins::{self, Pin},
+        pins::{self, Pin, SERVER_ORIGIN},
     },
     version::{KubernetesVersion, Release},
 };
 use serde_json::Value;
 
 use crate::{server::Server, specs::Specs};
-
-/// The `origin` of a spec that was captured rather than downloaded.
-pub const SERVER_ORIGIN: &str = "kube-apiserver /openapi/v2";
 
 /// Pin a Kubernetes release in specs/
 #[derive(clap::Args)]

@@ -10,13 +10,13 @@ pub mod parity;
 pub mod regen;
 pub mod sample;
 mod scratch;
-pub mod server;
 pub mod specs;
 pub mod vendoring;
 pub mod verdicts;
-pub mod with_server;
 
 use std::path::{Path, PathBuf};
+
+pub use kubesmith::server;
 
 /// The root of the checkout.
 pub fn root() -> PathBuf {

@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use kubesmith::diagnostic::Diagnostics;
+use kubesmith::server::{self, Server};
 
 /// Commands for the maintainers of kubesmith
 #[derive(Parser)]
@@ -17,7 +18,8 @@ enum Command {
     Fetch(xtask::fetch::Args),
     Unpin(xtask::fetch::UnpinArgs),
     Matrix(xtask::matrix::Args),
-    WithServer(xtask::with_server::Args),
+    /// As `kubesmith with-server`, on a pin's own server and with every alpha feature on
+    WithServer(server::command::Args),
     Vendoring(xtask::vendoring::Args),
 }
 
@@ -34,7 +36,10 @@ fn main() -> ExitCode {
         Command::Fetch(args) => xtask::fetch::run(&args),
         Command::Unpin(args) => xtask::fetch::unpin(&args),
         Command::Matrix(args) => xtask::matrix::run(&args),
-        Command::WithServer(args) => xtask::with_server::run(&args),
+        Command::WithServer(args) => match server::command::run(&args, Server::start) {
+            Ok(code) => return code,
+            Err(error) => Err(error),
+        },
         Command::Vendoring(args) => xtask::vendoring::run(&args),
     };
     let Err(error) = outcome else {

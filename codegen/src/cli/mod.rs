@@ -16,6 +16,8 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::{Parser, Subcommand};
 use kubesmith::diagnostic::Diagnostics;
+#[cfg(unix)]
+use kubesmith::server::{self, Server};
 
 /// Runs the command. Exits 0 if all is well, 1 on bad input or drift, and 2 on wrong usage.
 pub fn run() -> ExitCode {
@@ -25,6 +27,8 @@ pub fn run() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Validate(args) => validate::run(&args),
         Command::Diff(args) => diff::run(&args),
+        #[cfg(unix)]
+        Command::WithServer(args) => server::command::run(&args, Server::start_plain),
         Command::Completions(args) => completions::run(&args),
     };
     result.unwrap_or_else(|error| {
@@ -44,6 +48,7 @@ Examples:
   kubesmith check crds/                Find what an API server would refuse
   kubesmith validate app/ --crd crds/  Do the same for manifests
   kubesmith diff 1.31 1.34 --used      See what an upgrade changes for this operator
+  kubesmith with-server 1.31 -- CMD    Run a command beside a fresh API server
 
 Exit status: 0 fine, 1 a problem in the input or drift, 2 wrong usage.";
 
@@ -62,6 +67,8 @@ enum Command {
     Check(check::Args),
     Validate(validate::Args),
     Diff(diff::Args),
+    #[cfg(unix)]
+    WithServer(server::command::Args),
     Completions(completions::Args),
 }
 

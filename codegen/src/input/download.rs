@@ -105,7 +105,8 @@ pub fn upstream() -> String {
         .to_owned()
 }
 
-fn without_login(url: &str) -> String {
+/// The address without any user and password in it.
+pub(crate) fn without_login(url: &str) -> String {
     let uri = url.parse::<ureq::http::Uri>().unwrap_or_default();
     match uri
         .authority()

@@ -22,7 +22,7 @@ const PAUSES: [Duration; 4] = [
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
 /// The body of a successful answer.
-pub(super) fn get(url: &str) -> Result<Vec<u8>, Error> {
+pub fn get(url: &str) -> Result<Vec<u8>, Error> {
     let uri: Uri = url
         .parse()
         .map_err(|cause| Error::BadUri(format!("{cause}")))?;

@@ -8,7 +8,7 @@ pub mod cluster;
 mod crd;
 mod document;
 pub mod download;
-mod http;
+pub(crate) mod http;
 mod landmarks;
 mod outline;
 mod part;

@@ -14,6 +14,9 @@ use crate::{
 /// The name of the lock file in `specs/`.
 pub const LOCK_FILE: &str = "lock.toml";
 
+/// The `origin` of a spec that was captured rather than downloaded.
+pub const SERVER_ORIGIN: &str = "kube-apiserver /openapi/v2";
+
 const EMBEDDED_LOCK: &str = include_str!("../../specs/lock.toml");
 const EMBEDDED_SPECS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/specs.rs"));
 
@@ -113,10 +116,11 @@ impl Pin {
 
 /// SHA-256 in hexadecimal.
 pub fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+    hexadecimal(&Sha256::digest(bytes))
+}
+
+pub fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// A hash of a spec's definitions that depends on neither layout nor key order.

@@ -23,7 +23,10 @@ use std::{
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 use kubesmith::{
-    input::{Spec, pins::Pin},
+    input::{
+        Spec,
+        pins::{Pin, SERVER_ORIGIN},
+    },
     version::{KubernetesVersion, Release},
 };
 
@@ -32,7 +35,7 @@ use self::{
     probe::{Probe, Program},
     report::{Check, Format, Row, Tally},
 };
-use crate::{fetch::SERVER_ORIGIN, server::Server, specs::Specs};
+use crate::{server::Server, specs::Specs};
 
 /// More servers at once would need more memory than a small machine has.
 const MAX_SERVERS: usize = 3;

@@ -1,10 +1,13 @@
-//! A real `kube-apiserver` and `etcd` on loopback, for tests and for capturing specs.
+//! A real `kube-apiserver` and `etcd` on loopback, for `with-server` and for our own tests.
 //!
-//! Start at [`Server::start`]. There is no kubelet and no controller, so objects are stored but
-//! nothing acts on them. Every API group is switched on, alpha ones too.
+//! Start at [`Server`]. There is no kubelet and no controller, so objects are stored but nothing
+//! acts on them.
 
 pub mod binaries;
 mod client;
+pub mod command;
+mod conda;
+mod envtest;
 mod process;
 
 use std::{
@@ -17,8 +20,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use crate::version::Release;
 use anyhow::{Context as _, Error, Result, bail};
-use kubesmith::version::Release;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -37,9 +40,18 @@ const KEY: &str = "certs/apiserver.key";
 /// `static`.
 pub struct Server {
     client: Client,
-    release: Release,
+    binaries: Binaries,
     processes: Processes,
     folder: TempDir,
+}
+
+/// Which API groups and feature gates are on.
+#[derive(Clone, Copy)]
+enum Features {
+    /// Those of a cluster that nobody has configured.
+    Default,
+    /// Alpha ones too, so that the server has every type of its release's spec.
+    All,
 }
 
 /// In the order of stopping.
@@ -49,25 +61,25 @@ struct Processes {
 }
 
 impl Server {
-    /// Starts a server of this release and waits until it is ready.
+    /// Starts a server with the API groups and features that clusters have by default, and waits
+    /// until it is ready.
+    pub fn start_plain(release: Release) -> Result<Self> {
+        Self::start_retrying(&Binaries::find(release)?, Features::Default)
+    }
+
+    /// Starts the server that our checks compare with: a pin's own, with every feature on.
     pub fn start(release: impl Into<Release>) -> Result<Self> {
-        let binaries = Binaries::find(release.into())?;
-        // A port is free when chosen, but another program may take it before the server does.
-        let lost_a_port = |error: &Error| error.to_string().contains("address already in use");
-        match Self::start_with(&binaries) {
-            Err(error) if lost_a_port(&error) => Self::start_with(&binaries),
-            outcome => outcome,
-        }
+        Self::start_retrying(&Binaries::matching_the_pin(release.into())?, Features::All)
     }
 
     /// Starts a server of the newest pinned release.
     pub fn start_newest() -> Result<Self> {
-        Self::start(kubesmith::input::pins::newest()?)
+        Self::start(crate::input::pins::newest()?)
     }
 
     /// The exact release that is running.
     pub fn release(&self) -> Release {
-        self.release
+        self.binaries.release
     }
 
     /// A kubeconfig whose current context, `test`, is this server. Pass it as `KUBECONFIG`.
@@ -102,15 +114,29 @@ impl Server {
 
     /// Saves what both programs have logged so far in a file that outlives them.
     pub fn keep_log(&self) -> Result<PathBuf> {
-        self.processes.keep_log(self.release)
+        self.processes.keep_log(self.release())
     }
 
     /// Keeps the log, and says in the error where it is.
     pub fn with_log(&self, error: Error) -> Error {
-        self.processes.with_log(self.release, error)
+        self.processes.with_log(self.release(), error)
     }
 
-    fn start_with(binaries: &Binaries) -> Result<Self> {
+    /// The folder that `kube-apiserver` is in.
+    fn programs_folder(&self) -> PathBuf {
+        self.binaries.api_server.with_file_name("")
+    }
+
+    /// A port is free when chosen, but another program may take it before the server does.
+    fn start_retrying(binaries: &Binaries, features: Features) -> Result<Self> {
+        let lost_a_port = |error: &Error| error.to_string().contains("address already in use");
+        match Self::start_once(binaries, features) {
+            Err(error) if lost_a_port(&error) => Self::start_once(binaries, features),
+            outcome => outcome,
+        }
+    }
+
+    fn start_once(binaries: &Binaries, features: Features) -> Result<Self> {
         let release = binaries.release;
         let folder = tempfile::Builder::new()
             .prefix("kubesmith-server-")
@@ -123,7 +149,7 @@ impl Server {
             &etcd_flags(etcd_port, peer_port),
             folder.path(),
         )?;
-        let flags = api_server_flags(etcd_port, port);
+        let flags = api_server_flags(etcd_port, port, features);
         let api_server = Process::spawn(&binaries.api_server, &flags, folder.path())?;
         let mut processes = Processes { api_server, etcd };
         let client = connect(&mut processes, folder.path(), port, &token)
@@ -131,7 +157,7 @@ impl Server {
 
         let server = Self {
             client,
-            release,
+            binaries: binaries.clone(),
             processes,
             folder,
         };
@@ -231,7 +257,7 @@ fn write_token(folder: &Path) -> Result<String> {
     fs::set_permissions(folder, fs::Permissions::from_mode(0o700))?;
     let mut random = [0; 32];
     std::io::Read::read_exact(&mut fs::File::open("/dev/urandom")?, &mut random)?;
-    let token = kubesmith::input::pins::sha256(&random);
+    let token = crate::input::pins::sha256(&random);
     fs::write(
         folder.join("tokens.csv"),
         format!("{token},admin,admin,system:masters\n"),
@@ -262,8 +288,8 @@ fn etcd_flags(port: u16, peer_port: u16) -> Vec<String> {
     ]
 }
 
-fn api_server_flags(etcd_port: u16, port: u16) -> Vec<String> {
-    vec![
+fn api_server_flags(etcd_port: u16, port: u16, features: Features) -> Vec<String> {
+    let mut flags = vec![
         format!("--etcd-servers=http://127.0.0.1:{etcd_port}"),
         "--bind-address=127.0.0.1".into(),
         "--advertise-address=127.0.0.1".into(),
@@ -278,8 +304,13 @@ fn api_server_flags(etcd_port: u16, port: u16) -> Vec<String> {
         format!("--service-account-signing-key-file={KEY}"),
         "--service-account-issuer=https://kubernetes.default.svc".into(),
         "--disable-admission-plugins=ServiceAccount".into(),
+    ];
+    if let Features::All = features {
         // With these the definitions equal upstream's. WatchList needs a newer etcd than 3.4.16.
-        "--runtime-config=api/all=true".into(),
-        "--feature-gates=AllAlpha=true,AllBeta=true,OpenAPIEnums=false,WatchList=false".into(),
-    ]
+        flags.push("--runtime-config=api/all=true".into());
+        flags.push(
+            "--feature-gates=AllAlpha=true,AllBeta=true,OpenAPIEnums=false,WatchList=false".into(),
+        );
+    }
+    flags
 }
