@@ -1,4 +1,4 @@
-//! Maintainers' commands, and the real API server that tests run against.
+//! Maintainers' commands.
 
 pub mod bench;
 mod compare;
