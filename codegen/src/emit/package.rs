@@ -34,7 +34,7 @@ pub(super) fn manifest(features: &Features, options: &CrateOptions) -> String {
     let runtime_path = toml_string(&options.runtime_path);
     let mut runtime_features = toml_edit::Array::from_iter([time]);
     if release.replaces_claim_templates {
-        runtime_features.push("replace-request-templates");
+        runtime_features.push("replace-claim-templates");
     }
     format!(
         r#"[package]
