@@ -11,7 +11,6 @@ use serde::de::{
 use serde_json::Number;
 
 use super::{Data, Document, Json, NodeId, Span};
-use crate::wire::timestamp;
 
 /// With `arbitrary_precision`, serde_json passes a number as an object with this one member.
 const NUMBER_AS_TEXT: &str = "$serde_json::private::Number";
@@ -147,19 +146,10 @@ impl<'de> Deserializer<'de> for Json<'de> {
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
-        name: &'static str,
+        _: &'static str,
         visitor: V,
     ) -> serde_json::Result<V::Value> {
-        match (name, self.as_str()) {
-            // jiff ends a day before year 9999 does, and such a time means "never". `Lossless`
-            // keeps the real text, so the latest time that can be held may stand in for it.
-            ("Time" | "MicroTime", Some(time))
-                if time.starts_with("9999-12-3") && timestamp::parse(time).is_none() =>
-            {
-                visitor.visit_newtype_struct("9999-12-31T23:59:59Z".into_deserializer())
-            }
-            _ => visitor.visit_newtype_struct(self),
-        }
+        visitor.visit_newtype_struct(self)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(

@@ -26,8 +26,7 @@ pub fn decode_strict<T: Record + DeserializeOwned + Serialize>(
     let decoded = Lossless::<T>::deserialize(manifest).map_err(StrictError::Invalid)?;
     let unknown = decoded.unknown_fields();
     if unknown.is_empty() {
-        // Not the `T` inside `decoded`, which may hold a stand-in for a time.
-        T::deserialize(manifest).map_err(StrictError::Invalid)
+        Ok(decoded.into_inner())
     } else {
         Err(StrictError::Unknown(unknown))
     }
