@@ -33,6 +33,8 @@ struct Position {
     path: String,
     /// Known if there is a rule further up.
     shape: Option<Arc<Shape>>,
+    /// Between a rule further up and here is a value without a type, which ends all typing.
+    is_hidden: bool,
     enclosing: Vec<Limit>,
     /// The outermost list around it whose items have no keys.
     unkeyed_list: Option<String>,
@@ -50,6 +52,7 @@ impl Rules {
             at: at.clone(),
             path: String::new(),
             shape: None,
+            is_hidden: false,
             enclosing: Vec::new(),
             unkeyed_list: None,
         };
@@ -147,10 +150,15 @@ fn compile(
             Step::Items => ("[*]".to_owned(), shape.and_then(Shape::items)),
             _ => (".*".to_owned(), shape.and_then(Shape::items)),
         };
+        let path = position.path.clone() + &suffix;
+        let is_below_rule = position.shape.is_some();
+        let own_shape = || Shape::of(inner, &path, release);
+        let shape = shape.cloned().or_else(|| is_below_rule.then(own_shape)?);
         let inside = Position {
             at: Pointer::from_escaped(step.after(position.at.as_str())),
-            path: position.path.clone() + &suffix,
-            shape: shape.cloned(),
+            is_hidden: position.is_hidden || (is_below_rule && shape.is_none()),
+            path,
+            shape,
             ..position.clone()
         };
         let found = compile(inner, inside, release, problems);
@@ -168,9 +176,14 @@ fn compile_rule(
     position: &Position,
     release: Release,
 ) -> Result<CompiledRule, Problem> {
-    let shape = position.shape.clone().ok_or_else(|| {
-        let hint = "give the field, and its items or values, a `type`";
-        Problem::new(at, "a rule cannot stand on a value that has no type", hint)
+    let shape = position.shape.clone().filter(|_| !position.is_hidden);
+    let shape = shape.ok_or_else(|| {
+        let hint = "give the field, its items or values, and the fields around it a `type`";
+        Problem::new(
+            at,
+            "a rule cannot stand on or below a value that has no type",
+            hint,
+        )
     })?;
     // Kubernetes 1.29 drops the field.
     let optional_old_self = rule

@@ -193,6 +193,23 @@ fn a_default_must_satisfy_the_rules_on_and_below_it() {
 }
 
 #[test]
+fn a_rule_below_an_untyped_value_never_runs_and_is_refused_below_another_rule() {
+    let never = with_rule(json!({ "type": "integer" }), "false");
+    let untyped =
+        json!({ "x-kubernetes-preserve-unknown-fields": true, "properties": { "a": never } });
+    let spec = json!({ "type": "object", "properties": { "free": untyped } });
+    let server = Validator::new(&crd(spec.clone())).unwrap();
+    server
+        .create(&object(json!({ "free": { "a": 1 } })))
+        .unwrap();
+    assert!(
+        only_error(with_rule(spec, "true"))
+            .cause
+            .ends_with("a value that has no type")
+    );
+}
+
+#[test]
 fn nesting_is_accepted_up_to_a_limit() {
     let nested = |depth: usize| format!("{}self.on{}", "!(".repeat(depth), ")".repeat(depth));
     let chained = |length: usize| format!("0{} > 0", " + 1".repeat(length));

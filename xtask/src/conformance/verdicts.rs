@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use super::{Tally, entries};
 use crate::{
-    server::Server,
+    server::{Client, Server},
     verdicts::{
         Agreement,
         objects::Comparison,
@@ -59,11 +59,13 @@ pub(super) fn check(args: &Args, projects: &Path) -> Result<Vec<Tally>> {
         .map_or_else(Server::start_newest, Server::start)?;
     let mut rng = Rng::with_seed(args.seed);
 
-    let mut accepted = Tally::new("CRDs that `check` accepts");
+    let mut accepted = Tally::new("CRDs that `check` accepts, unless the server refuses them too");
     let (mut cases, mut seen, mut groups) = (Vec::new(), HashSet::new(), Vec::new());
     for crd in &crds {
         let errors = kubesmith_validate::crd::check(crd, release_of(&server)).errors;
-        accepted.record(&crd["metadata"]["name"], errors.first().map_or(Ok(()), Err));
+        let is_false_alarm = !errors.is_empty() && server.dry_run(Client::CRDS, crd)?.is_success();
+        let alarm = errors.first().filter(|_| is_false_alarm);
+        accepted.record(&crd["metadata"]["name"], alarm.map_or(Ok(()), Err));
         for mut root in VersionSchema::take_all(&mut crd.clone())
             .into_iter()
             .filter_map(|it| it.root)

@@ -44,7 +44,6 @@ impl Comparison {
             "type": "object", "x-kubernetes-preserve-unknown-fields": true,
             "properties": { "isLax": { "type": "boolean", "default": true } },
         });
-        lax["spec"]["versions"][0]["selectableFields"] = Value::Null;
         let collection = server.install_crd(&lax)?;
         let mut paths = Vec::new();
         for index in 0..count.div_ceil(4) {
@@ -106,6 +105,10 @@ fn only_version(crd: &Value, example: &Value) -> Result<Value> {
         .context("the CRD lacks the version")?
         .clone();
     (version["storage"], version["served"]) = (true.into(), true.into());
+    // They would name fields that the lax schema lacks.
+    version
+        .as_object_mut()
+        .and_then(|it| it.remove("selectableFields"));
     let mut crd = crd.clone();
     (crd["spec"]["versions"], crd["spec"]["conversion"]) =
         (json!([version]), json!({ "strategy": "None" }));

@@ -85,10 +85,6 @@ spec:
                 oneOf: [{required: [url]}, {required: [path], properties: {path: {pattern: ^/}}}]
                 not: {required: [path, depth]}
                 allOf: [{properties: {depth: {minimum: 1}}}]
-              untyped:
-                x-kubernetes-preserve-unknown-fields: true
-                properties:
-                  a: {type: integer, x-kubernetes-validations: [{rule: 'false'}]}
               anything: {type: object, additionalProperties: true}
               free:
                 type: object
@@ -124,7 +120,6 @@ spec:
   note: null
   port: 80
   source: {path: /data}
-  untyped: {a: 1}
   anything: {a: 1, b: [2]}
   free: {known: {a: 1}, other: {b: null}}
   template:
