@@ -46,17 +46,27 @@ pub fn crds(context: Option<&str>, names: &[String]) -> Result<Vec<Document>, Di
             continue;
         }
         match get(context, &path) {
-            Ok(crd) => crds.push(crd),
+            Ok(mut crd) => {
+                remove_cluster_state(&mut crd.value);
+                crds.push(crd);
+            }
             Err(problems) => diagnostics.extend(problems),
         }
     }
     diagnostics.into_result(crds)
 }
 
-/// Removes what belongs to one cluster from a CRD that a server returned: the webhook's CA, and the
-/// marks by which deployment tools know their own objects. A CRD that no server returned has no
-/// `uid`, and stays as its author wrote it.
+/// Removes what belongs to one cluster from a CRD that is the output of `kubectl get`. Any other
+/// stays as its author wrote it.
 pub fn make_portable(crd: &mut Value) {
+    let set_by_server = ["/metadata/uid", "/metadata/resourceVersion"];
+    if set_by_server.iter().any(|it| crd.pointer(it).is_some()) {
+        remove_cluster_state(crd);
+    }
+}
+
+/// Removes the webhook's CA, and the marks by which deployment tools know their own objects.
+fn remove_cluster_state(crd: &mut Value) {
     const TOOL_PREFIXES: [&str; 16] = [
         "app.kubernetes.io/instance",
         "app.kubernetes.io/managed-by",
@@ -75,8 +85,7 @@ pub fn make_portable(crd: &mut Value) {
         "operatorframework.io/installed-alongside",
         "operators.coreos.com/",
     ];
-    let metadata = crd.get_mut("metadata").and_then(Value::as_object_mut);
-    let Some(metadata) = metadata.filter(|metadata| metadata.contains_key("uid")) else {
+    let Some(Value::Object(metadata)) = crd.get_mut("metadata") else {
         return;
     };
     metadata.retain(|key, value| match (key.as_str(), value) {
