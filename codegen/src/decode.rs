@@ -164,6 +164,7 @@ fn expected_instead(scalar: Scalar, value: &Value) -> Option<&'static str> {
         Scalar::Bool => (value.is_boolean(), "true or false"),
         Scalar::Int32 => (is_integer(i32::MAX.into()), "an integer of 32 bits"),
         Scalar::Int64 => (value.is_i64() || is_integer(9e18), "an integer"),
+        Scalar::UInt64 => (value.is_u64(), "an unsigned integer"),
         Scalar::Number => (value.is_number(), "a number"),
         Scalar::Bytes => (ByteString::deserialize(value).is_ok(), "base64 text"),
         Scalar::Time => (

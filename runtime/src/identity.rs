@@ -16,6 +16,7 @@ pub(crate) enum Identity<'a> {
     Null,
     Bool(bool),
     Int(i64),
+    BigInt(u64),
     /// The bits of a number that is not whole.
     Float(u64),
     Text(&'a str),
@@ -52,6 +53,7 @@ impl<'a> Identity<'a> {
             View::Absent | View::Null => Self::Null,
             View::Bool(value) => Self::Bool(value),
             View::Int(number) => Self::Int(number),
+            View::BigInt(number) => Self::BigInt(number),
             View::Float(number) => whole(number).map_or(Self::Float(number.to_bits()), Self::Int),
             View::Str(text) => Self::Text(text),
             View::Bytes(bytes) => Self::Bytes(&bytes.0),

@@ -43,6 +43,8 @@ pub enum View<'a> {
     Null,
     Bool(bool),
     Int(i64),
+    /// An integer above `i64::MAX`.
+    BigInt(u64),
     Float(f64),
     /// A string, or the value of an enum.
     Str(&'a str),
@@ -62,6 +64,7 @@ pub enum ViewMut<'a> {
     Bool(&'a mut bool),
     Int32(&'a mut i32),
     Int64(&'a mut i64),
+    UInt64(&'a mut u64),
     Float(&'a mut f64),
     Number(&'a mut Number),
     String(&'a mut String),
@@ -306,6 +309,7 @@ leaves! {
     bool as Bool: |value| View::Bool(*value);
     i32 as Int32: |value| View::Int(i64::from(*value));
     i64 as Int64: |value| View::Int(*value);
+    u64 as UInt64: |value| i64::try_from(*value).map_or(View::BigInt(*value), View::Int);
     f64 as Float: |value| View::Float(*value);
     Number as Number: |value| match *value {
         Number::Int(number) => View::Int(number),

@@ -223,4 +223,4 @@ macro_rules! serde_scalars {
     )*};
 }
 
-serde_scalars!(bool, i32, i64, f64, String);
+serde_scalars!(bool, i32, i64, u64, f64, String);

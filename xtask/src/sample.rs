@@ -77,7 +77,7 @@ impl<'a> Sampler<'a> {
         match shape {
             Shape::Bool => json!(self.is_full || self.rng.bool()),
             Shape::Int32 => json!(serial),
-            Shape::Int64 => json!(i64::from(serial) << 24),
+            Shape::Int64 | Shape::UInt64 => json!(i64::from(serial) << 24),
             Shape::Number => json!(f64::from(serial) + 0.5),
             Shape::String => json!(self.text()),
             Shape::Bytes => json!(self.rng.choice(["", "YQ==", "YWI=", "/+/+"])),

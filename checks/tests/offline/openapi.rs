@@ -147,3 +147,13 @@ fn a_union_in_a_union_takes_only_what_fits_it() {
         ]
     ));
 }
+
+#[test]
+fn an_unsigned_integer_has_all_64_bits() {
+    use openapi::openapi_uint64::Usage;
+
+    let usage: Usage = round_tripped(json!({ "limit": u64::MAX, "count": u32::MAX }));
+    assert_eq!(usage.limit, Some(u64::MAX));
+    assert!(format!("{usage:?}").contains("18446744073709551615"));
+    assert!(serde_json::from_value::<Usage>(json!({ "limit": -1 })).is_err());
+}

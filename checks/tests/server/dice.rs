@@ -36,7 +36,7 @@ impl Dice {
     pub fn value(&mut self, shape: Shape<'_>) -> Value {
         match shape {
             Shape::Bool => self.0.bool().into(),
-            Shape::Int32 | Shape::Int64 | Shape::Number => self.below(3).into(),
+            Shape::Int32 | Shape::Int64 | Shape::UInt64 | Shape::Number => self.below(3).into(),
             Shape::String => self.pick(&["a", "b", "c", "TCP"]).into(),
             Shape::Bytes => self.pick(&["YQ==", "Yg=="]).into(),
             Shape::Time => self

@@ -143,6 +143,7 @@ fn scalar_name(scalar: Scalar) -> &'static str {
         Scalar::Bool => "boolean",
         Scalar::Int32 => "int32",
         Scalar::Int64 => "int64",
+        Scalar::UInt64 => "uint64",
         Scalar::Number => "number",
         Scalar::String => "string",
         Scalar::Bytes => "bytes",

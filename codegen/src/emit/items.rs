@@ -256,6 +256,7 @@ impl Emitter<'_> {
             }
             Shape::Scalar(Scalar::Int32) => quote!(i32),
             Shape::Scalar(Scalar::Int64) => quote!(i64),
+            Shape::Scalar(Scalar::UInt64) => quote!(u64),
             Shape::Scalar(Scalar::Number) if self.model.origin == Origin::Kubernetes => quote!(f64),
             Shape::Scalar(Scalar::String) => scope.known("alloc::string::String"),
             Shape::Scalar(Scalar::Bytes) => scope.known("crate::kubesmith::ByteString"),

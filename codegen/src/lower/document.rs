@@ -246,6 +246,9 @@ impl Lowerer<'_> {
     }
 
     fn shape(&mut self, schema: &Schema) -> Shape {
+        if self.spec.origin == Origin::OpenApi && schema.is_unsigned_64() {
+            return Shape::Scalar(Scalar::UInt64);
+        }
         if let Some(scalar) = schema.scalar() {
             return Shape::Scalar(scalar);
         }

@@ -81,7 +81,7 @@ fn listed_tags(spec: &Spec, variant: &Schema, discriminator: &str) -> Option<Vec
 
 fn label(shape: &Shape) -> String {
     match shape {
-        Shape::Scalar(Scalar::Int32 | Scalar::Int64) => "Integer".to_owned(),
+        Shape::Scalar(Scalar::Int32 | Scalar::Int64 | Scalar::UInt64) => "Integer".to_owned(),
         Shape::Scalar(scalar) => format!("{scalar:?}"),
         Shape::List(..) => "List".to_owned(),
         Shape::Map(_) | Shape::FreeObject => "Map".to_owned(),
@@ -192,7 +192,7 @@ fn of_shape(shape: &Shape) -> JsonTypes {
 
     JsonTypes::of(match shape {
         Shape::Scalar(Scalar::Bool) => &[Boolean],
-        Shape::Scalar(Scalar::Int32 | Scalar::Int64) => &[Integer],
+        Shape::Scalar(Scalar::Int32 | Scalar::Int64 | Scalar::UInt64) => &[Integer],
         Shape::Scalar(Scalar::Number) => &[Integer, Number],
         Shape::Scalar(Scalar::IntOrString) => &[Integer, String],
         Shape::Scalar(Scalar::Quantity) => &[Integer, Number, String],

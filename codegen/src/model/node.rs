@@ -47,6 +47,8 @@ pub enum Scalar {
     Bool,
     Int32,
     Int64,
+    /// Only in OpenAPI documents. A server's integers are signed.
+    UInt64,
     Number,
     String,
     Bytes,

@@ -298,6 +298,7 @@ fn scalar(scalar: Scalar) -> compiled::Shape<'static> {
         Scalar::Bool => compiled::Shape::Bool,
         Scalar::Int32 => compiled::Shape::Int32,
         Scalar::Int64 => compiled::Shape::Int64,
+        Scalar::UInt64 => compiled::Shape::UInt64,
         Scalar::Number => compiled::Shape::Number,
         Scalar::String => compiled::Shape::String,
         Scalar::Bytes => compiled::Shape::Bytes,

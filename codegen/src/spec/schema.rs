@@ -178,6 +178,26 @@ impl Schema {
             || bound(&self.constraints.minimum).is_some_and(|minimum| minimum < f64::from(i32::MIN))
     }
 
+    /// Whether its format or its bounds say that it is an unsigned integer that `i64` cannot hold.
+    pub fn is_unsigned_64(&self) -> bool {
+        let bound = |bound: &Option<serde_json::Number>| bound.as_ref()?.as_f64();
+        let (minimum, maximum) = (
+            bound(&self.constraints.minimum),
+            bound(&self.constraints.maximum),
+        );
+        match self.scalar() {
+            _ if minimum.is_some_and(|minimum| minimum < 0.0) => false,
+            Some(Scalar::Int64 | Scalar::Number) if ["uint", "uint64"].contains(&self.format()) => {
+                true
+            }
+            // JavaScript's tools round `i64::MAX` up a little.
+            Some(Scalar::Int64) => {
+                minimum.is_some() && maximum.is_some_and(|maximum| maximum > 1e19)
+            }
+            _ => false,
+        }
+    }
+
     /// Whether it is a reference or has properties, and so does more than describe or narrow.
     pub fn has_members(&self) -> bool {
         self.reference.is_some() || !self.properties.is_empty()

@@ -183,6 +183,7 @@ impl Debug for Printed<'_> {
             }
             View::Bool(value) => value.fmt(f),
             View::Int(value) => value.fmt(f),
+            View::BigInt(value) => value.fmt(f),
             View::Float(value) => value.fmt(f),
             View::Str(value) => value.fmt(f),
             View::Bytes(value) => value.fmt(f),

@@ -30,6 +30,8 @@ fn try_store(target: &mut ViewMut<'_>, scalar: Scalar<'_>) -> Option<()> {
         (ViewMut::Bool(slot), Scalar::Bool(value)) => **slot = value,
         (ViewMut::Int32(slot), _) => **slot = integer(scalar)?.try_into().ok()?,
         (ViewMut::Int64(slot), _) => **slot = integer(scalar)?,
+        (ViewMut::UInt64(slot), Scalar::BigInt(number)) => **slot = number,
+        (ViewMut::UInt64(slot), _) => **slot = integer(scalar)?.try_into().ok()?,
         (ViewMut::Float(slot), _) => **slot = float(scalar)?,
         (ViewMut::Number(slot), Scalar::Int(number)) => **slot = Number::Int(number),
         (ViewMut::Number(slot), _) => **slot = Number::Float(float(scalar)?),
@@ -50,7 +52,8 @@ fn try_store(target: &mut ViewMut<'_>, scalar: Scalar<'_>) -> Option<()> {
             let token = match scalar {
                 Scalar::Bool(_) => Token::Bool,
                 Scalar::Int(_) => Token::Int,
-                Scalar::BigInt(_) | Scalar::Float(_) => Token::Float,
+                Scalar::BigInt(_) => Token::BigInt,
+                Scalar::Float(_) => Token::Float,
                 Scalar::Str(_) => Token::Str,
             };
             let index = variant_for(slot.descriptor(), token)?;
@@ -100,6 +103,7 @@ pub(super) fn expectation(target: &ViewMut<'_>) -> &'static str {
         ViewMut::Bool(_) => "a boolean",
         ViewMut::Int32(_) => "a 32-bit integer",
         ViewMut::Int64(_) => "a 64-bit integer",
+        ViewMut::UInt64(_) => "an unsigned 64-bit integer",
         ViewMut::Float(_) | ViewMut::Number(_) => "a number",
         ViewMut::String(_) | ViewMut::Enum(_) => "a string",
         ViewMut::Bytes(_) => "padded base64 text",

@@ -13,6 +13,8 @@ use crate::slot::Union;
 pub(super) enum Token {
     Bool,
     Int,
+    /// An integer above `i64::MAX`.
+    BigInt,
     Float,
     Str,
     List,
@@ -31,9 +33,13 @@ fn admits(shape: Shape<'_>, token: Token) -> bool {
     match shape {
         Shape::Bool => token == Token::Bool,
         Shape::Int32 | Shape::Int64 => token == Token::Int,
-        Shape::Number => matches!(token, Token::Int | Token::Float),
+        Shape::UInt64 => matches!(token, Token::Int | Token::BigInt),
+        Shape::Number => matches!(token, Token::Int | Token::BigInt | Token::Float),
         Shape::String | Shape::Bytes | Shape::Time | Shape::MicroTime => token == Token::Str,
-        Shape::Quantity => matches!(token, Token::Int | Token::Float | Token::Str),
+        Shape::Quantity => matches!(
+            token,
+            Token::Int | Token::BigInt | Token::Float | Token::Str
+        ),
         Shape::IntOrString => matches!(token, Token::Int | Token::Str),
         Shape::Object | Shape::Map(_) => token == Token::Object,
         Shape::List(..) => token == Token::List,
@@ -110,6 +116,7 @@ fn fits(shape: Shape<'_>, value: &Value, depth: u8) -> bool {
         Value::Null => return true,
         Value::Bool(_) => Token::Bool,
         Value::Number(number) if number.is_i64() => Token::Int,
+        Value::Number(number) if number.is_u64() => Token::BigInt,
         Value::Number(_) => Token::Float,
         Value::String(_) => Token::Str,
         Value::Array(_) => Token::List,
@@ -120,6 +127,7 @@ fn fits(shape: Shape<'_>, value: &Value, depth: u8) -> bool {
     };
     match (shape, value) {
         (Shape::Int32, _) => value.as_i64().is_some_and(|n| i32::try_from(n).is_ok()),
+        (Shape::UInt64, _) => value.is_u64(),
         (Shape::Bytes, Value::String(text)) => crate::wire::bytes::parse(text).is_some(),
         (Shape::Time, Value::String(text)) => crate::wire::timestamp::parse(text).is_some(),
         (Shape::List(item, _), Value::Array(items)) => items

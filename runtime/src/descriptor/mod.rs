@@ -152,6 +152,8 @@ pub enum Shape<'a> {
     Int32,
     /// An integer of 64 bits.
     Int64,
+    /// An unsigned integer of 64 bits, which only OpenAPI documents have.
+    UInt64,
     /// Any number.
     Number,
     /// Text.

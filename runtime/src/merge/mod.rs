@@ -49,7 +49,7 @@ macro_rules! merge_by_replacing {
     )*};
 }
 
-merge_by_replacing!(bool, i32, i64, f64, String);
+merge_by_replacing!(bool, i32, i64, u64, f64, String);
 merge_by_replacing!(ByteString, IntOrString, MicroTime, Number, Quantity, Time);
 
 /// `None` sets nothing.

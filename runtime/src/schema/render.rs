@@ -144,7 +144,7 @@ impl<'a> Renderer<'a> {
             }
             Shape::Named(named) => return self.named(named.get(), at.level),
             Shape::Bool => "boolean",
-            Shape::Int32 | Shape::Int64 => "integer",
+            Shape::Int32 | Shape::Int64 | Shape::UInt64 => "integer",
             Shape::Number => "number",
             Shape::String | Shape::Bytes | Shape::Time | Shape::MicroTime => "string",
             Shape::Object => "object",
@@ -289,7 +289,7 @@ impl<'a> Renderer<'a> {
     fn limit_to_rust_type(&self, schema: &mut Object, shape: Shape<'_>) {
         match shape {
             Shape::Int32 => set(schema, "format", "int32"),
-            Shape::Int64 => set(schema, "format", "int64"),
+            Shape::Int64 | Shape::UInt64 => set(schema, "format", "int64"),
             Shape::Number => set(schema, "format", "double"),
             Shape::Bytes => set(schema, "pattern", BASE64_PATTERN),
             Shape::Quantity => set(schema, "pattern", QUANTITY_PATTERN),

@@ -21,6 +21,7 @@ pub mod openapi_dangling_ref;
 pub mod openapi_json_schema;
 pub mod openapi_two_tags;
 pub mod openapi_type_list;
+pub mod openapi_uint64;
 pub mod openapi_version_31;
 pub mod openapi_yaml_words;
 pub mod openapi_zoo;

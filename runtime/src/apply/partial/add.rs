@@ -67,6 +67,7 @@ pub(super) fn add(
         (ViewMut::Bool(to), ViewMut::Bool(from)) => swap(to, from),
         (ViewMut::Int32(to), ViewMut::Int32(from)) => swap(to, from),
         (ViewMut::Int64(to), ViewMut::Int64(from)) => swap(to, from),
+        (ViewMut::UInt64(to), ViewMut::UInt64(from)) => swap(to, from),
         (ViewMut::Float(to), ViewMut::Float(from)) => swap(to, from),
         (ViewMut::Number(to), ViewMut::Number(from)) => swap(to, from),
         (ViewMut::String(to), ViewMut::String(from)) => swap(to, from),

@@ -188,6 +188,7 @@ pub trait Primitive: Clone {}
 impl Primitive for bool {}
 impl Primitive for i32 {}
 impl Primitive for i64 {}
+impl Primitive for u64 {}
 impl Primitive for f64 {}
 impl Primitive for Value {}
 

@@ -71,6 +71,7 @@ impl Sampler<'_> {
             Shape::Bool => json!([true, false]),
             Shape::Int32 => json!([0, 1, -2, i32::MAX]),
             Shape::Int64 => json!([0, 1, i64::MIN]),
+Shape::UInt64 => json!([0, 1, u64::MAX]),
             Shape::Number => json!([0, 1, 1.0, -2.5, 1e30]),
             Shape::String => json!(["a", "a", "b", "b", "c", "", "ö \"\\\n"]),
             Shape::Bytes => json!(["", "YQ==", "/+/+"]),
