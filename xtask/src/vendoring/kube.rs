@@ -1,18 +1,25 @@
 //! Each major version of `kube`, on the release of `k8s-openapi` that it is built on.
 
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+
 use anyhow::{Context, Result, ensure};
-use kubesmith::emit::releases::{CrateRelease, RELEASES};
+use kubesmith::emit::releases::{CrateRelease, RELEASES, Schemars};
 use serde_json::{Value, json};
 
 use super::passed;
 use crate::scratch::{Scratch, output};
 use crate::server::Server;
 
-/// Prints a derived and an imported CRD.
+/// Prints a derived and an imported CRD. With an argument it tries the serde shapes, and has its
+/// requests relayed to the server.
 const PROGRAM: &str = r#"
 use k8s_openapi::api::core::v1::PodTemplateSpec;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 use kube::{CustomResource, CustomResourceExt};
+
+mod serde_shapes;
 
 #[derive(CustomResource, Clone, Debug, serde::Deserialize, serde::Serialize, schemars::JsonSchema)]
 #[kube(group = "GROUP", version = "v1", kind = "App", namespaced)]
@@ -22,6 +29,13 @@ struct AppSpec {
 }
 
 fn main() {
+    if std::env::args().len() > 1 {
+        serde_shapes::prove("GROUP", 10, &mut |request| {
+            println!("{request}");
+            std::io::stdin().lines().next().unwrap().unwrap().parse().unwrap()
+        });
+        return;
+    }
     type Gadget = crds::embedded_example_com::v1::Gadget;
     let _: openapi::openapi_zoo::Cage = Default::default();
     let crds = [App::crd(), <Gadget as CustomResourceExt>::crd()];
@@ -32,17 +46,19 @@ fn main() {
 pub fn check(scratch: &Scratch) -> Result<()> {
     let mut built = Vec::new();
     for release in &RELEASES {
-        eprintln!("Building on kube {}", release.kube);
-        built.push((release, crds(scratch, release)?));
+        // kube 3.0.0 rewrites an optional enum in a way of its own.
+        let also = (release.kube == 3).then(|| "=3.0.0".to_owned());
+        for kube in also.into_iter().chain([release.kube.to_string()]) {
+            eprintln!("Building on kube {kube}");
+            built.push((release, build(scratch, release, &kube)?, kube));
+        }
     }
     let server = Server::start_newest()?;
     let mut imported_before = None;
-    for (release, [derived, imported]) in built {
-        let title = format!(
-            "kube {} with k8s-openapi {}",
-            release.kube,
-            release.series()
-        );
+    for (release, program, kube) in built {
+        let title = format!("kube {kube} with k8s-openapi {}", release.series());
+        let printed = output(scratch.command(&program, &scratch.path(""), ""))?;
+        let [derived, imported]: [Value; 2] = serde_json::from_str(&printed)?;
         share(&server, &derived).context(title.clone())?;
         server.install_crd(&imported).context(title.clone())?;
         let first = imported_before.get_or_insert_with(|| imported.clone());
@@ -50,28 +66,42 @@ pub fn check(scratch: &Scratch) -> Result<()> {
         passed(format_args!(
             "{title}: two managers share a derived CRD's lists, and imports work"
         ));
+        try_shapes(scratch, &program, &server).context(title.clone())?;
+        passed(format_args!(
+            "{title}: the server keeps and refuses what serde does"
+        ));
     }
     Ok(())
 }
 
-fn crds(scratch: &Scratch, release: &CrateRelease) -> Result<[Value; 2]> {
-    let (kube, series) = (release.kube, release.series());
+/// Builds the program. `kube` is a version requirement.
+fn build(scratch: &Scratch, release: &CrateRelease, kube: &str) -> Result<PathBuf> {
+    let (name, series) = (
+        format!("on-kube-{}", kube.replace(['=', '.'], "")),
+        release.series(),
+    );
     let (_, schemars) = release.schemars.first().context("it has no schemars")?;
+    let features = match schemars {
+        Schemars::V0_8 => r#""schemars08""#,
+        Schemars::V1 => "",
+    };
     let dependencies = format!(
         r#"k8s-openapi = {{ version = "{series}", features = ["earliest", "schemars"] }}
 kube = {{ version = "{kube}", default-features = false, features = ["derive"] }}
 schemars = "{}"
 serde = {{ version = "1", features = ["derive"] }}
 serde_json = "1"
+
+[features]
+default = [{features}]
+schemars08 = []
 "#,
         schemars.requirement()
     );
-    let program = PROGRAM.replace("GROUP", &format!("kube{kube}.example.com"));
-    let project = scratch.package(
-        &format!("on-kube-{kube}"),
-        &dependencies,
-        ("main.rs", &program),
-    )?;
+    let program = PROGRAM.replace("GROUP", &format!("{name}.example.com"));
+    let project = scratch.package(&name, &dependencies, ("main.rs", &program))?;
+    let shapes = crate::root().join("checks/tests/server/schemas/serde_shapes.rs");
+    std::fs::copy(shapes, project.join("src/serde_shapes.rs"))?;
     let cases = crate::root().join("checks/cases");
     let mut vendor = scratch.vendor(&project, "");
     vendor
@@ -79,8 +109,23 @@ serde_json = "1"
         .arg(cases.join("crd-embedded-types.yaml"));
     vendor.arg("--openapi").arg(cases.join("openapi-zoo.yaml"));
     output(vendor)?;
-    let printed = output(scratch.cargo(&project, "run --quiet --locked"))?;
-    Ok(serde_json::from_str(&printed)?)
+    output(scratch.cargo(&project, "build --quiet --locked"))?;
+    scratch.keep_binary(&name, &format!("{name}-program"))
+}
+
+fn try_shapes(scratch: &Scratch, program: &Path, server: &Server) -> Result<()> {
+    let mut command = scratch.command(program, &scratch.path(""), "shapes");
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()?;
+    let mut answers = child.stdin.take().context("it has no stdin")?;
+    for request in BufReader::new(child.stdout.take().context("it has no stdout")?).lines() {
+        let answer = server.relay(&request?.parse()?)?;
+        answers.write_all(format!("{answer}\n").as_bytes())?;
+    }
+    ensure!(child.wait()?.success(), "the serde shapes failed");
+    Ok(())
 }
 
 /// Two managers apply their own items without force, which conflicts in any list that is atomic.

@@ -169,8 +169,19 @@ struct Places<T> {
 struct Repaired<T>(T);
 
 #[cfg(feature = "schemars08")]
-#[derive(JsonSchema)]
-struct Repaired<T: JsonSchema>(#[schemars(schema_with = "kubesmith::structural_schema::<T>")] T);
+struct Repaired<T>(T);
+
+// This is what `schema_with` does, which cannot name a generic parameter.
+#[cfg(feature = "schemars08")]
+impl<T: JsonSchema> JsonSchema for Repaired<T> {
+    fn schema_name() -> String {
+        format!("Repaired_{}", T::schema_name())
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        kubesmith::structural_schema::<T>(generator)
+    }
+}
 
 /// How much the server refuses of what a shape cannot read.
 #[derive(Clone, Copy, PartialEq)]
@@ -322,8 +333,9 @@ shapes! {
     }
 }
 
-/// schemars 0.8 forgets a flattened map of a given type, and that a flattened enum is optional.
-const LOST_BY_SCHEMARS_08: [&str; 2] = ["with_texts", "with_option"];
+/// schemars 0.8 forgets a flattened map of a given type, a second flattened enum, and that a
+/// flattened enum is optional.
+const LOST_BY_SCHEMARS_08: [&str; 3] = ["with_texts", "with_enums", "with_option"];
 
 #[derive(Clone, CustomResource, Debug, Deserialize, JsonSchema, Serialize)]
 #[kube(group = "shapes.example.com", version = "v1", kind = "Finished")]
