@@ -166,6 +166,7 @@ impl<'a> Applied<'a> {
             let cause = format!("disagrees with `+{other}`");
             return Err((cause, "keep one of the two".into()));
         }
+        let is_listed = |value: &Value| schema.constraints.enum_.contains(value);
         match (keyword, &value) {
             (LIST_KEYS, Value::String(key)) => {
                 self.keys
@@ -182,14 +183,11 @@ impl<'a> Applied<'a> {
             ("uniqueItems", Value::Bool(true)) => {
                 return self.set(line, LIST_TYPE, "set".into(), schema);
             }
-            ("enum", Value::Array(values)) if schema.has("enum") => {
-                if !values
-                    .iter()
-                    .all(|it| schema.constraints.enum_.contains(it))
-                {
-                    let cause = "lists a value that the Rust enum lacks";
-                    return Err((cause.into(), "remove the marker".into()));
-                }
+            ("enum", Value::Array(values))
+                if schema.has("enum") && !values.iter().all(is_listed) =>
+            {
+                let cause = "lists a value that the Rust enum lacks";
+                return Err((cause.into(), "remove the marker".into()));
             }
             // The range of the Rust type is known only by its format.
             ("format", _) => repair::limit_integer(schema),
