@@ -136,12 +136,12 @@ fn collect(path: &Path, diagnostics: &mut Diagnostics) -> Vec<Document> {
 
 /// The files that [`read`] reads for a path.
 fn files(path: &Path, diagnostics: &mut Diagnostics) -> Vec<PathBuf> {
-    let found = walk(path).filter_map(|file| file.map_err(|it| diagnostics.push(it)).ok());
+    let found = walk(path).filter_map(|file| file.map_err(|it| diagnostics.extend(it)).ok());
     found.collect()
 }
 
 /// As [`files`], one at a time.
-pub(crate) fn walk(path: &Path) -> Box<dyn Iterator<Item = Result<PathBuf, Diagnostic>> + '_> {
+pub(crate) fn walk(path: &Path) -> Box<dyn Iterator<Item = Result<PathBuf, Diagnostics>> + '_> {
     if is_stdin(path) || !path.is_dir() {
         return Box::new(std::iter::once(Ok(path.to_owned())));
     }
@@ -156,7 +156,7 @@ pub(crate) fn walk(path: &Path) -> Box<dyn Iterator<Item = Result<PathBuf, Diagn
         match entry {
             Ok(entry) => (entry.file_type().is_file() && is_manifest(entry.path()))
                 .then(|| Ok(entry.into_path())),
-            Err(error) => Some(Err(unreadable(&name_of(path), &error))),
+            Err(error) => Some(Err(unreadable(&name_of(path), &error).into())),
         }
     }))
 }

@@ -71,12 +71,17 @@ pub fn run<T: Send>(
     manifests.for_each(
         |text| text.contains("CustomResourceDefinition"),
         |document| document.ok().filter(input::is_crd),
-        |crd| Ok(crd.into_iter().for_each(|crd| server.install(crd, false))),
+        |crd| {
+            if let Some(crd) = crd {
+                server.install(crd, false);
+            }
+            Ok(())
+        },
     )?;
     Manifests::open(options.old).for_each(
         |_| true,
         |document| document,
-        |old| Ok(server.store(old?)),
+        |old| old.map(|old| server.store(old)),
     )?;
     manifests.for_each(
         |_| true,

@@ -38,7 +38,7 @@ impl<'a> List<'a> {
     pub fn built(items: Vec<Value<'a>>) -> Self {
         Self {
             items: Items::Built(items.into()),
-            pairing: &Pairing::ByPosition,
+            pairing: &Pairing::Position,
         }
     }
 
@@ -122,7 +122,7 @@ impl<'a> List<'a> {
 
     fn positions(&self) -> Outcome<BTreeMap<Vec<Option<Key<'a>>>, usize>> {
         let mut positions = BTreeMap::new();
-        if !matches!(self.pairing, Pairing::ByPosition) {
+        if !matches!(self.pairing, Pairing::Position) {
             for (index, item) in self.iter().enumerate() {
                 positions.extend(self.identity(&item?).map(|identity| (identity, index)));
             }
@@ -133,8 +133,8 @@ impl<'a> List<'a> {
     /// What tells an item of a set or a map list from the others.
     fn identity(&self, item: &Value<'a>) -> Option<Vec<Option<Key<'a>>>> {
         match (self.pairing, item) {
-            (Pairing::ByValue, _) => Some(vec![Some(Key::of(item)?)]),
-            (Pairing::ByKeys(names), Value::Map(map)) => Some(
+            (Pairing::Value, _) => Some(vec![Some(Key::of(item)?)]),
+            (Pairing::Keys(names), Value::Map(map)) => Some(
                 names
                     .iter()
                     .map(|name| Key::of(&map.member(name)?.ok()?))

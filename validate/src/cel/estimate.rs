@@ -254,6 +254,7 @@ impl<'a, 'b> Estimator<'a, 'b> {
         let count = |index: usize| integer(index).map(|it| it.max(0) as u64);
         let is_text = |type_: &Type| matches!(type_, Type::String | Type::Bytes);
         let list = |size: u64, factor: f64| (build_list(size, factor), Some(size));
+        let (release, is_rewritten) = (self.release, self.is_rewritten());
         let mut item_size = || {
             self.size_at(arguments[0].path, Some(Step::Items))
                 .unwrap_or(UNKNOWN)
@@ -266,9 +267,9 @@ impl<'a, 'b> Estimator<'a, 'b> {
             Cost::Constant | Cost::ListIndex | Cost::MapIndex => (1, None),
             Cost::Logic => (0, None),
             Cost::Conditional => (0, Some(second.max(third))),
-            Cost::Cast => (1, Some(first).filter(|_| self.is_rewritten())),
+            Cost::Cast => (1, Some(first).filter(|_| is_rewritten)),
             Cost::Equality => match [&call.arguments[0].type_, &call.arguments[1].type_] {
-                [Type::Library(name), Type::Library(_)] if self.release >= Release::v1(32) => {
+                [Type::Library(name), Type::Library(_)] if release >= Release::v1(32) => {
                     match *name {
                         "Format" => (scan(64), None),
                         "URL" if second != UNKNOWN => (scan(second), None),
@@ -284,6 +285,11 @@ impl<'a, 'b> Estimator<'a, 'b> {
             ),
             Cost::ListConcatenation => (1, Some(first.saturating_add(second))),
             Cost::ListSearch => (scaled(second, 1.0), None),
+            // Quantities were priced, and the size of a URL was followed, only later.
+            Cost::Scan(_) if release < Release::v1(30) => (1, None),
+            Cost::Rewrite(_) if call.name == "url" && release < Release::v1(32) => {
+                (scan(first), None)
+            }
             Cost::Scan(times) => (scaled(first, 0.1 * f64::from(times)), None),
             Cost::Rewrite(growth) => (scan(first), Some(first.saturating_mul(growth.into()))),
             Cost::Quote => (scan(first), Some(first.saturating_mul(2).saturating_add(2))),

@@ -46,9 +46,9 @@ pub(super) enum ShapeKind {
 /// How the items of two lists are matched.
 #[derive(Debug)]
 pub(super) enum Pairing {
-    ByPosition,
-    ByValue,
-    ByKeys(Vec<String>),
+    Position,
+    Value,
+    Keys(Vec<String>),
 }
 
 /// A keyword that bounds the size of a value, or would if the schema had it.
@@ -106,9 +106,9 @@ impl Shape {
             Some(JsonType::Array) => {
                 let items = inner(schema.items.as_deref()?, "[*]")?;
                 let pairing = match schema.list_type {
-                    Some(ListType::Map) => Pairing::ByKeys(schema.list_keys.clone()),
-                    Some(ListType::Set) => Pairing::ByValue,
-                    _ => Pairing::ByPosition,
+                    Some(ListType::Map) => Pairing::Keys(schema.list_keys.clone()),
+                    Some(ListType::Set) => Pairing::Value,
+                    _ => Pairing::Position,
                 };
                 let count = room / (items.min_bytes + ",".len() as u64);
                 (List(items, pairing), 2, count, true)

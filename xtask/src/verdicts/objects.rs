@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result};
 use fastrand::Rng;
 use kubesmith_runtime::schema::{Schema, Type};
-use kubesmith_validate::{Refusal, Validator};
+use kubesmith_validate::{Refusal, Release, Validator};
 use serde_json::{Value, json};
 
 use super::{Agreement, pick, pointers, release_of};
@@ -72,6 +72,12 @@ impl Comparison {
                 !theirs.is_success(),
                 disagreement(&theirs, validator.create(&object), &object),
             );
+        }
+        if release_of(server) < Release::v1(30) {
+            eprintln!(
+                "Skipping updates: the test server's alpha features make it ratchet, unlike a real 1.29"
+            );
+            return Ok(());
         }
         for path in paths {
             // Under the strict CRD, the server cannot even read some of them.
