@@ -29,3 +29,9 @@ components:
       discriminator: {propertyName: sort}
     Event:
       oneOf: [{$ref: "#/components/schemas/Payment"}, {properties: {sort: {const: refund}}}]
+    Reading:
+      oneOf: [{type: number}, {type: object, properties: {unit: {type: string}}}]
+    Logins:
+      type: object
+      properties: {realm: {type: string}}
+      additionalProperties: {type: string, format: password}

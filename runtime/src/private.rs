@@ -62,7 +62,7 @@ pub fn encode_json_newtype<S: Serializer>(
 
 /// For a union whose variants start with different tokens.
 #[inline]
-pub fn by_start() -> Option<Chooser> {
+pub fn by_first_token() -> Option<Chooser> {
     None
 }
 

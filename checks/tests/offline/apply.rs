@@ -48,10 +48,16 @@ fn missing_managed_fields_are_an_error_and_not_an_empty_patch() {
         json!({ "f:hostname": {} }),
     ));
     kube::ResourceExt::managed_fields_mut(&mut pod).clear();
-    assert!(matches!(extract(&pod, "me"), Err(ExtractError::Cleared)));
+    assert!(matches!(
+        extract(&pod, "me"),
+        Err(ExtractError::NoManagedFields)
+    ));
     assert!(would_change(&pod, &pod, "me"));
     pod.metadata.managed_fields = None;
-    assert!(matches!(extract(&pod, "me"), Err(ExtractError::Cleared)));
+    assert!(matches!(
+        extract(&pod, "me"),
+        Err(ExtractError::NoManagedFields)
+    ));
     assert!(would_change(&pod, &json!({}), "me"));
 }
 

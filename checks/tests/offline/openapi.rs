@@ -157,3 +157,17 @@ fn an_unsigned_integer_has_all_64_bits() {
     assert!(format!("{usage:?}").contains("18446744073709551615"));
     assert!(serde_json::from_value::<Usage>(json!({ "limit": -1 })).is_err());
 }
+
+#[test]
+fn a_fraction_is_not_taken_for_the_object_variant() {
+    let reading: openapi::openapi_json_schema::Reading = serde_json::from_str("1.5").unwrap();
+    assert_eq!(serde_json::to_string(&reading).unwrap(), "1.5");
+}
+
+#[test]
+fn debug_hides_passwords_among_unlisted_members() {
+    let text = r#"{"realm": "lab", "ada": "hunter2"}"#;
+    let logins: openapi::openapi_json_schema::Logins = serde_json::from_str(text).unwrap();
+    let shown = format!("{logins:?}");
+    assert!(shown.contains("lab") && shown.contains("ada") && !shown.contains("hunter2"));
+}

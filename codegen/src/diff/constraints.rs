@@ -84,7 +84,7 @@ impl Comparison<'_> {
         });
         for (rule, was) in &old {
             let values = match new.get(rule) {
-                Some(is) => [was, is].map(|it| Some(Value::from((*it).clone()).to_string())),
+                Some(is) => [was, is].map(|it| Some(text(&(*it).clone().into()))),
                 None => removed(rule),
             };
             self.note(site, Aspect::Rule, values, &[]);
@@ -174,10 +174,14 @@ fn is_stricter(keyword: &str, old: &Constraints, new: &Constraints, is_stated: b
     }
 }
 
-/// JSON, in which `1.0` and `1` are the same.
+/// JSON, in which `1.0` and `1` are the same, and the order of members does not count.
 fn text(value: &Value) -> String {
     match value.as_f64() {
         Some(number) if value.is_f64() => number.to_string(),
-        _ => value.to_string(),
+        _ => {
+            let mut sorted = value.clone();
+            sorted.sort_all_objects();
+            sorted.to_string()
+        }
     }
 }

@@ -205,10 +205,17 @@ impl Emitter<'_> {
             let about = docs(&variant.node.description);
             variants.push(quote!(#about #name(#rust_type),));
         }
-        let selection = ident(if union.overlapping {
+        // With serde_json's `arbitrary_precision`, a fraction starts as an object does.
+        let takes_fractions = union.variants.iter().any(|variant| {
+            matches!(
+                variant.node.shape,
+                Shape::Scalar(Scalar::Number | Scalar::Quantity)
+            )
+        });
+        let selection = ident(if union.overlapping || takes_fractions {
             "by_value"
         } else {
-            "by_start"
+            "by_first_token"
         });
         let default = names.get(union.default_variant);
         let indices = (0..names.len()).map(Literal::usize_unsuffixed);

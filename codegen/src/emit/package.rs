@@ -72,7 +72,7 @@ pub(super) fn build_script(version: KubernetesVersion, options: &CrateOptions) -
         let watch = format!("cargo::rerun-if-env-changed={VERSION_VARIABLE}");
         let minor = Literal::u32_suffixed(version.minor());
         let refusal = format!(
-            "cargo::error={VERSION_VARIABLE} asks for Kubernetes {{asked}}, and this k8s-openapi has {version}: run `kubesmith vendor`"
+            "cargo::error={VERSION_VARIABLE} asks for Kubernetes {{asked}}, and this k8s-openapi has {version}: run `kubesmith vendor`, or unset it if a feature names the version"
         );
         quote! {
             println!(#watch);

@@ -107,13 +107,11 @@ pub fn upstream() -> String {
 
 /// The address without any user and password in it.
 pub(crate) fn without_login(url: &str) -> String {
-    let uri = url.parse::<ureq::http::Uri>().unwrap_or_default();
-    match uri
-        .authority()
-        .and_then(|authority| authority.as_str().rsplit_once('@'))
-    {
-        Some((login, _)) => url.replacen(&format!("{login}@"), "", 1),
-        None => url.to_owned(),
+    // A password may hold anything, and so keep the address from parsing.
+    match (url.split_once("://"), url.rsplit_once('@')) {
+        (Some((scheme, _)), Some((_, rest))) => format!("{scheme}://{rest}"),
+        (None, Some((_, rest))) => rest.to_owned(),
+        (_, None) => url.to_owned(),
     }
 }
 
@@ -126,4 +124,15 @@ pub fn store(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.write_all(bytes)?;
     file.persist(path)?;
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_spelling_of_a_password_is_shown() {
+        for login in ["ci:secret", "ci:ab/cd", "ci:a#b?c^d@e"] {
+            let shown = super::without_login(&format!("https://{login}@mirror/k8s"));
+            assert_eq!(shown, "https://mirror/k8s");
+        }
+    }
 }

@@ -38,8 +38,10 @@ fn problems(document: &Value) -> String {
 fn a_small_spec_gives_this_model_and_this_code() {
     let text = std::fs::read("tests/generate/widgets.json").unwrap();
     let model = lower::kubernetes(&serde_json::from_slice(&text).unwrap()).unwrap();
+    let mut json = serde_json::to_value(&model).unwrap();
+    json.sort_all_objects();
     expect_file!["snapshots/widgets.model.yaml"]
-        .assert_eq(&serde_saphyr::to_string(&serde_json::to_value(&model).unwrap()).unwrap());
+        .assert_eq(&serde_saphyr::to_string(&json).unwrap());
     let release = Release {
         version: KubernetesVersion::new(34),
         model: &model,

@@ -145,7 +145,7 @@ fn has_status_subresource(live: &SchemaCursor<'_>) -> bool {
 }
 
 #[inline]
-fn repeats<'a>(owned: &Owned<'a>, desired: Json<'a>) -> bool {
+fn matches_owned<'a>(owned: &Owned<'a>, desired: Json<'a>) -> bool {
     let live = &owned.live;
     match owned.parts() {
         _ if desired.is_absent() => false,
@@ -160,7 +160,7 @@ fn repeats<'a>(owned: &Owned<'a>, desired: Json<'a>) -> bool {
         // An apply also puts the manager's items in its order.
         Ok(Parts::Items(items)) if desired.is_list() && desired.parts().count() == items.len() => {
             let mut pairs = items.iter().zip(desired.parts());
-            pairs.all(|((_, item), desired)| repeats(item, desired))
+            pairs.all(|((_, item), desired)| matches_owned(item, desired))
         }
         _ => false,
     }
@@ -176,7 +176,7 @@ fn repeats_members<'a>(
     let mut members = members.iter().peekable();
     for desired in desired.parts() {
         let is_repeated = match members.next_if(|(name, _)| *name == desired.name()) {
-            Some((_, member)) => repeats(member, desired),
+            Some((_, member)) => matches_owned(member, desired),
             None => claims_nothing(&owned.live.member(desired.name()), desired),
         };
         if !is_repeated {

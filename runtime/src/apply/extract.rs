@@ -58,7 +58,7 @@ pub enum ExtractError {
     /// The manager owns the field at this path, which the object's type did not keep.
     Missing(String),
     /// The object has no `managedFields`, most likely as they were removed after it was read.
-    Cleared,
+    NoManagedFields,
     /// The manager applied this other `apiVersion`, in which fields may have other paths.
     OtherVersion(String),
     /// `managedFields` hold this step, which names no field, key or value.
@@ -77,7 +77,7 @@ impl fmt::Display for ExtractError {
                 formatter,
                 "the manager owns {path}, which this type did not keep: read the object as Lossless<T>"
             ),
-            Self::Cleared => {
+            Self::NoManagedFields => {
                 formatter.write_str("the object has no managedFields: read it again, and keep them")
             }
             Self::OtherVersion(version) => write!(

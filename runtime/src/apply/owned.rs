@@ -87,7 +87,7 @@ impl<'a> Owned<'a> {
     ) -> Result<Self, ExtractError> {
         let entries = object.get("metadata").get("managedFields");
         if entries.is_zero() {
-            return Err(ExtractError::Cleared);
+            return Err(ExtractError::NoManagedFields);
         }
         let entry = entries.parts().find(|entry| {
             let text = |name: &str| entry.get(name).as_str().unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Debug, Formatter};
 
-use crate::descriptor::{Body, Descriptor, Shape, Storage};
+use crate::descriptor::{Body, Constraint, Descriptor, Node, Shape, Storage};
 use crate::slot::{AnyRecord, View};
 
 #[inline]
@@ -44,6 +44,7 @@ fn print_record(
         let redaction = match (field, redaction) {
             (_, Redaction::Everything) => Redaction::Everything,
             (Some(field), _) if field.confidential => Redaction::Everything,
+            (None, _) if descriptor.extra.is_some_and(holds_passwords) => Redaction::Everything,
             (_, Redaction::Annotations) if *name == "annotations" => Redaction::Everything,
             _ if *name == "annotations" => Redaction::CopiesOfSecrets,
             _ if *name == "metadata" && is_confidential(View::Record(record)) => {
@@ -66,6 +67,13 @@ fn print_record(
         out.field(name, &printed);
     }
     out.finish()
+}
+
+/// For the members that a struct does not list, which have no field to be marked confidential.
+#[inline]
+fn holds_passwords(node: &Node<'_>) -> bool {
+    node.constraints.contains(&Constraint::Format("password"))
+        || node.element().is_some_and(|inner| holds_passwords(&inner))
 }
 
 /// Whether this is or holds a struct that has a confidential field.

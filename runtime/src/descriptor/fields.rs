@@ -32,7 +32,7 @@ pub enum Row {
     Named(Text, Getter, Text),
     /// An optional atomic list of a named type.
     AtomicList(Text, Getter, Text),
-    /// An optional map list that has the [usual keys](super::Rules::usual_keys) of its items. A patch
+    /// An optional map list that has the [usual keys](super::Descriptor::usual_keys) of its items. A patch
     /// merges it by the first of them.
     KeyedList(Text, Getter, Text),
     /// Any other field.

@@ -121,6 +121,26 @@ pub fn event_variant2_sort() -> &'static Descriptor<'static> {
     }
 }
 #[inline(never)]
+pub fn logins() -> &'static Descriptor<'static> {
+    &Descriptor {
+        name: "Logins",
+        description: "",
+        rust_name: "Logins",
+        rust_fields: &["realm", "unknown_fields"],
+        wire_names: &["realm"],
+        fields: Fields::Rows(&[Row::Text("realm", "")]),
+        origin: Origin::OpenApi,
+        extra: Some(
+            &Node {
+                shape: Shape::String,
+                constraints: &[Constraint::Format("password")],
+                ..Node::BLANK
+            },
+        ),
+        ..Descriptor::BLANK
+    }
+}
+#[inline(never)]
 pub fn order() -> &'static Descriptor<'static> {
     &Descriptor {
         name: "Order",
@@ -382,6 +402,45 @@ pub fn payment_variant2_sort() -> &'static Descriptor<'static> {
         origin: Origin::OpenApi,
         body: Body::Enum,
         constraints: &[Constraint::Enum(&[Literal::Str("cash")])],
+        ..Descriptor::BLANK
+    }
+}
+#[inline(never)]
+pub fn reading() -> &'static Descriptor<'static> {
+    &Descriptor {
+        name: "Reading",
+        description: "",
+        rust_name: "Reading",
+        rust_fields: &["Number", "Variant2"],
+        wire_names: &[],
+        fields: Fields::Rows(
+            &[
+                Row::Required("Number", Shape::Number, ""),
+                Row::Required(
+                    "variant2",
+                    Shape::Named(DescriptorRef::Getter(reading_variant2)),
+                    "",
+                ),
+            ],
+        ),
+        origin: Origin::OpenApi,
+        body: Body::Union {
+            discriminator: "",
+            tags: &[],
+        },
+        ..Descriptor::BLANK
+    }
+}
+#[inline(never)]
+pub fn reading_variant2() -> &'static Descriptor<'static> {
+    &Descriptor {
+        name: "Reading.variant2",
+        description: "",
+        rust_name: "ReadingVariant2",
+        rust_fields: &["unit"],
+        wire_names: &["unit"],
+        fields: Fields::Rows(&[Row::Text("unit", "")]),
+        origin: Origin::OpenApi,
         ..Descriptor::BLANK
     }
 }

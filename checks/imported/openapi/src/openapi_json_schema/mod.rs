@@ -48,6 +48,16 @@ pub struct EventVariant2 {
 kubesmith::record!(EventVariant2, descriptors::event_variant2, [sort]);
 
 #[derive(Clone, Default)]
+pub struct Logins {
+    pub realm: Option<String>,
+    /// The members that are none of the fields above.
+    pub unknown_fields: BTreeMap<String, String>,
+}
+kubesmith::record!(
+    Logins, descriptors::logins, [realm, unknown_fields], keeps_unknown = true
+);
+
+#[derive(Clone, Default)]
 pub struct Order {
     pub amount: Option<OrderAmount>,
     pub anything: Option<Value>,
@@ -75,8 +85,8 @@ pub enum OrderAmount {
     List(Vec<i64>),
 }
 kubesmith::untagged!(
-    OrderAmount, descriptors::order_amount, by_start, Integer, Integer = 0, String = 1,
-    List = 2
+    OrderAmount, descriptors::order_amount, by_first_token, Integer, Integer = 0, String
+    = 1, List = 2
 );
 
 #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
@@ -127,6 +137,21 @@ pub struct PaymentVariant2 {
     pub sort: Option<payment::variant2::Sort>,
 }
 kubesmith::record!(PaymentVariant2, descriptors::payment_variant2, [sort]);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reading {
+    Number(Number),
+    Variant2(Box<ReadingVariant2>),
+}
+kubesmith::untagged!(
+    Reading, descriptors::reading, by_value, Number, Number = 0, Variant2 = 1
+);
+
+#[derive(Clone, Default)]
+pub struct ReadingVariant2 {
+    pub unit: Option<String>,
+}
+kubesmith::record!(ReadingVariant2, descriptors::reading_variant2, [unit]);
 
 /// The types inside `Event`.
 pub mod event {

@@ -19,7 +19,7 @@ pub enum ProbePort {
     Number(Number),
 }
 kubesmith::untagged!(
-    ProbePort, descriptors::probe_port, by_start, String, String = 0, Number = 1
+    ProbePort, descriptors::probe_port, by_value, String, String = 0, Number = 1
 );
 
 #[allow(dead_code)]

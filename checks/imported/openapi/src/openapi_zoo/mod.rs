@@ -128,14 +128,14 @@ pub enum Term {
     String(String),
 }
 kubesmith::untagged!(
-    Term, descriptors::term, by_start, Integer, Sum = 0, Integer = 1, String = 2
+    Term, descriptors::term, by_first_token, Integer, Sum = 0, Integer = 1, String = 2
 );
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Tree {
     Map(BTreeMap<String, Tree>),
 }
-kubesmith::untagged!(Tree, descriptors::tree, by_start, Map, Map = 0);
+kubesmith::untagged!(Tree, descriptors::tree, by_first_token, Map, Map = 0);
 
 /// The types inside `io`.
 pub mod io {
