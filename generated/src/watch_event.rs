@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use crate::apimachinery::pkg::apis::meta::v1::{ObjectMeta, Status, descriptors};
 use crate::apimachinery::pkg::runtime::RawExtension;
-use crate::kubesmith::descriptor::{Described, Link};
+use crate::kubesmith::descriptor::{Described, DescriptorRef};
 
 /// What a watch reports.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,19 +36,10 @@ pub enum WatchEvent<T> {
 }
 
 impl<T> Described for WatchEvent<T> {
-    const DESCRIPTOR: &'static Link<'static> = &Link::Getter(descriptors::watch_event);
+    const DESCRIPTOR: &'static DescriptorRef<'static> = &DescriptorRef::Getter(descriptors::watch_event);
 }
 
-#[cfg(feature = "schemars")]
-impl<T> schemars::JsonSchema for WatchEvent<T> {
-    fn schema_name() -> alloc::borrow::Cow<'static, str> {
-        Self::DESCRIPTOR.name.into()
-    }
-
-    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        crate::kubesmith::schema::json_schema(Self::DESCRIPTOR, generator)
-    }
-}
+crate::kubesmith::json_schema_impl!([T] WatchEvent<T>, Self, "");
 
 impl<T: Serialize> Serialize for WatchEvent<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -57,12 +48,7 @@ impl<T: Serialize> Serialize for WatchEvent<T> {
             Self::Deleted(object) => write(serializer, "DELETED", object),
             Self::Modified(object) => write(serializer, "MODIFIED", object),
             Self::Bookmark { annotations, resource_version } => {
-                let metadata = ObjectMeta {
-                    annotations: Some(annotations.clone()).filter(|all| !all.is_empty()),
-                    resource_version: Some(resource_version.clone()),
-                    ..ObjectMeta::default()
-                };
-                write(serializer, "BOOKMARK", &BTreeMap::from([("metadata", metadata)]))
+                write(serializer, "BOOKMARK", &Bookmark(BookmarkMeta(annotations, resource_version)))
             }
             Self::ErrorStatus(status) => write(serializer, "ERROR", status),
             Self::ErrorOther(other) => write(serializer, "ERROR", other),
@@ -70,11 +56,33 @@ impl<T: Serialize> Serialize for WatchEvent<T> {
     }
 }
 
-fn write<S: Serializer>(serializer: S, sort: &str, object: &impl Serialize) -> Result<S::Ok, S::Error> {
+fn write<S: Serializer>(serializer: S, type_: &str, object: &impl Serialize) -> Result<S::Ok, S::Error> {
     let mut event = serializer.serialize_struct("WatchEvent", 2)?;
-    event.serialize_field("type", sort)?;
+    event.serialize_field("type", type_)?;
     event.serialize_field("object", object)?;
     event.end()
+}
+
+struct Bookmark<'a>(BookmarkMeta<'a>);
+
+impl Serialize for Bookmark<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_struct("BookmarkObject", 1)?;
+        object.serialize_field("metadata", &self.0)?;
+        object.end()
+    }
+}
+
+/// A bookmark's annotations and resource version.
+struct BookmarkMeta<'a>(&'a BTreeMap<String, String>, &'a str);
+
+impl Serialize for BookmarkMeta<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut metadata = serializer.serialize_struct("ObjectMeta", 2)?;
+        metadata.serialize_field("annotations", self.0)?;
+        metadata.serialize_field("resourceVersion", self.1)?;
+        metadata.end()
+    }
 }
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for WatchEvent<T> {
@@ -93,27 +101,27 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for EventVisitor<T> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<WatchEvent<T>, A::Error> {
-        let (mut sort, mut event, mut held_back) = (None::<String>, None, None::<Value>);
+        let (mut type_, mut event, mut buffered) = (None::<String>, None, None::<Value>);
         while let Some(name) = members.next_key::<String>()? {
-            match (name.as_str(), sort.as_deref().and_then(change)) {
-                ("type", _) => sort = Some(members.next_value()?),
+            match (name.as_str(), type_.as_deref().and_then(change)) {
+                ("type", _) => type_ = Some(members.next_value()?),
                 // A server writes the type first, so the object is nearly always read at once.
                 ("object", Some(variant)) => event = Some(variant(members.next_value()?)),
-                ("object", None) => held_back = Some(members.next_value()?),
+                ("object", None) => buffered = Some(members.next_value()?),
                 _ => drop(members.next_value::<IgnoredAny>()?),
             }
         }
-        match (event, sort, held_back) {
+        match (event, type_, buffered) {
             (Some(event), ..) => Ok(event),
-            (None, Some(sort), Some(object)) => from_value(&sort, object).map_err(Error::custom),
+            (None, Some(type_), Some(object)) => from_value(&type_, object).map_err(Error::custom),
             (None, None, _) => Err(Error::missing_field("type")),
             (None, Some(_), None) => Err(Error::missing_field("object")),
         }
     }
 }
 
-fn change<T>(sort: &str) -> Option<fn(T) -> WatchEvent<T>> {
-    match sort {
+fn change<T>(type_: &str) -> Option<fn(T) -> WatchEvent<T>> {
+    match type_ {
         "ADDED" => Some(WatchEvent::Added),
         "DELETED" => Some(WatchEvent::Deleted),
         "MODIFIED" => Some(WatchEvent::Modified),
@@ -121,8 +129,8 @@ fn change<T>(sort: &str) -> Option<fn(T) -> WatchEvent<T>> {
     }
 }
 
-fn from_value<'de, T: Deserialize<'de>>(sort: &str, mut object: Value) -> serde_json::Result<WatchEvent<T>> {
-    match (sort, change(sort)) {
+fn from_value<'de, T: Deserialize<'de>>(type_: &str, mut object: Value) -> serde_json::Result<WatchEvent<T>> {
+    match (type_, change(type_)) {
         (_, Some(variant)) => T::deserialize(object).map(variant),
         ("BOOKMARK", _) => {
             let metadata = object.get_mut("metadata").map(Value::take);
@@ -136,6 +144,6 @@ fn from_value<'de, T: Deserialize<'de>>(sort: &str, mut object: Value) -> serde_
             Status::deserialize(object).map(WatchEvent::ErrorStatus)
         }
         ("ERROR", _) => Ok(WatchEvent::ErrorOther(RawExtension(object))),
-        _ => Err(Error::unknown_variant(sort, &["ADDED", "DELETED", "MODIFIED", "BOOKMARK", "ERROR"])),
+        _ => Err(Error::unknown_variant(type_, &["ADDED", "DELETED", "MODIFIED", "BOOKMARK", "ERROR"])),
     }
 }

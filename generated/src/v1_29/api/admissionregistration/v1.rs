@@ -47,6 +47,8 @@ pub struct MutatingWebhook {
     /// - If failurePolicy=Ignore, the error is ignored and the webhook is skipped
     ///
     /// This is a beta feature and managed by the AdmissionWebhookMatchConditions feature gate.
+    ///
+    /// List type: map, keyed by `name`.
     pub match_conditions: Option<Vec<MatchCondition>>,
     /// matchPolicy defines how the "rules" list is used to match incoming requests. Allowed values are "Exact" or "Equivalent".
     ///
@@ -89,8 +91,12 @@ pub struct MutatingWebhook {
     /// See <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/> for more examples of label selectors.
     ///
     /// Default to the empty LabelSelector, which matches everything.
+    ///
+    /// Map type: atomic.
     pub namespace_selector: Option<LabelSelector>,
     /// ObjectSelector decides whether to run the webhook based on if the object has matching labels. objectSelector is evaluated against both the oldObject and newObject that would be sent to the webhook, and is considered to match if either object matches the selector. A null object (oldObject in the case of create, or newObject in the case of delete) or an object that cannot have labels (like a DeploymentRollback or a PodProxyOptions object) is not considered to match. Use the object selector only if the webhook is opt-in, because end users may skip the admission webhook by setting the labels. Default to the empty LabelSelector, which matches everything.
+    ///
+    /// Map type: atomic.
     pub object_selector: Option<LabelSelector>,
     /// reinvocationPolicy indicates whether this webhook should be called multiple times as part of a single admission evaluation. Allowed values are "Never" and "IfNeeded".
     ///
@@ -108,10 +114,10 @@ pub struct MutatingWebhook {
     pub timeout_seconds: Option<i32>,
 }
 kubesmith::record!(
-    MutatingWebhook, descriptors::mutating_webhook, [admission_review_versions,
+    MutatingWebhook, descriptors::mutating_webhook, [[admission_review_versions,
     client_config, failure_policy, match_conditions, match_policy, name],
     [namespace_selector, object_selector, reinvocation_policy, rules, side_effects,
-    timeout_seconds]
+    timeout_seconds]], merge = [3 : Keys(& [(1, None)])]
 );
 
 /// MutatingWebhookConfiguration describes the configuration of and admission webhook that accept or reject and may change the object.
@@ -120,11 +126,13 @@ pub struct MutatingWebhookConfiguration {
     /// Standard object metadata; More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata>.
     pub metadata: ObjectMeta,
     /// Webhooks is a list of webhooks and the affected resources and operations.
+    ///
+    /// List type: map, keyed by `name`.
     pub webhooks: Option<Vec<MutatingWebhook>>,
 }
 kubesmith::record!(
     MutatingWebhookConfiguration, descriptors::mutating_webhook_configuration, [metadata,
-    webhooks]
+    webhooks], merge = [1 : Keys(& [(5, None)])]
 );
 impl kubesmith::Resource for MutatingWebhookConfiguration {
     const API_VERSION: &'static str = "admissionregistration.k8s.io/v1";
@@ -134,9 +142,7 @@ impl kubesmith::Resource for MutatingWebhookConfiguration {
     const URL_PATH_SEGMENT: &'static str = "mutatingwebhookconfigurations";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for MutatingWebhookConfiguration {
-    const LIST_KIND: &'static str = "MutatingWebhookConfigurationList";
-}
+kubesmith::listable!(MutatingWebhookConfiguration, "MutatingWebhookConfigurationList");
 impl kubesmith::Metadata for MutatingWebhookConfiguration {
     type Ty = ObjectMeta;
     #[inline]
@@ -153,10 +159,16 @@ impl kubesmith::Metadata for MutatingWebhookConfiguration {
 #[derive(Clone, Default)]
 pub struct RuleWithOperations {
     /// APIGroups is the API groups the resources belong to. '\*' is all groups. If '\*' is present, the length of the slice must be one. Required.
+    ///
+    /// List type: atomic.
     pub api_groups: Option<Vec<String>>,
     /// APIVersions is the API versions the resources belong to. '\*' is all versions. If '\*' is present, the length of the slice must be one. Required.
+    ///
+    /// List type: atomic.
     pub api_versions: Option<Vec<String>>,
     /// Operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or \* for all of those operations and any future admission operations that are added. If '\*' is present, the length of the slice must be one. Required.
+    ///
+    /// List type: atomic.
     pub operations: Option<Vec<String>>,
     /// Resources is a list of resources this rule applies to.
     ///
@@ -165,6 +177,8 @@ pub struct RuleWithOperations {
     /// If wildcard is present, the validation rule will ensure resources do not overlap with each other.
     ///
     /// Depending on the enclosing object, subresources might not be allowed. Required.
+    ///
+    /// List type: atomic.
     pub resources: Option<Vec<String>>,
     /// scope specifies the scope of this rule. Valid values are "Cluster", "Namespaced", and "\*" "Cluster" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. "Namespaced" means that only namespaced resources will match this rule. "\*" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is "\*".
     pub scope: Option<String>,
@@ -209,6 +223,8 @@ pub struct ValidatingWebhook {
     /// - If failurePolicy=Ignore, the error is ignored and the webhook is skipped
     ///
     /// This is a beta feature and managed by the AdmissionWebhookMatchConditions feature gate.
+    ///
+    /// List type: map, keyed by `name`.
     pub match_conditions: Option<Vec<MatchCondition>>,
     /// matchPolicy defines how the "rules" list is used to match incoming requests. Allowed values are "Exact" or "Equivalent".
     ///
@@ -251,8 +267,12 @@ pub struct ValidatingWebhook {
     /// See <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels> for more examples of label selectors.
     ///
     /// Default to the empty LabelSelector, which matches everything.
+    ///
+    /// Map type: atomic.
     pub namespace_selector: Option<LabelSelector>,
     /// ObjectSelector decides whether to run the webhook based on if the object has matching labels. objectSelector is evaluated against both the oldObject and newObject that would be sent to the webhook, and is considered to match if either object matches the selector. A null object (oldObject in the case of create, or newObject in the case of delete) or an object that cannot have labels (like a DeploymentRollback or a PodProxyOptions object) is not considered to match. Use the object selector only if the webhook is opt-in, because end users may skip the admission webhook by setting the labels. Default to the empty LabelSelector, which matches everything.
+    ///
+    /// Map type: atomic.
     pub object_selector: Option<LabelSelector>,
     /// Rules describes what operations on what resources/subresources the webhook cares about. The webhook cares about an operation if it matches \_any\_ Rule. However, in order to prevent ValidatingAdmissionWebhooks and MutatingAdmissionWebhooks from putting the cluster in a state which cannot be recovered from without completely disabling the plugin, ValidatingAdmissionWebhooks and MutatingAdmissionWebhooks are never called on admission requests for ValidatingWebhookConfiguration and MutatingWebhookConfiguration objects.
     pub rules: Option<Vec<RuleWithOperations>>,
@@ -262,9 +282,10 @@ pub struct ValidatingWebhook {
     pub timeout_seconds: Option<i32>,
 }
 kubesmith::record!(
-    ValidatingWebhook, descriptors::validating_webhook, [admission_review_versions,
+    ValidatingWebhook, descriptors::validating_webhook, [[admission_review_versions,
     client_config, failure_policy, match_conditions, match_policy, name],
-    [namespace_selector, object_selector, rules, side_effects, timeout_seconds]
+    [namespace_selector, object_selector, rules, side_effects, timeout_seconds]], merge =
+    [3 : Keys(& [(1, None)])]
 );
 
 /// ValidatingWebhookConfiguration describes the configuration of and admission webhook that accept or reject and object without changing it.
@@ -273,11 +294,13 @@ pub struct ValidatingWebhookConfiguration {
     /// Standard object metadata; More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata>.
     pub metadata: ObjectMeta,
     /// Webhooks is a list of webhooks and the affected resources and operations.
+    ///
+    /// List type: map, keyed by `name`.
     pub webhooks: Option<Vec<ValidatingWebhook>>,
 }
 kubesmith::record!(
     ValidatingWebhookConfiguration, descriptors::validating_webhook_configuration,
-    [metadata, webhooks]
+    [metadata, webhooks], merge = [1 : Keys(& [(5, None)])]
 );
 impl kubesmith::Resource for ValidatingWebhookConfiguration {
     const API_VERSION: &'static str = "admissionregistration.k8s.io/v1";
@@ -287,9 +310,9 @@ impl kubesmith::Resource for ValidatingWebhookConfiguration {
     const URL_PATH_SEGMENT: &'static str = "validatingwebhookconfigurations";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for ValidatingWebhookConfiguration {
-    const LIST_KIND: &'static str = "ValidatingWebhookConfigurationList";
-}
+kubesmith::listable!(
+    ValidatingWebhookConfiguration, "ValidatingWebhookConfigurationList"
+);
 impl kubesmith::Metadata for ValidatingWebhookConfiguration {
     type Ty = ObjectMeta;
     #[inline]
@@ -329,384 +352,4 @@ kubesmith::record!(
 );
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::{
-        label_selector, object_meta,
-    };
-    #[inline(never)]
-    pub fn match_condition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1.MatchCondition",
-            description: "MatchCondition represents a condition which must by fulfilled for a request to be sent to a webhook.",
-            rust_names: "MatchCondition expression name",
-            wire_names: &["expression", "name"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "expression",
-                        "Expression represents the expression which will be evaluated by CEL. Must evaluate to bool. CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:\n\n'object' - The object from the incoming request. The value is null for DELETE requests. 'oldObject' - The existing object. The value is null for CREATE requests. 'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest). 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.\n  See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz\n'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the\n  request resource.\nDocumentation on CEL: https://kubernetes.io/docs/reference/using-api/cel/\n\nRequired.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is an identifier for this match condition, used for strategic merging of MatchConditions, as well as providing an identifier for logging purposes. A good name should be descriptive of the associated expression. Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')\n\nRequired.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "name", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn mutating_webhook() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1.MutatingWebhook",
-            description: "MutatingWebhook describes an admission webhook and the resources and operations it applies to.",
-            rust_names: "MutatingWebhook admission_review_versions client_config failure_policy match_conditions match_policy name namespace_selector object_selector reinvocation_policy rules side_effects timeout_seconds",
-            wire_names: &[
-                "admissionReviewVersions",
-                "clientConfig",
-                "failurePolicy",
-                "matchConditions",
-                "matchPolicy",
-                "name",
-                "namespaceSelector",
-                "objectSelector",
-                "reinvocationPolicy",
-                "rules",
-                "sideEffects",
-                "timeoutSeconds",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "admissionReviewVersions",
-                        Shape::List(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::String,
-                                    ..Node::BLANK
-                                },
-                            ),
-                            ListType::Unmarked,
-                        ),
-                        "AdmissionReviewVersions is an ordered list of preferred `AdmissionReview` versions the Webhook expects. API server will try to use first version in the list which it supports. If none of the versions specified in this list supported by API server, validation will fail for this object. If a persisted webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail and be subject to the failure policy.",
-                    ),
-                    Row::Required(
-                        "clientConfig",
-                        Shape::Named(Link::Getter(webhook_client_config)),
-                        "ClientConfig defines how to communicate with the hook. Required",
-                    ),
-                    Row::Text(
-                        "failurePolicy",
-                        "FailurePolicy defines how unrecognized errors from the admission endpoint are handled - allowed values are Ignore or Fail. Defaults to Fail.",
-                    ),
-                    Row::KeyedList(
-                        "matchConditions",
-                        match_condition,
-                        "MatchConditions is a list of conditions that must be met for a request to be sent to this webhook. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.\n\nThe exact matching logic is (in order):\n  1. If ANY matchCondition evaluates to FALSE, the webhook is skipped.\n  2. If ALL matchConditions evaluate to TRUE, the webhook is called.\n  3. If any matchCondition evaluates to an error (but none are FALSE):\n     - If failurePolicy=Fail, reject the request\n     - If failurePolicy=Ignore, the error is ignored and the webhook is skipped\n\nThis is a beta feature and managed by the AdmissionWebhookMatchConditions feature gate.",
-                    ),
-                    Row::Text(
-                        "matchPolicy",
-                        "matchPolicy defines how the \"rules\" list is used to match incoming requests. Allowed values are \"Exact\" or \"Equivalent\".\n\n- Exact: match a request only if it exactly matches a specified rule. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, but \"rules\" only included `apiGroups:[\"apps\"], apiVersions:[\"v1\"], resources: [\"deployments\"]`, a request to apps/v1beta1 or extensions/v1beta1 would not be sent to the webhook.\n\n- Equivalent: match a request if modifies a resource listed in rules, even via another API group or version. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, and \"rules\" only included `apiGroups:[\"apps\"], apiVersions:[\"v1\"], resources: [\"deployments\"]`, a request to apps/v1beta1 or extensions/v1beta1 would be converted to apps/v1 and sent to the webhook.\n\nDefaults to \"Equivalent\"",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "The name of the admission webhook. Name should be fully qualified, e.g., imagepolicy.kubernetes.io, where \"imagepolicy\" is the name of the webhook, and kubernetes.io is the name of the organization. Required.",
-                    ),
-                    Row::Named(
-                        "namespaceSelector",
-                        label_selector,
-                        "NamespaceSelector decides whether to run the webhook on an object based on whether the namespace for that object matches the selector. If the object itself is a namespace, the matching is performed on object.metadata.labels. If the object is another cluster scoped resource, it never skips the webhook.\n\nFor example, to run the webhook on any objects whose namespace is not associated with \"runlevel\" of \"0\" or \"1\";  you will set the selector as follows: \"namespaceSelector\": {\n  \"matchExpressions\": [\n    {\n      \"key\": \"runlevel\",\n      \"operator\": \"NotIn\",\n      \"values\": [\n        \"0\",\n        \"1\"\n      ]\n    }\n  ]\n}\n\nIf instead you want to only run the webhook on any objects whose namespace is associated with the \"environment\" of \"prod\" or \"staging\"; you will set the selector as follows: \"namespaceSelector\": {\n  \"matchExpressions\": [\n    {\n      \"key\": \"environment\",\n      \"operator\": \"In\",\n      \"values\": [\n        \"prod\",\n        \"staging\"\n      ]\n    }\n  ]\n}\n\nSee https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/ for more examples of label selectors.\n\nDefault to the empty LabelSelector, which matches everything.",
-                    ),
-                    Row::Named(
-                        "objectSelector",
-                        label_selector,
-                        "ObjectSelector decides whether to run the webhook based on if the object has matching labels. objectSelector is evaluated against both the oldObject and newObject that would be sent to the webhook, and is considered to match if either object matches the selector. A null object (oldObject in the case of create, or newObject in the case of delete) or an object that cannot have labels (like a DeploymentRollback or a PodProxyOptions object) is not considered to match. Use the object selector only if the webhook is opt-in, because end users may skip the admission webhook by setting the labels. Default to the empty LabelSelector, which matches everything.",
-                    ),
-                    Row::Text(
-                        "reinvocationPolicy",
-                        "reinvocationPolicy indicates whether this webhook should be called multiple times as part of a single admission evaluation. Allowed values are \"Never\" and \"IfNeeded\".\n\nNever: the webhook will not be called more than once in a single admission evaluation.\n\nIfNeeded: the webhook will be called at least one additional time as part of the admission evaluation if the object being admitted is modified by other admission plugins after the initial webhook call. Webhooks that specify this option *must* be idempotent, able to process objects they previously admitted. Note: * the number of additional invocations is not guaranteed to be exactly one. * if additional invocations result in further modifications to the object, webhooks are not guaranteed to be invoked again. * webhooks that use this option may be reordered to minimize the number of additional invocations. * to validate an object after all mutations are guaranteed complete, use a validating admission webhook instead.\n\nDefaults to \"Never\".",
-                    ),
-                    Row::Optional(
-                        "rules",
-                        Shape::List(
-                            Element::Named(Link::Getter(rule_with_operations)),
-                            ListType::Unmarked,
-                        ),
-                        "Rules describes what operations on what resources/subresources the webhook cares about. The webhook cares about an operation if it matches _any_ Rule. However, in order to prevent ValidatingAdmissionWebhooks and MutatingAdmissionWebhooks from putting the cluster in a state which cannot be recovered from without completely disabling the plugin, ValidatingAdmissionWebhooks and MutatingAdmissionWebhooks are never called on admission requests for ValidatingWebhookConfiguration and MutatingWebhookConfiguration objects.",
-                    ),
-                    Row::RequiredText(
-                        "sideEffects",
-                        "SideEffects states whether this webhook has side effects. Acceptable values are: None, NoneOnDryRun (webhooks created via v1beta1 may also specify Some or Unknown). Webhooks with side effects MUST implement a reconciliation system, since a request may be rejected by a future step in the admission chain and the side effects therefore need to be undone. Requests with the dryRun attribute will be auto-rejected if they match a webhook with sideEffects == Unknown or Some.",
-                    ),
-                    Row::Optional(
-                        "timeoutSeconds",
-                        Shape::Int32,
-                        "TimeoutSeconds specifies the timeout for this webhook. After the timeout passes, the webhook call will be ignored or the API call will fail based on the failure policy. The timeout value must be between 1 and 30 seconds. Default to 10 seconds.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "name", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn mutating_webhook_configuration() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1.MutatingWebhookConfiguration",
-            description: "MutatingWebhookConfiguration describes the configuration of and admission webhook that accept or reject and may change the object.",
-            rust_names: "MutatingWebhookConfiguration metadata webhooks",
-            wire_names: &["metadata", "webhooks", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.",
-                    ),
-                    Row::KeyedList(
-                        "webhooks",
-                        mutating_webhook,
-                        "Webhooks is a list of webhooks and the affected resources and operations.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "admissionregistration.k8s.io/v1",
-                    kind: "MutatingWebhookConfiguration",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn rule_with_operations() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1.RuleWithOperations",
-            description: "RuleWithOperations is a tuple of Operations and Resources. It is recommended to make sure that all the tuple expansions are valid.",
-            rust_names: "RuleWithOperations api_groups api_versions operations resources scope",
-            wire_names: &[
-                "apiGroups",
-                "apiVersions",
-                "operations",
-                "resources",
-                "scope",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "apiGroups",
-                        Shape::ATOMIC_STRINGS,
-                        "APIGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required.",
-                    ),
-                    Row::Optional(
-                        "apiVersions",
-                        Shape::ATOMIC_STRINGS,
-                        "APIVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required.",
-                    ),
-                    Row::Optional(
-                        "operations",
-                        Shape::ATOMIC_STRINGS,
-                        "Operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required.",
-                    ),
-                    Row::Optional(
-                        "resources",
-                        Shape::ATOMIC_STRINGS,
-                        "Resources is a list of resources this rule applies to.\n\nFor example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '*/scale' means all scale subresources. '*/*' means all resources and their subresources.\n\nIf wildcard is present, the validation rule will ensure resources do not overlap with each other.\n\nDepending on the enclosing object, subresources might not be allowed. Required.",
-                    ),
-                    Row::Text(
-                        "scope",
-                        "scope specifies the scope of this rule. Valid values are \"Cluster\", \"Namespaced\", and \"*\" \"Cluster\" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. \"Namespaced\" means that only namespaced resources will match this rule. \"*\" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is \"*\".",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn service_reference() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1.ServiceReference",
-            description: "ServiceReference holds a reference to Service.legacy.k8s.io",
-            rust_names: "ServiceReference name namespace path port",
-            wire_names: &["name", "namespace", "path", "port"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "name",
-                        "`name` is the name of the service. Required",
-                    ),
-                    Row::RequiredText(
-                        "namespace",
-                        "`namespace` is the namespace of the service. Required",
-                    ),
-                    Row::Text(
-                        "path",
-                        "`path` is an optional URL path which will be sent in any request to this service.",
-                    ),
-                    Row::Optional(
-                        "port",
-                        Shape::Int32,
-                        "If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive).",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn validating_webhook() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1.ValidatingWebhook",
-            description: "ValidatingWebhook describes an admission webhook and the resources and operations it applies to.",
-            rust_names: "ValidatingWebhook admission_review_versions client_config failure_policy match_conditions match_policy name namespace_selector object_selector rules side_effects timeout_seconds",
-            wire_names: &[
-                "admissionReviewVersions",
-                "clientConfig",
-                "failurePolicy",
-                "matchConditions",
-                "matchPolicy",
-                "name",
-                "namespaceSelector",
-                "objectSelector",
-                "rules",
-                "sideEffects",
-                "timeoutSeconds",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "admissionReviewVersions",
-                        Shape::List(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::String,
-                                    ..Node::BLANK
-                                },
-                            ),
-                            ListType::Unmarked,
-                        ),
-                        "AdmissionReviewVersions is an ordered list of preferred `AdmissionReview` versions the Webhook expects. API server will try to use first version in the list which it supports. If none of the versions specified in this list supported by API server, validation will fail for this object. If a persisted webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail and be subject to the failure policy.",
-                    ),
-                    Row::Required(
-                        "clientConfig",
-                        Shape::Named(Link::Getter(webhook_client_config)),
-                        "ClientConfig defines how to communicate with the hook. Required",
-                    ),
-                    Row::Text(
-                        "failurePolicy",
-                        "FailurePolicy defines how unrecognized errors from the admission endpoint are handled - allowed values are Ignore or Fail. Defaults to Fail.",
-                    ),
-                    Row::KeyedList(
-                        "matchConditions",
-                        match_condition,
-                        "MatchConditions is a list of conditions that must be met for a request to be sent to this webhook. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.\n\nThe exact matching logic is (in order):\n  1. If ANY matchCondition evaluates to FALSE, the webhook is skipped.\n  2. If ALL matchConditions evaluate to TRUE, the webhook is called.\n  3. If any matchCondition evaluates to an error (but none are FALSE):\n     - If failurePolicy=Fail, reject the request\n     - If failurePolicy=Ignore, the error is ignored and the webhook is skipped\n\nThis is a beta feature and managed by the AdmissionWebhookMatchConditions feature gate.",
-                    ),
-                    Row::Text(
-                        "matchPolicy",
-                        "matchPolicy defines how the \"rules\" list is used to match incoming requests. Allowed values are \"Exact\" or \"Equivalent\".\n\n- Exact: match a request only if it exactly matches a specified rule. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, but \"rules\" only included `apiGroups:[\"apps\"], apiVersions:[\"v1\"], resources: [\"deployments\"]`, a request to apps/v1beta1 or extensions/v1beta1 would not be sent to the webhook.\n\n- Equivalent: match a request if modifies a resource listed in rules, even via another API group or version. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, and \"rules\" only included `apiGroups:[\"apps\"], apiVersions:[\"v1\"], resources: [\"deployments\"]`, a request to apps/v1beta1 or extensions/v1beta1 would be converted to apps/v1 and sent to the webhook.\n\nDefaults to \"Equivalent\"",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "The name of the admission webhook. Name should be fully qualified, e.g., imagepolicy.kubernetes.io, where \"imagepolicy\" is the name of the webhook, and kubernetes.io is the name of the organization. Required.",
-                    ),
-                    Row::Named(
-                        "namespaceSelector",
-                        label_selector,
-                        "NamespaceSelector decides whether to run the webhook on an object based on whether the namespace for that object matches the selector. If the object itself is a namespace, the matching is performed on object.metadata.labels. If the object is another cluster scoped resource, it never skips the webhook.\n\nFor example, to run the webhook on any objects whose namespace is not associated with \"runlevel\" of \"0\" or \"1\";  you will set the selector as follows: \"namespaceSelector\": {\n  \"matchExpressions\": [\n    {\n      \"key\": \"runlevel\",\n      \"operator\": \"NotIn\",\n      \"values\": [\n        \"0\",\n        \"1\"\n      ]\n    }\n  ]\n}\n\nIf instead you want to only run the webhook on any objects whose namespace is associated with the \"environment\" of \"prod\" or \"staging\"; you will set the selector as follows: \"namespaceSelector\": {\n  \"matchExpressions\": [\n    {\n      \"key\": \"environment\",\n      \"operator\": \"In\",\n      \"values\": [\n        \"prod\",\n        \"staging\"\n      ]\n    }\n  ]\n}\n\nSee https://kubernetes.io/docs/concepts/overview/working-with-objects/labels for more examples of label selectors.\n\nDefault to the empty LabelSelector, which matches everything.",
-                    ),
-                    Row::Named(
-                        "objectSelector",
-                        label_selector,
-                        "ObjectSelector decides whether to run the webhook based on if the object has matching labels. objectSelector is evaluated against both the oldObject and newObject that would be sent to the webhook, and is considered to match if either object matches the selector. A null object (oldObject in the case of create, or newObject in the case of delete) or an object that cannot have labels (like a DeploymentRollback or a PodProxyOptions object) is not considered to match. Use the object selector only if the webhook is opt-in, because end users may skip the admission webhook by setting the labels. Default to the empty LabelSelector, which matches everything.",
-                    ),
-                    Row::Optional(
-                        "rules",
-                        Shape::List(
-                            Element::Named(Link::Getter(rule_with_operations)),
-                            ListType::Unmarked,
-                        ),
-                        "Rules describes what operations on what resources/subresources the webhook cares about. The webhook cares about an operation if it matches _any_ Rule. However, in order to prevent ValidatingAdmissionWebhooks and MutatingAdmissionWebhooks from putting the cluster in a state which cannot be recovered from without completely disabling the plugin, ValidatingAdmissionWebhooks and MutatingAdmissionWebhooks are never called on admission requests for ValidatingWebhookConfiguration and MutatingWebhookConfiguration objects.",
-                    ),
-                    Row::RequiredText(
-                        "sideEffects",
-                        "SideEffects states whether this webhook has side effects. Acceptable values are: None, NoneOnDryRun (webhooks created via v1beta1 may also specify Some or Unknown). Webhooks with side effects MUST implement a reconciliation system, since a request may be rejected by a future step in the admission chain and the side effects therefore need to be undone. Requests with the dryRun attribute will be auto-rejected if they match a webhook with sideEffects == Unknown or Some.",
-                    ),
-                    Row::Optional(
-                        "timeoutSeconds",
-                        Shape::Int32,
-                        "TimeoutSeconds specifies the timeout for this webhook. After the timeout passes, the webhook call will be ignored or the API call will fail based on the failure policy. The timeout value must be between 1 and 30 seconds. Default to 10 seconds.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "name", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn validating_webhook_configuration() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1.ValidatingWebhookConfiguration",
-            description: "ValidatingWebhookConfiguration describes the configuration of and admission webhook that accept or reject and object without changing it.",
-            rust_names: "ValidatingWebhookConfiguration metadata webhooks",
-            wire_names: &["metadata", "webhooks", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.",
-                    ),
-                    Row::KeyedList(
-                        "webhooks",
-                        validating_webhook,
-                        "Webhooks is a list of webhooks and the affected resources and operations.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "admissionregistration.k8s.io/v1",
-                    kind: "ValidatingWebhookConfiguration",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn webhook_client_config() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1.WebhookClientConfig",
-            description: "WebhookClientConfig contains the information to make a TLS connection with the webhook",
-            rust_names: "WebhookClientConfig ca_bundle service url",
-            wire_names: &["caBundle", "service", "url"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "caBundle",
-                        Shape::Bytes,
-                        "`caBundle` is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used.",
-                    ),
-                    Row::Named(
-                        "service",
-                        service_reference,
-                        "`service` is a reference to the service for this webhook. Either `service` or `url` must be specified.\n\nIf the webhook is running within the cluster, then you should use `service`.",
-                    ),
-                    Row::Text(
-                        "url",
-                        "`url` gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.\n\nThe `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.\n\nPlease note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.\n\nThe scheme must be \"https\"; the URL must begin with \"https://\".\n\nA path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.\n\nAttempting to use a user or basic auth e.g. \"user:password@\" is not allowed. Fragments (\"#...\") and query parameters (\"?...\") are not allowed, either.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -15,15 +15,19 @@ pub struct ServerStorageVersion {
     /// The ID of the reporting API server.
     pub api_server_id: Option<String>,
     /// The API server can decode objects encoded in these versions. The encodingVersion must be included in the decodableVersions.
+    ///
+    /// List type: set.
     pub decodable_versions: Option<Vec<String>>,
     /// The API server encodes the object to this version when persisting it in the backend (e.g., etcd).
     pub encoding_version: Option<String>,
     /// The API server can serve these versions. DecodableVersions must include all ServedVersions.
+    ///
+    /// List type: set.
     pub served_versions: Option<Vec<String>>,
 }
 kubesmith::record!(
     ServerStorageVersion, descriptors::server_storage_version, [api_server_id,
-    decodable_versions, encoding_version, served_versions]
+    decodable_versions, encoding_version, served_versions], merge = [1 : Set, 3 : Set]
 );
 
 /// Storage version of a specific resource.
@@ -47,9 +51,7 @@ impl kubesmith::Resource for StorageVersion {
     const URL_PATH_SEGMENT: &'static str = "storageversions";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for StorageVersion {
-    const LIST_KIND: &'static str = "StorageVersionList";
-}
+kubesmith::listable!(StorageVersion, "StorageVersionList");
 impl kubesmith::Metadata for StorageVersion {
     type Ty = ObjectMeta;
     #[inline]
@@ -94,212 +96,19 @@ pub struct StorageVersionStatus {
     /// If all API server instances agree on the same encoding storage version, then this field is set to that version. Otherwise this field is left empty. API servers should finish updating its storageVersionStatus entry before serving write operations, so that this field will be in sync with the reality.
     pub common_encoding_version: Option<String>,
     /// The latest available observations of the storageVersion's state.
+    ///
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<StorageVersionCondition>>,
     /// The reported versions per API server instance.
+    ///
+    /// List type: map, keyed by `apiServerID` (default `""`).
     pub storage_versions: Option<Vec<ServerStorageVersion>>,
 }
 kubesmith::record!(
     StorageVersionStatus, descriptors::storage_version_status, [common_encoding_version,
-    conditions, storage_versions]
+    conditions, storage_versions], merge = [1 : Keys(& [(5, None)]), 2 : Keys(& [(0,
+    None)])]
 );
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
-    #[inline(never)]
-    pub fn server_storage_version() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apiserverinternal.v1alpha1.ServerStorageVersion",
-            description: "An API server instance reports the version it can decode and the version it encodes objects to when persisting objects in the backend.",
-            rust_names: "ServerStorageVersion api_server_id decodable_versions encoding_version served_versions",
-            wire_names: &[
-                "apiServerID",
-                "decodableVersions",
-                "encodingVersion",
-                "servedVersions",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text("apiServerID", "The ID of the reporting API server."),
-                    Row::Optional(
-                        "decodableVersions",
-                        Shape::List(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::String,
-                                    ..Node::BLANK
-                                },
-                            ),
-                            ListType::Set,
-                        ),
-                        "The API server can decode objects encoded in these versions. The encodingVersion must be included in the decodableVersions.",
-                    ),
-                    Row::Text(
-                        "encodingVersion",
-                        "The API server encodes the object to this version when persisting it in the backend (e.g., etcd).",
-                    ),
-                    Row::Optional(
-                        "servedVersions",
-                        Shape::List(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::String,
-                                    ..Node::BLANK
-                                },
-                            ),
-                            ListType::Set,
-                        ),
-                        "The API server can serve these versions. DecodableVersions must include all ServedVersions.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[
-                    Key {
-                        name: "apiServerID",
-                        default: Some(Literal::Str("")),
-                    },
-                ],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn storage_version() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apiserverinternal.v1alpha1.StorageVersion",
-            description: "Storage version of a specific resource.",
-            rust_names: "StorageVersion metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "The name is <group>.<resource>.",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(storage_version_spec)),
-                        "Spec is an empty spec. It is here to comply with Kubernetes API style.",
-                    ),
-                    Row::Required(
-                        "status",
-                        Shape::Named(Link::Getter(storage_version_status)),
-                        "API server instances report the version they can decode and the version they encode objects to when persisting objects in the backend.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "internal.apiserver.k8s.io/v1alpha1",
-                    kind: "StorageVersion",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn storage_version_condition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apiserverinternal.v1alpha1.StorageVersionCondition",
-            description: "Describes the state of the storageVersion at a certain point.",
-            rust_names: "StorageVersionCondition last_transition_time message observed_generation reason status type_",
-            wire_names: &[
-                "lastTransitionTime",
-                "message",
-                "observedGeneration",
-                "reason",
-                "status",
-                "type",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "lastTransitionTime",
-                        Shape::Time,
-                        "Last time the condition transitioned from one status to another.",
-                    ),
-                    Row::Text(
-                        "message",
-                        "A human readable message indicating details about the transition.",
-                    ),
-                    Row::Optional(
-                        "observedGeneration",
-                        Shape::Int64,
-                        "If set, this represents the .metadata.generation that the condition was set based upon.",
-                    ),
-                    Row::RequiredText(
-                        "reason",
-                        "The reason for the condition's last transition.",
-                    ),
-                    Row::RequiredText(
-                        "status",
-                        "Status of the condition, one of True, False, Unknown.",
-                    ),
-                    Row::RequiredText("type", "Type of the condition."),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "type", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn storage_version_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apiserverinternal.v1alpha1.StorageVersionSpec",
-            description: "StorageVersionSpec is an empty spec.",
-            rust_names: "StorageVersionSpec",
-            wire_names: &[],
-            fields: Fields::Rows(&[]),
-            rules: &Rules {
-                body: Body::Plain(Shape::Object),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn storage_version_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apiserverinternal.v1alpha1.StorageVersionStatus",
-            description: "API server instances report the versions they can decode and the version they encode objects to when persisting objects in the backend.",
-            rust_names: "StorageVersionStatus common_encoding_version conditions storage_versions",
-            wire_names: &["commonEncodingVersion", "conditions", "storageVersions"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "commonEncodingVersion",
-                        "If all API server instances agree on the same encoding storage version, then this field is set to that version. Otherwise this field is left empty. API servers should finish updating its storageVersionStatus entry before serving write operations, so that this field will be in sync with the reality.",
-                    ),
-                    Row::Optional(
-                        "conditions",
-                        Shape::List(
-                            Element::Named(Link::Getter(storage_version_condition)),
-                            ListType::Map(&[Key { name: "type", default: None }]),
-                        ),
-                        "The latest available observations of the storageVersion's state.",
-                    ),
-                    Row::Optional(
-                        "storageVersions",
-                        Shape::List(
-                            Element::Named(Link::Getter(server_storage_version)),
-                            ListType::Map(
-                                &[
-                                    Key {
-                                        name: "apiServerID",
-                                        default: Some(Literal::Str("")),
-                                    },
-                                ],
-                            ),
-                        ),
-                        "The reported versions per API server instance.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -13,6 +13,8 @@ use crate::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 #[derive(Clone, Default)]
 pub struct Endpoint {
     /// addresses of this endpoint. The contents of this field are interpreted according to the corresponding EndpointSlice addressType field. Consumers must handle different types of addresses in the context of their own capabilities. This must contain at least one address but no more than 100. These are all assumed to be fungible and clients may choose to only use the first element. Refer to: <https://issue.k8s.io/106267>
+    ///
+    /// List type: set.
     pub addresses: Vec<String>,
     /// conditions contains information about the current status of the endpoint.
     pub conditions: Option<EndpointConditions>,
@@ -25,13 +27,15 @@ pub struct Endpoint {
     /// nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node.
     pub node_name: Option<String>,
     /// targetRef is a reference to a Kubernetes object that represents this endpoint.
+    ///
+    /// Map type: atomic.
     pub target_ref: Option<ObjectReference>,
     /// zone is the name of the Zone this endpoint exists in.
     pub zone: Option<String>,
 }
 kubesmith::record!(
-    Endpoint, descriptors::endpoint, [addresses, conditions, deprecated_topology, hints,
-    hostname, node_name], [target_ref, zone]
+    Endpoint, descriptors::endpoint, [[addresses, conditions, deprecated_topology, hints,
+    hostname, node_name], [target_ref, zone]], merge = [0 : Set]
 );
 
 /// EndpointConditions represents the current condition of an endpoint.
@@ -52,6 +56,8 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct EndpointHints {
     /// forZones indicates the zone(s) this endpoint should be consumed by to enable topology aware routing.
+    ///
+    /// List type: atomic.
     pub for_zones: Option<Vec<ForZone>>,
 }
 kubesmith::record!(EndpointHints, descriptors::endpoint_hints, [for_zones]);
@@ -87,10 +93,14 @@ pub struct EndpointSlice {
     /// addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: \* IPv4: Represents an IPv4 Address. \* IPv6: Represents an IPv6 Address. \* FQDN: Represents a Fully Qualified Domain Name.
     pub address_type: String,
     /// endpoints is a list of unique endpoints in this slice. Each slice may include a maximum of 1000 endpoints.
+    ///
+    /// List type: atomic.
     pub endpoints: Vec<Endpoint>,
     /// Standard object's metadata.
     pub metadata: ObjectMeta,
     /// ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. When ports is empty, it indicates that there are no defined ports. When a port is defined with a nil port value, it indicates "all ports". Each slice may include a maximum of 100 ports.
+    ///
+    /// List type: atomic.
     pub ports: Option<Vec<EndpointPort>>,
 }
 kubesmith::record!(
@@ -105,9 +115,7 @@ impl kubesmith::Resource for EndpointSlice {
     const URL_PATH_SEGMENT: &'static str = "endpointslices";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for EndpointSlice {
-    const LIST_KIND: &'static str = "EndpointSliceList";
-}
+kubesmith::listable!(EndpointSlice, "EndpointSliceList");
 impl kubesmith::Metadata for EndpointSlice {
     type Ty = ObjectMeta;
     #[inline]
@@ -129,220 +137,4 @@ pub struct ForZone {
 kubesmith::record!(ForZone, descriptors::for_zone, [name]);
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::api::core::v1::descriptors::object_reference;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
-    #[inline(never)]
-    pub fn endpoint() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.discovery.v1.Endpoint",
-            description: "Endpoint represents a single logical \"backend\" implementing a service.",
-            rust_names: "Endpoint addresses conditions deprecated_topology hints hostname node_name target_ref zone",
-            wire_names: &[
-                "addresses",
-                "conditions",
-                "deprecatedTopology",
-                "hints",
-                "hostname",
-                "nodeName",
-                "targetRef",
-                "zone",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "addresses",
-                        Shape::List(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::String,
-                                    ..Node::BLANK
-                                },
-                            ),
-                            ListType::Set,
-                        ),
-                        "addresses of this endpoint. The contents of this field are interpreted according to the corresponding EndpointSlice addressType field. Consumers must handle different types of addresses in the context of their own capabilities. This must contain at least one address but no more than 100. These are all assumed to be fungible and clients may choose to only use the first element. Refer to: https://issue.k8s.io/106267",
-                    ),
-                    Row::Named(
-                        "conditions",
-                        endpoint_conditions,
-                        "conditions contains information about the current status of the endpoint.",
-                    ),
-                    Row::Optional(
-                        "deprecatedTopology",
-                        Shape::STRING_MAP,
-                        "deprecatedTopology contains topology information part of the v1beta1 API. This field is deprecated, and will be removed when the v1beta1 API is removed (no sooner than kubernetes v1.24).  While this field can hold values, it is not writable through the v1 API, and any attempts to write to it will be silently ignored. Topology information can be found in the zone and nodeName fields instead.",
-                    ),
-                    Row::Named(
-                        "hints",
-                        endpoint_hints,
-                        "hints contains information associated with how an endpoint should be consumed.",
-                    ),
-                    Row::Text(
-                        "hostname",
-                        "hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation.",
-                    ),
-                    Row::Text(
-                        "nodeName",
-                        "nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node.",
-                    ),
-                    Row::Named(
-                        "targetRef",
-                        object_reference,
-                        "targetRef is a reference to a Kubernetes object that represents this endpoint.",
-                    ),
-                    Row::Text(
-                        "zone",
-                        "zone is the name of the Zone this endpoint exists in.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn endpoint_conditions() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.discovery.v1.EndpointConditions",
-            description: "EndpointConditions represents the current condition of an endpoint.",
-            rust_names: "EndpointConditions ready serving terminating",
-            wire_names: &["ready", "serving", "terminating"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "ready",
-                        Shape::Bool,
-                        "ready indicates that this endpoint is prepared to receive traffic, according to whatever system is managing the endpoint. A nil value indicates an unknown state. In most cases consumers should interpret this unknown state as ready. For compatibility reasons, ready should never be \"true\" for terminating endpoints, except when the normal readiness behavior is being explicitly overridden, for example when the associated Service has set the publishNotReadyAddresses flag.",
-                    ),
-                    Row::Optional(
-                        "serving",
-                        Shape::Bool,
-                        "serving is identical to ready except that it is set regardless of the terminating state of endpoints. This condition should be set to true for a ready endpoint that is terminating. If nil, consumers should defer to the ready condition.",
-                    ),
-                    Row::Optional(
-                        "terminating",
-                        Shape::Bool,
-                        "terminating indicates that this endpoint is terminating. A nil value indicates an unknown state. Consumers should interpret this unknown state to mean that the endpoint is not terminating.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn endpoint_hints() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.discovery.v1.EndpointHints",
-            description: "EndpointHints provides hints describing how an endpoint should be consumed.",
-            rust_names: "EndpointHints for_zones",
-            wire_names: &["forZones"],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "forZones",
-                        for_zone,
-                        "forZones indicates the zone(s) this endpoint should be consumed by to enable topology aware routing.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn endpoint_port() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.discovery.v1.EndpointPort",
-            description: "EndpointPort represents a Port used by an EndpointSlice",
-            rust_names: "EndpointPort app_protocol name port protocol",
-            wire_names: &["appProtocol", "name", "port", "protocol"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "appProtocol",
-                        "The application protocol for this port. This is used as a hint for implementations to offer richer behavior for protocols that they understand. This field follows standard Kubernetes label syntax. Valid values are either:\n\n* Un-prefixed protocol names - reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names).\n\n* Kubernetes-defined prefixed names:\n  * 'kubernetes.io/h2c' - HTTP/2 prior knowledge over cleartext as described in https://www.rfc-editor.org/rfc/rfc9113.html#name-starting-http-2-with-prior-\n  * 'kubernetes.io/ws'  - WebSocket over cleartext as described in https://www.rfc-editor.org/rfc/rfc6455\n  * 'kubernetes.io/wss' - WebSocket over TLS as described in https://www.rfc-editor.org/rfc/rfc6455\n\n* Other protocols should use implementation-defined prefixed names such as mycompany.com/my-custom-protocol.",
-                    ),
-                    Row::Text(
-                        "name",
-                        "name represents the name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is derived from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string.",
-                    ),
-                    Row::Optional(
-                        "port",
-                        Shape::Int32,
-                        "port represents the port number of the endpoint. If this is not specified, ports are not restricted and must be interpreted in the context of the specific consumer.",
-                    ),
-                    Row::Text(
-                        "protocol",
-                        "protocol represents the IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn endpoint_slice() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.discovery.v1.EndpointSlice",
-            description: "EndpointSlice represents a subset of the endpoints that implement a service. For a given service there may be multiple EndpointSlice objects, selected by labels, which must be joined to produce the full set of endpoints.",
-            rust_names: "EndpointSlice address_type endpoints metadata ports",
-            wire_names: &[
-                "addressType",
-                "endpoints",
-                "metadata",
-                "ports",
-                "apiVersion",
-                "kind",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "addressType",
-                        "addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name.",
-                    ),
-                    Row::Required(
-                        "endpoints",
-                        Shape::List(
-                            Element::Named(Link::Getter(endpoint)),
-                            ListType::Atomic,
-                        ),
-                        "endpoints is a list of unique endpoints in this slice. Each slice may include a maximum of 1000 endpoints.",
-                    ),
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata.",
-                    ),
-                    Row::AtomicList(
-                        "ports",
-                        endpoint_port,
-                        "ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. When ports is empty, it indicates that there are no defined ports. When a port is defined with a nil port value, it indicates \"all ports\". Each slice may include a maximum of 100 ports.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "discovery.k8s.io/v1",
-                    kind: "EndpointSlice",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn for_zone() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.discovery.v1.ForZone",
-            description: "ForZone provides information about which zones should consume this endpoint.",
-            rust_names: "ForZone name",
-            wire_names: &["name"],
-            fields: Fields::Rows(
-                &[Row::RequiredText("name", "name represents the name of the zone.")],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -56,9 +56,7 @@ impl kubesmith::Resource for FlowSchema {
     const URL_PATH_SEGMENT: &'static str = "flowschemas";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for FlowSchema {
-    const LIST_KIND: &'static str = "FlowSchemaList";
-}
+kubesmith::listable!(FlowSchema, "FlowSchemaList");
 impl kubesmith::Metadata for FlowSchema {
     type Ty = ObjectMeta;
     #[inline]
@@ -100,6 +98,8 @@ pub struct FlowSchemaSpec {
     /// `priorityLevelConfiguration` should reference a PriorityLevelConfiguration in the cluster. If the reference cannot be resolved, the FlowSchema will be ignored and marked as invalid in its status. Required.
     pub priority_level_configuration: PriorityLevelConfigurationReference,
     /// `rules` describes which requests will match this flow schema. This FlowSchema matches a request if and only if at least one member of rules matches the request. if it is an empty slice, there will be no requests matching the FlowSchema.
+    ///
+    /// List type: atomic.
     pub rules: Option<Vec<PolicyRulesWithSubjects>>,
 }
 kubesmith::record!(
@@ -111,9 +111,14 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct FlowSchemaStatus {
     /// `conditions` is a list of the current states of FlowSchema.
+    ///
+    /// List type: map, keyed by `type` (default `""`).
     pub conditions: Option<Vec<FlowSchemaCondition>>,
 }
-kubesmith::record!(FlowSchemaStatus, descriptors::flow_schema_status, [conditions]);
+kubesmith::record!(
+    FlowSchemaStatus, descriptors::flow_schema_status, [conditions], merge = [0 : Keys(&
+    [(4, None)])]
+);
 
 /// GroupSubject holds detailed information for group-kind subject.
 #[derive(Clone, Default)]
@@ -177,23 +182,33 @@ pub struct NonResourcePolicyRule {
     /// - "/hea/\*" also matches nothing
     /// - "/healthz/\*" matches all per-component health checks.
     ///   "\*" matches all non-resource urls. if it is present, it must be the only entry. Required.
+    ///
+    /// List type: set.
     pub non_resource_urls: Vec<String>,
     /// `verbs` is a list of matching verbs and may not be empty. "\*" matches all verbs. If it is present, it must be the only entry. Required.
+    ///
+    /// List type: set.
     pub verbs: Vec<String>,
 }
 kubesmith::record!(
     NonResourcePolicyRule, descriptors::non_resource_policy_rule, [non_resource_urls,
-    verbs]
+    verbs], merge = [0 : Set, 1 : Set]
 );
 
 /// PolicyRulesWithSubjects prescribes a test that applies to a request to an apiserver. The test considers the subject making the request, the verb being requested, and the resource to be acted upon. This PolicyRulesWithSubjects matches a request if and only if both (a) at least one member of subjects matches the request and (b) at least one member of resourceRules or nonResourceRules matches the request.
 #[derive(Clone, Default)]
 pub struct PolicyRulesWithSubjects {
     /// `nonResourceRules` is a list of NonResourcePolicyRules that identify matching requests according to their verb and the target non-resource URL.
+    ///
+    /// List type: atomic.
     pub non_resource_rules: Option<Vec<NonResourcePolicyRule>>,
     /// `resourceRules` is a slice of ResourcePolicyRules that identify matching requests according to their verb and the target resource. At least one of `resourceRules` and `nonResourceRules` has to be non-empty.
+    ///
+    /// List type: atomic.
     pub resource_rules: Option<Vec<ResourcePolicyRule>>,
     /// subjects is the list of normal user, serviceaccount, or group that this rule cares about. There must be at least one member in this slice. A slice that includes both the system:authenticated and system:unauthenticated user groups matches every request. Required.
+    ///
+    /// List type: atomic.
     pub subjects: Vec<Subject>,
 }
 kubesmith::record!(
@@ -223,9 +238,7 @@ impl kubesmith::Resource for PriorityLevelConfiguration {
     const URL_PATH_SEGMENT: &'static str = "prioritylevelconfigurations";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for PriorityLevelConfiguration {
-    const LIST_KIND: &'static str = "PriorityLevelConfigurationList";
-}
+kubesmith::listable!(PriorityLevelConfiguration, "PriorityLevelConfigurationList");
 impl kubesmith::Metadata for PriorityLevelConfiguration {
     type Ty = ObjectMeta;
     #[inline]
@@ -288,11 +301,13 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct PriorityLevelConfigurationStatus {
     /// `conditions` is the current state of "request-priority".
+    ///
+    /// List type: map, keyed by `type` (default `""`).
     pub conditions: Option<Vec<PriorityLevelConfigurationCondition>>,
 }
 kubesmith::record!(
     PriorityLevelConfigurationStatus, descriptors::priority_level_configuration_status,
-    [conditions]
+    [conditions], merge = [0 : Keys(& [(4, None)])]
 );
 
 /// QueuingConfiguration holds the configuration parameters for queuing
@@ -314,19 +329,27 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct ResourcePolicyRule {
     /// `apiGroups` is a list of matching API groups and may not be empty. "\*" matches all API groups and, if present, must be the only entry. Required.
+    ///
+    /// List type: set.
     pub api_groups: Vec<String>,
     /// `clusterScope` indicates whether to match requests that do not specify a namespace (which happens either because the resource is not namespaced or the request targets all namespaces). If this field is omitted or false then the `namespaces` field must contain a non-empty list.
     pub cluster_scope: Option<bool>,
     /// `namespaces` is a list of target namespaces that restricts matches.  A request that specifies a target namespace matches only if either (a) this list contains that target namespace or (b) this list contains "\*".  Note that "\*" matches any specified namespace but does not match a request that \_does not specify\_ a namespace (see the `clusterScope` field for that). This list may be empty, but only if `clusterScope` is true.
+    ///
+    /// List type: set.
     pub namespaces: Option<Vec<String>>,
     /// `resources` is a list of matching resources (i.e., lowercase and plural) with, if desired, subresource.  For example, \[ "services", "nodes/status" \].  This list may not be empty. "\*" matches all resources and, if present, must be the only entry. Required.
+    ///
+    /// List type: set.
     pub resources: Vec<String>,
     /// `verbs` is a list of matching verbs and may not be empty. "\*" matches all verbs and, if present, must be the only entry. Required.
+    ///
+    /// List type: set.
     pub verbs: Vec<String>,
 }
 kubesmith::record!(
     ResourcePolicyRule, descriptors::resource_policy_rule, [api_groups, cluster_scope,
-    namespaces, resources, verbs]
+    namespaces, resources, verbs], merge = [0 : Set, 2 : Set, 3 : Set, 4 : Set]
 );
 
 /// ServiceAccountSubject holds detailed information for service-account-kind subject.
@@ -364,651 +387,4 @@ pub struct UserSubject {
 kubesmith::record!(UserSubject, descriptors::user_subject, [name]);
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
-    #[inline(never)]
-    pub fn exempt_priority_level_configuration() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.flowcontrol.v1.ExemptPriorityLevelConfiguration",
-            description: "ExemptPriorityLevelConfiguration describes the configurable aspects of the handling of exempt requests. In the mandatory exempt configuration object the values in the fields here can be modified by authorized users, unlike the rest of the `spec`.",
-            rust_names: "ExemptPriorityLevelConfiguration lendable_percent nominal_concurrency_shares",
-            wire_names: &["lendablePercent", "nominalConcurrencyShares"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "lendablePercent",
-                        Shape::Int32,
-                        "`lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels.  This value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.\n\nLendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )",
-                    ),
-                    Row::Optional(
-                        "nominalConcurrencyShares",
-                        Shape::Int32,
-                        "`nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats nominally reserved for this priority level. This DOES NOT limit the dispatching from this priority level but affects the other priority levels through the borrowing mechanism. The server's concurrency limit (ServerCL) is divided among all the priority levels in proportion to their NCS values:\n\nNominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)\n\nBigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of zero.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn flow_distinguisher_method() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.flowcontrol.v1.FlowDistinguisherMethod",
-            description: "FlowDistinguisherMethod specifies the method of a flow distinguisher.",
-            rust_names: "FlowDistinguisherMethod type_",
-            wire_names: &["type"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "type",
-                        "`type` is the type of flow distinguisher method The supported types are \"ByUser\" and \"ByNamespace\". Required.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn flow_schema() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.flowcontrol.v1.FlowSchema",
-            description: "FlowSchema defines the schema of a group of flows. Note that a flow is made up of a set of inbound API requests with similar attributes and is identified by a pair of strings: the name of the FlowSchema and a \"flow distinguisher\".",
-            rust_names: "FlowSchema metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        flow_schema_spec,
-                        "`spec` is the specification of the desired behavior of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                    Row::Named(
-                        "status",
-                        flow_schema_status,
-                        "`status` is the current status of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "flowcontrol.apiserver.k8s.io/v1",
-                    kind: "FlowSchema",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn flow_schema_condition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.flowcontrol.v1.FlowSchemaCondition",
-            description: "FlowSchemaCondition describes conditions for a FlowSchema.",
-            rust_names: "FlowSchemaCondition last_transition_time message reason status type_",
-            wire_names: &["lastTransitionTime", "message", "reason", "status", "type"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "lastTransitionTime",
-                        Shape::Time,
-                        "`lastTransitionTime` is the last time the condition transitioned from one status to another.",
-                    ),
-                    Row::Text(
-                        "message",
-                        "`message` is a human-readable message indicating details about last transition.",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "`reason` is a unique, one-word, CamelCase reason for the condition's last transition.",
-                    ),
-                    Row::Text(
-                        "status",
-                        "`status` is the status of the condition. Can be True, False, Unknown. Required.",
-                    ),
-                    Row::Text("type", "`type` is the type of the condition. Required."),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[
-                    Key {
-                        name: "type",
-                        default: Some(Literal::Str("")),
-                    },
-                ],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn flow_schema_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.flowcontrol.v1.FlowSchemaSpec",
-            description: "FlowSchemaSpec describes how the FlowSchema's specification looks like.",
-            rust_names: "FlowSchemaSpec distinguisher_method matching_precedence priority_level_configuration rules",
-            wire_names: &[
-                "distinguisherMethod",
-                "matchingPrecedence",
-                "priorityLevelConfiguration",
-                "rules",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "distinguisherMethod",
-                        flow_distinguisher_method,
-                        "`distinguisherMethod` defines how to compute the flow distinguisher for requests that match this schema. `nil` specifies that the distinguisher is disabled and thus will always be the empty string.",
-                    ),
-                    Row::Optional(
-                        "matchingPrecedence",
-                        Shape::Int32,
-                        "`matchingPrecedence` is used to choose among the FlowSchemas that match a given request. The chosen FlowSchema is among those with the numerically lowest (which we take to be logically highest) MatchingPrecedence.  Each MatchingPrecedence value must be ranged in [1,10000]. Note that if the precedence is not specified, it will be set to 1000 as default.",
-                    ),
-                    Row::Required(
-                        "priorityLevelConfiguration",
-                        Shape::Named(
-                            Link::Getter(priority_level_configuration_reference),
-                        ),
-                        "`priorityLevelConfiguration` should reference a PriorityLevelConfiguration in the cluster. If the reference cannot be resolved, the FlowSchema will be ignored and marked as invalid in its status. Required.",
-                    ),
-                    Row::AtomicList(
-                        "rules",
-                        policy_rules_with_subjects,
-                        "`rules` describes which requests will match this flow schema. This FlowSchema matches a request if and only if at least one member of rules matches the request. if it is an empty slice, there will be no requests matching the FlowSchema.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn flow_schema_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.flowcontrol.v1.FlowSchemaStatus",
-            description: "FlowSchemaStatus represents the current state of a FlowSchema.",
-            rust_names: "FlowSchemaStatus conditions",
-            wire_names: &["conditions"],
-            fields: Fields::Rows(
-                &[
-                    Row::KeyedList(
-                        "conditions",
-                        flow_schema_condition,
-                        "`conditions` is a list of the current states of FlowSchema.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn group_subject() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.flowcontrol.v1.GroupSubject",
-            description: "GroupSubject holds detailed information for group-kind subject.",
-            rust_names: "GroupSubject name",
-            wire_names: &["name"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "name",
-                        "name is the user group that matches, or \"*\" to match all user groups. See https://github.com/kubernetes/apiserver/blob/master/pkg/authentication/user/user.go for some well-known group names. Required.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn limit_response() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.flowcontrol.v1.LimitResponse",
-            description: "LimitResponse defines how to handle requests that can not be executed right now.",
-            rust_names: "LimitResponse queuing type_",
-            wire_names: &["queuing", "type"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "queuing",
-                        queuing_configuration,
-                        "`queuing` holds the configuration parameters for queuing. This field may be non-empty only if `type` is `\"Queue\"`.",
-                    ),
-                    Row::RequiredText(
-                        "type",
-                        "`type` is \"Queue\" or \"Reject\". \"Queue\" means that requests that can not be executed upon arrival are held in a queue until they can be executed or a queuing limit is reached. \"Reject\" means that requests that can not be executed upon arrival are rejected. Required.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn limited_priority_level_configuration() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.flowcontrol.v1.LimitedPriorityLevelConfiguration",
-            description: "LimitedPriorityLevelConfiguration specifies how to handle requests that are subject to limits. It addresses two issues:\n  - How are requests for this priority level limited?\n  - What should be done with requests that exceed the limit?",
-            rust_names: "LimitedPriorityLevelConfiguration borrowing_limit_percent lendable_percent limit_response nominal_concurrency_shares",
-            wire_names: &[
-                "borrowingLimitPercent",
-                "lendablePercent",
-                "limitResponse",
-                "nominalConcurrencyShares",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "borrowingLimitPercent",
-                        Shape::Int32,
-                        "`borrowingLimitPercent`, if present, configures a limit on how many seats this priority level can borrow from other priority levels. The limit is known as this level's BorrowingConcurrencyLimit (BorrowingCL) and is a limit on the total number of seats that this level may borrow at any one time. This field holds the ratio of that limit to the level's nominal concurrency limit. When this field is non-nil, it must hold a non-negative integer and the limit is calculated as follows.\n\nBorrowingCL(i) = round( NominalCL(i) * borrowingLimitPercent(i)/100.0 )\n\nThe value of this field can be more than 100, implying that this priority level can borrow a number of seats that is greater than its own nominal concurrency limit (NominalCL). When this field is left `nil`, the limit is effectively infinite.",
-                    ),
-                    Row::Optional(
-                        "lendablePercent",
-                        Shape::Int32,
-                        "`lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels. The value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.\n\nLendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )",
-                    ),
-                    Row::Named(
-                        "limitResponse",
-                        limit_response,
-                        "`limitResponse` indicates what to do with requests that can not be executed right now",
-                    ),
-                    Row::Optional(
-                        "nominalConcurrencyShares",
-                        Shape::Int32,
-                        "`nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats available at this priority level. This is used both for requests dispatched from this priority level as well as requests dispatched from other priority levels borrowing seats from this level. The server's concurrency limit (ServerCL) is divided among the Limited priority levels in proportion to their NCS values:\n\nNominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)\n\nBigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level.\n\nIf not specified, this field defaults to a value of 30.\n\nSetting this field to zero supports the construction of a \"jail\" for this priority level that is used to hold some request(s)",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn non_resource_policy_rule() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.flowcontrol.v1.NonResourcePolicyRule",
-            description: "NonResourcePolicyRule is a predicate that matches non-resource requests according to their verb and the target non-resource URL. A NonResourcePolicyRule matches a request if and only if both (a) at least one member of verbs matches the request and (b) at least one member of nonResourceURLs matches the request.",
-            rust_names: "NonResourcePolicyRule non_resource_urls verbs",
-            wire_names: &["nonResourceURLs", "verbs"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "nonResourceURLs",
-                        Shape::List(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::String,
-                                    ..Node::BLANK
-                                },
-                            ),
-                            ListType::Set,
-                        ),
-                        "`nonResourceURLs` is a set of url prefixes that a user should have access to and may not be empty. For example:\n  - \"/healthz\" is legal\n  - \"/hea*\" is illegal\n  - \"/hea\" is legal but matches nothing\n  - \"/hea/*\" also matches nothing\n  - \"/healthz/*\" matches all per-component health checks.\n\"*\" matches all non-resource urls. if it is present, it must be the only entry. Required.",
-                    ),
-                    Row::Required(
-                        "verbs",
-                        Shape::List(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::String,
-                                    ..Node::BLANK
-                                },
-                            ),
-                            ListType::Set,
-                        ),
-                        "`verbs` is a list of matching verbs and may not be empty. \"*\" matches all verbs. If it is present, it must be the only entry. Required.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn policy_rules_with_subjects() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.flowcontrol.v1.PolicyRulesWithSubjects",
-            description: "PolicyRulesWithSubjects prescribes a test that applies to a request to an apiserver. The test considers the subject making the request, the verb being requested, and the resource to be acted upon. This PolicyRulesWithSubjects matches a request if and only if both (a) at least one member of subjects matches the request and (b) at least one member of resourceRules or nonResourceRules matches the request.",
-            rust_names: "PolicyRulesWithSubjects non_resource_rules resource_rules subjects",
-            wire_names: &["nonResourceRules", "resourceRules", "subjects"],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "nonResourceRules",
-                        non_resource_policy_rule,
-                        "`nonResourceRules` is a list of NonResourcePolicyRules that identify matching requests according to their verb and the target non-resource URL.",
-                    ),
-                    Row::AtomicList(
-                        "resourceRules",
-                        resource_policy_rule,
-                        "`resourceRules` is a slice of ResourcePolicyRules that identify matching requests according to their verb and the target resource. At least one of `resourceRules` and `nonResourceRules` has to be non-empty.",
-                    ),
-                    Row::Required(
-                        "subjects",
-                        Shape::List(
-                            Element::Named(Link::Getter(subject)),
-                            ListType::Atomic,
-                        ),
-                        "subjects is the list of normal user, serviceaccount, or group that this rule cares about. There must be at least one member in this slice. A slice that includes both the system:authenticated and system:unauthenticated user groups matches every request. Required.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn priority_level_configuration() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.flowcontrol.v1.PriorityLevelConfiguration",
-            description: "PriorityLevelConfiguration represents the configuration of a priority level.",
-            rust_names: "PriorityLevelConfiguration metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        priority_level_configuration_spec,
-                        "`spec` is the specification of the desired behavior of a \"request-priority\". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                    Row::Named(
-                        "status",
-                        priority_level_configuration_status,
-                        "`status` is the current status of a \"request-priority\". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "flowcontrol.apiserver.k8s.io/v1",
-                    kind: "PriorityLevelConfiguration",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn priority_level_configuration_condition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.flowcontrol.v1.PriorityLevelConfigurationCondition",
-            description: "PriorityLevelConfigurationCondition defines the condition of priority level.",
-            rust_names: "PriorityLevelConfigurationCondition last_transition_time message reason status type_",
-            wire_names: &["lastTransitionTime", "message", "reason", "status", "type"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "lastTransitionTime",
-                        Shape::Time,
-                        "`lastTransitionTime` is the last time the condition transitioned from one status to another.",
-                    ),
-                    Row::Text(
-                        "message",
-                        "`message` is a human-readable message indicating details about last transition.",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "`reason` is a unique, one-word, CamelCase reason for the condition's last transition.",
-                    ),
-                    Row::Text(
-                        "status",
-                        "`status` is the status of the condition. Can be True, False, Unknown. Required.",
-                    ),
-                    Row::Text("type", "`type` is the type of the condition. Required."),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[
-                    Key {
-                        name: "type",
-                        default: Some(Literal::Str("")),
-                    },
-                ],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn priority_level_configuration_reference() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.flowcontrol.v1.PriorityLevelConfigurationReference",
-            description: "PriorityLevelConfigurationReference contains information that points to the \"request-priority\" being used.",
-            rust_names: "PriorityLevelConfigurationReference name",
-            wire_names: &["name"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "name",
-                        "`name` is the name of the priority level configuration being referenced Required.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn priority_level_configuration_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.flowcontrol.v1.PriorityLevelConfigurationSpec",
-            description: "PriorityLevelConfigurationSpec specifies the configuration of a priority level.",
-            rust_names: "PriorityLevelConfigurationSpec exempt limited type_",
-            wire_names: &["exempt", "limited", "type"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "exempt",
-                        exempt_priority_level_configuration,
-                        "`exempt` specifies how requests are handled for an exempt priority level. This field MUST be empty if `type` is `\"Limited\"`. This field MAY be non-empty if `type` is `\"Exempt\"`. If empty and `type` is `\"Exempt\"` then the default values for `ExemptPriorityLevelConfiguration` apply.",
-                    ),
-                    Row::Named(
-                        "limited",
-                        limited_priority_level_configuration,
-                        "`limited` specifies how requests are handled for a Limited priority level. This field must be non-empty if and only if `type` is `\"Limited\"`.",
-                    ),
-                    Row::RequiredText(
-                        "type",
-                        "`type` indicates whether this priority level is subject to limitation on request execution.  A value of `\"Exempt\"` means that requests of this priority level are not subject to a limit (and thus are never queued) and do not detract from the capacity made available to other priority levels.  A value of `\"Limited\"` means that (a) requests of this priority level _are_ subject to limits and (b) some of the server's limited capacity is made available exclusively to this priority level. Required.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn priority_level_configuration_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.flowcontrol.v1.PriorityLevelConfigurationStatus",
-            description: "PriorityLevelConfigurationStatus represents the current state of a \"request-priority\".",
-            rust_names: "PriorityLevelConfigurationStatus conditions",
-            wire_names: &["conditions"],
-            fields: Fields::Rows(
-                &[
-                    Row::KeyedList(
-                        "conditions",
-                        priority_level_configuration_condition,
-                        "`conditions` is the current state of \"request-priority\".",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn queuing_configuration() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.flowcontrol.v1.QueuingConfiguration",
-            description: "QueuingConfiguration holds the configuration parameters for queuing",
-            rust_names: "QueuingConfiguration hand_size queue_length_limit queues",
-            wire_names: &["handSize", "queueLengthLimit", "queues"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "handSize",
-                        Shape::Int32,
-                        "`handSize` is a small positive number that configures the shuffle sharding of requests into queues.  When enqueuing a request at this priority level the request's flow identifier (a string pair) is hashed and the hash value is used to shuffle the list of queues and deal a hand of the size specified here.  The request is put into one of the shortest queues in that hand. `handSize` must be no larger than `queues`, and should be significantly smaller (so that a few heavy flows do not saturate most of the queues).  See the user-facing documentation for more extensive guidance on setting this field.  This field has a default value of 8.",
-                    ),
-                    Row::Optional(
-                        "queueLengthLimit",
-                        Shape::Int32,
-                        "`queueLengthLimit` is the maximum number of requests allowed to be waiting in a given queue of this priority level at a time; excess requests are rejected.  This value must be positive.  If not specified, it will be defaulted to 50.",
-                    ),
-                    Row::Optional(
-                        "queues",
-                        Shape::Int32,
-                        "`queues` is the number of queues for this priority level. The queues exist independently at each apiserver. The value must be positive.  Setting it to 1 effectively precludes shufflesharding and thus makes the distinguisher method of associated flow schemas irrelevant.  This field has a default value of 64.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_policy_rule() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.flowcontrol.v1.ResourcePolicyRule",
-            description: "ResourcePolicyRule is a predicate that matches some resource requests, testing the request's verb and the target resource. A ResourcePolicyRule matches a resource request if and only if: (a) at least one member of verbs matches the request, (b) at least one member of apiGroups matches the request, (c) at least one member of resources matches the request, and (d) either (d1) the request does not specify a namespace (i.e., `Namespace==\"\"`) and clusterScope is true or (d2) the request specifies a namespace and least one member of namespaces matches the request's namespace.",
-            rust_names: "ResourcePolicyRule api_groups cluster_scope namespaces resources verbs",
-            wire_names: &[
-                "apiGroups",
-                "clusterScope",
-                "namespaces",
-                "resources",
-                "verbs",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "apiGroups",
-                        Shape::List(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::String,
-                                    ..Node::BLANK
-                                },
-                            ),
-                            ListType::Set,
-                        ),
-                        "`apiGroups` is a list of matching API groups and may not be empty. \"*\" matches all API groups and, if present, must be the only entry. Required.",
-                    ),
-                    Row::Optional(
-                        "clusterScope",
-                        Shape::Bool,
-                        "`clusterScope` indicates whether to match requests that do not specify a namespace (which happens either because the resource is not namespaced or the request targets all namespaces). If this field is omitted or false then the `namespaces` field must contain a non-empty list.",
-                    ),
-                    Row::Optional(
-                        "namespaces",
-                        Shape::List(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::String,
-                                    ..Node::BLANK
-                                },
-                            ),
-                            ListType::Set,
-                        ),
-                        "`namespaces` is a list of target namespaces that restricts matches.  A request that specifies a target namespace matches only if either (a) this list contains that target namespace or (b) this list contains \"*\".  Note that \"*\" matches any specified namespace but does not match a request that _does not specify_ a namespace (see the `clusterScope` field for that). This list may be empty, but only if `clusterScope` is true.",
-                    ),
-                    Row::Required(
-                        "resources",
-                        Shape::List(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::String,
-                                    ..Node::BLANK
-                                },
-                            ),
-                            ListType::Set,
-                        ),
-                        "`resources` is a list of matching resources (i.e., lowercase and plural) with, if desired, subresource.  For example, [ \"services\", \"nodes/status\" ].  This list may not be empty. \"*\" matches all resources and, if present, must be the only entry. Required.",
-                    ),
-                    Row::Required(
-                        "verbs",
-                        Shape::List(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::String,
-                                    ..Node::BLANK
-                                },
-                            ),
-                            ListType::Set,
-                        ),
-                        "`verbs` is a list of matching verbs and may not be empty. \"*\" matches all verbs and, if present, must be the only entry. Required.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn service_account_subject() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.flowcontrol.v1.ServiceAccountSubject",
-            description: "ServiceAccountSubject holds detailed information for service-account-kind subject.",
-            rust_names: "ServiceAccountSubject name namespace",
-            wire_names: &["name", "namespace"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "name",
-                        "`name` is the name of matching ServiceAccount objects, or \"*\" to match regardless of name. Required.",
-                    ),
-                    Row::RequiredText(
-                        "namespace",
-                        "`namespace` is the namespace of matching ServiceAccount objects. Required.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn subject() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.flowcontrol.v1.Subject",
-            description: "Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account.",
-            rust_names: "Subject group kind service_account user",
-            wire_names: &["group", "kind", "serviceAccount", "user"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "group",
-                        group_subject,
-                        "`group` matches based on user group name.",
-                    ),
-                    Row::RequiredText(
-                        "kind",
-                        "`kind` indicates which one of the other fields is non-empty. Required",
-                    ),
-                    Row::Named(
-                        "serviceAccount",
-                        service_account_subject,
-                        "`serviceAccount` matches ServiceAccounts.",
-                    ),
-                    Row::Named("user", user_subject, "`user` matches based on username."),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn user_subject() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.flowcontrol.v1.UserSubject",
-            description: "UserSubject holds detailed information for user-kind subject.",
-            rust_names: "UserSubject name",
-            wire_names: &["name"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "name",
-                        "`name` is the username that matches, or \"*\" to match all usernames. Required.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -37,6 +37,8 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct HTTPIngressRuleValue {
     /// paths is a collection of paths that map requests to backends.
+    ///
+    /// List type: atomic.
     pub paths: Vec<HTTPIngressPath>,
 }
 kubesmith::record!(HTTPIngressRuleValue, descriptors::http_ingress_rule_value, [paths]);
@@ -70,9 +72,7 @@ impl kubesmith::Resource for Ingress {
     const URL_PATH_SEGMENT: &'static str = "ingresses";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for Ingress {
-    const LIST_KIND: &'static str = "IngressList";
-}
+kubesmith::listable!(Ingress, "IngressList");
 impl kubesmith::Metadata for Ingress {
     type Ty = ObjectMeta;
     #[inline]
@@ -89,6 +89,8 @@ impl kubesmith::Metadata for Ingress {
 #[derive(Clone, Default)]
 pub struct IngressBackend {
     /// resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, a service.Name and service.Port must not be specified. This is a mutually exclusive setting with "Service".
+    ///
+    /// Map type: atomic.
     pub resource: Option<TypedLocalObjectReference>,
     /// service references a service as a backend. This is a mutually exclusive setting with "Resource".
     pub service: Option<IngressServiceBackend>,
@@ -112,9 +114,7 @@ impl kubesmith::Resource for IngressClass {
     const URL_PATH_SEGMENT: &'static str = "ingressclasses";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for IngressClass {
-    const LIST_KIND: &'static str = "IngressClassList";
-}
+kubesmith::listable!(IngressClass, "IngressClassList");
 impl kubesmith::Metadata for IngressClass {
     type Ty = ObjectMeta;
     #[inline]
@@ -166,6 +166,8 @@ pub struct IngressLoadBalancerIngress {
     /// ip is set for load-balancer ingress points that are IP based.
     pub ip: Option<String>,
     /// ports provides information about the ports exposed by this LoadBalancer.
+    ///
+    /// List type: atomic.
     pub ports: Option<Vec<IngressPortStatus>>,
 }
 kubesmith::record!(
@@ -236,8 +238,12 @@ pub struct IngressSpec {
     /// ingressClassName is the name of an IngressClass cluster resource. Ingress controller implementations use this field to know whether they should be serving this Ingress resource, by a transitive connection (controller -\> IngressClass -\> Ingress resource). Although the `kubernetes.io/ingress.class` annotation (simple constant name) was never formally defined, it was widely supported by Ingress controllers to create a direct binding between Ingress controller and Ingress resources. Newly created Ingress resources should prefer using the field. However, even though the annotation is officially deprecated, for backwards compatibility reasons, ingress controllers should still honor that annotation if present.
     pub ingress_class_name: Option<String>,
     /// rules is a list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend.
+    ///
+    /// List type: atomic.
     pub rules: Option<Vec<IngressRule>>,
     /// tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI.
+    ///
+    /// List type: atomic.
     pub tls: Option<Vec<IngressTLS>>,
 }
 kubesmith::record!(
@@ -257,6 +263,8 @@ kubesmith::record!(IngressStatus, descriptors::ingress_status, [load_balancer]);
 #[derive(Clone, Default)]
 pub struct IngressTLS {
     /// hosts is a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified.
+    ///
+    /// List type: atomic.
     pub hosts: Option<Vec<String>>,
     /// secretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the "Host" header is used for routing.
     pub secret_name: Option<String>,
@@ -280,9 +288,7 @@ impl kubesmith::Resource for NetworkPolicy {
     const URL_PATH_SEGMENT: &'static str = "networkpolicies";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for NetworkPolicy {
-    const LIST_KIND: &'static str = "NetworkPolicyList";
-}
+kubesmith::listable!(NetworkPolicy, "NetworkPolicyList");
 impl kubesmith::Metadata for NetworkPolicy {
     type Ty = ObjectMeta;
     #[inline]
@@ -327,10 +333,14 @@ pub struct NetworkPolicyPeer {
     /// namespaceSelector selects namespaces using cluster-scoped labels. This field follows standard label selector semantics; if present but empty, it selects all namespaces.
     ///
     /// If podSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the namespaces selected by namespaceSelector. Otherwise it selects all pods in the namespaces selected by namespaceSelector.
+    ///
+    /// Map type: atomic.
     pub namespace_selector: Option<LabelSelector>,
     /// podSelector is a label selector which selects pods. This field follows standard label selector semantics; if present but empty, it selects all pods.
     ///
     /// If namespaceSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the Namespaces selected by NamespaceSelector. Otherwise it selects the pods matching podSelector in the policy's own namespace.
+    ///
+    /// Map type: atomic.
     pub pod_selector: Option<LabelSelector>,
 }
 kubesmith::record!(
@@ -360,6 +370,8 @@ pub struct NetworkPolicySpec {
     /// ingress is a list of ingress rules to be applied to the selected pods. Traffic is allowed to a pod if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic source is the pod's local node, OR if the traffic matches at least one ingress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy does not allow any traffic (and serves solely to ensure that the pods it selects are isolated by default)
     pub ingress: Option<Vec<NetworkPolicyIngressRule>>,
     /// podSelector selects the pods to which this NetworkPolicy object applies. The array of ingress rules is applied to any pods selected by this field. Multiple network policies can select the same set of pods. In this case, the ingress rules for each are combined additively. This field is NOT optional and follows standard label selector semantics. An empty podSelector matches all pods in this namespace.
+    ///
+    /// Map type: atomic.
     pub pod_selector: Option<LabelSelector>,
     /// policyTypes is a list of rule types that the NetworkPolicy relates to. Valid options are \["Ingress"\], \["Egress"\], or \["Ingress", "Egress"\]. If this field is not specified, it will default based on the existence of ingress or egress rules; policies that contain an egress section are assumed to affect egress, and all policies (whether or not they contain an ingress section) are assumed to affect ingress. If you want to write an egress-only policy, you must explicitly specify policyTypes \[ "Egress" \]. Likewise, if you want to write a policy that specifies that no egress is allowed, you must specify a policyTypes value that include "Egress" (since such a policy would not include an egress section and would otherwise default to just \[ "Ingress" \]). This field is beta-level in 1.8
     pub policy_types: Option<Vec<String>>,
@@ -382,647 +394,4 @@ kubesmith::record!(
 );
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::api::core::v1::descriptors::typed_local_object_reference;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::{
-        label_selector, object_meta,
-    };
-    #[inline(never)]
-    pub fn http_ingress_path() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.HTTPIngressPath",
-            description: "HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend.",
-            rust_names: "HTTPIngressPath backend path path_type",
-            wire_names: &["backend", "path", "pathType"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "backend",
-                        Shape::Named(Link::Getter(ingress_backend)),
-                        "backend defines the referenced service endpoint to which the traffic will be forwarded to.",
-                    ),
-                    Row::Text(
-                        "path",
-                        "path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional \"path\" part of a URL as defined by RFC 3986. Paths must begin with a '/' and must be present when using PathType with value \"Exact\" or \"Prefix\".",
-                    ),
-                    Row::RequiredText(
-                        "pathType",
-                        "pathType determines the interpretation of the path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is\n  done on a path element by element basis. A path element refers is the\n  list of labels in the path split by the '/' separator. A request is a\n  match for path p if every p is an element-wise prefix of p of the\n  request path. Note that if the last element of the path is a substring\n  of the last element in request path, it is not a match (e.g. /foo/bar\n  matches /foo/bar/baz, but does not match /foo/barbaz).\n* ImplementationSpecific: Interpretation of the Path matching is up to\n  the IngressClass. Implementations can treat this as a separate PathType\n  or treat it identically to Prefix or Exact path types.\nImplementations are required to support all path types.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn http_ingress_rule_value() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.HTTPIngressRuleValue",
-            description: "HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'.",
-            rust_names: "HTTPIngressRuleValue paths",
-            wire_names: &["paths"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "paths",
-                        Shape::List(
-                            Element::Named(Link::Getter(http_ingress_path)),
-                            ListType::Atomic,
-                        ),
-                        "paths is a collection of paths that map requests to backends.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn ip_block() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.IPBlock",
-            description: "IPBlock describes a particular CIDR (Ex. \"192.168.1.0/24\",\"2001:db8::/64\") that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The except entry describes CIDRs that should not be included within this rule.",
-            rust_names: "IPBlock cidr except",
-            wire_names: &["cidr", "except"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "cidr",
-                        "cidr is a string representing the IPBlock Valid examples are \"192.168.1.0/24\" or \"2001:db8::/64\"",
-                    ),
-                    Row::Optional(
-                        "except",
-                        Shape::List(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::String,
-                                    ..Node::BLANK
-                                },
-                            ),
-                            ListType::Unmarked,
-                        ),
-                        "except is a slice of CIDRs that should not be included within an IPBlock Valid examples are \"192.168.1.0/24\" or \"2001:db8::/64\" Except values will be rejected if they are outside the cidr range",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn ingress() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.Ingress",
-            description: "Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc.",
-            rust_names: "Ingress metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        ingress_spec,
-                        "spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                    Row::Named(
-                        "status",
-                        ingress_status,
-                        "status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "networking.k8s.io/v1",
-                    kind: "Ingress",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn ingress_backend() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.IngressBackend",
-            description: "IngressBackend describes all endpoints for a given service and port.",
-            rust_names: "IngressBackend resource service",
-            wire_names: &["resource", "service"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "resource",
-                        typed_local_object_reference,
-                        "resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, a service.Name and service.Port must not be specified. This is a mutually exclusive setting with \"Service\".",
-                    ),
-                    Row::Named(
-                        "service",
-                        ingress_service_backend,
-                        "service references a service as a backend. This is a mutually exclusive setting with \"Resource\".",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn ingress_class() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.IngressClass",
-            description: "IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class.",
-            rust_names: "IngressClass metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        ingress_class_spec,
-                        "spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "networking.k8s.io/v1",
-                    kind: "IngressClass",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn ingress_class_parameters_reference() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.IngressClassParametersReference",
-            description: "IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource.",
-            rust_names: "IngressClassParametersReference api_group kind name namespace scope",
-            wire_names: &["apiGroup", "kind", "name", "namespace", "scope"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "apiGroup",
-                        "apiGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required.",
-                    ),
-                    Row::RequiredText(
-                        "kind",
-                        "kind is the type of resource being referenced.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "name is the name of resource being referenced.",
-                    ),
-                    Row::Text(
-                        "namespace",
-                        "namespace is the namespace of the resource being referenced. This field is required when scope is set to \"Namespace\" and must be unset when scope is set to \"Cluster\".",
-                    ),
-                    Row::Text(
-                        "scope",
-                        "scope represents if this refers to a cluster or namespace scoped resource. This may be set to \"Cluster\" (default) or \"Namespace\".",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn ingress_class_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.IngressClassSpec",
-            description: "IngressClassSpec provides information about the class of an Ingress.",
-            rust_names: "IngressClassSpec controller parameters",
-            wire_names: &["controller", "parameters"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "controller",
-                        "controller refers to the name of the controller that should handle this class. This allows for different \"flavors\" that are controlled by the same controller. For example, you may have different parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. \"acme.io/ingress-controller\". This field is immutable.",
-                    ),
-                    Row::Named(
-                        "parameters",
-                        ingress_class_parameters_reference,
-                        "parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn ingress_load_balancer_ingress() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.IngressLoadBalancerIngress",
-            description: "IngressLoadBalancerIngress represents the status of a load-balancer ingress point.",
-            rust_names: "IngressLoadBalancerIngress hostname ip ports",
-            wire_names: &["hostname", "ip", "ports"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "hostname",
-                        "hostname is set for load-balancer ingress points that are DNS based.",
-                    ),
-                    Row::Text(
-                        "ip",
-                        "ip is set for load-balancer ingress points that are IP based.",
-                    ),
-                    Row::AtomicList(
-                        "ports",
-                        ingress_port_status,
-                        "ports provides information about the ports exposed by this LoadBalancer.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn ingress_load_balancer_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.IngressLoadBalancerStatus",
-            description: "IngressLoadBalancerStatus represents the status of a load-balancer.",
-            rust_names: "IngressLoadBalancerStatus ingress",
-            wire_names: &["ingress"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "ingress",
-                        Shape::List(
-                            Element::Named(Link::Getter(ingress_load_balancer_ingress)),
-                            ListType::Unmarked,
-                        ),
-                        "ingress is a list containing ingress points for the load-balancer.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn ingress_port_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.IngressPortStatus",
-            description: "IngressPortStatus represents the error condition of a service port",
-            rust_names: "IngressPortStatus error port protocol",
-            wire_names: &["error", "port", "protocol"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "error",
-                        "error is to record the problem with the service port The format of the error shall comply with the following rules: - built-in error values shall be specified in this file and those shall use\n  CamelCase names\n- cloud provider specific error values must have names that comply with the\n  format foo.example.com/CamelCase.",
-                    ),
-                    Row::Required(
-                        "port",
-                        Shape::Int32,
-                        "port is the port number of the ingress port.",
-                    ),
-                    Row::RequiredText(
-                        "protocol",
-                        "protocol is the protocol of the ingress port. The supported values are: \"TCP\", \"UDP\", \"SCTP\"",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn ingress_rule() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.IngressRule",
-            description: "IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue.",
-            rust_names: "IngressRule host http",
-            wire_names: &["host", "http"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "host",
-                        "host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the \"host\" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to\n   the IP in the Spec of the parent Ingress.\n2. The `:` delimiter is not respected because ports are not allowed.\n\t  Currently the port of an Ingress is implicitly :80 for http and\n\t  :443 for https.\nBoth these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.\n\nhost can be \"precise\" which is a domain name without the terminating dot of a network host (e.g. \"foo.bar.com\") or \"wildcard\", which is a domain name prefixed with a single wildcard label (e.g. \"*.foo.com\"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == \"*\"). Requests will be matched against the Host field in the following way: 1. If host is precise, the request matches this rule if the http host header is equal to Host. 2. If host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule.",
-                    ),
-                    Row::Named("http", http_ingress_rule_value, ""),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn ingress_service_backend() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.IngressServiceBackend",
-            description: "IngressServiceBackend references a Kubernetes Service as a Backend.",
-            rust_names: "IngressServiceBackend name port",
-            wire_names: &["name", "port"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "name",
-                        "name is the referenced service. The service must exist in the same namespace as the Ingress object.",
-                    ),
-                    Row::Named(
-                        "port",
-                        service_backend_port,
-                        "port of the referenced service. A port name or port number is required for a IngressServiceBackend.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn ingress_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.IngressSpec",
-            description: "IngressSpec describes the Ingress the user wishes to exist.",
-            rust_names: "IngressSpec default_backend ingress_class_name rules tls",
-            wire_names: &["defaultBackend", "ingressClassName", "rules", "tls"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "defaultBackend",
-                        ingress_backend,
-                        "defaultBackend is the backend that should handle requests that don't match any rule. If Rules are not specified, DefaultBackend must be specified. If DefaultBackend is not set, the handling of requests that do not match any of the rules will be up to the Ingress controller.",
-                    ),
-                    Row::Text(
-                        "ingressClassName",
-                        "ingressClassName is the name of an IngressClass cluster resource. Ingress controller implementations use this field to know whether they should be serving this Ingress resource, by a transitive connection (controller -> IngressClass -> Ingress resource). Although the `kubernetes.io/ingress.class` annotation (simple constant name) was never formally defined, it was widely supported by Ingress controllers to create a direct binding between Ingress controller and Ingress resources. Newly created Ingress resources should prefer using the field. However, even though the annotation is officially deprecated, for backwards compatibility reasons, ingress controllers should still honor that annotation if present.",
-                    ),
-                    Row::AtomicList(
-                        "rules",
-                        ingress_rule,
-                        "rules is a list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend.",
-                    ),
-                    Row::AtomicList(
-                        "tls",
-                        ingress_tls,
-                        "tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn ingress_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.IngressStatus",
-            description: "IngressStatus describe the current state of the Ingress.",
-            rust_names: "IngressStatus load_balancer",
-            wire_names: &["loadBalancer"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "loadBalancer",
-                        ingress_load_balancer_status,
-                        "loadBalancer contains the current status of the load-balancer.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn ingress_tls() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.IngressTLS",
-            description: "IngressTLS describes the transport layer security associated with an ingress.",
-            rust_names: "IngressTLS hosts secret_name",
-            wire_names: &["hosts", "secretName"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "hosts",
-                        Shape::ATOMIC_STRINGS,
-                        "hosts is a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified.",
-                    ),
-                    Row::Text(
-                        "secretName",
-                        "secretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the \"Host\" header field used by an IngressRule, the SNI host is used for termination and value of the \"Host\" header is used for routing.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn network_policy() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.NetworkPolicy",
-            description: "NetworkPolicy describes what network traffic is allowed for a set of Pods",
-            rust_names: "NetworkPolicy metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        network_policy_spec,
-                        "spec represents the specification of the desired behavior for this NetworkPolicy.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "networking.k8s.io/v1",
-                    kind: "NetworkPolicy",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn network_policy_egress_rule() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.NetworkPolicyEgressRule",
-            description: "NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8",
-            rust_names: "NetworkPolicyEgressRule ports to",
-            wire_names: &["ports", "to"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "ports",
-                        Shape::List(
-                            Element::Named(Link::Getter(network_policy_port)),
-                            ListType::Unmarked,
-                        ),
-                        "ports is a list of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list.",
-                    ),
-                    Row::Optional(
-                        "to",
-                        Shape::List(
-                            Element::Named(Link::Getter(network_policy_peer)),
-                            ListType::Unmarked,
-                        ),
-                        "to is a list of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn network_policy_ingress_rule() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.NetworkPolicyIngressRule",
-            description: "NetworkPolicyIngressRule describes a particular set of traffic that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and from.",
-            rust_names: "NetworkPolicyIngressRule from ports",
-            wire_names: &["from", "ports"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "from",
-                        Shape::List(
-                            Element::Named(Link::Getter(network_policy_peer)),
-                            ListType::Unmarked,
-                        ),
-                        "from is a list of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list.",
-                    ),
-                    Row::Optional(
-                        "ports",
-                        Shape::List(
-                            Element::Named(Link::Getter(network_policy_port)),
-                            ListType::Unmarked,
-                        ),
-                        "ports is a list of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn network_policy_peer() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.NetworkPolicyPeer",
-            description: "NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of fields are allowed",
-            rust_names: "NetworkPolicyPeer ip_block namespace_selector pod_selector",
-            wire_names: &["ipBlock", "namespaceSelector", "podSelector"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "ipBlock",
-                        ip_block,
-                        "ipBlock defines policy on a particular IPBlock. If this field is set then neither of the other fields can be.",
-                    ),
-                    Row::Named(
-                        "namespaceSelector",
-                        label_selector,
-                        "namespaceSelector selects namespaces using cluster-scoped labels. This field follows standard label selector semantics; if present but empty, it selects all namespaces.\n\nIf podSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the namespaces selected by namespaceSelector. Otherwise it selects all pods in the namespaces selected by namespaceSelector.",
-                    ),
-                    Row::Named(
-                        "podSelector",
-                        label_selector,
-                        "podSelector is a label selector which selects pods. This field follows standard label selector semantics; if present but empty, it selects all pods.\n\nIf namespaceSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the Namespaces selected by NamespaceSelector. Otherwise it selects the pods matching podSelector in the policy's own namespace.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn network_policy_port() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.NetworkPolicyPort",
-            description: "NetworkPolicyPort describes a port to allow traffic on",
-            rust_names: "NetworkPolicyPort end_port port protocol",
-            wire_names: &["endPort", "port", "protocol"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "endPort",
-                        Shape::Int32,
-                        "endPort indicates that the range of ports from port to endPort if set, inclusive, should be allowed by the policy. This field cannot be defined if the port field is not defined or if the port field is defined as a named (string) port. The endPort must be equal or greater than port.",
-                    ),
-                    Row::Optional(
-                        "port",
-                        Shape::IntOrString,
-                        "port represents the port on the given protocol. This can either be a numerical or named port on a pod. If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched.",
-                    ),
-                    Row::Text(
-                        "protocol",
-                        "protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn network_policy_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.NetworkPolicySpec",
-            description: "NetworkPolicySpec provides the specification of a NetworkPolicy",
-            rust_names: "NetworkPolicySpec egress ingress pod_selector policy_types",
-            wire_names: &["egress", "ingress", "podSelector", "policyTypes"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "egress",
-                        Shape::List(
-                            Element::Named(Link::Getter(network_policy_egress_rule)),
-                            ListType::Unmarked,
-                        ),
-                        "egress is a list of egress rules to be applied to the selected pods. Outgoing traffic is allowed if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic matches at least one egress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy limits all outgoing traffic (and serves solely to ensure that the pods it selects are isolated by default). This field is beta-level in 1.8",
-                    ),
-                    Row::Optional(
-                        "ingress",
-                        Shape::List(
-                            Element::Named(Link::Getter(network_policy_ingress_rule)),
-                            ListType::Unmarked,
-                        ),
-                        "ingress is a list of ingress rules to be applied to the selected pods. Traffic is allowed to a pod if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic source is the pod's local node, OR if the traffic matches at least one ingress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy does not allow any traffic (and serves solely to ensure that the pods it selects are isolated by default)",
-                    ),
-                    Row::Named(
-                        "podSelector",
-                        label_selector,
-                        "podSelector selects the pods to which this NetworkPolicy object applies. The array of ingress rules is applied to any pods selected by this field. Multiple network policies can select the same set of pods. In this case, the ingress rules for each are combined additively. This field is NOT optional and follows standard label selector semantics. An empty podSelector matches all pods in this namespace.",
-                    ),
-                    Row::Optional(
-                        "policyTypes",
-                        Shape::List(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::String,
-                                    ..Node::BLANK
-                                },
-                            ),
-                            ListType::Unmarked,
-                        ),
-                        "policyTypes is a list of rule types that the NetworkPolicy relates to. Valid options are [\"Ingress\"], [\"Egress\"], or [\"Ingress\", \"Egress\"]. If this field is not specified, it will default based on the existence of ingress or egress rules; policies that contain an egress section are assumed to affect egress, and all policies (whether or not they contain an ingress section) are assumed to affect ingress. If you want to write an egress-only policy, you must explicitly specify policyTypes [ \"Egress\" ]. Likewise, if you want to write a policy that specifies that no egress is allowed, you must specify a policyTypes value that include \"Egress\" (since such a policy would not include an egress section and would otherwise default to just [ \"Ingress\" ]). This field is beta-level in 1.8",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn service_backend_port() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1.ServiceBackendPort",
-            description: "ServiceBackendPort is the service port being referenced.",
-            rust_names: "ServiceBackendPort name number",
-            wire_names: &["name", "number"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "name",
-                        "name is the name of the port on the Service. This is a mutually exclusive setting with \"Number\".",
-                    ),
-                    Row::Optional(
-                        "number",
-                        Shape::Int32,
-                        "number is the numerical port number (e.g. 80) on the Service. This is a mutually exclusive setting with \"Name\".",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -24,9 +24,7 @@ impl kubesmith::Resource for IPAddress {
     const URL_PATH_SEGMENT: &'static str = "ipaddresses";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for IPAddress {
-    const LIST_KIND: &'static str = "IPAddressList";
-}
+kubesmith::listable!(IPAddress, "IPAddressList");
 impl kubesmith::Metadata for IPAddress {
     type Ty = ObjectMeta;
     #[inline]
@@ -82,9 +80,7 @@ impl kubesmith::Resource for ServiceCIDR {
     const URL_PATH_SEGMENT: &'static str = "servicecidrs";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for ServiceCIDR {
-    const LIST_KIND: &'static str = "ServiceCIDRList";
-}
+kubesmith::listable!(ServiceCIDR, "ServiceCIDRList");
 impl kubesmith::Metadata for ServiceCIDR {
     type Ty = ObjectMeta;
     #[inline]
@@ -109,172 +105,14 @@ kubesmith::record!(ServiceCIDRSpec, descriptors::service_cidr_spec, [cidrs]);
 #[derive(Clone, Default)]
 pub struct ServiceCIDRStatus {
     /// conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state
+    ///
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<Condition>>,
 }
-kubesmith::record!(ServiceCIDRStatus, descriptors::service_cidr_status, [conditions]);
+kubesmith::record!(
+    ServiceCIDRStatus, descriptors::service_cidr_status, [conditions], merge = [0 :
+    Keys(& [(5, None)])]
+);
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::{condition, object_meta};
-    #[inline(never)]
-    pub fn ip_address() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1alpha1.IPAddress",
-            description: "IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1",
-            rust_names: "IPAddress metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        ip_address_spec,
-                        "spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "networking.k8s.io/v1alpha1",
-                    kind: "IPAddress",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn ip_address_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1alpha1.IPAddressSpec",
-            description: "IPAddressSpec describe the attributes in an IP Address.",
-            rust_names: "IPAddressSpec parent_ref",
-            wire_names: &["parentRef"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "parentRef",
-                        parent_reference,
-                        "ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn parent_reference() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1alpha1.ParentReference",
-            description: "ParentReference describes a reference to a parent object.",
-            rust_names: "ParentReference group name namespace resource",
-            wire_names: &["group", "name", "namespace", "resource"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "group",
-                        "Group is the group of the object being referenced.",
-                    ),
-                    Row::Text(
-                        "name",
-                        "Name is the name of the object being referenced.",
-                    ),
-                    Row::Text(
-                        "namespace",
-                        "Namespace is the namespace of the object being referenced.",
-                    ),
-                    Row::Text(
-                        "resource",
-                        "Resource is the resource of the object being referenced.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn service_cidr() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1alpha1.ServiceCIDR",
-            description: "ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects.",
-            rust_names: "ServiceCIDR metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        service_cidr_spec,
-                        "spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                    Row::Named(
-                        "status",
-                        service_cidr_status,
-                        "status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "networking.k8s.io/v1alpha1",
-                    kind: "ServiceCIDR",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn service_cidr_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1alpha1.ServiceCIDRSpec",
-            description: "ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services.",
-            rust_names: "ServiceCIDRSpec cidrs",
-            wire_names: &["cidrs"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "cidrs",
-                        Shape::List(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::String,
-                                    ..Node::BLANK
-                                },
-                            ),
-                            ListType::Unmarked,
-                        ),
-                        "CIDRs defines the IP blocks in CIDR notation (e.g. \"192.168.0.0/24\" or \"2001:db8::/64\") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn service_cidr_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.networking.v1alpha1.ServiceCIDRStatus",
-            description: "ServiceCIDRStatus describes the current state of the ServiceCIDR.",
-            rust_names: "ServiceCIDRStatus conditions",
-            wire_names: &["conditions"],
-            fields: Fields::Rows(
-                &[
-                    Row::KeyedList(
-                        "conditions",
-                        condition,
-                        "conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

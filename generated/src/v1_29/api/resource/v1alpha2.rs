@@ -14,10 +14,14 @@ pub struct AllocationResult {
     /// This field will get set by the resource driver after it has allocated the resource to inform the scheduler where it can schedule Pods using the ResourceClaim.
     ///
     /// Setting this field is optional. If null, the resource is available everywhere.
+    ///
+    /// Map type: atomic.
     pub available_on_nodes: Option<NodeSelector>,
     /// ResourceHandles contain the state associated with an allocation that should be maintained throughout the lifetime of a claim. Each ResourceHandle contains data that should be passed to a specific kubelet plugin once it lands on a node. This data is returned by the driver after a successful allocation and is opaque to Kubernetes. Driver documentation may explain to users how to interpret this data if needed.
     ///
     /// Setting this field is optional. It has a maximum size of 32 entries. If null (or empty), it is assumed this allocation will be processed by a single kubelet plugin with no ResourceHandle data attached. The name of the kubelet plugin invoked will match the DriverName set in the ResourceClaimStatus this AllocationResult is embedded in.
+    ///
+    /// List type: atomic.
     pub resource_handles: Option<Vec<ResourceHandle>>,
     /// Shareable determines whether the resource supports more than one consumer at a time.
     pub shareable: Option<bool>,
@@ -50,9 +54,7 @@ impl kubesmith::Resource for PodSchedulingContext {
     const URL_PATH_SEGMENT: &'static str = "podschedulingcontexts";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for PodSchedulingContext {
-    const LIST_KIND: &'static str = "PodSchedulingContextList";
-}
+kubesmith::listable!(PodSchedulingContext, "PodSchedulingContextList");
 impl kubesmith::Metadata for PodSchedulingContext {
     type Ty = ObjectMeta;
     #[inline]
@@ -71,6 +73,8 @@ pub struct PodSchedulingContextSpec {
     /// PotentialNodes lists nodes where the Pod might be able to run.
     ///
     /// The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.
+    ///
+    /// List type: atomic.
     pub potential_nodes: Option<Vec<String>>,
     /// SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted.
     pub selected_node: Option<String>,
@@ -84,11 +88,13 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct PodSchedulingContextStatus {
     /// ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode.
+    ///
+    /// List type: map, keyed by `name` (default `""`).
     pub resource_claims: Option<Vec<ResourceClaimSchedulingStatus>>,
 }
 kubesmith::record!(
     PodSchedulingContextStatus, descriptors::pod_scheduling_context_status,
-    [resource_claims]
+    [resource_claims], merge = [0 : Keys(& [(0, None)])]
 );
 
 /// ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
@@ -112,9 +118,7 @@ impl kubesmith::Resource for ResourceClaim {
     const URL_PATH_SEGMENT: &'static str = "resourceclaims";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for ResourceClaim {
-    const LIST_KIND: &'static str = "ResourceClaimList";
-}
+kubesmith::listable!(ResourceClaim, "ResourceClaimList");
 impl kubesmith::Metadata for ResourceClaim {
     type Ty = ObjectMeta;
     #[inline]
@@ -167,6 +171,8 @@ pub struct ResourceClaimSchedulingStatus {
     /// UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
     ///
     /// The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced.
+    ///
+    /// List type: atomic.
     pub unsuitable_nodes: Option<Vec<String>>,
 }
 kubesmith::record!(
@@ -207,11 +213,13 @@ pub struct ResourceClaimStatus {
     /// ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.
     ///
     /// There can be at most 32 such reservations. This may get increased in the future, but not reduced.
+    ///
+    /// List type: map, keyed by `uid`.
     pub reserved_for: Option<Vec<ResourceClaimConsumerReference>>,
 }
 kubesmith::record!(
     ResourceClaimStatus, descriptors::resource_claim_status, [allocation,
-    deallocation_requested, driver_name, reserved_for]
+    deallocation_requested, driver_name, reserved_for], merge = [3 : Keys(& [(3, None)])]
 );
 
 /// ResourceClaimTemplate is used to produce ResourceClaim objects.
@@ -235,9 +243,7 @@ impl kubesmith::Resource for ResourceClaimTemplate {
     const URL_PATH_SEGMENT: &'static str = "resourceclaimtemplates";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for ResourceClaimTemplate {
-    const LIST_KIND: &'static str = "ResourceClaimTemplateList";
-}
+kubesmith::listable!(ResourceClaimTemplate, "ResourceClaimTemplateList");
 impl kubesmith::Metadata for ResourceClaimTemplate {
     type Ty = ObjectMeta;
     #[inline]
@@ -279,6 +285,8 @@ pub struct ResourceClass {
     /// Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
     ///
     /// Setting this field is optional. If null, all nodes are candidates.
+    ///
+    /// Map type: atomic.
     pub suitable_nodes: Option<NodeSelector>,
 }
 kubesmith::record!(
@@ -293,9 +301,7 @@ impl kubesmith::Resource for ResourceClass {
     const URL_PATH_SEGMENT: &'static str = "resourceclasses";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for ResourceClass {
-    const LIST_KIND: &'static str = "ResourceClassList";
-}
+kubesmith::listable!(ResourceClass, "ResourceClassList");
 impl kubesmith::Metadata for ResourceClass {
     type Ty = ObjectMeta;
     #[inline]
@@ -338,473 +344,4 @@ pub struct ResourceHandle {
 kubesmith::record!(ResourceHandle, descriptors::resource_handle, [data, driver_name]);
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::api::core::v1::descriptors::node_selector;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
-    #[inline(never)]
-    pub fn allocation_result() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.AllocationResult",
-            description: "AllocationResult contains attributes of an allocated resource.",
-            rust_names: "AllocationResult available_on_nodes resource_handles shareable",
-            wire_names: &["availableOnNodes", "resourceHandles", "shareable"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "availableOnNodes",
-                        node_selector,
-                        "This field will get set by the resource driver after it has allocated the resource to inform the scheduler where it can schedule Pods using the ResourceClaim.\n\nSetting this field is optional. If null, the resource is available everywhere.",
-                    ),
-                    Row::AtomicList(
-                        "resourceHandles",
-                        resource_handle,
-                        "ResourceHandles contain the state associated with an allocation that should be maintained throughout the lifetime of a claim. Each ResourceHandle contains data that should be passed to a specific kubelet plugin once it lands on a node. This data is returned by the driver after a successful allocation and is opaque to Kubernetes. Driver documentation may explain to users how to interpret this data if needed.\n\nSetting this field is optional. It has a maximum size of 32 entries. If null (or empty), it is assumed this allocation will be processed by a single kubelet plugin with no ResourceHandle data attached. The name of the kubelet plugin invoked will match the DriverName set in the ResourceClaimStatus this AllocationResult is embedded in.",
-                    ),
-                    Row::Optional(
-                        "shareable",
-                        Shape::Bool,
-                        "Shareable determines whether the resource supports more than one consumer at a time.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn pod_scheduling_context() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.PodSchedulingContext",
-            description: "PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use \"WaitForFirstConsumer\" allocation mode.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-            rust_names: "PodSchedulingContext metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(pod_scheduling_context_spec)),
-                        "Spec describes where resources for the Pod are needed.",
-                    ),
-                    Row::Named(
-                        "status",
-                        pod_scheduling_context_status,
-                        "Status describes where resources for the Pod can be allocated.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha2",
-                    kind: "PodSchedulingContext",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn pod_scheduling_context_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.PodSchedulingContextSpec",
-            description: "PodSchedulingContextSpec describes where resources for the Pod are needed.",
-            rust_names: "PodSchedulingContextSpec potential_nodes selected_node",
-            wire_names: &["potentialNodes", "selectedNode"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "potentialNodes",
-                        Shape::ATOMIC_STRINGS,
-                        "PotentialNodes lists nodes where the Pod might be able to run.\n\nThe size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.",
-                    ),
-                    Row::Text(
-                        "selectedNode",
-                        "SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use \"WaitForFirstConsumer\" allocation is to be attempted.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn pod_scheduling_context_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.PodSchedulingContextStatus",
-            description: "PodSchedulingContextStatus describes where resources for the Pod can be allocated.",
-            rust_names: "PodSchedulingContextStatus resource_claims",
-            wire_names: &["resourceClaims"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "resourceClaims",
-                        Shape::List(
-                            Element::Named(
-                                Link::Getter(resource_claim_scheduling_status),
-                            ),
-                            ListType::Map(
-                                &[
-                                    Key {
-                                        name: "name",
-                                        default: Some(Literal::Str("")),
-                                    },
-                                ],
-                            ),
-                        ),
-                        "ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses \"WaitForFirstConsumer\" allocation mode.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClaim",
-            description: "ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-            rust_names: "ResourceClaim metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(resource_claim_spec)),
-                        "Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim.",
-                    ),
-                    Row::Named(
-                        "status",
-                        resource_claim_status,
-                        "Status describes whether the resource is available and with which attributes.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha2",
-                    kind: "ResourceClaim",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_consumer_reference() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClaimConsumerReference",
-            description: "ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim.",
-            rust_names: "ResourceClaimConsumerReference api_group name resource uid",
-            wire_names: &["apiGroup", "name", "resource", "uid"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "apiGroup",
-                        "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is the name of resource being referenced.",
-                    ),
-                    Row::RequiredText(
-                        "resource",
-                        "Resource is the type of resource being referenced, for example \"pods\".",
-                    ),
-                    Row::RequiredText(
-                        "uid",
-                        "UID identifies exactly one incarnation of the resource.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "uid", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_parameters_reference() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClaimParametersReference",
-            description: "ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim.",
-            rust_names: "ResourceClaimParametersReference api_group kind name",
-            wire_names: &["apiGroup", "kind", "name"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "apiGroup",
-                        "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
-                    ),
-                    Row::RequiredText(
-                        "kind",
-                        "Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example \"ConfigMap\".",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is the name of resource being referenced.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_scheduling_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClaimSchedulingStatus",
-            description: "ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with \"WaitForFirstConsumer\" allocation mode.",
-            rust_names: "ResourceClaimSchedulingStatus name unsuitable_nodes",
-            wire_names: &["name", "unsuitableNodes"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "name",
-                        "Name matches the pod.spec.resourceClaims[*].Name field.",
-                    ),
-                    Row::Optional(
-                        "unsuitableNodes",
-                        Shape::ATOMIC_STRINGS,
-                        "UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.\n\nThe size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[
-                    Key {
-                        name: "name",
-                        default: Some(Literal::Str("")),
-                    },
-                ],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClaimSpec",
-            description: "ResourceClaimSpec defines how a resource is to be allocated.",
-            rust_names: "ResourceClaimSpec allocation_mode parameters_ref resource_class_name",
-            wire_names: &["allocationMode", "parametersRef", "resourceClassName"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "allocationMode",
-                        "Allocation can start immediately or when a Pod wants to use the resource. \"WaitForFirstConsumer\" is the default.",
-                    ),
-                    Row::Named(
-                        "parametersRef",
-                        resource_claim_parameters_reference,
-                        "ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.\n\nThe object must be in the same namespace as the ResourceClaim.",
-                    ),
-                    Row::RequiredText(
-                        "resourceClassName",
-                        "ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClaimStatus",
-            description: "ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are.",
-            rust_names: "ResourceClaimStatus allocation deallocation_requested driver_name reserved_for",
-            wire_names: &[
-                "allocation",
-                "deallocationRequested",
-                "driverName",
-                "reservedFor",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "allocation",
-                        allocation_result,
-                        "Allocation is set by the resource driver once a resource or set of resources has been allocated successfully. If this is not specified, the resources have not been allocated yet.",
-                    ),
-                    Row::Optional(
-                        "deallocationRequested",
-                        Shape::Bool,
-                        "DeallocationRequested indicates that a ResourceClaim is to be deallocated.\n\nThe driver then must deallocate this claim and reset the field together with clearing the Allocation field.\n\nWhile DeallocationRequested is set, no new consumers may be added to ReservedFor.",
-                    ),
-                    Row::Text(
-                        "driverName",
-                        "DriverName is a copy of the driver name from the ResourceClass at the time when allocation started.",
-                    ),
-                    Row::Optional(
-                        "reservedFor",
-                        Shape::List(
-                            Element::Named(
-                                Link::Getter(resource_claim_consumer_reference),
-                            ),
-                            ListType::Map(&[Key { name: "uid", default: None }]),
-                        ),
-                        "ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.\n\nThere can be at most 32 such reservations. This may get increased in the future, but not reduced.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_template() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClaimTemplate",
-            description: "ResourceClaimTemplate is used to produce ResourceClaim objects.",
-            rust_names: "ResourceClaimTemplate metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(resource_claim_template_spec)),
-                        "Describes the ResourceClaim that is to be generated.\n\nThis field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha2",
-                    kind: "ResourceClaimTemplate",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_template_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClaimTemplateSpec",
-            description: "ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.",
-            rust_names: "ResourceClaimTemplateSpec metadata spec",
-            wire_names: &["metadata", "spec"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "metadata",
-                        object_meta,
-                        "ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation.",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(resource_claim_spec)),
-                        "Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_class() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClass",
-            description: "ResourceClass is used by administrators to influence how resources are allocated.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-            rust_names: "ResourceClass driver_name metadata parameters_ref suitable_nodes",
-            wire_names: &[
-                "driverName",
-                "metadata",
-                "parametersRef",
-                "suitableNodes",
-                "apiVersion",
-                "kind",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "driverName",
-                        "DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.\n\nResource drivers have a unique name in forward domain order (acme.example.com).",
-                    ),
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::Named(
-                        "parametersRef",
-                        resource_class_parameters_reference,
-                        "ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec.",
-                    ),
-                    Row::Named(
-                        "suitableNodes",
-                        node_selector,
-                        "Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.\n\nSetting this field is optional. If null, all nodes are candidates.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha2",
-                    kind: "ResourceClass",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_class_parameters_reference() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClassParametersReference",
-            description: "ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass.",
-            rust_names: "ResourceClassParametersReference api_group kind name namespace",
-            wire_names: &["apiGroup", "kind", "name", "namespace"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "apiGroup",
-                        "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
-                    ),
-                    Row::RequiredText(
-                        "kind",
-                        "Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is the name of resource being referenced.",
-                    ),
-                    Row::Text(
-                        "namespace",
-                        "Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_handle() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceHandle",
-            description: "ResourceHandle holds opaque resource data for processing by a specific kubelet plugin.",
-            rust_names: "ResourceHandle data driver_name",
-            wire_names: &["data", "driverName"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "data",
-                        "Data contains the opaque data associated with this ResourceHandle. It is set by the controller component of the resource driver whose name matches the DriverName set in the ResourceClaimStatus this ResourceHandle is embedded in. It is set at allocation time and is intended for processing by the kubelet plugin whose name matches the DriverName set in this ResourceHandle.\n\nThe maximum size of this field is 16KiB. This may get increased in the future, but not reduced.",
-                    ),
-                    Row::Text(
-                        "driverName",
-                        "DriverName specifies the name of the resource driver whose kubelet plugin should be invoked to process this ResourceHandle's data once it lands on a node. This may differ from the DriverName set in ResourceClaimStatus this ResourceHandle is embedded in.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

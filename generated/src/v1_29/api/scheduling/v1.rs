@@ -32,9 +32,7 @@ impl kubesmith::Resource for PriorityClass {
     const URL_PATH_SEGMENT: &'static str = "priorityclasses";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for PriorityClass {
-    const LIST_KIND: &'static str = "PriorityClassList";
-}
+kubesmith::listable!(PriorityClass, "PriorityClassList");
 impl kubesmith::Metadata for PriorityClass {
     type Ty = ObjectMeta;
     #[inline]
@@ -48,58 +46,4 @@ impl kubesmith::Metadata for PriorityClass {
 }
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
-    #[inline(never)]
-    pub fn priority_class() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.scheduling.v1.PriorityClass",
-            description: "PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer.",
-            rust_names: "PriorityClass description global_default metadata preemption_policy value",
-            wire_names: &[
-                "description",
-                "globalDefault",
-                "metadata",
-                "preemptionPolicy",
-                "value",
-                "apiVersion",
-                "kind",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "description",
-                        "description is an arbitrary string that usually provides guidelines on when this priority class should be used.",
-                    ),
-                    Row::Optional(
-                        "globalDefault",
-                        Shape::Bool,
-                        "globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority.",
-                    ),
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Text(
-                        "preemptionPolicy",
-                        "preemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset.",
-                    ),
-                    Row::Required(
-                        "value",
-                        Shape::Int32,
-                        "value represents the integer value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "scheduling.k8s.io/v1",
-                    kind: "PriorityClass",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -64,6 +64,8 @@ kubesmith::record!(MatchCondition, descriptors::match_condition, [expression, na
 #[derive(Clone, Default)]
 pub struct MatchResources {
     /// ExcludeResourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy should not care about. The exclude rules take precedence over include rules (if a resource matches both, it is excluded)
+    ///
+    /// List type: atomic.
     pub exclude_resource_rules: Option<Vec<NamedRuleWithOperations>>,
     /// matchPolicy defines how the "MatchResources" list is used to match incoming requests. Allowed values are "Exact" or "Equivalent".
     ///
@@ -104,10 +106,16 @@ pub struct MatchResources {
     /// See <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/> for more examples of label selectors.
     ///
     /// Default to the empty LabelSelector, which matches everything.
+    ///
+    /// Map type: atomic.
     pub namespace_selector: Option<LabelSelector>,
     /// ObjectSelector decides whether to run the validation based on if the object has matching labels. objectSelector is evaluated against both the oldObject and newObject that would be sent to the cel validation, and is considered to match if either object matches the selector. A null object (oldObject in the case of create, or newObject in the case of delete) or an object that cannot have labels (like a DeploymentRollback or a PodProxyOptions object) is not considered to match. Use the object selector only if the webhook is opt-in, because end users may skip the admission webhook by setting the labels. Default to the empty LabelSelector, which matches everything.
+    ///
+    /// Map type: atomic.
     pub object_selector: Option<LabelSelector>,
     /// ResourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy matches. The policy cares about an operation if it matches \_any\_ Rule.
+    ///
+    /// List type: atomic.
     pub resource_rules: Option<Vec<NamedRuleWithOperations>>,
 }
 kubesmith::record!(
@@ -119,12 +127,20 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct NamedRuleWithOperations {
     /// APIGroups is the API groups the resources belong to. '\*' is all groups. If '\*' is present, the length of the slice must be one. Required.
+    ///
+    /// List type: atomic.
     pub api_groups: Option<Vec<String>>,
     /// APIVersions is the API versions the resources belong to. '\*' is all versions. If '\*' is present, the length of the slice must be one. Required.
+    ///
+    /// List type: atomic.
     pub api_versions: Option<Vec<String>>,
     /// Operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or \* for all of those operations and any future admission operations that are added. If '\*' is present, the length of the slice must be one. Required.
+    ///
+    /// List type: atomic.
     pub operations: Option<Vec<String>>,
     /// ResourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.
+    ///
+    /// List type: atomic.
     pub resource_names: Option<Vec<String>>,
     /// Resources is a list of resources this rule applies to.
     ///
@@ -133,6 +149,8 @@ pub struct NamedRuleWithOperations {
     /// If wildcard is present, the validation rule will ensure resources do not overlap with each other.
     ///
     /// Depending on the enclosing object, subresources might not be allowed. Required.
+    ///
+    /// List type: atomic.
     pub resources: Option<Vec<String>>,
     /// scope specifies the scope of this rule. Valid values are "Cluster", "Namespaced", and "\*" "Cluster" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. "Namespaced" means that only namespaced resources will match this rule. "\*" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is "\*".
     pub scope: Option<String>,
@@ -176,6 +194,8 @@ pub struct ParamRef {
     /// If multiple params are found, they are all evaluated with the policy expressions and the results are ANDed together.
     ///
     /// One of `name` or `selector` must be set, but `name` and `selector` are mutually exclusive properties. If one is set, the other must be unset.
+    ///
+    /// Map type: atomic.
     pub selector: Option<LabelSelector>,
 }
 kubesmith::record!(
@@ -187,6 +207,8 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct TypeChecking {
     /// The type checking warnings for each expression.
+    ///
+    /// List type: atomic.
     pub expression_warnings: Option<Vec<ExpressionWarning>>,
 }
 kubesmith::record!(TypeChecking, descriptors::type_checking, [expression_warnings]);
@@ -213,9 +235,7 @@ impl kubesmith::Resource for ValidatingAdmissionPolicy {
     const URL_PATH_SEGMENT: &'static str = "validatingadmissionpolicies";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for ValidatingAdmissionPolicy {
-    const LIST_KIND: &'static str = "ValidatingAdmissionPolicyList";
-}
+kubesmith::listable!(ValidatingAdmissionPolicy, "ValidatingAdmissionPolicyList");
 impl kubesmith::Metadata for ValidatingAdmissionPolicy {
     type Ty = ObjectMeta;
     #[inline]
@@ -252,9 +272,9 @@ impl kubesmith::Resource for ValidatingAdmissionPolicyBinding {
     const URL_PATH_SEGMENT: &'static str = "validatingadmissionpolicybindings";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for ValidatingAdmissionPolicyBinding {
-    const LIST_KIND: &'static str = "ValidatingAdmissionPolicyBindingList";
-}
+kubesmith::listable!(
+    ValidatingAdmissionPolicyBinding, "ValidatingAdmissionPolicyBindingList"
+);
 impl kubesmith::Metadata for ValidatingAdmissionPolicyBinding {
     type Ty = ObjectMeta;
     #[inline]
@@ -271,8 +291,12 @@ impl kubesmith::Metadata for ValidatingAdmissionPolicyBinding {
 #[derive(Clone, Default)]
 pub struct ValidatingAdmissionPolicyBindingSpec {
     /// MatchResources declares what resources match this binding and will be validated by it. Note that this is intersected with the policy's matchConstraints, so only requests that are matched by the policy can be selected by this. If this is unset, all resources matched by the policy are validated by this binding When resourceRules is unset, it does not constrain resource matching. If a resource is matched by the other fields of this object, it will be validated. Note that this is differs from ValidatingAdmissionPolicy matchConstraints, where resourceRules are required.
+    ///
+    /// Map type: atomic.
     pub match_resources: Option<MatchResources>,
     /// paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in ParamKind of the bound ValidatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the ValidatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param.
+    ///
+    /// Map type: atomic.
     pub param_ref: Option<ParamRef>,
     /// PolicyName references a ValidatingAdmissionPolicy name which the ValidatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required.
     pub policy_name: Option<String>,
@@ -295,18 +319,22 @@ pub struct ValidatingAdmissionPolicyBindingSpec {
     /// "Deny" and "Warn" may not be used together since this combination needlessly duplicates the validation failure both in the API response body and the HTTP warning headers.
     ///
     /// Required.
+    ///
+    /// List type: set.
     pub validation_actions: Option<Vec<String>>,
 }
 kubesmith::record!(
     ValidatingAdmissionPolicyBindingSpec,
     descriptors::validating_admission_policy_binding_spec, [match_resources, param_ref,
-    policy_name, validation_actions]
+    policy_name, validation_actions], merge = [3 : Set]
 );
 
 /// ValidatingAdmissionPolicySpec is the specification of the desired behavior of the AdmissionPolicy.
 #[derive(Clone, Default)]
 pub struct ValidatingAdmissionPolicySpec {
     /// auditAnnotations contains CEL expressions which are used to produce audit annotations for the audit event of the API request. validations and auditAnnotations may not both be empty; a least one of validations or auditAnnotations is required.
+    ///
+    /// List type: atomic.
     pub audit_annotations: Option<Vec<AuditAnnotation>>,
     /// failurePolicy defines how to handle failures for the admission policy. Failures can occur from CEL expression parse errors, type check errors, runtime errors and invalid or mis-configured policy definitions or bindings.
     ///
@@ -328,28 +356,41 @@ pub struct ValidatingAdmissionPolicySpec {
     /// 3\. If any matchCondition evaluates to an error (but none are FALSE):
     /// - If failurePolicy=Fail, reject the request
     /// - If failurePolicy=Ignore, the policy is skipped
+    ///
+    /// List type: map, keyed by `name`.
     pub match_conditions: Option<Vec<MatchCondition>>,
     /// MatchConstraints specifies what resources this policy is designed to validate. The AdmissionPolicy cares about a request if it matches \_all\_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API ValidatingAdmissionPolicy cannot match ValidatingAdmissionPolicy and ValidatingAdmissionPolicyBinding. Required.
+    ///
+    /// Map type: atomic.
     pub match_constraints: Option<MatchResources>,
     /// ParamKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If ParamKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in ValidatingAdmissionPolicyBinding, the params variable will be null.
+    ///
+    /// Map type: atomic.
     pub param_kind: Option<ParamKind>,
     /// Validations contain CEL expressions which is used to apply the validation. Validations and AuditAnnotations may not both be empty; a minimum of one Validations or AuditAnnotations is required.
+    ///
+    /// List type: atomic.
     pub validations: Option<Vec<Validation>>,
     /// Variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except MatchConditions because MatchConditions are evaluated before the rest of the policy.
     ///
     /// The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, Variables must be sorted by the order of first appearance and acyclic.
+    ///
+    /// List type: map, keyed by `name`.
     pub variables: Option<Vec<Variable>>,
 }
 kubesmith::record!(
     ValidatingAdmissionPolicySpec, descriptors::validating_admission_policy_spec,
-    [audit_annotations, failure_policy, match_conditions, match_constraints, param_kind,
-    validations], [variables]
+    [[audit_annotations, failure_policy, match_conditions, match_constraints, param_kind,
+    validations], [variables]], merge = [2 : Keys(& [(1, None)]), 6 : Keys(& [(1,
+    None)])]
 );
 
 /// ValidatingAdmissionPolicyStatus represents the status of a ValidatingAdmissionPolicy.
 #[derive(Clone, Default)]
 pub struct ValidatingAdmissionPolicyStatus {
     /// The conditions represent the latest available observations of a policy's current state.
+    ///
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<Condition>>,
     /// The generation observed by the controller.
     pub observed_generation: Option<i64>,
@@ -358,7 +399,7 @@ pub struct ValidatingAdmissionPolicyStatus {
 }
 kubesmith::record!(
     ValidatingAdmissionPolicyStatus, descriptors::validating_admission_policy_status,
-    [conditions, observed_generation, type_checking]
+    [conditions, observed_generation, type_checking], merge = [0 : Keys(& [(5, None)])]
 );
 
 /// Validation specifies the CEL expression which is used to apply the validation.
@@ -414,510 +455,4 @@ pub struct Variable {
 kubesmith::record!(Variable, descriptors::variable, [expression, name]);
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::{
-        condition, label_selector, object_meta,
-    };
-    #[inline(never)]
-    pub fn audit_annotation() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.AuditAnnotation",
-            description: "AuditAnnotation describes how to produce an audit annotation for an API request.",
-            rust_names: "AuditAnnotation key value_expression",
-            wire_names: &["key", "valueExpression"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "key",
-                        "key specifies the audit annotation key. The audit annotation keys of a ValidatingAdmissionPolicy must be unique. The key must be a qualified name ([A-Za-z0-9][-A-Za-z0-9_.]*) no more than 63 bytes in length.\n\nThe key is combined with the resource name of the ValidatingAdmissionPolicy to construct an audit annotation key: \"{ValidatingAdmissionPolicy name}/{key}\".\n\nIf an admission webhook uses the same resource name as this ValidatingAdmissionPolicy and the same audit annotation key, the annotation key will be identical. In this case, the first annotation written with the key will be included in the audit event and all subsequent annotations with the same key will be discarded.\n\nRequired.",
-                    ),
-                    Row::RequiredText(
-                        "valueExpression",
-                        "valueExpression represents the expression which is evaluated by CEL to produce an audit annotation value. The expression must evaluate to either a string or null value. If the expression evaluates to a string, the audit annotation is included with the string value. If the expression evaluates to null or empty string the audit annotation will be omitted. The valueExpression may be no longer than 5kb in length. If the result of the valueExpression is more than 10kb in length, it will be truncated to 10kb.\n\nIf multiple ValidatingAdmissionPolicyBinding resources match an API request, then the valueExpression will be evaluated for each binding. All unique values produced by the valueExpressions will be joined together in a comma-separated list.\n\nRequired.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn expression_warning() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.ExpressionWarning",
-            description: "ExpressionWarning is a warning information that targets a specific expression.",
-            rust_names: "ExpressionWarning field_ref warning",
-            wire_names: &["fieldRef", "warning"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "fieldRef",
-                        "The path to the field that refers the expression. For example, the reference to the expression of the first item of validations is \"spec.validations[0].expression\"",
-                    ),
-                    Row::RequiredText(
-                        "warning",
-                        "The content of type checking information in a human-readable form. Each line of the warning contains the type that the expression is checked against, followed by the type check error from the compiler.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn match_condition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.MatchCondition",
-            description: "",
-            rust_names: "MatchCondition expression name",
-            wire_names: &["expression", "name"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "expression",
-                        "Expression represents the expression which will be evaluated by CEL. Must evaluate to bool. CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:\n\n'object' - The object from the incoming request. The value is null for DELETE requests. 'oldObject' - The existing object. The value is null for CREATE requests. 'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest). 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.\n  See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz\n'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the\n  request resource.\nDocumentation on CEL: https://kubernetes.io/docs/reference/using-api/cel/\n\nRequired.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is an identifier for this match condition, used for strategic merging of MatchConditions, as well as providing an identifier for logging purposes. A good name should be descriptive of the associated expression. Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')\n\nRequired.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "name", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn match_resources() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.MatchResources",
-            description: "MatchResources decides whether to run the admission control policy on an object based on whether it meets the match criteria. The exclude rules take precedence over include rules (if a resource matches both, it is excluded)",
-            rust_names: "MatchResources exclude_resource_rules match_policy namespace_selector object_selector resource_rules",
-            wire_names: &[
-                "excludeResourceRules",
-                "matchPolicy",
-                "namespaceSelector",
-                "objectSelector",
-                "resourceRules",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "excludeResourceRules",
-                        named_rule_with_operations,
-                        "ExcludeResourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy should not care about. The exclude rules take precedence over include rules (if a resource matches both, it is excluded)",
-                    ),
-                    Row::Text(
-                        "matchPolicy",
-                        "matchPolicy defines how the \"MatchResources\" list is used to match incoming requests. Allowed values are \"Exact\" or \"Equivalent\".\n\n- Exact: match a request only if it exactly matches a specified rule. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, but \"rules\" only included `apiGroups:[\"apps\"], apiVersions:[\"v1\"], resources: [\"deployments\"]`, a request to apps/v1beta1 or extensions/v1beta1 would not be sent to the ValidatingAdmissionPolicy.\n\n- Equivalent: match a request if modifies a resource listed in rules, even via another API group or version. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, and \"rules\" only included `apiGroups:[\"apps\"], apiVersions:[\"v1\"], resources: [\"deployments\"]`, a request to apps/v1beta1 or extensions/v1beta1 would be converted to apps/v1 and sent to the ValidatingAdmissionPolicy.\n\nDefaults to \"Equivalent\"",
-                    ),
-                    Row::Named(
-                        "namespaceSelector",
-                        label_selector,
-                        "NamespaceSelector decides whether to run the admission control policy on an object based on whether the namespace for that object matches the selector. If the object itself is a namespace, the matching is performed on object.metadata.labels. If the object is another cluster scoped resource, it never skips the policy.\n\nFor example, to run the webhook on any objects whose namespace is not associated with \"runlevel\" of \"0\" or \"1\";  you will set the selector as follows: \"namespaceSelector\": {\n  \"matchExpressions\": [\n    {\n      \"key\": \"runlevel\",\n      \"operator\": \"NotIn\",\n      \"values\": [\n        \"0\",\n        \"1\"\n      ]\n    }\n  ]\n}\n\nIf instead you want to only run the policy on any objects whose namespace is associated with the \"environment\" of \"prod\" or \"staging\"; you will set the selector as follows: \"namespaceSelector\": {\n  \"matchExpressions\": [\n    {\n      \"key\": \"environment\",\n      \"operator\": \"In\",\n      \"values\": [\n        \"prod\",\n        \"staging\"\n      ]\n    }\n  ]\n}\n\nSee https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/ for more examples of label selectors.\n\nDefault to the empty LabelSelector, which matches everything.",
-                    ),
-                    Row::Named(
-                        "objectSelector",
-                        label_selector,
-                        "ObjectSelector decides whether to run the validation based on if the object has matching labels. objectSelector is evaluated against both the oldObject and newObject that would be sent to the cel validation, and is considered to match if either object matches the selector. A null object (oldObject in the case of create, or newObject in the case of delete) or an object that cannot have labels (like a DeploymentRollback or a PodProxyOptions object) is not considered to match. Use the object selector only if the webhook is opt-in, because end users may skip the admission webhook by setting the labels. Default to the empty LabelSelector, which matches everything.",
-                    ),
-                    Row::AtomicList(
-                        "resourceRules",
-                        named_rule_with_operations,
-                        "ResourceRules describes what operations on what resources/subresources the ValidatingAdmissionPolicy matches. The policy cares about an operation if it matches _any_ Rule.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn named_rule_with_operations() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.NamedRuleWithOperations",
-            description: "NamedRuleWithOperations is a tuple of Operations and Resources with ResourceNames.",
-            rust_names: "NamedRuleWithOperations api_groups api_versions operations resource_names resources scope",
-            wire_names: &[
-                "apiGroups",
-                "apiVersions",
-                "operations",
-                "resourceNames",
-                "resources",
-                "scope",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "apiGroups",
-                        Shape::ATOMIC_STRINGS,
-                        "APIGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required.",
-                    ),
-                    Row::Optional(
-                        "apiVersions",
-                        Shape::ATOMIC_STRINGS,
-                        "APIVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required.",
-                    ),
-                    Row::Optional(
-                        "operations",
-                        Shape::ATOMIC_STRINGS,
-                        "Operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required.",
-                    ),
-                    Row::Optional(
-                        "resourceNames",
-                        Shape::ATOMIC_STRINGS,
-                        "ResourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.",
-                    ),
-                    Row::Optional(
-                        "resources",
-                        Shape::ATOMIC_STRINGS,
-                        "Resources is a list of resources this rule applies to.\n\nFor example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '*/scale' means all scale subresources. '*/*' means all resources and their subresources.\n\nIf wildcard is present, the validation rule will ensure resources do not overlap with each other.\n\nDepending on the enclosing object, subresources might not be allowed. Required.",
-                    ),
-                    Row::Text(
-                        "scope",
-                        "scope specifies the scope of this rule. Valid values are \"Cluster\", \"Namespaced\", and \"*\" \"Cluster\" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. \"Namespaced\" means that only namespaced resources will match this rule. \"*\" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is \"*\".",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn param_kind() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.ParamKind",
-            description: "ParamKind is a tuple of Group Kind and Version.",
-            rust_names: "ParamKind api_version kind",
-            wire_names: &["apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "apiVersion",
-                        "APIVersion is the API group version the resources belong to. In format of \"group/version\". Required.",
-                    ),
-                    Row::Text(
-                        "kind",
-                        "Kind is the API kind the resources belong to. Required.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn param_ref() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.ParamRef",
-            description: "ParamRef describes how to locate the params to be used as input to expressions of rules applied by a policy binding.",
-            rust_names: "ParamRef name namespace parameter_not_found_action selector",
-            wire_names: &["name", "namespace", "parameterNotFoundAction", "selector"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "name",
-                        "`name` is the name of the resource being referenced.\n\n`name` and `selector` are mutually exclusive properties. If one is set, the other must be unset.",
-                    ),
-                    Row::Text(
-                        "namespace",
-                        "namespace is the namespace of the referenced resource. Allows limiting the search for params to a specific namespace. Applies to both `name` and `selector` fields.\n\nA per-namespace parameter may be used by specifying a namespace-scoped `paramKind` in the policy and leaving this field empty.\n\n- If `paramKind` is cluster-scoped, this field MUST be unset. Setting this field results in a configuration error.\n\n- If `paramKind` is namespace-scoped, the namespace of the object being evaluated for admission will be used when this field is left unset. Take care that if this is left empty the binding must not match any cluster-scoped resources, which will result in an error.",
-                    ),
-                    Row::Text(
-                        "parameterNotFoundAction",
-                        "`parameterNotFoundAction` controls the behavior of the binding when the resource exists, and name or selector is valid, but there are no parameters matched by the binding. If the value is set to `Allow`, then no matched parameters will be treated as successful validation by the binding. If set to `Deny`, then no matched parameters will be subject to the `failurePolicy` of the policy.\n\nAllowed values are `Allow` or `Deny` Default to `Deny`",
-                    ),
-                    Row::Named(
-                        "selector",
-                        label_selector,
-                        "selector can be used to match multiple param objects based on their labels. Supply selector: {} to match all resources of the ParamKind.\n\nIf multiple params are found, they are all evaluated with the policy expressions and the results are ANDed together.\n\nOne of `name` or `selector` must be set, but `name` and `selector` are mutually exclusive properties. If one is set, the other must be unset.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn type_checking() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.TypeChecking",
-            description: "TypeChecking contains results of type checking the expressions in the ValidatingAdmissionPolicy",
-            rust_names: "TypeChecking expression_warnings",
-            wire_names: &["expressionWarnings"],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "expressionWarnings",
-                        expression_warning,
-                        "The type checking warnings for each expression.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn validating_admission_policy() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.ValidatingAdmissionPolicy",
-            description: "ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it.",
-            rust_names: "ValidatingAdmissionPolicy metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.",
-                    ),
-                    Row::Named(
-                        "spec",
-                        validating_admission_policy_spec,
-                        "Specification of the desired behavior of the ValidatingAdmissionPolicy.",
-                    ),
-                    Row::Named(
-                        "status",
-                        validating_admission_policy_status,
-                        "The status of the ValidatingAdmissionPolicy, including warnings that are useful to determine if the policy behaves in the expected way. Populated by the system. Read-only.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "admissionregistration.k8s.io/v1alpha1",
-                    kind: "ValidatingAdmissionPolicy",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn validating_admission_policy_binding() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.ValidatingAdmissionPolicyBinding",
-            description: "ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.\n\nFor a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.\n\nThe CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.",
-            rust_names: "ValidatingAdmissionPolicyBinding metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.",
-                    ),
-                    Row::Named(
-                        "spec",
-                        validating_admission_policy_binding_spec,
-                        "Specification of the desired behavior of the ValidatingAdmissionPolicyBinding.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "admissionregistration.k8s.io/v1alpha1",
-                    kind: "ValidatingAdmissionPolicyBinding",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn validating_admission_policy_binding_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.ValidatingAdmissionPolicyBindingSpec",
-            description: "ValidatingAdmissionPolicyBindingSpec is the specification of the ValidatingAdmissionPolicyBinding.",
-            rust_names: "ValidatingAdmissionPolicyBindingSpec match_resources param_ref policy_name validation_actions",
-            wire_names: &[
-                "matchResources",
-                "paramRef",
-                "policyName",
-                "validationActions",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "matchResources",
-                        match_resources,
-                        "MatchResources declares what resources match this binding and will be validated by it. Note that this is intersected with the policy's matchConstraints, so only requests that are matched by the policy can be selected by this. If this is unset, all resources matched by the policy are validated by this binding When resourceRules is unset, it does not constrain resource matching. If a resource is matched by the other fields of this object, it will be validated. Note that this is differs from ValidatingAdmissionPolicy matchConstraints, where resourceRules are required.",
-                    ),
-                    Row::Named(
-                        "paramRef",
-                        param_ref,
-                        "paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in ParamKind of the bound ValidatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the ValidatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param.",
-                    ),
-                    Row::Text(
-                        "policyName",
-                        "PolicyName references a ValidatingAdmissionPolicy name which the ValidatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required.",
-                    ),
-                    Row::Optional(
-                        "validationActions",
-                        Shape::List(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::String,
-                                    ..Node::BLANK
-                                },
-                            ),
-                            ListType::Set,
-                        ),
-                        "validationActions declares how Validations of the referenced ValidatingAdmissionPolicy are enforced. If a validation evaluates to false it is always enforced according to these actions.\n\nFailures defined by the ValidatingAdmissionPolicy's FailurePolicy are enforced according to these actions only if the FailurePolicy is set to Fail, otherwise the failures are ignored. This includes compilation errors, runtime errors and misconfigurations of the policy.\n\nvalidationActions is declared as a set of action values. Order does not matter. validationActions may not contain duplicates of the same action.\n\nThe supported actions values are:\n\n\"Deny\" specifies that a validation failure results in a denied request.\n\n\"Warn\" specifies that a validation failure is reported to the request client in HTTP Warning headers, with a warning code of 299. Warnings can be sent both for allowed or denied admission responses.\n\n\"Audit\" specifies that a validation failure is included in the published audit event for the request. The audit event will contain a `validation.policy.admission.k8s.io/validation_failure` audit annotation with a value containing the details of the validation failures, formatted as a JSON list of objects, each with the following fields: - message: The validation failure message string - policy: The resource name of the ValidatingAdmissionPolicy - binding: The resource name of the ValidatingAdmissionPolicyBinding - expressionIndex: The index of the failed validations in the ValidatingAdmissionPolicy - validationActions: The enforcement actions enacted for the validation failure Example audit annotation: `\"validation.policy.admission.k8s.io/validation_failure\": \"[{\"message\": \"Invalid value\", {\"policy\": \"policy.example.com\", {\"binding\": \"policybinding.example.com\", {\"expressionIndex\": \"1\", {\"validationActions\": [\"Audit\"]}]\"`\n\nClients should expect to handle additional values by ignoring any values not recognized.\n\n\"Deny\" and \"Warn\" may not be used together since this combination needlessly duplicates the validation failure both in the API response body and the HTTP warning headers.\n\nRequired.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn validating_admission_policy_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.ValidatingAdmissionPolicySpec",
-            description: "ValidatingAdmissionPolicySpec is the specification of the desired behavior of the AdmissionPolicy.",
-            rust_names: "ValidatingAdmissionPolicySpec audit_annotations failure_policy match_conditions match_constraints param_kind validations variables",
-            wire_names: &[
-                "auditAnnotations",
-                "failurePolicy",
-                "matchConditions",
-                "matchConstraints",
-                "paramKind",
-                "validations",
-                "variables",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "auditAnnotations",
-                        audit_annotation,
-                        "auditAnnotations contains CEL expressions which are used to produce audit annotations for the audit event of the API request. validations and auditAnnotations may not both be empty; a least one of validations or auditAnnotations is required.",
-                    ),
-                    Row::Text(
-                        "failurePolicy",
-                        "failurePolicy defines how to handle failures for the admission policy. Failures can occur from CEL expression parse errors, type check errors, runtime errors and invalid or mis-configured policy definitions or bindings.\n\nA policy is invalid if spec.paramKind refers to a non-existent Kind. A binding is invalid if spec.paramRef.name refers to a non-existent resource.\n\nfailurePolicy does not define how validations that evaluate to false are handled.\n\nWhen failurePolicy is set to Fail, ValidatingAdmissionPolicyBinding validationActions define how failures are enforced.\n\nAllowed values are Ignore or Fail. Defaults to Fail.",
-                    ),
-                    Row::KeyedList(
-                        "matchConditions",
-                        match_condition,
-                        "MatchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.\n\nIf a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.\n\nThe exact matching logic is (in order):\n  1. If ANY matchCondition evaluates to FALSE, the policy is skipped.\n  2. If ALL matchConditions evaluate to TRUE, the policy is evaluated.\n  3. If any matchCondition evaluates to an error (but none are FALSE):\n     - If failurePolicy=Fail, reject the request\n     - If failurePolicy=Ignore, the policy is skipped",
-                    ),
-                    Row::Named(
-                        "matchConstraints",
-                        match_resources,
-                        "MatchConstraints specifies what resources this policy is designed to validate. The AdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API ValidatingAdmissionPolicy cannot match ValidatingAdmissionPolicy and ValidatingAdmissionPolicyBinding. Required.",
-                    ),
-                    Row::Named(
-                        "paramKind",
-                        param_kind,
-                        "ParamKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If ParamKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in ValidatingAdmissionPolicyBinding, the params variable will be null.",
-                    ),
-                    Row::AtomicList(
-                        "validations",
-                        validation,
-                        "Validations contain CEL expressions which is used to apply the validation. Validations and AuditAnnotations may not both be empty; a minimum of one Validations or AuditAnnotations is required.",
-                    ),
-                    Row::KeyedList(
-                        "variables",
-                        variable,
-                        "Variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except MatchConditions because MatchConditions are evaluated before the rest of the policy.\n\nThe expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, Variables must be sorted by the order of first appearance and acyclic.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn validating_admission_policy_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.ValidatingAdmissionPolicyStatus",
-            description: "ValidatingAdmissionPolicyStatus represents the status of a ValidatingAdmissionPolicy.",
-            rust_names: "ValidatingAdmissionPolicyStatus conditions observed_generation type_checking",
-            wire_names: &["conditions", "observedGeneration", "typeChecking"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "conditions",
-                        Shape::List(
-                            Element::Named(Link::Getter(condition)),
-                            ListType::Map(&[Key { name: "type", default: None }]),
-                        ),
-                        "The conditions represent the latest available observations of a policy's current state.",
-                    ),
-                    Row::Optional(
-                        "observedGeneration",
-                        Shape::Int64,
-                        "The generation observed by the controller.",
-                    ),
-                    Row::Named(
-                        "typeChecking",
-                        type_checking,
-                        "The results of type checking for each expression. Presence of this field indicates the completion of the type checking.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn validation() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.Validation",
-            description: "Validation specifies the CEL expression which is used to apply the validation.",
-            rust_names: "Validation expression message message_expression reason",
-            wire_names: &["expression", "message", "messageExpression", "reason"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "expression",
-                        "Expression represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec CEL expressions have access to the contents of the API request/response, organized into CEL variables as well as some other useful variables:\n\n- 'object' - The object from the incoming request. The value is null for DELETE requests. - 'oldObject' - The existing object. The value is null for CREATE requests. - 'request' - Attributes of the API request([ref](/pkg/apis/admission/types.go#AdmissionRequest)). - 'params' - Parameter resource referred to by the policy binding being evaluated. Only populated if the policy has a ParamKind. - 'namespaceObject' - The namespace object that the incoming object belongs to. The value is null for cluster-scoped resources. - 'variables' - Map of composited variables, from its name to its lazily evaluated value.\n  For example, a variable named 'foo' can be accessed as 'variables.foo'.\n- 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.\n  See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz\n- 'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the\n  request resource.\n\nThe `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object. No other metadata properties are accessible.\n\nOnly property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Accessible property names are escaped according to the following rules when accessed in the expression: - '__' escapes to '__underscores__' - '.' escapes to '__dot__' - '-' escapes to '__dash__' - '/' escapes to '__slash__' - Property names that exactly match a CEL RESERVED keyword escape to '__{keyword}__'. The keywords are:\n\t  \"true\", \"false\", \"null\", \"in\", \"as\", \"break\", \"const\", \"continue\", \"else\", \"for\", \"function\", \"if\",\n\t  \"import\", \"let\", \"loop\", \"package\", \"namespace\", \"return\".\nExamples:\n  - Expression accessing a property named \"namespace\": {\"Expression\": \"object.__namespace__ > 0\"}\n  - Expression accessing a property named \"x-prop\": {\"Expression\": \"object.x__dash__prop > 0\"}\n  - Expression accessing a property named \"redact__d\": {\"Expression\": \"object.redact__underscores__d > 0\"}\n\nEquality on arrays with list type of 'set' or 'map' ignores element order, i.e. [1, 2] == [2, 1]. Concatenation on arrays with x-kubernetes-list-type use the semantics of the list type:\n  - 'set': `X + Y` performs a union where the array positions of all elements in `X` are preserved and\n    non-intersecting elements in `Y` are appended, retaining their partial order.\n  - 'map': `X + Y` performs a merge where the array positions of all keys in `X` are preserved but the values\n    are overwritten by values in `Y` when the key sets of `X` and `Y` intersect. Elements in `Y` with\n    non-intersecting keys are appended, retaining their partial order.\nRequired.",
-                    ),
-                    Row::Text(
-                        "message",
-                        "Message represents the message displayed when validation fails. The message is required if the Expression contains line breaks. The message must not contain line breaks. If unset, the message is \"failed rule: {Rule}\". e.g. \"must be a URL with the host matching spec.host\" If the Expression contains line breaks. Message is required. The message must not contain line breaks. If unset, the message is \"failed Expression: {Expression}\".",
-                    ),
-                    Row::Text(
-                        "messageExpression",
-                        "messageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a validation, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the `expression` except for 'authorizer' and 'authorizer.requestResource'. Example: \"object.x must be less than max (\"+string(params.max)+\")\"",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "Reason represents a machine-readable description of why this validation failed. If this is the first validation in the list to fail, this reason, as well as the corresponding HTTP response code, are used in the HTTP response to the client. The currently supported reasons are: \"Unauthorized\", \"Forbidden\", \"Invalid\", \"RequestEntityTooLarge\". If not set, StatusReasonInvalid is used in the response to the client.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn variable() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.Variable",
-            description: "Variable is the definition of a variable that is used for composition.",
-            rust_names: "Variable expression name",
-            wire_names: &["expression", "name"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "expression",
-                        "Expression is the expression that will be evaluated as the value of the variable. The CEL expression has access to the same identifiers as the CEL expressions in Validation.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is the name of the variable. The name must be a valid CEL identifier and unique among all variables. The variable can be accessed in other expressions through `variables` For example, if name is \"foo\", the variable will be available as `variables.foo`",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "name", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -24,9 +24,7 @@ impl kubesmith::Resource for Lease {
     const URL_PATH_SEGMENT: &'static str = "leases";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for Lease {
-    const LIST_KIND: &'static str = "LeaseList";
-}
+kubesmith::listable!(Lease, "LeaseList");
 impl kubesmith::Metadata for Lease {
     type Ty = ObjectMeta;
     #[inline]
@@ -59,81 +57,4 @@ kubesmith::record!(
 );
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
-    #[inline(never)]
-    pub fn lease() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.coordination.v1.Lease",
-            description: "Lease defines a lease concept.",
-            rust_names: "Lease metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        lease_spec,
-                        "spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "coordination.k8s.io/v1",
-                    kind: "Lease",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn lease_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.coordination.v1.LeaseSpec",
-            description: "LeaseSpec is a specification of a Lease.",
-            rust_names: "LeaseSpec acquire_time holder_identity lease_duration_seconds lease_transitions renew_time",
-            wire_names: &[
-                "acquireTime",
-                "holderIdentity",
-                "leaseDurationSeconds",
-                "leaseTransitions",
-                "renewTime",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "acquireTime",
-                        Shape::MicroTime,
-                        "acquireTime is a time when the current lease was acquired.",
-                    ),
-                    Row::Text(
-                        "holderIdentity",
-                        "holderIdentity contains the identity of the holder of a current lease.",
-                    ),
-                    Row::Optional(
-                        "leaseDurationSeconds",
-                        Shape::Int32,
-                        "leaseDurationSeconds is a duration that candidates for a lease need to wait to force acquire it. This is measure against time of last observed renewTime.",
-                    ),
-                    Row::Optional(
-                        "leaseTransitions",
-                        Shape::Int32,
-                        "leaseTransitions is the number of transitions of a lease between holders.",
-                    ),
-                    Row::Optional(
-                        "renewTime",
-                        Shape::MicroTime,
-                        "renewTime is a time when the current holder of a lease has last updated the lease.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -42,9 +42,7 @@ impl kubesmith::Resource for RuntimeClass {
     const URL_PATH_SEGMENT: &'static str = "runtimeclasses";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for RuntimeClass {
-    const LIST_KIND: &'static str = "RuntimeClassList";
-}
+kubesmith::listable!(RuntimeClass, "RuntimeClassList");
 impl kubesmith::Metadata for RuntimeClass {
     type Ty = ObjectMeta;
     #[inline]
@@ -61,119 +59,18 @@ impl kubesmith::Metadata for RuntimeClass {
 #[derive(Clone, Default)]
 pub struct Scheduling {
     /// nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission.
+    ///
+    /// Map type: atomic.
     pub node_selector: Option<BTreeMap<String, String>>,
     /// tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass.
+    ///
+    /// List type: atomic.
     pub tolerations: Option<Vec<Toleration>>,
 }
-kubesmith::record!(Scheduling, descriptors::scheduling, [node_selector, tolerations]);
+kubesmith::record!(
+    Scheduling, descriptors::scheduling, [node_selector, tolerations], merge = [0 :
+    AtomicMap]
+);
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::api::core::v1::descriptors::toleration;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
-    #[inline(never)]
-    pub fn overhead() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.node.v1.Overhead",
-            description: "Overhead structure represents the resource overhead associated with running a pod.",
-            rust_names: "Overhead pod_fixed",
-            wire_names: &["podFixed"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "podFixed",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "podFixed represents the fixed resource overhead associated with running a pod.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn runtime_class() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.node.v1.RuntimeClass",
-            description: "RuntimeClass defines a class of container runtime supported in the cluster. The RuntimeClass is used to determine which container runtime is used to run all containers in a pod. RuntimeClasses are manually defined by a user or cluster provisioner, and referenced in the PodSpec. The Kubelet is responsible for resolving the RuntimeClassName reference before running the pod.  For more details, see https://kubernetes.io/docs/concepts/containers/runtime-class/",
-            rust_names: "RuntimeClass handler metadata overhead scheduling",
-            wire_names: &[
-                "handler",
-                "metadata",
-                "overhead",
-                "scheduling",
-                "apiVersion",
-                "kind",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "handler",
-                        "handler specifies the underlying runtime and configuration that the CRI implementation will use to handle pods of this class. The possible values are specific to the node & CRI configuration.  It is assumed that all handlers are available on every node, and handlers of the same name are equivalent on every node. For example, a handler called \"runc\" might specify that the runc OCI runtime (using native Linux containers) will be used to run the containers in a pod. The Handler must be lowercase, conform to the DNS Label (RFC 1123) requirements, and is immutable.",
-                    ),
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "overhead",
-                        overhead,
-                        "overhead represents the resource overhead associated with running a pod for a given RuntimeClass. For more details, see\n https://kubernetes.io/docs/concepts/scheduling-eviction/pod-overhead/",
-                    ),
-                    Row::Named(
-                        "scheduling",
-                        scheduling,
-                        "scheduling holds the scheduling constraints to ensure that pods running with this RuntimeClass are scheduled to nodes that support it. If scheduling is nil, this RuntimeClass is assumed to be supported by all nodes.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "node.k8s.io/v1",
-                    kind: "RuntimeClass",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn scheduling() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.node.v1.Scheduling",
-            description: "Scheduling specifies the scheduling constraints for nodes supporting a RuntimeClass.",
-            rust_names: "Scheduling node_selector tolerations",
-            wire_names: &["nodeSelector", "tolerations"],
-            fields: Fields::Rows(
-                &[
-                    Row::Whole(
-                        &Field {
-                            name: "nodeSelector",
-                            node: Node {
-                                shape: Shape::STRING_MAP,
-                                description: "nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission.",
-                                nullable: true,
-                                map_type: Some(MapType::Atomic),
-                                ..Node::BLANK
-                            },
-                            ..Field::BLANK
-                        },
-                    ),
-                    Row::AtomicList(
-                        "tolerations",
-                        toleration,
-                        "tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -16,10 +16,14 @@ pub struct AllocationResult {
     /// This field will get set by the resource driver after it has allocated the resource to inform the scheduler where it can schedule Pods using the ResourceClaim.
     ///
     /// Setting this field is optional. If null, the resource is available everywhere.
+    ///
+    /// Map type: atomic.
     pub available_on_nodes: Option<NodeSelector>,
     /// ResourceHandles contain the state associated with an allocation that should be maintained throughout the lifetime of a claim. Each ResourceHandle contains data that should be passed to a specific kubelet plugin once it lands on a node. This data is returned by the driver after a successful allocation and is opaque to Kubernetes. Driver documentation may explain to users how to interpret this data if needed.
     ///
     /// Setting this field is optional. It has a maximum size of 32 entries. If null (or empty), it is assumed this allocation will be processed by a single kubelet plugin with no ResourceHandle data attached. The name of the kubelet plugin invoked will match the DriverName set in the ResourceClaimStatus this AllocationResult is embedded in.
+    ///
+    /// List type: atomic.
     pub resource_handles: Option<Vec<ResourceHandle>>,
     /// Shareable determines whether the resource supports more than one consumer at a time.
     pub shareable: Option<bool>,
@@ -48,6 +52,8 @@ pub struct DriverRequests {
     /// DriverName is the name used by the DRA driver kubelet plugin.
     pub driver_name: Option<String>,
     /// Requests describes all resources that are needed from the driver.
+    ///
+    /// List type: atomic.
     pub requests: Option<Vec<ResourceRequest>>,
     /// VendorParameters are arbitrary setup parameters for all requests of the claim. They are ignored while allocating the claim.
     pub vendor_parameters: Option<RawExtension>,
@@ -89,8 +95,8 @@ pub struct NamedResourcesAttribute {
     pub version: Option<String>,
 }
 kubesmith::record!(
-    NamedResourcesAttribute, descriptors::named_resources_attribute, [bool, int,
-    int_slice, name, quantity, string], [string_slice, version]
+    NamedResourcesAttribute, descriptors::named_resources_attribute, [[bool, int,
+    int_slice, name, quantity, string], [string_slice, version]]
 );
 
 /// NamedResourcesFilter is used in ResourceFilterModel.
@@ -112,6 +118,8 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct NamedResourcesInstance {
     /// Attributes defines the attributes of this resource instance. The name of each attribute must be unique.
+    ///
+    /// List type: atomic.
     pub attributes: Option<Vec<NamedResourcesAttribute>>,
     /// Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain.
     pub name: String,
@@ -124,6 +132,8 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct NamedResourcesIntSlice {
     /// Ints is the slice of 64-bit integers.
+    ///
+    /// List type: atomic.
     pub ints: Vec<i64>,
 }
 kubesmith::record!(
@@ -149,6 +159,8 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct NamedResourcesResources {
     /// The list of all individual resources instances currently available.
+    ///
+    /// List type: atomic.
     pub instances: Vec<NamedResourcesInstance>,
 }
 kubesmith::record!(
@@ -159,6 +171,8 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct NamedResourcesStringSlice {
     /// Strings is the slice of strings.
+    ///
+    /// List type: atomic.
     pub strings: Vec<String>,
 }
 kubesmith::record!(
@@ -188,9 +202,7 @@ impl kubesmith::Resource for PodSchedulingContext {
     const URL_PATH_SEGMENT: &'static str = "podschedulingcontexts";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for PodSchedulingContext {
-    const LIST_KIND: &'static str = "PodSchedulingContextList";
-}
+kubesmith::listable!(PodSchedulingContext, "PodSchedulingContextList");
 impl kubesmith::Metadata for PodSchedulingContext {
     type Ty = ObjectMeta;
     #[inline]
@@ -209,6 +221,8 @@ pub struct PodSchedulingContextSpec {
     /// PotentialNodes lists nodes where the Pod might be able to run.
     ///
     /// The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.
+    ///
+    /// List type: atomic.
     pub potential_nodes: Option<Vec<String>>,
     /// SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted.
     pub selected_node: Option<String>,
@@ -222,11 +236,13 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct PodSchedulingContextStatus {
     /// ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode.
+    ///
+    /// List type: map, keyed by `name` (default `""`).
     pub resource_claims: Option<Vec<ResourceClaimSchedulingStatus>>,
 }
 kubesmith::record!(
     PodSchedulingContextStatus, descriptors::pod_scheduling_context_status,
-    [resource_claims]
+    [resource_claims], merge = [0 : Keys(& [(0, None)])]
 );
 
 /// ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
@@ -250,9 +266,7 @@ impl kubesmith::Resource for ResourceClaim {
     const URL_PATH_SEGMENT: &'static str = "resourceclaims";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for ResourceClaim {
-    const LIST_KIND: &'static str = "ResourceClaimList";
-}
+kubesmith::listable!(ResourceClaim, "ResourceClaimList");
 impl kubesmith::Metadata for ResourceClaim {
     type Ty = ObjectMeta;
     #[inline]
@@ -288,6 +302,8 @@ pub struct ResourceClaimParameters {
     /// DriverRequests describes all resources that are needed for the allocated claim. A single claim may use resources coming from different drivers. For each driver, this array has at most one entry which then may have one or more per-driver requests.
     ///
     /// May be empty, in which case the claim can always be allocated.
+    ///
+    /// List type: atomic.
     pub driver_requests: Option<Vec<DriverRequests>>,
     /// If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the claim parameters when the parameter reference of the claim refers to some unknown type.
     pub generated_from: Option<ResourceClaimParametersReference>,
@@ -308,9 +324,7 @@ impl kubesmith::Resource for ResourceClaimParameters {
     const URL_PATH_SEGMENT: &'static str = "resourceclaimparameters";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for ResourceClaimParameters {
-    const LIST_KIND: &'static str = "ResourceClaimParametersList";
-}
+kubesmith::listable!(ResourceClaimParameters, "ResourceClaimParametersList");
 impl kubesmith::Metadata for ResourceClaimParameters {
     type Ty = ObjectMeta;
     #[inline]
@@ -346,6 +360,8 @@ pub struct ResourceClaimSchedulingStatus {
     /// UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
     ///
     /// The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced.
+    ///
+    /// List type: atomic.
     pub unsuitable_nodes: Option<Vec<String>>,
 }
 kubesmith::record!(
@@ -386,11 +402,13 @@ pub struct ResourceClaimStatus {
     /// ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.
     ///
     /// There can be at most 32 such reservations. This may get increased in the future, but not reduced.
+    ///
+    /// List type: map, keyed by `uid`.
     pub reserved_for: Option<Vec<ResourceClaimConsumerReference>>,
 }
 kubesmith::record!(
     ResourceClaimStatus, descriptors::resource_claim_status, [allocation,
-    deallocation_requested, driver_name, reserved_for]
+    deallocation_requested, driver_name, reserved_for], merge = [3 : Keys(& [(3, None)])]
 );
 
 /// ResourceClaimTemplate is used to produce ResourceClaim objects.
@@ -414,9 +432,7 @@ impl kubesmith::Resource for ResourceClaimTemplate {
     const URL_PATH_SEGMENT: &'static str = "resourceclaimtemplates";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for ResourceClaimTemplate {
-    const LIST_KIND: &'static str = "ResourceClaimTemplateList";
-}
+kubesmith::listable!(ResourceClaimTemplate, "ResourceClaimTemplateList");
 impl kubesmith::Metadata for ResourceClaimTemplate {
     type Ty = ObjectMeta;
     #[inline]
@@ -460,6 +476,8 @@ pub struct ResourceClass {
     /// Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
     ///
     /// Setting this field is optional. If null, all nodes are candidates.
+    ///
+    /// Map type: atomic.
     pub suitable_nodes: Option<NodeSelector>,
 }
 kubesmith::record!(
@@ -474,9 +492,7 @@ impl kubesmith::Resource for ResourceClass {
     const URL_PATH_SEGMENT: &'static str = "resourceclasses";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for ResourceClass {
-    const LIST_KIND: &'static str = "ResourceClassList";
-}
+kubesmith::listable!(ResourceClass, "ResourceClassList");
 impl kubesmith::Metadata for ResourceClass {
     type Ty = ObjectMeta;
     #[inline]
@@ -493,12 +509,16 @@ impl kubesmith::Metadata for ResourceClass {
 #[derive(Clone, Default)]
 pub struct ResourceClassParameters {
     /// Filters describes additional contraints that must be met when using the class.
+    ///
+    /// List type: atomic.
     pub filters: Option<Vec<ResourceFilter>>,
     /// If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the class parameters when the parameter reference of the class refers to some unknown type.
     pub generated_from: Option<ResourceClassParametersReference>,
     /// Standard object metadata
     pub metadata: ObjectMeta,
     /// VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver.
+    ///
+    /// List type: atomic.
     pub vendor_parameters: Option<Vec<VendorParameters>>,
 }
 kubesmith::record!(
@@ -513,9 +533,7 @@ impl kubesmith::Resource for ResourceClassParameters {
     const URL_PATH_SEGMENT: &'static str = "resourceclassparameters";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for ResourceClassParameters {
-    const LIST_KIND: &'static str = "ResourceClassParametersList";
-}
+kubesmith::listable!(ResourceClassParameters, "ResourceClassParametersList");
 impl kubesmith::Metadata for ResourceClassParameters {
     type Ty = ObjectMeta;
     #[inline]
@@ -611,9 +629,7 @@ impl kubesmith::Resource for ResourceSlice {
     const URL_PATH_SEGMENT: &'static str = "resourceslices";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for ResourceSlice {
-    const LIST_KIND: &'static str = "ResourceSliceList";
-}
+kubesmith::listable!(ResourceSlice, "ResourceSliceList");
 impl kubesmith::Metadata for ResourceSlice {
     type Ty = ObjectMeta;
     #[inline]
@@ -632,6 +648,8 @@ pub struct StructuredResourceHandle {
     /// NodeName is the name of the node providing the necessary resources if the resources are local to a node.
     pub node_name: Option<String>,
     /// Results lists all allocated driver resources.
+    ///
+    /// List type: atomic.
     pub results: Vec<DriverAllocationResult>,
     /// VendorClaimParameters are the per-claim configuration parameters from the resource claim parameters at the time that the claim was allocated.
     pub vendor_claim_parameters: Option<RawExtension>,
@@ -656,980 +674,4 @@ kubesmith::record!(
 );
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::api::core::v1::descriptors::node_selector;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
-    use crate::apimachinery::pkg::runtime::descriptors::raw_extension;
-    #[inline(never)]
-    pub fn allocation_result() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.AllocationResult",
-            description: "AllocationResult contains attributes of an allocated resource.",
-            rust_names: "AllocationResult available_on_nodes resource_handles shareable",
-            wire_names: &["availableOnNodes", "resourceHandles", "shareable"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "availableOnNodes",
-                        node_selector,
-                        "This field will get set by the resource driver after it has allocated the resource to inform the scheduler where it can schedule Pods using the ResourceClaim.\n\nSetting this field is optional. If null, the resource is available everywhere.",
-                    ),
-                    Row::AtomicList(
-                        "resourceHandles",
-                        resource_handle,
-                        "ResourceHandles contain the state associated with an allocation that should be maintained throughout the lifetime of a claim. Each ResourceHandle contains data that should be passed to a specific kubelet plugin once it lands on a node. This data is returned by the driver after a successful allocation and is opaque to Kubernetes. Driver documentation may explain to users how to interpret this data if needed.\n\nSetting this field is optional. It has a maximum size of 32 entries. If null (or empty), it is assumed this allocation will be processed by a single kubelet plugin with no ResourceHandle data attached. The name of the kubelet plugin invoked will match the DriverName set in the ResourceClaimStatus this AllocationResult is embedded in.",
-                    ),
-                    Row::Optional(
-                        "shareable",
-                        Shape::Bool,
-                        "Shareable determines whether the resource supports more than one consumer at a time.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn driver_allocation_result() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.DriverAllocationResult",
-            description: "DriverAllocationResult contains vendor parameters and the allocation result for one request.",
-            rust_names: "DriverAllocationResult named_resources vendor_request_parameters",
-            wire_names: &["namedResources", "vendorRequestParameters"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "namedResources",
-                        named_resources_allocation_result,
-                        "NamedResources describes the allocation result when using the named resources model.",
-                    ),
-                    Row::Named(
-                        "vendorRequestParameters",
-                        raw_extension,
-                        "VendorRequestParameters are the per-request configuration parameters from the time that the claim was allocated.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn driver_requests() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.DriverRequests",
-            description: "DriverRequests describes all resources that are needed from one particular driver.",
-            rust_names: "DriverRequests driver_name requests vendor_parameters",
-            wire_names: &["driverName", "requests", "vendorParameters"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "driverName",
-                        "DriverName is the name used by the DRA driver kubelet plugin.",
-                    ),
-                    Row::AtomicList(
-                        "requests",
-                        resource_request,
-                        "Requests describes all resources that are needed from the driver.",
-                    ),
-                    Row::Named(
-                        "vendorParameters",
-                        raw_extension,
-                        "VendorParameters are arbitrary setup parameters for all requests of the claim. They are ignored while allocating the claim.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn named_resources_allocation_result() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.NamedResourcesAllocationResult",
-            description: "NamedResourcesAllocationResult is used in AllocationResultModel.",
-            rust_names: "NamedResourcesAllocationResult name",
-            wire_names: &["name"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "name",
-                        "Name is the name of the selected resource instance.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn named_resources_attribute() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.NamedResourcesAttribute",
-            description: "NamedResourcesAttribute is a combination of an attribute name and its value.",
-            rust_names: "NamedResourcesAttribute bool int int_slice name quantity string string_slice version",
-            wire_names: &[
-                "bool",
-                "int",
-                "intSlice",
-                "name",
-                "quantity",
-                "string",
-                "stringSlice",
-                "version",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "bool",
-                        Shape::Bool,
-                        "BoolValue is a true/false value.",
-                    ),
-                    Row::Optional("int", Shape::Int64, "IntValue is a 64-bit integer."),
-                    Row::Named(
-                        "intSlice",
-                        named_resources_int_slice,
-                        "IntSliceValue is an array of 64-bit integers.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain.",
-                    ),
-                    Row::Optional(
-                        "quantity",
-                        Shape::Quantity,
-                        "QuantityValue is a quantity.",
-                    ),
-                    Row::Text("string", "StringValue is a string."),
-                    Row::Named(
-                        "stringSlice",
-                        named_resources_string_slice,
-                        "StringSliceValue is an array of strings.",
-                    ),
-                    Row::Text(
-                        "version",
-                        "VersionValue is a semantic version according to semver.org spec 2.0.0.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn named_resources_filter() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.NamedResourcesFilter",
-            description: "NamedResourcesFilter is used in ResourceFilterModel.",
-            rust_names: "NamedResourcesFilter selector",
-            wire_names: &["selector"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "selector",
-                        "Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/\n\nIn addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:\n\n   attributes.quantity[\"a\"].isGreaterThan(quantity(\"0\")) &&\n   attributes.stringslice[\"b\"].isSorted()",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn named_resources_instance() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.NamedResourcesInstance",
-            description: "NamedResourcesInstance represents one individual hardware instance that can be selected based on its attributes.",
-            rust_names: "NamedResourcesInstance attributes name",
-            wire_names: &["attributes", "name"],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "attributes",
-                        named_resources_attribute,
-                        "Attributes defines the attributes of this resource instance. The name of each attribute must be unique.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn named_resources_int_slice() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.NamedResourcesIntSlice",
-            description: "NamedResourcesIntSlice contains a slice of 64-bit integers.",
-            rust_names: "NamedResourcesIntSlice ints",
-            wire_names: &["ints"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "ints",
-                        Shape::List(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Int64,
-                                    ..Node::BLANK
-                                },
-                            ),
-                            ListType::Atomic,
-                        ),
-                        "Ints is the slice of 64-bit integers.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn named_resources_request() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.NamedResourcesRequest",
-            description: "NamedResourcesRequest is used in ResourceRequestModel.",
-            rust_names: "NamedResourcesRequest selector",
-            wire_names: &["selector"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "selector",
-                        "Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/\n\nIn addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:\n\n   attributes.quantity[\"a\"].isGreaterThan(quantity(\"0\")) &&\n   attributes.stringslice[\"b\"].isSorted()",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn named_resources_resources() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.NamedResourcesResources",
-            description: "NamedResourcesResources is used in ResourceModel.",
-            rust_names: "NamedResourcesResources instances",
-            wire_names: &["instances"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "instances",
-                        Shape::List(
-                            Element::Named(Link::Getter(named_resources_instance)),
-                            ListType::Atomic,
-                        ),
-                        "The list of all individual resources instances currently available.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn named_resources_string_slice() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.NamedResourcesStringSlice",
-            description: "NamedResourcesStringSlice contains a slice of strings.",
-            rust_names: "NamedResourcesStringSlice strings",
-            wire_names: &["strings"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "strings",
-                        Shape::ATOMIC_STRINGS,
-                        "Strings is the slice of strings.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn pod_scheduling_context() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.PodSchedulingContext",
-            description: "PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use \"WaitForFirstConsumer\" allocation mode.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-            rust_names: "PodSchedulingContext metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(pod_scheduling_context_spec)),
-                        "Spec describes where resources for the Pod are needed.",
-                    ),
-                    Row::Named(
-                        "status",
-                        pod_scheduling_context_status,
-                        "Status describes where resources for the Pod can be allocated.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha2",
-                    kind: "PodSchedulingContext",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn pod_scheduling_context_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.PodSchedulingContextSpec",
-            description: "PodSchedulingContextSpec describes where resources for the Pod are needed.",
-            rust_names: "PodSchedulingContextSpec potential_nodes selected_node",
-            wire_names: &["potentialNodes", "selectedNode"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "potentialNodes",
-                        Shape::ATOMIC_STRINGS,
-                        "PotentialNodes lists nodes where the Pod might be able to run.\n\nThe size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.",
-                    ),
-                    Row::Text(
-                        "selectedNode",
-                        "SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use \"WaitForFirstConsumer\" allocation is to be attempted.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn pod_scheduling_context_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.PodSchedulingContextStatus",
-            description: "PodSchedulingContextStatus describes where resources for the Pod can be allocated.",
-            rust_names: "PodSchedulingContextStatus resource_claims",
-            wire_names: &["resourceClaims"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "resourceClaims",
-                        Shape::List(
-                            Element::Named(
-                                Link::Getter(resource_claim_scheduling_status),
-                            ),
-                            ListType::Map(
-                                &[
-                                    Key {
-                                        name: "name",
-                                        default: Some(Literal::Str("")),
-                                    },
-                                ],
-                            ),
-                        ),
-                        "ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses \"WaitForFirstConsumer\" allocation mode.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClaim",
-            description: "ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-            rust_names: "ResourceClaim metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(resource_claim_spec)),
-                        "Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim.",
-                    ),
-                    Row::Named(
-                        "status",
-                        resource_claim_status,
-                        "Status describes whether the resource is available and with which attributes.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha2",
-                    kind: "ResourceClaim",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_consumer_reference() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClaimConsumerReference",
-            description: "ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim.",
-            rust_names: "ResourceClaimConsumerReference api_group name resource uid",
-            wire_names: &["apiGroup", "name", "resource", "uid"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "apiGroup",
-                        "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is the name of resource being referenced.",
-                    ),
-                    Row::RequiredText(
-                        "resource",
-                        "Resource is the type of resource being referenced, for example \"pods\".",
-                    ),
-                    Row::RequiredText(
-                        "uid",
-                        "UID identifies exactly one incarnation of the resource.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "uid", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_parameters() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClaimParameters",
-            description: "ResourceClaimParameters defines resource requests for a ResourceClaim in an in-tree format understood by Kubernetes.",
-            rust_names: "ResourceClaimParameters driver_requests generated_from metadata shareable",
-            wire_names: &[
-                "driverRequests",
-                "generatedFrom",
-                "metadata",
-                "shareable",
-                "apiVersion",
-                "kind",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "driverRequests",
-                        driver_requests,
-                        "DriverRequests describes all resources that are needed for the allocated claim. A single claim may use resources coming from different drivers. For each driver, this array has at most one entry which then may have one or more per-driver requests.\n\nMay be empty, in which case the claim can always be allocated.",
-                    ),
-                    Row::Named(
-                        "generatedFrom",
-                        resource_claim_parameters_reference,
-                        "If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the claim parameters when the parameter reference of the claim refers to some unknown type.",
-                    ),
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::Optional(
-                        "shareable",
-                        Shape::Bool,
-                        "Shareable indicates whether the allocated claim is meant to be shareable by multiple consumers at the same time.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha2",
-                    kind: "ResourceClaimParameters",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_parameters_reference() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClaimParametersReference",
-            description: "ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim.",
-            rust_names: "ResourceClaimParametersReference api_group kind name",
-            wire_names: &["apiGroup", "kind", "name"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "apiGroup",
-                        "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
-                    ),
-                    Row::RequiredText(
-                        "kind",
-                        "Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example \"ConfigMap\".",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is the name of resource being referenced.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_scheduling_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClaimSchedulingStatus",
-            description: "ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with \"WaitForFirstConsumer\" allocation mode.",
-            rust_names: "ResourceClaimSchedulingStatus name unsuitable_nodes",
-            wire_names: &["name", "unsuitableNodes"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "name",
-                        "Name matches the pod.spec.resourceClaims[*].Name field.",
-                    ),
-                    Row::Optional(
-                        "unsuitableNodes",
-                        Shape::ATOMIC_STRINGS,
-                        "UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.\n\nThe size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[
-                    Key {
-                        name: "name",
-                        default: Some(Literal::Str("")),
-                    },
-                ],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClaimSpec",
-            description: "ResourceClaimSpec defines how a resource is to be allocated.",
-            rust_names: "ResourceClaimSpec allocation_mode parameters_ref resource_class_name",
-            wire_names: &["allocationMode", "parametersRef", "resourceClassName"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "allocationMode",
-                        "Allocation can start immediately or when a Pod wants to use the resource. \"WaitForFirstConsumer\" is the default.",
-                    ),
-                    Row::Named(
-                        "parametersRef",
-                        resource_claim_parameters_reference,
-                        "ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.\n\nThe object must be in the same namespace as the ResourceClaim.",
-                    ),
-                    Row::RequiredText(
-                        "resourceClassName",
-                        "ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClaimStatus",
-            description: "ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are.",
-            rust_names: "ResourceClaimStatus allocation deallocation_requested driver_name reserved_for",
-            wire_names: &[
-                "allocation",
-                "deallocationRequested",
-                "driverName",
-                "reservedFor",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "allocation",
-                        allocation_result,
-                        "Allocation is set by the resource driver once a resource or set of resources has been allocated successfully. If this is not specified, the resources have not been allocated yet.",
-                    ),
-                    Row::Optional(
-                        "deallocationRequested",
-                        Shape::Bool,
-                        "DeallocationRequested indicates that a ResourceClaim is to be deallocated.\n\nThe driver then must deallocate this claim and reset the field together with clearing the Allocation field.\n\nWhile DeallocationRequested is set, no new consumers may be added to ReservedFor.",
-                    ),
-                    Row::Text(
-                        "driverName",
-                        "DriverName is a copy of the driver name from the ResourceClass at the time when allocation started.",
-                    ),
-                    Row::KeyedList(
-                        "reservedFor",
-                        resource_claim_consumer_reference,
-                        "ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.\n\nThere can be at most 32 such reservations. This may get increased in the future, but not reduced.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_template() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClaimTemplate",
-            description: "ResourceClaimTemplate is used to produce ResourceClaim objects.",
-            rust_names: "ResourceClaimTemplate metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(resource_claim_template_spec)),
-                        "Describes the ResourceClaim that is to be generated.\n\nThis field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha2",
-                    kind: "ResourceClaimTemplate",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_template_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClaimTemplateSpec",
-            description: "ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.",
-            rust_names: "ResourceClaimTemplateSpec metadata spec",
-            wire_names: &["metadata", "spec"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "metadata",
-                        object_meta,
-                        "ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation.",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(resource_claim_spec)),
-                        "Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_class() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClass",
-            description: "ResourceClass is used by administrators to influence how resources are allocated.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-            rust_names: "ResourceClass driver_name metadata parameters_ref structured_parameters suitable_nodes",
-            wire_names: &[
-                "driverName",
-                "metadata",
-                "parametersRef",
-                "structuredParameters",
-                "suitableNodes",
-                "apiVersion",
-                "kind",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "driverName",
-                        "DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.\n\nResource drivers have a unique name in forward domain order (acme.example.com).",
-                    ),
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::Named(
-                        "parametersRef",
-                        resource_class_parameters_reference,
-                        "ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec.",
-                    ),
-                    Row::Optional(
-                        "structuredParameters",
-                        Shape::Bool,
-                        "If and only if allocation of claims using this class is handled via structured parameters, then StructuredParameters must be set to true.",
-                    ),
-                    Row::Named(
-                        "suitableNodes",
-                        node_selector,
-                        "Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.\n\nSetting this field is optional. If null, all nodes are candidates.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha2",
-                    kind: "ResourceClass",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_class_parameters() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClassParameters",
-            description: "ResourceClassParameters defines resource requests for a ResourceClass in an in-tree format understood by Kubernetes.",
-            rust_names: "ResourceClassParameters filters generated_from metadata vendor_parameters",
-            wire_names: &[
-                "filters",
-                "generatedFrom",
-                "metadata",
-                "vendorParameters",
-                "apiVersion",
-                "kind",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "filters",
-                        resource_filter,
-                        "Filters describes additional contraints that must be met when using the class.",
-                    ),
-                    Row::Named(
-                        "generatedFrom",
-                        resource_class_parameters_reference,
-                        "If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the class parameters when the parameter reference of the class refers to some unknown type.",
-                    ),
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::AtomicList(
-                        "vendorParameters",
-                        vendor_parameters,
-                        "VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha2",
-                    kind: "ResourceClassParameters",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_class_parameters_reference() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceClassParametersReference",
-            description: "ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass.",
-            rust_names: "ResourceClassParametersReference api_group kind name namespace",
-            wire_names: &["apiGroup", "kind", "name", "namespace"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "apiGroup",
-                        "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
-                    ),
-                    Row::RequiredText(
-                        "kind",
-                        "Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is the name of resource being referenced.",
-                    ),
-                    Row::Text(
-                        "namespace",
-                        "Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_filter() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceFilter",
-            description: "ResourceFilter is a filter for resources from one particular driver.",
-            rust_names: "ResourceFilter driver_name named_resources",
-            wire_names: &["driverName", "namedResources"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "driverName",
-                        "DriverName is the name used by the DRA driver kubelet plugin.",
-                    ),
-                    Row::Named(
-                        "namedResources",
-                        named_resources_filter,
-                        "NamedResources describes a resource filter using the named resources model.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_handle() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceHandle",
-            description: "ResourceHandle holds opaque resource data for processing by a specific kubelet plugin.",
-            rust_names: "ResourceHandle data driver_name structured_data",
-            wire_names: &["data", "driverName", "structuredData"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "data",
-                        "Data contains the opaque data associated with this ResourceHandle. It is set by the controller component of the resource driver whose name matches the DriverName set in the ResourceClaimStatus this ResourceHandle is embedded in. It is set at allocation time and is intended for processing by the kubelet plugin whose name matches the DriverName set in this ResourceHandle.\n\nThe maximum size of this field is 16KiB. This may get increased in the future, but not reduced.",
-                    ),
-                    Row::Text(
-                        "driverName",
-                        "DriverName specifies the name of the resource driver whose kubelet plugin should be invoked to process this ResourceHandle's data once it lands on a node. This may differ from the DriverName set in ResourceClaimStatus this ResourceHandle is embedded in.",
-                    ),
-                    Row::Named(
-                        "structuredData",
-                        structured_resource_handle,
-                        "If StructuredData is set, then it needs to be used instead of Data.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_request() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceRequest",
-            description: "ResourceRequest is a request for resources from one particular driver.",
-            rust_names: "ResourceRequest named_resources vendor_parameters",
-            wire_names: &["namedResources", "vendorParameters"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "namedResources",
-                        named_resources_request,
-                        "NamedResources describes a request for resources with the named resources model.",
-                    ),
-                    Row::Named(
-                        "vendorParameters",
-                        raw_extension,
-                        "VendorParameters are arbitrary setup parameters for the requested resource. They are ignored while allocating a claim.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_slice() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.ResourceSlice",
-            description: "ResourceSlice provides information about available resources on individual nodes.",
-            rust_names: "ResourceSlice driver_name metadata named_resources node_name",
-            wire_names: &[
-                "driverName",
-                "metadata",
-                "namedResources",
-                "nodeName",
-                "apiVersion",
-                "kind",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "driverName",
-                        "DriverName identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.",
-                    ),
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::Named(
-                        "namedResources",
-                        named_resources_resources,
-                        "NamedResources describes available resources using the named resources model.",
-                    ),
-                    Row::Text(
-                        "nodeName",
-                        "NodeName identifies the node which provides the resources if they are local to a node.\n\nA field selector can be used to list only ResourceSlice objects with a certain node name.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha2",
-                    kind: "ResourceSlice",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn structured_resource_handle() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.StructuredResourceHandle",
-            description: "StructuredResourceHandle is the in-tree representation of the allocation result.",
-            rust_names: "StructuredResourceHandle node_name results vendor_claim_parameters vendor_class_parameters",
-            wire_names: &[
-                "nodeName",
-                "results",
-                "vendorClaimParameters",
-                "vendorClassParameters",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "nodeName",
-                        "NodeName is the name of the node providing the necessary resources if the resources are local to a node.",
-                    ),
-                    Row::Required(
-                        "results",
-                        Shape::List(
-                            Element::Named(Link::Getter(driver_allocation_result)),
-                            ListType::Atomic,
-                        ),
-                        "Results lists all allocated driver resources.",
-                    ),
-                    Row::Named(
-                        "vendorClaimParameters",
-                        raw_extension,
-                        "VendorClaimParameters are the per-claim configuration parameters from the resource claim parameters at the time that the claim was allocated.",
-                    ),
-                    Row::Named(
-                        "vendorClassParameters",
-                        raw_extension,
-                        "VendorClassParameters are the per-claim configuration parameters from the resource class at the time that the claim was allocated.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn vendor_parameters() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha2.VendorParameters",
-            description: "VendorParameters are opaque parameters for one particular driver.",
-            rust_names: "VendorParameters driver_name parameters",
-            wire_names: &["driverName", "parameters"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "driverName",
-                        "DriverName is the name used by the DRA driver kubelet plugin.",
-                    ),
-                    Row::Named(
-                        "parameters",
-                        raw_extension,
-                        "Parameters can be arbitrary setup parameters. They are ignored while allocating a claim.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

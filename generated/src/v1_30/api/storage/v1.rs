@@ -27,9 +27,7 @@ impl kubesmith::Resource for CSIDriver {
     const URL_PATH_SEGMENT: &'static str = "csidrivers";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for CSIDriver {
-    const LIST_KIND: &'static str = "CSIDriverList";
-}
+kubesmith::listable!(CSIDriver, "CSIDriverList");
 impl kubesmith::Metadata for CSIDriver {
     type Ty = ObjectMeta;
     #[inline]
@@ -95,6 +93,8 @@ pub struct CSIDriverSpec {
     /// }
     ///
     /// Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically.
+    ///
+    /// List type: atomic.
     pub token_requests: Option<Vec<TokenRequest>>,
     /// volumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism.
     ///
@@ -103,12 +103,14 @@ pub struct CSIDriverSpec {
     /// For more information about implementing this mode, see <https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html> A driver can support one or more of these modes and more modes may be added in the future.
     ///
     /// This field is beta. This field is immutable.
+    ///
+    /// List type: set.
     pub volume_lifecycle_modes: Option<Vec<String>>,
 }
 kubesmith::record!(
-    CSIDriverSpec, descriptors::csi_driver_spec, [attach_required, fs_group_policy,
+    CSIDriverSpec, descriptors::csi_driver_spec, [[attach_required, fs_group_policy,
     pod_info_on_mount, requires_republish, se_linux_mount, storage_capacity],
-    [token_requests, volume_lifecycle_modes]
+    [token_requests, volume_lifecycle_modes]], merge = [7 : Set]
 );
 
 /// CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object.
@@ -128,9 +130,7 @@ impl kubesmith::Resource for CSINode {
     const URL_PATH_SEGMENT: &'static str = "csinodes";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for CSINode {
-    const LIST_KIND: &'static str = "CSINodeList";
-}
+kubesmith::listable!(CSINode, "CSINodeList");
 impl kubesmith::Metadata for CSINode {
     type Ty = ObjectMeta;
     #[inline]
@@ -153,6 +153,8 @@ pub struct CSINodeDriver {
     /// nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required.
     pub node_id: String,
     /// topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology.
+    ///
+    /// List type: atomic.
     pub topology_keys: Option<Vec<String>>,
 }
 kubesmith::record!(
@@ -164,9 +166,13 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct CSINodeSpec {
     /// drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty.
+    ///
+    /// List type: map, keyed by `name`.
     pub drivers: Vec<CSINodeDriver>,
 }
-kubesmith::record!(CSINodeSpec, descriptors::csi_node_spec, [drivers]);
+kubesmith::record!(
+    CSINodeSpec, descriptors::csi_node_spec, [drivers], merge = [0 : Keys(& [(1, None)])]
+);
 
 /// CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
 ///
@@ -194,6 +200,8 @@ pub struct CSIStorageCapacity {
     /// More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata>
     pub metadata: ObjectMeta,
     /// nodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable.
+    ///
+    /// Map type: atomic.
     pub node_topology: Option<LabelSelector>,
     /// storageClassName represents the name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable.
     pub storage_class_name: String,
@@ -210,9 +218,7 @@ impl kubesmith::Resource for CSIStorageCapacity {
     const URL_PATH_SEGMENT: &'static str = "csistoragecapacities";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for CSIStorageCapacity {
-    const LIST_KIND: &'static str = "CSIStorageCapacityList";
-}
+kubesmith::listable!(CSIStorageCapacity, "CSIStorageCapacityList");
 impl kubesmith::Metadata for CSIStorageCapacity {
     type Ty = ObjectMeta;
     #[inline]
@@ -233,10 +239,14 @@ pub struct StorageClass {
     /// allowVolumeExpansion shows whether the storage class allow volume expand.
     pub allow_volume_expansion: Option<bool>,
     /// allowedTopologies restrict the node topologies where volumes can be dynamically provisioned. Each volume plugin defines its own supported topology specifications. An empty TopologySelectorTerm list means there is no topology restriction. This field is only honored by servers that enable the VolumeScheduling feature.
+    ///
+    /// List type: atomic.
     pub allowed_topologies: Option<Vec<TopologySelectorTerm>>,
     /// Standard object's metadata. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata>
     pub metadata: ObjectMeta,
     /// mountOptions controls the mountOptions for dynamically provisioned PersistentVolumes of this storage class. e.g. \["ro", "soft"\]. Not validated - mount of the PVs will simply fail if one is invalid.
+    ///
+    /// List type: atomic.
     pub mount_options: Option<Vec<String>>,
     /// parameters holds the parameters for the provisioner that should create volumes of this storage class.
     pub parameters: Option<BTreeMap<String, String>>,
@@ -248,9 +258,9 @@ pub struct StorageClass {
     pub volume_binding_mode: Option<String>,
 }
 kubesmith::record!(
-    StorageClass, descriptors::storage_class, [allow_volume_expansion,
+    StorageClass, descriptors::storage_class, [[allow_volume_expansion,
     allowed_topologies, metadata, mount_options, parameters, provisioner],
-    [reclaim_policy, volume_binding_mode]
+    [reclaim_policy, volume_binding_mode]]
 );
 impl kubesmith::Resource for StorageClass {
     const API_VERSION: &'static str = "storage.k8s.io/v1";
@@ -260,9 +270,7 @@ impl kubesmith::Resource for StorageClass {
     const URL_PATH_SEGMENT: &'static str = "storageclasses";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for StorageClass {
-    const LIST_KIND: &'static str = "StorageClassList";
-}
+kubesmith::listable!(StorageClass, "StorageClassList");
 impl kubesmith::Metadata for StorageClass {
     type Ty = ObjectMeta;
     #[inline]
@@ -310,9 +318,7 @@ impl kubesmith::Resource for VolumeAttachment {
     const URL_PATH_SEGMENT: &'static str = "volumeattachments";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for VolumeAttachment {
-    const LIST_KIND: &'static str = "VolumeAttachmentList";
-}
+kubesmith::listable!(VolumeAttachment, "VolumeAttachmentList");
 impl kubesmith::Metadata for VolumeAttachment {
     type Ty = ObjectMeta;
     #[inline]
@@ -389,518 +395,4 @@ pub struct VolumeNodeResources {
 kubesmith::record!(VolumeNodeResources, descriptors::volume_node_resources, [count]);
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::api::core::v1::descriptors::{
-        persistent_volume_spec, topology_selector_term,
-    };
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::{
-        label_selector, object_meta,
-    };
-    #[inline(never)]
-    pub fn csi_driver() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.storage.v1.CSIDriver",
-            description: "CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced.",
-            rust_names: "CSIDriver metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(csi_driver_spec)),
-                        "spec represents the specification of the CSI Driver.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "storage.k8s.io/v1",
-                    kind: "CSIDriver",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn csi_driver_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.storage.v1.CSIDriverSpec",
-            description: "CSIDriverSpec is the specification of a CSIDriver.",
-            rust_names: "CSIDriverSpec attach_required fs_group_policy pod_info_on_mount requires_republish se_linux_mount storage_capacity token_requests volume_lifecycle_modes",
-            wire_names: &[
-                "attachRequired",
-                "fsGroupPolicy",
-                "podInfoOnMount",
-                "requiresRepublish",
-                "seLinuxMount",
-                "storageCapacity",
-                "tokenRequests",
-                "volumeLifecycleModes",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "attachRequired",
-                        Shape::Bool,
-                        "attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the CSIDriverRegistry feature gate is enabled and the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.\n\nThis field is immutable.",
-                    ),
-                    Row::Text(
-                        "fsGroupPolicy",
-                        "fsGroupPolicy defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details.\n\nThis field was immutable in Kubernetes < 1.29 and now is mutable.\n\nDefaults to ReadWriteOnceWithFSType, which will examine each volume to determine if Kubernetes should modify ownership and permissions of the volume. With the default policy the defined fsGroup will only be applied if a fstype is defined and the volume's access mode contains ReadWriteOnce.",
-                    ),
-                    Row::Optional(
-                        "podInfoOnMount",
-                        Shape::Bool,
-                        "podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations, if set to true. If set to false, pod information will not be passed on mount. Default is false.\n\nThe CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext.\n\nThe following VolumeContext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. \"csi.storage.k8s.io/pod.name\": pod.Name \"csi.storage.k8s.io/pod.namespace\": pod.Namespace \"csi.storage.k8s.io/pod.uid\": string(pod.UID) \"csi.storage.k8s.io/ephemeral\": \"true\" if the volume is an ephemeral inline volume\n                                defined by a CSIVolumeSource, otherwise \"false\"\n\n\"csi.storage.k8s.io/ephemeral\" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the \"Persistent\" and \"Ephemeral\" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.\n\nThis field was immutable in Kubernetes < 1.29 and now is mutable.",
-                    ),
-                    Row::Optional(
-                        "requiresRepublish",
-                        Shape::Bool,
-                        "requiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.\n\nNote: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container.",
-                    ),
-                    Row::Optional(
-                        "seLinuxMount",
-                        Shape::Bool,
-                        "seLinuxMount specifies if the CSI driver supports \"-o context\" mount option.\n\nWhen \"true\", the CSI driver must ensure that all volumes provided by this CSI driver can be mounted separately with different `-o context` options. This is typical for storage backends that provide volumes as filesystems on block devices or as independent shared volumes. Kubernetes will call NodeStage / NodePublish with \"-o context=xyz\" mount option when mounting a ReadWriteOncePod volume used in Pod that has explicitly set SELinux context. In the future, it may be expanded to other volume AccessModes. In any case, Kubernetes will ensure that the volume is mounted only with a single SELinux context.\n\nWhen \"false\", Kubernetes won't pass any special SELinux mount options to the driver. This is typical for volumes that represent subdirectories of a bigger shared filesystem.\n\nDefault is \"false\".",
-                    ),
-                    Row::Optional(
-                        "storageCapacity",
-                        Shape::Bool,
-                        "storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information, if set to true.\n\nThe check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.\n\nAlternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.\n\nThis field was immutable in Kubernetes <= 1.22 and now is mutable.",
-                    ),
-                    Row::AtomicList(
-                        "tokenRequests",
-                        token_request,
-                        "tokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: \"csi.storage.k8s.io/serviceAccount.tokens\": {\n  \"<audience>\": {\n    \"token\": <token>,\n    \"expirationTimestamp\": <expiration timestamp in RFC3339>,\n  },\n  ...\n}\n\nNote: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically.",
-                    ),
-                    Row::Optional(
-                        "volumeLifecycleModes",
-                        Shape::List(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::String,
-                                    ..Node::BLANK
-                                },
-                            ),
-                            ListType::Set,
-                        ),
-                        "volumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is \"Persistent\", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism.\n\nThe other mode is \"Ephemeral\". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume.\n\nFor more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.\n\nThis field is beta. This field is immutable.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn csi_node() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.storage.v1.CSINode",
-            description: "CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object.",
-            rust_names: "CSINode metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. metadata.name must be the Kubernetes node name.",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(csi_node_spec)),
-                        "spec is the specification of CSINode",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "storage.k8s.io/v1",
-                    kind: "CSINode",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn csi_node_driver() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.storage.v1.CSINodeDriver",
-            description: "CSINodeDriver holds information about the specification of one CSI driver installed on a node",
-            rust_names: "CSINodeDriver allocatable name node_id topology_keys",
-            wire_names: &["allocatable", "name", "nodeID", "topologyKeys"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "allocatable",
-                        volume_node_resources,
-                        "allocatable represents the volume resources of a node that are available for scheduling. This field is beta.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "name represents the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver.",
-                    ),
-                    Row::RequiredText(
-                        "nodeID",
-                        "nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as \"node1\", but the storage system may refer to the same node as \"nodeA\". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. \"nodeA\" instead of \"node1\". This field is required.",
-                    ),
-                    Row::Optional(
-                        "topologyKeys",
-                        Shape::ATOMIC_STRINGS,
-                        "topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. \"company.com/zone\", \"company.com/region\"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "name", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn csi_node_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.storage.v1.CSINodeSpec",
-            description: "CSINodeSpec holds information about the specification of all CSI drivers installed on a node",
-            rust_names: "CSINodeSpec drivers",
-            wire_names: &["drivers"],
-            fields: Fields::Rows(
-                &[
-                    Row::Whole(
-                        &Field {
-                            name: "drivers",
-                            node: Node {
-                                shape: Shape::List(
-                                    Element::Named(Link::Getter(csi_node_driver)),
-                                    ListType::Map(&[Key { name: "name", default: None }]),
-                                ),
-                                description: "drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty.",
-                                ..Node::BLANK
-                            },
-                            required: true,
-                            storage: Storage::Plain,
-                            patch_strategy: "merge",
-                            patch_merge_key: "name",
-                            ..Field::BLANK
-                        },
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn csi_storage_capacity() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.storage.v1.CSIStorageCapacity",
-            description: "CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.\n\nFor example this can express things like: - StorageClass \"standard\" has \"1234 GiB\" available in \"topology.kubernetes.io/zone=us-east1\" - StorageClass \"localssd\" has \"10 GiB\" available in \"kubernetes.io/hostname=knode-abc123\"\n\nThe following three cases all imply that no capacity is available for a certain combination: - no object exists with suitable topology and storage class name - such an object exists, but the capacity is unset - such an object exists, but the capacity is zero\n\nThe producer of these objects can decide which approach is more suitable.\n\nThey are consumed by the kube-scheduler when a CSI driver opts into capacity-aware scheduling with CSIDriverSpec.StorageCapacity. The scheduler compares the MaximumVolumeSize against the requested size of pending volumes to filter out unsuitable nodes. If MaximumVolumeSize is unset, it falls back to a comparison against the less precise Capacity. If that is also unset, the scheduler assumes that capacity is insufficient and tries some other node.",
-            rust_names: "CSIStorageCapacity capacity maximum_volume_size metadata node_topology storage_class_name",
-            wire_names: &[
-                "capacity",
-                "maximumVolumeSize",
-                "metadata",
-                "nodeTopology",
-                "storageClassName",
-                "apiVersion",
-                "kind",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "capacity",
-                        Shape::Quantity,
-                        "capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.\n\nThe semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable.",
-                    ),
-                    Row::Optional(
-                        "maximumVolumeSize",
-                        Shape::Quantity,
-                        "maximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.\n\nThis is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim.",
-                    ),
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. The name has no particular meaning. It must be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.\n\nObjects are namespaced.\n\nMore info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "nodeTopology",
-                        label_selector,
-                        "nodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable.",
-                    ),
-                    Row::RequiredText(
-                        "storageClassName",
-                        "storageClassName represents the name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "storage.k8s.io/v1",
-                    kind: "CSIStorageCapacity",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn storage_class() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.storage.v1.StorageClass",
-            description: "StorageClass describes the parameters for a class of storage for which PersistentVolumes can be dynamically provisioned.\n\nStorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name.",
-            rust_names: "StorageClass allow_volume_expansion allowed_topologies metadata mount_options parameters provisioner reclaim_policy volume_binding_mode",
-            wire_names: &[
-                "allowVolumeExpansion",
-                "allowedTopologies",
-                "metadata",
-                "mountOptions",
-                "parameters",
-                "provisioner",
-                "reclaimPolicy",
-                "volumeBindingMode",
-                "apiVersion",
-                "kind",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "allowVolumeExpansion",
-                        Shape::Bool,
-                        "allowVolumeExpansion shows whether the storage class allow volume expand.",
-                    ),
-                    Row::AtomicList(
-                        "allowedTopologies",
-                        topology_selector_term,
-                        "allowedTopologies restrict the node topologies where volumes can be dynamically provisioned. Each volume plugin defines its own supported topology specifications. An empty TopologySelectorTerm list means there is no topology restriction. This field is only honored by servers that enable the VolumeScheduling feature.",
-                    ),
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Optional(
-                        "mountOptions",
-                        Shape::ATOMIC_STRINGS,
-                        "mountOptions controls the mountOptions for dynamically provisioned PersistentVolumes of this storage class. e.g. [\"ro\", \"soft\"]. Not validated - mount of the PVs will simply fail if one is invalid.",
-                    ),
-                    Row::Optional(
-                        "parameters",
-                        Shape::STRING_MAP,
-                        "parameters holds the parameters for the provisioner that should create volumes of this storage class.",
-                    ),
-                    Row::RequiredText(
-                        "provisioner",
-                        "provisioner indicates the type of the provisioner.",
-                    ),
-                    Row::Text(
-                        "reclaimPolicy",
-                        "reclaimPolicy controls the reclaimPolicy for dynamically provisioned PersistentVolumes of this storage class. Defaults to Delete.",
-                    ),
-                    Row::Text(
-                        "volumeBindingMode",
-                        "volumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "storage.k8s.io/v1",
-                    kind: "StorageClass",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn token_request() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.storage.v1.TokenRequest",
-            description: "TokenRequest contains parameters of a service account token.",
-            rust_names: "TokenRequest audience expiration_seconds",
-            wire_names: &["audience", "expirationSeconds"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "audience",
-                        "audience is the intended audience of the token in \"TokenRequestSpec\". It will default to the audiences of kube apiserver.",
-                    ),
-                    Row::Optional(
-                        "expirationSeconds",
-                        Shape::Int64,
-                        "expirationSeconds is the duration of validity of the token in \"TokenRequestSpec\". It has the same default value of \"ExpirationSeconds\" in \"TokenRequestSpec\".",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn volume_attachment() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.storage.v1.VolumeAttachment",
-            description: "VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.\n\nVolumeAttachment objects are non-namespaced.",
-            rust_names: "VolumeAttachment metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(volume_attachment_spec)),
-                        "spec represents specification of the desired attach/detach volume behavior. Populated by the Kubernetes system.",
-                    ),
-                    Row::Named(
-                        "status",
-                        volume_attachment_status,
-                        "status represents status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "storage.k8s.io/v1",
-                    kind: "VolumeAttachment",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn volume_attachment_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.storage.v1.VolumeAttachmentSource",
-            description: "VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set.",
-            rust_names: "VolumeAttachmentSource inline_volume_spec persistent_volume_name",
-            wire_names: &["inlineVolumeSpec", "persistentVolumeName"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "inlineVolumeSpec",
-                        persistent_volume_spec,
-                        "inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature.",
-                    ),
-                    Row::Text(
-                        "persistentVolumeName",
-                        "persistentVolumeName represents the name of the persistent volume to attach.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn volume_attachment_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.storage.v1.VolumeAttachmentSpec",
-            description: "VolumeAttachmentSpec is the specification of a VolumeAttachment request.",
-            rust_names: "VolumeAttachmentSpec attacher node_name source",
-            wire_names: &["attacher", "nodeName", "source"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "attacher",
-                        "attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName().",
-                    ),
-                    Row::RequiredText(
-                        "nodeName",
-                        "nodeName represents the node that the volume should be attached to.",
-                    ),
-                    Row::Required(
-                        "source",
-                        Shape::Named(Link::Getter(volume_attachment_source)),
-                        "source represents the volume that should be attached.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn volume_attachment_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.storage.v1.VolumeAttachmentStatus",
-            description: "VolumeAttachmentStatus is the status of a VolumeAttachment request.",
-            rust_names: "VolumeAttachmentStatus attach_error attached attachment_metadata detach_error",
-            wire_names: &[
-                "attachError",
-                "attached",
-                "attachmentMetadata",
-                "detachError",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "attachError",
-                        volume_error,
-                        "attachError represents the last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.",
-                    ),
-                    Row::Required(
-                        "attached",
-                        Shape::Bool,
-                        "attached indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.",
-                    ),
-                    Row::Optional(
-                        "attachmentMetadata",
-                        Shape::STRING_MAP,
-                        "attachmentMetadata is populated with any information returned by the attach operation, upon successful attach, that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.",
-                    ),
-                    Row::Named(
-                        "detachError",
-                        volume_error,
-                        "detachError represents the last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn volume_error() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.storage.v1.VolumeError",
-            description: "VolumeError captures an error encountered during a volume operation.",
-            rust_names: "VolumeError message time",
-            wire_names: &["message", "time"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "message",
-                        "message represents the error encountered during Attach or Detach operation. This string may be logged, so it should not contain sensitive information.",
-                    ),
-                    Row::Optional(
-                        "time",
-                        Shape::Time,
-                        "time represents the time the error was encountered.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn volume_node_resources() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.storage.v1.VolumeNodeResources",
-            description: "VolumeNodeResources is a set of resource limits for scheduling of volumes.",
-            rust_names: "VolumeNodeResources count",
-            wire_names: &["count"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "count",
-                        Shape::Int32,
-                        "count indicates the maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is not specified, then the supported number of volumes on this node is unbounded.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -102,6 +102,8 @@ impl kubesmith::Metadata for TokenRequest {
 #[derive(Clone, Default)]
 pub struct TokenRequestSpec {
     /// Audiences are the intendend audiences of the token. A recipient of a token must identify themself with an identifier in the list of audiences of the token, and otherwise should reject the token. A token issued for multiple audiences may be used to authenticate against any of the audiences listed but implies a high degree of trust between the target audiences.
+    ///
+    /// List type: atomic.
     pub audiences: Vec<String>,
     /// BoundObjectRef is a reference to an object that the token will be bound to. The token will only be valid for as long as the bound object exists. NOTE: The API server's TokenReview endpoint will validate the BoundObjectRef, but other audiences may not. Keep ExpirationSeconds small if you want prompt revocation.
     pub bound_object_ref: Option<BoundObjectReference>,
@@ -160,6 +162,8 @@ impl kubesmith::Metadata for TokenReview {
 #[derive(Clone, Default)]
 pub struct TokenReviewSpec {
     /// Audiences is a list of the identifiers that the resource server presented with the token identifies as. Audience-aware token authenticators will verify that the token was intended for at least one of the audiences in this list. If no audiences are provided, the audience will default to the audience of the Kubernetes apiserver.
+    ///
+    /// List type: atomic.
     pub audiences: Option<Vec<String>>,
     /// Token is the opaque bearer token.
     pub token: Option<String>,
@@ -170,6 +174,8 @@ kubesmith::record!(TokenReviewSpec, descriptors::token_review_spec, [audiences, 
 #[derive(Clone, Default)]
 pub struct TokenReviewStatus {
     /// Audiences are audience identifiers chosen by the authenticator that are compatible with both the TokenReview and token. An identifier is any identifier in the intersection of the TokenReviewSpec audiences and the token's audiences. A client of the TokenReview API that sets the spec.audiences field should validate that a compatible audience identifier is returned in the status.audiences field to ensure that the TokenReview server is audience aware. If a TokenReview returns an empty status.audience field where status.authenticated is "true", the token is valid against the audience of the Kubernetes API server.
+    ///
+    /// List type: atomic.
     pub audiences: Option<Vec<String>>,
     /// Authenticated indicates that the token was associated with a known user.
     pub authenticated: Option<bool>,
@@ -189,6 +195,8 @@ pub struct UserInfo {
     /// Any additional information provided by the authenticator.
     pub extra: Option<BTreeMap<String, Vec<String>>>,
     /// The names of groups this user is a part of.
+    ///
+    /// List type: atomic.
     pub groups: Option<Vec<String>>,
     /// A unique value that identifies this user across time. If this user is deleted and another user by the same name is added, they will have different UIDs.
     pub uid: Option<String>,
@@ -198,305 +206,4 @@ pub struct UserInfo {
 kubesmith::record!(UserInfo, descriptors::user_info, [extra, groups, uid, username]);
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
-    #[inline(never)]
-    pub fn bound_object_reference() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authentication.v1.BoundObjectReference",
-            description: "BoundObjectReference is a reference to an object that a token is bound to.",
-            rust_names: "BoundObjectReference api_version kind name uid",
-            wire_names: &["apiVersion", "kind", "name", "uid"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text("apiVersion", "API version of the referent."),
-                    Row::Text(
-                        "kind",
-                        "Kind of the referent. Valid kinds are 'Pod' and 'Secret'.",
-                    ),
-                    Row::Text("name", "Name of the referent."),
-                    Row::Text("uid", "UID of the referent."),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn self_subject_review() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authentication.v1.SelfSubjectReview",
-            description: "SelfSubjectReview contains the user information that the kube-apiserver has about the user making this request. When using impersonation, users will receive the user info of the user being impersonated.  If impersonation or request header authentication is used, any extra keys will have their case ignored and returned as lowercase.",
-            rust_names: "SelfSubjectReview metadata status",
-            wire_names: &["metadata", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "status",
-                        self_subject_review_status,
-                        "Status is filled in by the server with the user attributes.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "authentication.k8s.io/v1",
-                    kind: "SelfSubjectReview",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn self_subject_review_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authentication.v1.SelfSubjectReviewStatus",
-            description: "SelfSubjectReviewStatus is filled by the kube-apiserver and sent back to a user.",
-            rust_names: "SelfSubjectReviewStatus user_info",
-            wire_names: &["userInfo"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "userInfo",
-                        user_info,
-                        "User attributes of the user making this request.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn token_request() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authentication.v1.TokenRequest",
-            description: "TokenRequest requests a token for a given service account.",
-            rust_names: "TokenRequest metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(token_request_spec)),
-                        "Spec holds information about the request being evaluated",
-                    ),
-                    Row::Named(
-                        "status",
-                        token_request_status,
-                        "Status is filled in by the server and indicates whether the token can be authenticated.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "authentication.k8s.io/v1",
-                    kind: "TokenRequest",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn token_request_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authentication.v1.TokenRequestSpec",
-            description: "TokenRequestSpec contains client provided parameters of a token request.",
-            rust_names: "TokenRequestSpec audiences bound_object_ref expiration_seconds",
-            wire_names: &["audiences", "boundObjectRef", "expirationSeconds"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "audiences",
-                        Shape::ATOMIC_STRINGS,
-                        "Audiences are the intendend audiences of the token. A recipient of a token must identify themself with an identifier in the list of audiences of the token, and otherwise should reject the token. A token issued for multiple audiences may be used to authenticate against any of the audiences listed but implies a high degree of trust between the target audiences.",
-                    ),
-                    Row::Named(
-                        "boundObjectRef",
-                        bound_object_reference,
-                        "BoundObjectRef is a reference to an object that the token will be bound to. The token will only be valid for as long as the bound object exists. NOTE: The API server's TokenReview endpoint will validate the BoundObjectRef, but other audiences may not. Keep ExpirationSeconds small if you want prompt revocation.",
-                    ),
-                    Row::Optional(
-                        "expirationSeconds",
-                        Shape::Int64,
-                        "ExpirationSeconds is the requested duration of validity of the request. The token issuer may return a token with a different validity duration so a client needs to check the 'expiration' field in a response.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn token_request_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authentication.v1.TokenRequestStatus",
-            description: "TokenRequestStatus is the result of a token request.",
-            rust_names: "TokenRequestStatus expiration_timestamp token",
-            wire_names: &["expirationTimestamp", "token"],
-            fields: Fields::Rows(
-                &[
-                    Row::Whole(
-                        &Field {
-                            name: "expirationTimestamp",
-                            node: Node {
-                                shape: Shape::Time,
-                                description: "ExpirationTimestamp is the time of expiration of the returned token.",
-                                nullable: true,
-                                ..Node::BLANK
-                            },
-                            required: true,
-                            storage: Storage::Plain,
-                            ..Field::BLANK
-                        },
-                    ),
-                    Row::RequiredText("token", "Token is the opaque bearer token."),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn token_review() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authentication.v1.TokenReview",
-            description: "TokenReview attempts to authenticate a token to a known user. Note: TokenReview requests may be cached by the webhook token authenticator plugin in the kube-apiserver.",
-            rust_names: "TokenReview metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(token_review_spec)),
-                        "Spec holds information about the request being evaluated",
-                    ),
-                    Row::Named(
-                        "status",
-                        token_review_status,
-                        "Status is filled in by the server and indicates whether the request can be authenticated.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "authentication.k8s.io/v1",
-                    kind: "TokenReview",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn token_review_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authentication.v1.TokenReviewSpec",
-            description: "TokenReviewSpec is a description of the token authentication request.",
-            rust_names: "TokenReviewSpec audiences token",
-            wire_names: &["audiences", "token"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "audiences",
-                        Shape::ATOMIC_STRINGS,
-                        "Audiences is a list of the identifiers that the resource server presented with the token identifies as. Audience-aware token authenticators will verify that the token was intended for at least one of the audiences in this list. If no audiences are provided, the audience will default to the audience of the Kubernetes apiserver.",
-                    ),
-                    Row::Text("token", "Token is the opaque bearer token."),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn token_review_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authentication.v1.TokenReviewStatus",
-            description: "TokenReviewStatus is the result of the token authentication request.",
-            rust_names: "TokenReviewStatus audiences authenticated error user",
-            wire_names: &["audiences", "authenticated", "error", "user"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "audiences",
-                        Shape::ATOMIC_STRINGS,
-                        "Audiences are audience identifiers chosen by the authenticator that are compatible with both the TokenReview and token. An identifier is any identifier in the intersection of the TokenReviewSpec audiences and the token's audiences. A client of the TokenReview API that sets the spec.audiences field should validate that a compatible audience identifier is returned in the status.audiences field to ensure that the TokenReview server is audience aware. If a TokenReview returns an empty status.audience field where status.authenticated is \"true\", the token is valid against the audience of the Kubernetes API server.",
-                    ),
-                    Row::Optional(
-                        "authenticated",
-                        Shape::Bool,
-                        "Authenticated indicates that the token was associated with a known user.",
-                    ),
-                    Row::Text(
-                        "error",
-                        "Error indicates that the token couldn't be checked",
-                    ),
-                    Row::Named(
-                        "user",
-                        user_info,
-                        "User is the UserInfo associated with the provided token.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn user_info() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authentication.v1.UserInfo",
-            description: "UserInfo holds the information about the user needed to implement the user.Info interface.",
-            rust_names: "UserInfo extra groups uid username",
-            wire_names: &["extra", "groups", "uid", "username"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "extra",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::List(
-                                        Element::Node(
-                                            &Node {
-                                                shape: Shape::String,
-                                                ..Node::BLANK
-                                            },
-                                        ),
-                                        ListType::Unmarked,
-                                    ),
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "Any additional information provided by the authenticator.",
-                    ),
-                    Row::Optional(
-                        "groups",
-                        Shape::ATOMIC_STRINGS,
-                        "The names of groups this user is a part of.",
-                    ),
-                    Row::Text(
-                        "uid",
-                        "A unique value that identifies this user across time. If this user is deleted and another user by the same name is added, they will have different UIDs.",
-                    ),
-                    Row::Text(
-                        "username",
-                        "The name that uniquely identifies this user among all active users.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

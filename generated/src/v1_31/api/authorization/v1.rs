@@ -16,6 +16,8 @@ pub struct FieldSelectorAttributes {
     /// rawSelector is the serialization of a field selector that would be included in a query parameter. Webhook implementations are encouraged to ignore rawSelector. The kube-apiserver's \*SubjectAccessReview will parse the rawSelector as long as the requirements are not present.
     pub raw_selector: Option<String>,
     /// requirements is the parsed interpretation of a field selector. All requirements must be met for a resource instance to match the selector. Webhook implementations should handle requirements, but how to handle them is up to the webhook. Since requirements can only limit the request, it is safe to authorize as unlimited request if the requirements are not understood.
+    ///
+    /// List type: atomic.
     pub requirements: Option<Vec<FieldSelectorRequirement>>,
 }
 kubesmith::record!(
@@ -29,6 +31,8 @@ pub struct LabelSelectorAttributes {
     /// rawSelector is the serialization of a field selector that would be included in a query parameter. Webhook implementations are encouraged to ignore rawSelector. The kube-apiserver's \*SubjectAccessReview will parse the rawSelector as long as the requirements are not present.
     pub raw_selector: Option<String>,
     /// requirements is the parsed interpretation of a label selector. All requirements must be met for a resource instance to match the selector. Webhook implementations should handle requirements, but how to handle them is up to the webhook. Since requirements can only limit the request, it is safe to authorize as unlimited request if the requirements are not understood.
+    ///
+    /// List type: atomic.
     pub requirements: Option<Vec<LabelSelectorRequirement>>,
 }
 kubesmith::record!(
@@ -86,8 +90,12 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct NonResourceRule {
     /// NonResourceURLs is a set of partial urls that a user should have access to.  \*s are allowed, but only as the full, final step in the path.  "\*" means all.
+    ///
+    /// List type: atomic.
     pub non_resource_urls: Option<Vec<String>>,
     /// Verb is a list of kubernetes non-resource API verbs, like: get, post, put, delete, patch, head, options.  "\*" means all.
+    ///
+    /// List type: atomic.
     pub verbs: Vec<String>,
 }
 kubesmith::record!(
@@ -121,21 +129,29 @@ pub struct ResourceAttributes {
     pub version: Option<String>,
 }
 kubesmith::record!(
-    ResourceAttributes, descriptors::resource_attributes, [field_selector, group,
-    label_selector, name, namespace, resource], [subresource, verb, version]
+    ResourceAttributes, descriptors::resource_attributes, [[field_selector, group,
+    label_selector, name, namespace, resource], [subresource, verb, version]]
 );
 
 /// ResourceRule is the list of actions the subject is allowed to perform on resources. The list ordering isn't significant, may contain duplicates, and possibly be incomplete.
 #[derive(Clone, Default)]
 pub struct ResourceRule {
     /// APIGroups is the name of the APIGroup that contains the resources.  If multiple API groups are specified, any action requested against one of the enumerated resources in any API group will be allowed.  "\*" means all.
+    ///
+    /// List type: atomic.
     pub api_groups: Option<Vec<String>>,
     /// ResourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.  "\*" means all.
+    ///
+    /// List type: atomic.
     pub resource_names: Option<Vec<String>>,
     /// Resources is a list of resources this rule applies to.  "\*" means all in the specified apiGroups.
     /// "\*/foo" represents the subresource 'foo' for all resources in the specified apiGroups.
+    ///
+    /// List type: atomic.
     pub resources: Option<Vec<String>>,
     /// Verb is a list of kubernetes resource API verbs, like: get, list, watch, create, update, delete, proxy.  "\*" means all.
+    ///
+    /// List type: atomic.
     pub verbs: Vec<String>,
 }
 kubesmith::record!(
@@ -273,6 +289,8 @@ pub struct SubjectAccessReviewSpec {
     /// Extra corresponds to the user.Info.GetExtra() method from the authenticator.  Since that is input to the authorizer it needs a reflection here.
     pub extra: Option<BTreeMap<String, Vec<String>>>,
     /// Groups is the groups you're testing for.
+    ///
+    /// List type: atomic.
     pub groups: Option<Vec<String>>,
     /// NonResourceAttributes describes information for a non-resource access request
     pub non_resource_attributes: Option<NonResourceAttributes>,
@@ -313,8 +331,12 @@ pub struct SubjectRulesReviewStatus {
     /// Incomplete is true when the rules returned by this call are incomplete. This is most commonly encountered when an authorizer, such as an external authorizer, doesn't support rules evaluation.
     pub incomplete: bool,
     /// NonResourceRules is the list of actions the subject is allowed to perform on non-resources. The list ordering isn't significant, may contain duplicates, and possibly be incomplete.
+    ///
+    /// List type: atomic.
     pub non_resource_rules: Vec<NonResourceRule>,
     /// ResourceRules is the list of actions the subject is allowed to perform on resources. The list ordering isn't significant, may contain duplicates, and possibly be incomplete.
+    ///
+    /// List type: atomic.
     pub resource_rules: Vec<ResourceRule>,
 }
 kubesmith::record!(
@@ -323,505 +345,4 @@ kubesmith::record!(
 );
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::{
-        field_selector_requirement, label_selector_requirement, object_meta,
-    };
-    #[inline(never)]
-    pub fn field_selector_attributes() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authorization.v1.FieldSelectorAttributes",
-            description: "FieldSelectorAttributes indicates a field limited access. Webhook authors are encouraged to * ensure rawSelector and requirements are not both set * consider the requirements field if set * not try to parse or consider the rawSelector field if set. This is to avoid another CVE-2022-2880 (i.e. getting different systems to agree on how exactly to parse a query is not something we want), see https://www.oxeye.io/resources/golang-parameter-smuggling-attack for more details. For the *SubjectAccessReview endpoints of the kube-apiserver: * If rawSelector is empty and requirements are empty, the request is not limited. * If rawSelector is present and requirements are empty, the rawSelector will be parsed and limited if the parsing succeeds. * If rawSelector is empty and requirements are present, the requirements should be honored * If rawSelector is present and requirements are present, the request is invalid.",
-            rust_names: "FieldSelectorAttributes raw_selector requirements",
-            wire_names: &["rawSelector", "requirements"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "rawSelector",
-                        "rawSelector is the serialization of a field selector that would be included in a query parameter. Webhook implementations are encouraged to ignore rawSelector. The kube-apiserver's *SubjectAccessReview will parse the rawSelector as long as the requirements are not present.",
-                    ),
-                    Row::AtomicList(
-                        "requirements",
-                        field_selector_requirement,
-                        "requirements is the parsed interpretation of a field selector. All requirements must be met for a resource instance to match the selector. Webhook implementations should handle requirements, but how to handle them is up to the webhook. Since requirements can only limit the request, it is safe to authorize as unlimited request if the requirements are not understood.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn label_selector_attributes() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authorization.v1.LabelSelectorAttributes",
-            description: "LabelSelectorAttributes indicates a label limited access. Webhook authors are encouraged to * ensure rawSelector and requirements are not both set * consider the requirements field if set * not try to parse or consider the rawSelector field if set. This is to avoid another CVE-2022-2880 (i.e. getting different systems to agree on how exactly to parse a query is not something we want), see https://www.oxeye.io/resources/golang-parameter-smuggling-attack for more details. For the *SubjectAccessReview endpoints of the kube-apiserver: * If rawSelector is empty and requirements are empty, the request is not limited. * If rawSelector is present and requirements are empty, the rawSelector will be parsed and limited if the parsing succeeds. * If rawSelector is empty and requirements are present, the requirements should be honored * If rawSelector is present and requirements are present, the request is invalid.",
-            rust_names: "LabelSelectorAttributes raw_selector requirements",
-            wire_names: &["rawSelector", "requirements"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "rawSelector",
-                        "rawSelector is the serialization of a field selector that would be included in a query parameter. Webhook implementations are encouraged to ignore rawSelector. The kube-apiserver's *SubjectAccessReview will parse the rawSelector as long as the requirements are not present.",
-                    ),
-                    Row::AtomicList(
-                        "requirements",
-                        label_selector_requirement,
-                        "requirements is the parsed interpretation of a label selector. All requirements must be met for a resource instance to match the selector. Webhook implementations should handle requirements, but how to handle them is up to the webhook. Since requirements can only limit the request, it is safe to authorize as unlimited request if the requirements are not understood.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn local_subject_access_review() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authorization.v1.LocalSubjectAccessReview",
-            description: "LocalSubjectAccessReview checks whether or not a user or group can perform an action in a given namespace. Having a namespace scoped resource makes it much easier to grant namespace scoped policy that includes permissions checking.",
-            rust_names: "LocalSubjectAccessReview metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(subject_access_review_spec)),
-                        "Spec holds information about the request being evaluated.  spec.namespace must be equal to the namespace you made the request against.  If empty, it is defaulted.",
-                    ),
-                    Row::Named(
-                        "status",
-                        subject_access_review_status,
-                        "Status is filled in by the server and indicates whether the request is allowed or not",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "authorization.k8s.io/v1",
-                    kind: "LocalSubjectAccessReview",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn non_resource_attributes() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authorization.v1.NonResourceAttributes",
-            description: "NonResourceAttributes includes the authorization attributes available for non-resource requests to the Authorizer interface",
-            rust_names: "NonResourceAttributes path verb",
-            wire_names: &["path", "verb"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text("path", "Path is the URL path of the request"),
-                    Row::Text("verb", "Verb is the standard HTTP verb"),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn non_resource_rule() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authorization.v1.NonResourceRule",
-            description: "NonResourceRule holds information that describes a rule for the non-resource",
-            rust_names: "NonResourceRule non_resource_urls verbs",
-            wire_names: &["nonResourceURLs", "verbs"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "nonResourceURLs",
-                        Shape::ATOMIC_STRINGS,
-                        "NonResourceURLs is a set of partial urls that a user should have access to.  *s are allowed, but only as the full, final step in the path.  \"*\" means all.",
-                    ),
-                    Row::Required(
-                        "verbs",
-                        Shape::ATOMIC_STRINGS,
-                        "Verb is a list of kubernetes non-resource API verbs, like: get, post, put, delete, patch, head, options.  \"*\" means all.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_attributes() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authorization.v1.ResourceAttributes",
-            description: "ResourceAttributes includes the authorization attributes available for resource requests to the Authorizer interface",
-            rust_names: "ResourceAttributes field_selector group label_selector name namespace resource subresource verb version",
-            wire_names: &[
-                "fieldSelector",
-                "group",
-                "labelSelector",
-                "name",
-                "namespace",
-                "resource",
-                "subresource",
-                "verb",
-                "version",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "fieldSelector",
-                        field_selector_attributes,
-                        "fieldSelector describes the limitation on access based on field.  It can only limit access, not broaden it.\n\nThis field  is alpha-level. To use this field, you must enable the `AuthorizeWithSelectors` feature gate (disabled by default).",
-                    ),
-                    Row::Text(
-                        "group",
-                        "Group is the API Group of the Resource.  \"*\" means all.",
-                    ),
-                    Row::Named(
-                        "labelSelector",
-                        label_selector_attributes,
-                        "labelSelector describes the limitation on access based on labels.  It can only limit access, not broaden it.\n\nThis field  is alpha-level. To use this field, you must enable the `AuthorizeWithSelectors` feature gate (disabled by default).",
-                    ),
-                    Row::Text(
-                        "name",
-                        "Name is the name of the resource being requested for a \"get\" or deleted for a \"delete\". \"\" (empty) means all.",
-                    ),
-                    Row::Text(
-                        "namespace",
-                        "Namespace is the namespace of the action being requested.  Currently, there is no distinction between no namespace and all namespaces \"\" (empty) is defaulted for LocalSubjectAccessReviews \"\" (empty) is empty for cluster-scoped resources \"\" (empty) means \"all\" for namespace scoped resources from a SubjectAccessReview or SelfSubjectAccessReview",
-                    ),
-                    Row::Text(
-                        "resource",
-                        "Resource is one of the existing resource types.  \"*\" means all.",
-                    ),
-                    Row::Text(
-                        "subresource",
-                        "Subresource is one of the existing resource types.  \"\" means none.",
-                    ),
-                    Row::Text(
-                        "verb",
-                        "Verb is a kubernetes resource API verb, like: get, list, watch, create, update, delete, proxy.  \"*\" means all.",
-                    ),
-                    Row::Text(
-                        "version",
-                        "Version is the API Version of the Resource.  \"*\" means all.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_rule() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authorization.v1.ResourceRule",
-            description: "ResourceRule is the list of actions the subject is allowed to perform on resources. The list ordering isn't significant, may contain duplicates, and possibly be incomplete.",
-            rust_names: "ResourceRule api_groups resource_names resources verbs",
-            wire_names: &["apiGroups", "resourceNames", "resources", "verbs"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "apiGroups",
-                        Shape::ATOMIC_STRINGS,
-                        "APIGroups is the name of the APIGroup that contains the resources.  If multiple API groups are specified, any action requested against one of the enumerated resources in any API group will be allowed.  \"*\" means all.",
-                    ),
-                    Row::Optional(
-                        "resourceNames",
-                        Shape::ATOMIC_STRINGS,
-                        "ResourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.  \"*\" means all.",
-                    ),
-                    Row::Optional(
-                        "resources",
-                        Shape::ATOMIC_STRINGS,
-                        "Resources is a list of resources this rule applies to.  \"*\" means all in the specified apiGroups.\n \"*/foo\" represents the subresource 'foo' for all resources in the specified apiGroups.",
-                    ),
-                    Row::Required(
-                        "verbs",
-                        Shape::ATOMIC_STRINGS,
-                        "Verb is a list of kubernetes resource API verbs, like: get, list, watch, create, update, delete, proxy.  \"*\" means all.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn self_subject_access_review() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authorization.v1.SelfSubjectAccessReview",
-            description: "SelfSubjectAccessReview checks whether or the current user can perform an action.  Not filling in a spec.namespace means \"in all namespaces\".  Self is a special case, because users should always be able to check whether they can perform an action",
-            rust_names: "SelfSubjectAccessReview metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(self_subject_access_review_spec)),
-                        "Spec holds information about the request being evaluated.  user and groups must be empty",
-                    ),
-                    Row::Named(
-                        "status",
-                        subject_access_review_status,
-                        "Status is filled in by the server and indicates whether the request is allowed or not",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "authorization.k8s.io/v1",
-                    kind: "SelfSubjectAccessReview",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn self_subject_access_review_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authorization.v1.SelfSubjectAccessReviewSpec",
-            description: "SelfSubjectAccessReviewSpec is a description of the access request.  Exactly one of ResourceAuthorizationAttributes and NonResourceAuthorizationAttributes must be set",
-            rust_names: "SelfSubjectAccessReviewSpec non_resource_attributes resource_attributes",
-            wire_names: &["nonResourceAttributes", "resourceAttributes"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "nonResourceAttributes",
-                        non_resource_attributes,
-                        "NonResourceAttributes describes information for a non-resource access request",
-                    ),
-                    Row::Named(
-                        "resourceAttributes",
-                        resource_attributes,
-                        "ResourceAuthorizationAttributes describes information for a resource access request",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn self_subject_rules_review() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authorization.v1.SelfSubjectRulesReview",
-            description: "SelfSubjectRulesReview enumerates the set of actions the current user can perform within a namespace. The returned list of actions may be incomplete depending on the server's authorization mode, and any errors experienced during the evaluation. SelfSubjectRulesReview should be used by UIs to show/hide actions, or to quickly let an end user reason about their permissions. It should NOT Be used by external systems to drive authorization decisions as this raises confused deputy, cache lifetime/revocation, and correctness concerns. SubjectAccessReview, and LocalAccessReview are the correct way to defer authorization decisions to the API server.",
-            rust_names: "SelfSubjectRulesReview metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(self_subject_rules_review_spec)),
-                        "Spec holds information about the request being evaluated.",
-                    ),
-                    Row::Named(
-                        "status",
-                        subject_rules_review_status,
-                        "Status is filled in by the server and indicates the set of actions a user can perform.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "authorization.k8s.io/v1",
-                    kind: "SelfSubjectRulesReview",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn self_subject_rules_review_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authorization.v1.SelfSubjectRulesReviewSpec",
-            description: "SelfSubjectRulesReviewSpec defines the specification for SelfSubjectRulesReview.",
-            rust_names: "SelfSubjectRulesReviewSpec namespace",
-            wire_names: &["namespace"],
-            fields: Fields::Rows(
-                &[Row::Text("namespace", "Namespace to evaluate rules for. Required.")],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn subject_access_review() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authorization.v1.SubjectAccessReview",
-            description: "SubjectAccessReview checks whether or not a user or group can perform an action.",
-            rust_names: "SubjectAccessReview metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(subject_access_review_spec)),
-                        "Spec holds information about the request being evaluated",
-                    ),
-                    Row::Named(
-                        "status",
-                        subject_access_review_status,
-                        "Status is filled in by the server and indicates whether the request is allowed or not",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "authorization.k8s.io/v1",
-                    kind: "SubjectAccessReview",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn subject_access_review_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authorization.v1.SubjectAccessReviewSpec",
-            description: "SubjectAccessReviewSpec is a description of the access request.  Exactly one of ResourceAuthorizationAttributes and NonResourceAuthorizationAttributes must be set",
-            rust_names: "SubjectAccessReviewSpec extra groups non_resource_attributes resource_attributes uid user",
-            wire_names: &[
-                "extra",
-                "groups",
-                "nonResourceAttributes",
-                "resourceAttributes",
-                "uid",
-                "user",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "extra",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::List(
-                                        Element::Node(
-                                            &Node {
-                                                shape: Shape::String,
-                                                ..Node::BLANK
-                                            },
-                                        ),
-                                        ListType::Unmarked,
-                                    ),
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "Extra corresponds to the user.Info.GetExtra() method from the authenticator.  Since that is input to the authorizer it needs a reflection here.",
-                    ),
-                    Row::Optional(
-                        "groups",
-                        Shape::ATOMIC_STRINGS,
-                        "Groups is the groups you're testing for.",
-                    ),
-                    Row::Named(
-                        "nonResourceAttributes",
-                        non_resource_attributes,
-                        "NonResourceAttributes describes information for a non-resource access request",
-                    ),
-                    Row::Named(
-                        "resourceAttributes",
-                        resource_attributes,
-                        "ResourceAuthorizationAttributes describes information for a resource access request",
-                    ),
-                    Row::Text("uid", "UID information about the requesting user."),
-                    Row::Text(
-                        "user",
-                        "User is the user you're testing for. If you specify \"User\" but not \"Groups\", then is it interpreted as \"What if User were not a member of any groups",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn subject_access_review_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authorization.v1.SubjectAccessReviewStatus",
-            description: "SubjectAccessReviewStatus",
-            rust_names: "SubjectAccessReviewStatus allowed denied evaluation_error reason",
-            wire_names: &["allowed", "denied", "evaluationError", "reason"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "allowed",
-                        Shape::Bool,
-                        "Allowed is required. True if the action would be allowed, false otherwise.",
-                    ),
-                    Row::Optional(
-                        "denied",
-                        Shape::Bool,
-                        "Denied is optional. True if the action would be denied, otherwise false. If both allowed is false and denied is false, then the authorizer has no opinion on whether to authorize the action. Denied may not be true if Allowed is true.",
-                    ),
-                    Row::Text(
-                        "evaluationError",
-                        "EvaluationError is an indication that some error occurred during the authorization check. It is entirely possible to get an error and be able to continue determine authorization status in spite of it. For instance, RBAC can be missing a role, but enough roles are still present and bound to reason about the request.",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "Reason is optional.  It indicates why a request was allowed or denied.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn subject_rules_review_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.authorization.v1.SubjectRulesReviewStatus",
-            description: "SubjectRulesReviewStatus contains the result of a rules check. This check can be incomplete depending on the set of authorizers the server is configured with and any errors experienced during evaluation. Because authorization rules are additive, if a rule appears in a list it's safe to assume the subject has that permission, even if that list is incomplete.",
-            rust_names: "SubjectRulesReviewStatus evaluation_error incomplete non_resource_rules resource_rules",
-            wire_names: &[
-                "evaluationError",
-                "incomplete",
-                "nonResourceRules",
-                "resourceRules",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "evaluationError",
-                        "EvaluationError can appear in combination with Rules. It indicates an error occurred during rule evaluation, such as an authorizer that doesn't support rule evaluation, and that ResourceRules and/or NonResourceRules may be incomplete.",
-                    ),
-                    Row::Required(
-                        "incomplete",
-                        Shape::Bool,
-                        "Incomplete is true when the rules returned by this call are incomplete. This is most commonly encountered when an authorizer, such as an external authorizer, doesn't support rules evaluation.",
-                    ),
-                    Row::Required(
-                        "nonResourceRules",
-                        Shape::List(
-                            Element::Named(Link::Getter(non_resource_rule)),
-                            ListType::Atomic,
-                        ),
-                        "NonResourceRules is the list of actions the subject is allowed to perform on non-resources. The list ordering isn't significant, may contain duplicates, and possibly be incomplete.",
-                    ),
-                    Row::Required(
-                        "resourceRules",
-                        Shape::List(
-                            Element::Named(Link::Getter(resource_rule)),
-                            ListType::Atomic,
-                        ),
-                        "ResourceRules is the list of actions the subject is allowed to perform on resources. The list ordering isn't significant, may contain duplicates, and possibly be incomplete.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -23,6 +23,8 @@ pub struct AllocationResult {
     /// Devices is the result of allocating devices.
     pub devices: Option<DeviceAllocationResult>,
     /// NodeSelector defines where the allocated resources are available. If unset, they are available everywhere.
+    ///
+    /// Map type: atomic.
     pub node_selector: Option<NodeSelector>,
 }
 kubesmith::record!(
@@ -94,6 +96,8 @@ pub struct DeviceAllocationConfiguration {
     /// Opaque provides driver-specific configuration parameters.
     pub opaque: Option<OpaqueDeviceConfiguration>,
     /// Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
+    ///
+    /// List type: atomic.
     pub requests: Option<Vec<String>>,
     /// Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim.
     pub source: String,
@@ -109,8 +113,12 @@ pub struct DeviceAllocationResult {
     /// This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
     ///
     /// This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters.
+    ///
+    /// List type: atomic.
     pub config: Option<Vec<DeviceAllocationConfiguration>>,
     /// Results lists all allocated devices.
+    ///
+    /// List type: atomic.
     pub results: Option<Vec<DeviceRequestAllocationResult>>,
 }
 kubesmith::record!(
@@ -137,10 +145,16 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct DeviceClaim {
     /// This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim.
+    ///
+    /// List type: atomic.
     pub config: Option<Vec<DeviceClaimConfiguration>>,
     /// These constraints must be satisfied by the set of devices that get allocated for the claim.
+    ///
+    /// List type: atomic.
     pub constraints: Option<Vec<DeviceConstraint>>,
     /// Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated.
+    ///
+    /// List type: atomic.
     pub requests: Option<Vec<DeviceRequest>>,
 }
 kubesmith::record!(
@@ -153,6 +167,8 @@ pub struct DeviceClaimConfiguration {
     /// Opaque provides driver-specific configuration parameters.
     pub opaque: Option<OpaqueDeviceConfiguration>,
     /// Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
+    ///
+    /// List type: atomic.
     pub requests: Option<Vec<String>>,
 }
 kubesmith::record!(
@@ -182,9 +198,7 @@ impl kubesmith::Resource for DeviceClass {
     const URL_PATH_SEGMENT: &'static str = "deviceclasses";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for DeviceClass {
-    const LIST_KIND: &'static str = "DeviceClassList";
-}
+kubesmith::listable!(DeviceClass, "DeviceClassList");
 impl kubesmith::Metadata for DeviceClass {
     type Ty = ObjectMeta;
     #[inline]
@@ -213,14 +227,20 @@ pub struct DeviceClassSpec {
     /// Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
     ///
     /// They are passed to the driver, but are not considered while allocating the claim.
+    ///
+    /// List type: atomic.
     pub config: Option<Vec<DeviceClassConfiguration>>,
     /// Each selector must be satisfied by a device which is claimed via this class.
+    ///
+    /// List type: atomic.
     pub selectors: Option<Vec<DeviceSelector>>,
     /// Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a claim that has not been allocated yet \*and\* that claim gets allocated through a control plane controller. It is ignored when the claim does not use a control plane controller for allocation.
     ///
     /// Setting this field is optional. If unset, all Nodes are candidates.
     ///
     /// This is an alpha field and requires enabling the DRAControlPlaneController feature gate.
+    ///
+    /// Map type: atomic.
     pub suitable_nodes: Option<NodeSelector>,
 }
 kubesmith::record!(
@@ -237,6 +257,8 @@ pub struct DeviceConstraint {
     /// Must include the domain qualifier.
     pub match_attribute: Option<String>,
     /// Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
+    ///
+    /// List type: atomic.
     pub requests: Option<Vec<String>>,
 }
 kubesmith::record!(
@@ -277,6 +299,8 @@ pub struct DeviceRequest {
     /// Must be a DNS label.
     pub name: String,
     /// Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
+    ///
+    /// List type: atomic.
     pub selectors: Option<Vec<DeviceSelector>>,
 }
 kubesmith::record!(
@@ -353,9 +377,7 @@ impl kubesmith::Resource for PodSchedulingContext {
     const URL_PATH_SEGMENT: &'static str = "podschedulingcontexts";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for PodSchedulingContext {
-    const LIST_KIND: &'static str = "PodSchedulingContextList";
-}
+kubesmith::listable!(PodSchedulingContext, "PodSchedulingContextList");
 impl kubesmith::Metadata for PodSchedulingContext {
     type Ty = ObjectMeta;
     #[inline]
@@ -374,6 +396,8 @@ pub struct PodSchedulingContextSpec {
     /// PotentialNodes lists nodes where the Pod might be able to run.
     ///
     /// The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.
+    ///
+    /// List type: atomic.
     pub potential_nodes: Option<Vec<String>>,
     /// SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted.
     pub selected_node: Option<String>,
@@ -387,11 +411,13 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct PodSchedulingContextStatus {
     /// ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode.
+    ///
+    /// List type: map, keyed by `name`.
     pub resource_claims: Option<Vec<ResourceClaimSchedulingStatus>>,
 }
 kubesmith::record!(
     PodSchedulingContextStatus, descriptors::pod_scheduling_context_status,
-    [resource_claims]
+    [resource_claims], merge = [0 : Keys(& [(0, None)])]
 );
 
 /// ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
@@ -415,9 +441,7 @@ impl kubesmith::Resource for ResourceClaim {
     const URL_PATH_SEGMENT: &'static str = "resourceclaims";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for ResourceClaim {
-    const LIST_KIND: &'static str = "ResourceClaimList";
-}
+kubesmith::listable!(ResourceClaim, "ResourceClaimList");
 impl kubesmith::Metadata for ResourceClaim {
     type Ty = ObjectMeta;
     #[inline]
@@ -455,6 +479,8 @@ pub struct ResourceClaimSchedulingStatus {
     /// UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
     ///
     /// The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced.
+    ///
+    /// List type: atomic.
     pub unsuitable_nodes: Option<Vec<String>>,
 }
 kubesmith::record!(
@@ -496,11 +522,13 @@ pub struct ResourceClaimStatus {
     /// Both schedulers try to add their pod to the claim.status.reservedFor field, but only the update that reaches the API server first gets stored. The other one fails with an error and the scheduler which issued it knows that it must put the pod back into the queue, waiting for the ResourceClaim to become usable again.
     ///
     /// There can be at most 32 such reservations. This may get increased in the future, but not reduced.
+    ///
+    /// List type: map, keyed by `uid`.
     pub reserved_for: Option<Vec<ResourceClaimConsumerReference>>,
 }
 kubesmith::record!(
     ResourceClaimStatus, descriptors::resource_claim_status, [allocation,
-    deallocation_requested, reserved_for]
+    deallocation_requested, reserved_for], merge = [2 : Keys(& [(3, None)])]
 );
 
 /// ResourceClaimTemplate is used to produce ResourceClaim objects.
@@ -526,9 +554,7 @@ impl kubesmith::Resource for ResourceClaimTemplate {
     const URL_PATH_SEGMENT: &'static str = "resourceclaimtemplates";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for ResourceClaimTemplate {
-    const LIST_KIND: &'static str = "ResourceClaimTemplateList";
-}
+kubesmith::listable!(ResourceClaimTemplate, "ResourceClaimTemplateList");
 impl kubesmith::Metadata for ResourceClaimTemplate {
     type Ty = ObjectMeta;
     #[inline]
@@ -603,9 +629,7 @@ impl kubesmith::Resource for ResourceSlice {
     const URL_PATH_SEGMENT: &'static str = "resourceslices";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for ResourceSlice {
-    const LIST_KIND: &'static str = "ResourceSliceList";
-}
+kubesmith::listable!(ResourceSlice, "ResourceSliceList");
 impl kubesmith::Metadata for ResourceSlice {
     type Ty = ObjectMeta;
     #[inline]
@@ -628,6 +652,8 @@ pub struct ResourceSliceSpec {
     /// Devices lists some or all of the devices in this pool.
     ///
     /// Must not have more than 128 entries.
+    ///
+    /// List type: atomic.
     pub devices: Option<Vec<Device>>,
     /// Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
     ///
@@ -644,6 +670,8 @@ pub struct ResourceSliceSpec {
     /// Must use exactly one term.
     ///
     /// Exactly one of NodeName, NodeSelector and AllNodes must be set.
+    ///
+    /// Map type: atomic.
     pub node_selector: Option<NodeSelector>,
     /// Pool describes the pool that this ResourceSlice belongs to.
     pub pool: ResourcePool,
@@ -654,852 +682,4 @@ kubesmith::record!(
 );
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::api::core::v1::descriptors::node_selector;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
-    use crate::apimachinery::pkg::runtime::descriptors::raw_extension;
-    #[inline(never)]
-    pub fn allocation_result() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.AllocationResult",
-            description: "AllocationResult contains attributes of an allocated resource.",
-            rust_names: "AllocationResult controller devices node_selector",
-            wire_names: &["controller", "devices", "nodeSelector"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "controller",
-                        "Controller is the name of the DRA driver which handled the allocation. That driver is also responsible for deallocating the claim. It is empty when the claim can be deallocated without involving a driver.\n\nA driver may allocate devices provided by other drivers, so this driver name here can be different from the driver names listed for the results.\n\nThis is an alpha field and requires enabling the DRAControlPlaneController feature gate.",
-                    ),
-                    Row::Named(
-                        "devices",
-                        device_allocation_result,
-                        "Devices is the result of allocating devices.",
-                    ),
-                    Row::Named(
-                        "nodeSelector",
-                        node_selector,
-                        "NodeSelector defines where the allocated resources are available. If unset, they are available everywhere.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn basic_device() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.BasicDevice",
-            description: "BasicDevice defines one device instance.",
-            rust_names: "BasicDevice attributes capacity",
-            wire_names: &["attributes", "capacity"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "attributes",
-                        Shape::Map(Element::Named(Link::Getter(device_attribute))),
-                        "Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.\n\nThe maximum number of attributes and capacities combined is 32.",
-                    ),
-                    Row::Optional(
-                        "capacity",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.\n\nThe maximum number of attributes and capacities combined is 32.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn cel_device_selector() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.CELDeviceSelector",
-            description: "CELDeviceSelector contains a CEL expression for selecting a device.",
-            rust_names: "CELDeviceSelector expression",
-            wire_names: &["expression"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "expression",
-                        "Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.\n\nThe expression's input is an object named \"device\", which carries the following properties:\n - driver (string): the name of the driver which defines this device.\n - attributes (map[string]object): the device's attributes, grouped by prefix\n   (e.g. device.attributes[\"dra.example.com\"] evaluates to an object with all\n   of the attributes which were prefixed by \"dra.example.com\".\n - capacity (map[string]object): the device's capacities, grouped by prefix.\n\nExample: Consider a device with driver=\"dra.example.com\", which exposes two attributes named \"model\" and \"ext.example.com/family\" and which exposes one capacity named \"modules\". This input to this expression would have the following fields:\n\n    device.driver\n    device.attributes[\"dra.example.com\"].model\n    device.attributes[\"ext.example.com\"].family\n    device.capacity[\"dra.example.com\"].modules\n\nThe device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.\n\nThe value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.\n\nIf an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.\n\nA robust expression should check for the existence of attributes before referencing them.\n\nFor ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:\n\n    cel.bind(dra, device.attributes[\"dra.example.com\"], dra.someBool && dra.anotherBool)",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.Device",
-            description: "Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set.",
-            rust_names: "Device basic name",
-            wire_names: &["basic", "name"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "basic",
-                        basic_device,
-                        "Basic defines one device instance.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_allocation_configuration() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceAllocationConfiguration",
-            description: "DeviceAllocationConfiguration gets embedded in an AllocationResult.",
-            rust_names: "DeviceAllocationConfiguration opaque requests source",
-            wire_names: &["opaque", "requests", "source"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "opaque",
-                        opaque_device_configuration,
-                        "Opaque provides driver-specific configuration parameters.",
-                    ),
-                    Row::Optional(
-                        "requests",
-                        Shape::ATOMIC_STRINGS,
-                        "Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.",
-                    ),
-                    Row::RequiredText(
-                        "source",
-                        "Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_allocation_result() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceAllocationResult",
-            description: "DeviceAllocationResult is the result of allocating devices.",
-            rust_names: "DeviceAllocationResult config results",
-            wire_names: &["config", "results"],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "config",
-                        device_allocation_configuration,
-                        "This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.\n\nThis includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters.",
-                    ),
-                    Row::AtomicList(
-                        "results",
-                        device_request_allocation_result,
-                        "Results lists all allocated devices.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_attribute() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceAttribute",
-            description: "DeviceAttribute must have exactly one field set.",
-            rust_names: "DeviceAttribute bool int string version",
-            wire_names: &["bool", "int", "string", "version"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "bool",
-                        Shape::Bool,
-                        "BoolValue is a true/false value.",
-                    ),
-                    Row::Optional("int", Shape::Int64, "IntValue is a number."),
-                    Row::Text(
-                        "string",
-                        "StringValue is a string. Must not be longer than 64 characters.",
-                    ),
-                    Row::Text(
-                        "version",
-                        "VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_claim() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceClaim",
-            description: "DeviceClaim defines how to request devices with a ResourceClaim.",
-            rust_names: "DeviceClaim config constraints requests",
-            wire_names: &["config", "constraints", "requests"],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "config",
-                        device_claim_configuration,
-                        "This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim.",
-                    ),
-                    Row::AtomicList(
-                        "constraints",
-                        device_constraint,
-                        "These constraints must be satisfied by the set of devices that get allocated for the claim.",
-                    ),
-                    Row::AtomicList(
-                        "requests",
-                        device_request,
-                        "Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_claim_configuration() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceClaimConfiguration",
-            description: "DeviceClaimConfiguration is used for configuration parameters in DeviceClaim.",
-            rust_names: "DeviceClaimConfiguration opaque requests",
-            wire_names: &["opaque", "requests"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "opaque",
-                        opaque_device_configuration,
-                        "Opaque provides driver-specific configuration parameters.",
-                    ),
-                    Row::Optional(
-                        "requests",
-                        Shape::ATOMIC_STRINGS,
-                        "Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_class() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceClass",
-            description: "DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-            rust_names: "DeviceClass metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(device_class_spec)),
-                        "Spec defines what can be allocated and how to configure it.\n\nThis is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.\n\nChanging the spec automatically increments the metadata.generation number.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha3",
-                    kind: "DeviceClass",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn device_class_configuration() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceClassConfiguration",
-            description: "DeviceClassConfiguration is used in DeviceClass.",
-            rust_names: "DeviceClassConfiguration opaque",
-            wire_names: &["opaque"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "opaque",
-                        opaque_device_configuration,
-                        "Opaque provides driver-specific configuration parameters.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_class_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceClassSpec",
-            description: "DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it.",
-            rust_names: "DeviceClassSpec config selectors suitable_nodes",
-            wire_names: &["config", "selectors", "suitableNodes"],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "config",
-                        device_class_configuration,
-                        "Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.\n\nThey are passed to the driver, but are not considered while allocating the claim.",
-                    ),
-                    Row::AtomicList(
-                        "selectors",
-                        device_selector,
-                        "Each selector must be satisfied by a device which is claimed via this class.",
-                    ),
-                    Row::Named(
-                        "suitableNodes",
-                        node_selector,
-                        "Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a claim that has not been allocated yet *and* that claim gets allocated through a control plane controller. It is ignored when the claim does not use a control plane controller for allocation.\n\nSetting this field is optional. If unset, all Nodes are candidates.\n\nThis is an alpha field and requires enabling the DRAControlPlaneController feature gate.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_constraint() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceConstraint",
-            description: "DeviceConstraint must have exactly one field set besides Requests.",
-            rust_names: "DeviceConstraint match_attribute requests",
-            wire_names: &["matchAttribute", "requests"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "matchAttribute",
-                        "MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.\n\nFor example, if you specified \"dra.example.com/numa\" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.\n\nMust include the domain qualifier.",
-                    ),
-                    Row::Optional(
-                        "requests",
-                        Shape::ATOMIC_STRINGS,
-                        "Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_request() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceRequest",
-            description: "DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices.\n\nA DeviceClassName is currently required. Clients must check that it is indeed set. It's absence indicates that something changed in a way that is not supported by the client yet, in which case it must refuse to handle the request.",
-            rust_names: "DeviceRequest admin_access allocation_mode count device_class_name name selectors",
-            wire_names: &[
-                "adminAccess",
-                "allocationMode",
-                "count",
-                "deviceClassName",
-                "name",
-                "selectors",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "adminAccess",
-                        Shape::Bool,
-                        "AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.",
-                    ),
-                    Row::Text(
-                        "allocationMode",
-                        "AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:\n\n- ExactCount: This request is for a specific number of devices.\n  This is the default. The exact number is provided in the\n  count field.\n\n- All: This request is for all of the matching devices in a pool.\n  Allocation will fail if some devices are already allocated,\n  unless adminAccess is requested.\n\nIf AlloctionMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.\n\nMore modes may get added in the future. Clients must refuse to handle requests with unknown modes.",
-                    ),
-                    Row::Optional(
-                        "count",
-                        Shape::Int64,
-                        "Count is used only when the count mode is \"ExactCount\". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.",
-                    ),
-                    Row::RequiredText(
-                        "deviceClassName",
-                        "DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.\n\nA class is required. Which classes are available depends on the cluster.\n\nAdministrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.\n\nMust be a DNS label.",
-                    ),
-                    Row::AtomicList(
-                        "selectors",
-                        device_selector,
-                        "Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_request_allocation_result() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceRequestAllocationResult",
-            description: "DeviceRequestAllocationResult contains the allocation result for one request.",
-            rust_names: "DeviceRequestAllocationResult device driver pool request",
-            wire_names: &["device", "driver", "pool", "request"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "device",
-                        "Device references one device instance via its name in the driver's resource pool. It must be a DNS label.",
-                    ),
-                    Row::RequiredText(
-                        "driver",
-                        "Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.\n\nMust be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.",
-                    ),
-                    Row::RequiredText(
-                        "pool",
-                        "This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).\n\nMust not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes.",
-                    ),
-                    Row::RequiredText(
-                        "request",
-                        "Request is the name of the request in the claim which caused this device to be allocated. Multiple devices may have been allocated per request.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_selector() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceSelector",
-            description: "DeviceSelector must have exactly one field set.",
-            rust_names: "DeviceSelector cel",
-            wire_names: &["cel"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "cel",
-                        cel_device_selector,
-                        "CEL contains a CEL expression for selecting a device.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn opaque_device_configuration() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.OpaqueDeviceConfiguration",
-            description: "OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor.",
-            rust_names: "OpaqueDeviceConfiguration driver parameters",
-            wire_names: &["driver", "parameters"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "driver",
-                        "Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.\n\nAn admission policy provided by the driver developer could use this to decide whether it needs to validate them.\n\nMust be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.",
-                    ),
-                    Row::Required(
-                        "parameters",
-                        Shape::Named(Link::Getter(raw_extension)),
-                        "Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version (\"kind\" + \"apiVersion\" for Kubernetes types), with conversion between different versions.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn pod_scheduling_context() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.PodSchedulingContext",
-            description: "PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use \"WaitForFirstConsumer\" allocation mode.\n\nThis is an alpha type and requires enabling the DRAControlPlaneController feature gate.",
-            rust_names: "PodSchedulingContext metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(pod_scheduling_context_spec)),
-                        "Spec describes where resources for the Pod are needed.",
-                    ),
-                    Row::Named(
-                        "status",
-                        pod_scheduling_context_status,
-                        "Status describes where resources for the Pod can be allocated.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha3",
-                    kind: "PodSchedulingContext",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn pod_scheduling_context_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.PodSchedulingContextSpec",
-            description: "PodSchedulingContextSpec describes where resources for the Pod are needed.",
-            rust_names: "PodSchedulingContextSpec potential_nodes selected_node",
-            wire_names: &["potentialNodes", "selectedNode"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "potentialNodes",
-                        Shape::ATOMIC_STRINGS,
-                        "PotentialNodes lists nodes where the Pod might be able to run.\n\nThe size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.",
-                    ),
-                    Row::Text(
-                        "selectedNode",
-                        "SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use \"WaitForFirstConsumer\" allocation is to be attempted.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn pod_scheduling_context_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.PodSchedulingContextStatus",
-            description: "PodSchedulingContextStatus describes where resources for the Pod can be allocated.",
-            rust_names: "PodSchedulingContextStatus resource_claims",
-            wire_names: &["resourceClaims"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "resourceClaims",
-                        Shape::List(
-                            Element::Named(
-                                Link::Getter(resource_claim_scheduling_status),
-                            ),
-                            ListType::Map(&[Key { name: "name", default: None }]),
-                        ),
-                        "ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses \"WaitForFirstConsumer\" allocation mode.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.ResourceClaim",
-            description: "ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-            rust_names: "ResourceClaim metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(resource_claim_spec)),
-                        "Spec describes what is being requested and how to configure it. The spec is immutable.",
-                    ),
-                    Row::Named(
-                        "status",
-                        resource_claim_status,
-                        "Status describes whether the claim is ready to use and what has been allocated.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha3",
-                    kind: "ResourceClaim",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_consumer_reference() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.ResourceClaimConsumerReference",
-            description: "ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim.",
-            rust_names: "ResourceClaimConsumerReference api_group name resource uid",
-            wire_names: &["apiGroup", "name", "resource", "uid"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "apiGroup",
-                        "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is the name of resource being referenced.",
-                    ),
-                    Row::RequiredText(
-                        "resource",
-                        "Resource is the type of resource being referenced, for example \"pods\".",
-                    ),
-                    Row::RequiredText(
-                        "uid",
-                        "UID identifies exactly one incarnation of the resource.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "uid", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_scheduling_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.ResourceClaimSchedulingStatus",
-            description: "ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with \"WaitForFirstConsumer\" allocation mode.",
-            rust_names: "ResourceClaimSchedulingStatus name unsuitable_nodes",
-            wire_names: &["name", "unsuitableNodes"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "name",
-                        "Name matches the pod.spec.resourceClaims[*].Name field.",
-                    ),
-                    Row::Optional(
-                        "unsuitableNodes",
-                        Shape::ATOMIC_STRINGS,
-                        "UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.\n\nThe size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "name", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.ResourceClaimSpec",
-            description: "ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it.",
-            rust_names: "ResourceClaimSpec controller devices",
-            wire_names: &["controller", "devices"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "controller",
-                        "Controller is the name of the DRA driver that is meant to handle allocation of this claim. If empty, allocation is handled by the scheduler while scheduling a pod.\n\nMust be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.\n\nThis is an alpha field and requires enabling the DRAControlPlaneController feature gate.",
-                    ),
-                    Row::Named(
-                        "devices",
-                        device_claim,
-                        "Devices defines how to request devices.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.ResourceClaimStatus",
-            description: "ResourceClaimStatus tracks whether the resource has been allocated and what the result of that was.",
-            rust_names: "ResourceClaimStatus allocation deallocation_requested reserved_for",
-            wire_names: &["allocation", "deallocationRequested", "reservedFor"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "allocation",
-                        allocation_result,
-                        "Allocation is set once the claim has been allocated successfully.",
-                    ),
-                    Row::Optional(
-                        "deallocationRequested",
-                        Shape::Bool,
-                        "Indicates that a claim is to be deallocated. While this is set, no new consumers may be added to ReservedFor.\n\nThis is only used if the claim needs to be deallocated by a DRA driver. That driver then must deallocate this claim and reset the field together with clearing the Allocation field.\n\nThis is an alpha field and requires enabling the DRAControlPlaneController feature gate.",
-                    ),
-                    Row::KeyedList(
-                        "reservedFor",
-                        resource_claim_consumer_reference,
-                        "ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started. A claim that is in use or might be in use because it has been reserved must not get deallocated.\n\nIn a cluster with multiple scheduler instances, two pods might get scheduled concurrently by different schedulers. When they reference the same ResourceClaim which already has reached its maximum number of consumers, only one pod can be scheduled.\n\nBoth schedulers try to add their pod to the claim.status.reservedFor field, but only the update that reaches the API server first gets stored. The other one fails with an error and the scheduler which issued it knows that it must put the pod back into the queue, waiting for the ResourceClaim to become usable again.\n\nThere can be at most 32 such reservations. This may get increased in the future, but not reduced.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_template() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.ResourceClaimTemplate",
-            description: "ResourceClaimTemplate is used to produce ResourceClaim objects.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-            rust_names: "ResourceClaimTemplate metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(resource_claim_template_spec)),
-                        "Describes the ResourceClaim that is to be generated.\n\nThis field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha3",
-                    kind: "ResourceClaimTemplate",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_template_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.ResourceClaimTemplateSpec",
-            description: "ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.",
-            rust_names: "ResourceClaimTemplateSpec metadata spec",
-            wire_names: &["metadata", "spec"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "metadata",
-                        object_meta,
-                        "ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation.",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(resource_claim_spec)),
-                        "Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_pool() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.ResourcePool",
-            description: "ResourcePool describes the pool that ResourceSlices belong to.",
-            rust_names: "ResourcePool generation name resource_slice_count",
-            wire_names: &["generation", "name", "resourceSliceCount"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "generation",
-                        Shape::Int64,
-                        "Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.\n\nCombined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required.\n\nIt must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable.",
-                    ),
-                    Row::Required(
-                        "resourceSliceCount",
-                        Shape::Int64,
-                        "ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.\n\nConsumers can use this to check whether they have seen all ResourceSlices belonging to the same pool.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_slice() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.ResourceSlice",
-            description: "ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.\n\nAt the moment, the only supported resources are devices with attributes and capacities. Each device in a given pool, regardless of how many ResourceSlices, must have a unique name. The ResourceSlice in which a device gets published may change over time. The unique identifier for a device is the tuple <driver name>, <pool name>, <device name>.\n\nWhenever a driver needs to update a pool, it increments the pool.Spec.Pool.Generation number and updates all ResourceSlices with that new number and new resource definitions. A consumer must only use ResourceSlices with the highest generation number and ignore all others.\n\nWhen allocating all resources in a pool matching certain criteria or when looking for the best solution among several different alternatives, a consumer should check the number of ResourceSlices in a pool (included in each ResourceSlice) to determine whether its view of a pool is complete and if not, should wait until the driver has completed updating the pool.\n\nFor resources that are not local to a node, the node name is not set. Instead, the driver may use a node selector to specify where the devices are available.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-            rust_names: "ResourceSlice metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(resource_slice_spec)),
-                        "Contains the information published by the driver.\n\nChanging the spec automatically increments the metadata.generation number.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha3",
-                    kind: "ResourceSlice",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_slice_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.ResourceSliceSpec",
-            description: "ResourceSliceSpec contains the information published by the driver in one ResourceSlice.",
-            rust_names: "ResourceSliceSpec all_nodes devices driver node_name node_selector pool",
-            wire_names: &[
-                "allNodes",
-                "devices",
-                "driver",
-                "nodeName",
-                "nodeSelector",
-                "pool",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "allNodes",
-                        Shape::Bool,
-                        "AllNodes indicates that all nodes have access to the resources in the pool.\n\nExactly one of NodeName, NodeSelector and AllNodes must be set.",
-                    ),
-                    Row::AtomicList(
-                        "devices",
-                        device,
-                        "Devices lists some or all of the devices in this pool.\n\nMust not have more than 128 entries.",
-                    ),
-                    Row::RequiredText(
-                        "driver",
-                        "Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.\n\nMust be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. This field is immutable.",
-                    ),
-                    Row::Text(
-                        "nodeName",
-                        "NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.\n\nThis field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.\n\nExactly one of NodeName, NodeSelector and AllNodes must be set. This field is immutable.",
-                    ),
-                    Row::Named(
-                        "nodeSelector",
-                        node_selector,
-                        "NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.\n\nMust use exactly one term.\n\nExactly one of NodeName, NodeSelector and AllNodes must be set.",
-                    ),
-                    Row::Required(
-                        "pool",
-                        Shape::Named(Link::Getter(resource_pool)),
-                        "Pool describes the pool that this ResourceSlice belongs to.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -36,9 +36,7 @@ impl kubesmith::Resource for CertificateSigningRequest {
     const URL_PATH_SEGMENT: &'static str = "certificatesigningrequests";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for CertificateSigningRequest {
-    const LIST_KIND: &'static str = "CertificateSigningRequestList";
-}
+kubesmith::listable!(CertificateSigningRequest, "CertificateSigningRequestList");
 impl kubesmith::Metadata for CertificateSigningRequest {
     type Ty = ObjectMeta;
     #[inline]
@@ -102,6 +100,8 @@ pub struct CertificateSigningRequestSpec {
     /// extra contains extra attributes of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable.
     pub extra: Option<BTreeMap<String, Vec<String>>>,
     /// groups contains group membership of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable.
+    ///
+    /// List type: atomic.
     pub groups: Option<Vec<String>>,
     /// request contains an x509 certificate signing request encoded in a "CERTIFICATE REQUEST" PEM block. When serialized as JSON or YAML, the data is additionally base64-encoded.
     pub request: ByteString,
@@ -143,13 +143,15 @@ pub struct CertificateSigningRequestSpec {
     /// "code signing", "email protection", "s/mime",
     /// "ipsec end system", "ipsec tunnel", "ipsec user",
     /// "timestamping", "ocsp signing", "microsoft sgc", "netscape sgc"
+    ///
+    /// List type: atomic.
     pub usages: Option<Vec<String>>,
     /// username contains the name of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable.
     pub username: Option<String>,
 }
 kubesmith::record!(
     CertificateSigningRequestSpec, descriptors::certificate_signing_request_spec,
-    [expiration_seconds, extra, groups, request, signer_name, uid], [usages, username]
+    [[expiration_seconds, extra, groups, request, signer_name, uid], [usages, username]]
 );
 
 /// CertificateSigningRequestStatus contains conditions used to indicate approved/denied/failed status of the request, and the issued certificate.
@@ -179,204 +181,14 @@ pub struct CertificateSigningRequestStatus {
     /// )
     pub certificate: Option<ByteString>,
     /// conditions applied to the request. Known conditions are "Approved", "Denied", and "Failed".
+    ///
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<CertificateSigningRequestCondition>>,
 }
 kubesmith::record!(
     CertificateSigningRequestStatus, descriptors::certificate_signing_request_status,
-    [certificate, conditions]
+    [certificate, conditions], merge = [1 : Keys(& [(5, None)])]
 );
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
-    #[inline(never)]
-    pub fn certificate_signing_request() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.certificates.v1.CertificateSigningRequest",
-            description: "CertificateSigningRequest objects provide a mechanism to obtain x509 certificates by submitting a certificate signing request, and having it asynchronously approved and issued.\n\nKubelets use this API to obtain:\n 1. client certificates to authenticate to kube-apiserver (with the \"kubernetes.io/kube-apiserver-client-kubelet\" signerName).\n 2. serving certificates for TLS endpoints kube-apiserver can connect to securely (with the \"kubernetes.io/kubelet-serving\" signerName).\n\nThis API can be used to request client certificates to authenticate to kube-apiserver (with the \"kubernetes.io/kube-apiserver-client\" signerName), or to obtain certificates from custom non-Kubernetes signers.",
-            rust_names: "CertificateSigningRequest metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(certificate_signing_request_spec)),
-                        "spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users.",
-                    ),
-                    Row::Named(
-                        "status",
-                        certificate_signing_request_status,
-                        "status contains information about whether the request is approved or denied, and the certificate issued by the signer, or the failure condition indicating signer failure.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "certificates.k8s.io/v1",
-                    kind: "CertificateSigningRequest",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn certificate_signing_request_condition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.certificates.v1.CertificateSigningRequestCondition",
-            description: "CertificateSigningRequestCondition describes a condition of a CertificateSigningRequest object",
-            rust_names: "CertificateSigningRequestCondition last_transition_time last_update_time message reason status type_",
-            wire_names: &[
-                "lastTransitionTime",
-                "lastUpdateTime",
-                "message",
-                "reason",
-                "status",
-                "type",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "lastTransitionTime",
-                        Shape::Time,
-                        "lastTransitionTime is the time the condition last transitioned from one status to another. If unset, when a new condition type is added or an existing condition's status is changed, the server defaults this to the current time.",
-                    ),
-                    Row::Optional(
-                        "lastUpdateTime",
-                        Shape::Time,
-                        "lastUpdateTime is the time of the last update to this condition",
-                    ),
-                    Row::Text(
-                        "message",
-                        "message contains a human readable message with details about the request state",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "reason indicates a brief reason for the request state",
-                    ),
-                    Row::RequiredText(
-                        "status",
-                        "status of the condition, one of True, False, Unknown. Approved, Denied, and Failed conditions may not be \"False\" or \"Unknown\".",
-                    ),
-                    Row::RequiredText(
-                        "type",
-                        "type of the condition. Known conditions are \"Approved\", \"Denied\", and \"Failed\".\n\nAn \"Approved\" condition is added via the /approval subresource, indicating the request was approved and should be issued by the signer.\n\nA \"Denied\" condition is added via the /approval subresource, indicating the request was denied and should not be issued by the signer.\n\nA \"Failed\" condition is added via the /status subresource, indicating the signer failed to issue the certificate.\n\nApproved and Denied conditions are mutually exclusive. Approved, Denied, and Failed conditions cannot be removed once added.\n\nOnly one condition of a given type is allowed.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "type", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn certificate_signing_request_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.certificates.v1.CertificateSigningRequestSpec",
-            description: "CertificateSigningRequestSpec contains the certificate request.",
-            rust_names: "CertificateSigningRequestSpec expiration_seconds extra groups request signer_name uid usages username",
-            wire_names: &[
-                "expirationSeconds",
-                "extra",
-                "groups",
-                "request",
-                "signerName",
-                "uid",
-                "usages",
-                "username",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "expirationSeconds",
-                        Shape::Int32,
-                        "expirationSeconds is the requested duration of validity of the issued certificate. The certificate signer may issue a certificate with a different validity duration so a client must check the delta between the notBefore and and notAfter fields in the issued certificate to determine the actual duration.\n\nThe v1.22+ in-tree implementations of the well-known Kubernetes signers will honor this field as long as the requested duration is not greater than the maximum duration they will honor per the --cluster-signing-duration CLI flag to the Kubernetes controller manager.\n\nCertificate signers may not honor this field for various reasons:\n\n  1. Old signer that is unaware of the field (such as the in-tree\n     implementations prior to v1.22)\n  2. Signer whose configured maximum is shorter than the requested duration\n  3. Signer whose configured minimum is longer than the requested duration\n\nThe minimum valid value for expirationSeconds is 600, i.e. 10 minutes.",
-                    ),
-                    Row::Optional(
-                        "extra",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::List(
-                                        Element::Node(
-                                            &Node {
-                                                shape: Shape::String,
-                                                ..Node::BLANK
-                                            },
-                                        ),
-                                        ListType::Unmarked,
-                                    ),
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "extra contains extra attributes of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable.",
-                    ),
-                    Row::Optional(
-                        "groups",
-                        Shape::ATOMIC_STRINGS,
-                        "groups contains group membership of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable.",
-                    ),
-                    Row::Required(
-                        "request",
-                        Shape::Bytes,
-                        "request contains an x509 certificate signing request encoded in a \"CERTIFICATE REQUEST\" PEM block. When serialized as JSON or YAML, the data is additionally base64-encoded.",
-                    ),
-                    Row::RequiredText(
-                        "signerName",
-                        "signerName indicates the requested signer, and is a qualified name.\n\nList/watch requests for CertificateSigningRequests can filter on this field using a \"spec.signerName=NAME\" fieldSelector.\n\nWell-known Kubernetes signers are:\n 1. \"kubernetes.io/kube-apiserver-client\": issues client certificates that can be used to authenticate to kube-apiserver.\n  Requests for this signer are never auto-approved by kube-controller-manager, can be issued by the \"csrsigning\" controller in kube-controller-manager.\n 2. \"kubernetes.io/kube-apiserver-client-kubelet\": issues client certificates that kubelets use to authenticate to kube-apiserver.\n  Requests for this signer can be auto-approved by the \"csrapproving\" controller in kube-controller-manager, and can be issued by the \"csrsigning\" controller in kube-controller-manager.\n 3. \"kubernetes.io/kubelet-serving\" issues serving certificates that kubelets use to serve TLS endpoints, which kube-apiserver can connect to securely.\n  Requests for this signer are never auto-approved by kube-controller-manager, and can be issued by the \"csrsigning\" controller in kube-controller-manager.\n\nMore details are available at https://k8s.io/docs/reference/access-authn-authz/certificate-signing-requests/#kubernetes-signers\n\nCustom signerNames can also be specified. The signer defines:\n 1. Trust distribution: how trust (CA bundles) are distributed.\n 2. Permitted subjects: and behavior when a disallowed subject is requested.\n 3. Required, permitted, or forbidden x509 extensions in the request (including whether subjectAltNames are allowed, which types, restrictions on allowed values) and behavior when a disallowed extension is requested.\n 4. Required, permitted, or forbidden key usages / extended key usages.\n 5. Expiration/certificate lifetime: whether it is fixed by the signer, configurable by the admin.\n 6. Whether or not requests for CA certificates are allowed.",
-                    ),
-                    Row::Text(
-                        "uid",
-                        "uid contains the uid of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable.",
-                    ),
-                    Row::Optional(
-                        "usages",
-                        Shape::ATOMIC_STRINGS,
-                        "usages specifies a set of key usages requested in the issued certificate.\n\nRequests for TLS client certificates typically request: \"digital signature\", \"key encipherment\", \"client auth\".\n\nRequests for TLS serving certificates typically request: \"key encipherment\", \"digital signature\", \"server auth\".\n\nValid values are:\n \"signing\", \"digital signature\", \"content commitment\",\n \"key encipherment\", \"key agreement\", \"data encipherment\",\n \"cert sign\", \"crl sign\", \"encipher only\", \"decipher only\", \"any\",\n \"server auth\", \"client auth\",\n \"code signing\", \"email protection\", \"s/mime\",\n \"ipsec end system\", \"ipsec tunnel\", \"ipsec user\",\n \"timestamping\", \"ocsp signing\", \"microsoft sgc\", \"netscape sgc\"",
-                    ),
-                    Row::Text(
-                        "username",
-                        "username contains the name of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn certificate_signing_request_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.certificates.v1.CertificateSigningRequestStatus",
-            description: "CertificateSigningRequestStatus contains conditions used to indicate approved/denied/failed status of the request, and the issued certificate.",
-            rust_names: "CertificateSigningRequestStatus certificate conditions",
-            wire_names: &["certificate", "conditions"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "certificate",
-                        Shape::Bytes,
-                        "certificate is populated with an issued certificate by the signer after an Approved condition is present. This field is set via the /status subresource. Once populated, this field is immutable.\n\nIf the certificate signing request is denied, a condition of type \"Denied\" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type \"Failed\" is added and this field remains empty.\n\nValidation requirements:\n 1. certificate must contain one or more PEM blocks.\n 2. All PEM blocks must have the \"CERTIFICATE\" label, contain no headers, and the encoded data\n  must be a BER-encoded ASN.1 Certificate structure as described in section 4 of RFC5280.\n 3. Non-PEM content may appear before or after the \"CERTIFICATE\" PEM blocks and is unvalidated,\n  to allow for explanatory text as described in section 5.2 of RFC7468.\n\nIf more than one PEM block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.\n\nThe certificate is encoded in PEM format.\n\nWhen serialized as JSON or YAML, the data is additionally base64-encoded, so it consists of:\n\n    base64(\n    -----BEGIN CERTIFICATE-----\n    ...\n    -----END CERTIFICATE-----\n    )",
-                    ),
-                    Row::Optional(
-                        "conditions",
-                        Shape::List(
-                            Element::Named(
-                                Link::Getter(certificate_signing_request_condition),
-                            ),
-                            ListType::Map(&[Key { name: "type", default: None }]),
-                        ),
-                        "conditions applied to the request. Known conditions are \"Approved\", \"Denied\", and \"Failed\".",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

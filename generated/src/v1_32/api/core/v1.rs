@@ -126,6 +126,8 @@ pub struct Binding {
     /// Standard object's metadata. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata>
     pub metadata: ObjectMeta,
     /// The target object that you want to bind to the standard object.
+    ///
+    /// Map type: atomic.
     pub target: ObjectReference,
 }
 kubesmith::record!(Binding, descriptors::binding, [metadata, target]);
@@ -153,18 +155,28 @@ impl kubesmith::Metadata for Binding {
 #[derive(Clone, Default)]
 pub struct CSIPersistentVolumeSource {
     /// controllerExpandSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI ControllerExpandVolume call. This field is optional, and may be empty if no secret is required. If the secret object contains more than one secret, all secrets are passed.
+    ///
+    /// Map type: atomic.
     pub controller_expand_secret_ref: Option<SecretReference>,
     /// controllerPublishSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI ControllerPublishVolume and ControllerUnpublishVolume calls. This field is optional, and may be empty if no secret is required. If the secret object contains more than one secret, all secrets are passed.
+    ///
+    /// Map type: atomic.
     pub controller_publish_secret_ref: Option<SecretReference>,
     /// driver is the name of the driver to use for this volume. Required.
     pub driver: String,
     /// fsType to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs".
     pub fs_type: Option<String>,
     /// nodeExpandSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodeExpandVolume call. This field is optional, may be omitted if no secret is required. If the secret object contains more than one secret, all secrets are passed.
+    ///
+    /// Map type: atomic.
     pub node_expand_secret_ref: Option<SecretReference>,
     /// nodePublishSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodePublishVolume and NodeUnpublishVolume calls. This field is optional, and may be empty if no secret is required. If the secret object contains more than one secret, all secrets are passed.
+    ///
+    /// Map type: atomic.
     pub node_publish_secret_ref: Option<SecretReference>,
     /// nodeStageSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodeStageVolume and NodeStageVolume and NodeUnstageVolume calls. This field is optional, and may be empty if no secret is required. If the secret object contains more than one secret, all secrets are passed.
+    ///
+    /// Map type: atomic.
     pub node_stage_secret_ref: Option<SecretReference>,
     /// readOnly value to pass to ControllerPublishVolumeRequest. Defaults to false (read/write).
     pub read_only: Option<bool>,
@@ -175,9 +187,9 @@ pub struct CSIPersistentVolumeSource {
 }
 kubesmith::record!(
     CSIPersistentVolumeSource, descriptors::csi_persistent_volume_source,
-    [controller_expand_secret_ref, controller_publish_secret_ref, driver, fs_type,
+    [[controller_expand_secret_ref, controller_publish_secret_ref, driver, fs_type,
     node_expand_secret_ref, node_publish_secret_ref], [node_stage_secret_ref, read_only,
-    volume_attributes, volume_handle]
+    volume_attributes, volume_handle]]
 );
 
 /// Represents a source location of a volume to mount, managed by an external CSI driver
@@ -188,6 +200,8 @@ pub struct CSIVolumeSource {
     /// fsType to mount. Ex. "ext4", "xfs", "ntfs". If not provided, the empty value is passed to the associated CSI driver which will determine the default filesystem to apply.
     pub fs_type: Option<String>,
     /// nodePublishSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodePublishVolume and NodeUnpublishVolume calls. This field is optional, and  may be empty if no secret is required. If the secret object contains more than one secret, all secret references are passed.
+    ///
+    /// Map type: atomic.
     pub node_publish_secret_ref: Option<LocalObjectReference>,
     /// readOnly specifies a read-only configuration for the volume. Defaults to false (read/write).
     pub read_only: Option<bool>,
@@ -203,8 +217,12 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct Capabilities {
     /// Added capabilities
+    ///
+    /// List type: atomic.
     pub add: Option<Vec<String>>,
     /// Removed capabilities
+    ///
+    /// List type: atomic.
     pub drop: Option<Vec<String>>,
 }
 kubesmith::record!(Capabilities, descriptors::capabilities, [add, drop]);
@@ -213,6 +231,8 @@ kubesmith::record!(Capabilities, descriptors::capabilities, [add, drop]);
 #[derive(Clone, Default)]
 pub struct CephFSPersistentVolumeSource {
     /// monitors is Required: Monitors is a collection of Ceph monitors More info: <https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it>
+    ///
+    /// List type: atomic.
     pub monitors: Vec<String>,
     /// path is Optional: Used as the mounted root, rather than the full Ceph tree, default is /
     pub path: Option<String>,
@@ -221,6 +241,8 @@ pub struct CephFSPersistentVolumeSource {
     /// secretFile is Optional: SecretFile is the path to key ring for User, default is /etc/ceph/user.secret More info: <https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it>
     pub secret_file: Option<String>,
     /// secretRef is Optional: SecretRef is reference to the authentication secret for User, default is empty. More info: <https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it>
+    ///
+    /// Map type: atomic.
     pub secret_ref: Option<SecretReference>,
     /// user is Optional: User is the rados user name, default is admin More info: <https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it>
     pub user: Option<String>,
@@ -234,6 +256,8 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct CephFSVolumeSource {
     /// monitors is Required: Monitors is a collection of Ceph monitors More info: <https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it>
+    ///
+    /// List type: atomic.
     pub monitors: Vec<String>,
     /// path is Optional: Used as the mounted root, rather than the full Ceph tree, default is /
     pub path: Option<String>,
@@ -242,6 +266,8 @@ pub struct CephFSVolumeSource {
     /// secretFile is Optional: SecretFile is the path to key ring for User, default is /etc/ceph/user.secret More info: <https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it>
     pub secret_file: Option<String>,
     /// secretRef is Optional: SecretRef is reference to the authentication secret for User, default is empty. More info: <https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it>
+    ///
+    /// Map type: atomic.
     pub secret_ref: Option<LocalObjectReference>,
     /// user is optional: User is the rados user name, default is admin More info: <https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it>
     pub user: Option<String>,
@@ -259,6 +285,8 @@ pub struct CinderPersistentVolumeSource {
     /// readOnly is Optional: Defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts. More info: <https://examples.k8s.io/mysql-cinder-pd/README.md>
     pub read_only: Option<bool>,
     /// secretRef is Optional: points to a secret object containing parameters used to connect to OpenStack.
+    ///
+    /// Map type: atomic.
     pub secret_ref: Option<SecretReference>,
     /// volumeID used to identify the volume in cinder. More info: <https://examples.k8s.io/mysql-cinder-pd/README.md>
     pub volume_id: String,
@@ -276,6 +304,8 @@ pub struct CinderVolumeSource {
     /// readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts. More info: <https://examples.k8s.io/mysql-cinder-pd/README.md>
     pub read_only: Option<bool>,
     /// secretRef is optional: points to a secret object containing parameters used to connect to OpenStack.
+    ///
+    /// Map type: atomic.
     pub secret_ref: Option<LocalObjectReference>,
     /// volumeID used to identify the volume in cinder. More info: <https://examples.k8s.io/mysql-cinder-pd/README.md>
     pub volume_id: String,
@@ -297,6 +327,8 @@ kubesmith::record!(ClientIPConfig, descriptors::client_ip_config, [timeout_secon
 #[derive(Clone, Default)]
 pub struct ClusterTrustBundleProjection {
     /// Select all ClusterTrustBundles that match this label selector.  Only has effect if signerName is set.  Mutually-exclusive with name.  If unset, interpreted as "match nothing".  If set but empty, interpreted as "match everything".
+    ///
+    /// Map type: atomic.
     pub label_selector: Option<LabelSelector>,
     /// Select a single ClusterTrustBundle by object name.  Mutually-exclusive with signerName and labelSelector.
     pub name: Option<String>,
@@ -332,12 +364,15 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct ComponentStatus {
     /// List of component conditions observed
+    ///
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<ComponentCondition>>,
     /// Standard object's metadata. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata>
     pub metadata: ObjectMeta,
 }
 kubesmith::record!(
-    ComponentStatus, descriptors::component_status, [conditions, metadata]
+    ComponentStatus, descriptors::component_status, [conditions, metadata], merge = [0 :
+    Keys(& [(3, None)])]
 );
 impl kubesmith::Resource for ComponentStatus {
     const API_VERSION: &'static str = "v1";
@@ -347,9 +382,7 @@ impl kubesmith::Resource for ComponentStatus {
     const URL_PATH_SEGMENT: &'static str = "componentstatuses";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for ComponentStatus {
-    const LIST_KIND: &'static str = "ComponentStatusList";
-}
+kubesmith::listable!(ComponentStatus, "ComponentStatusList");
 impl kubesmith::Metadata for ComponentStatus {
     type Ty = ObjectMeta;
     #[inline]
@@ -385,9 +418,7 @@ impl kubesmith::Resource for ConfigMap {
     const URL_PATH_SEGMENT: &'static str = "configmaps";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for ConfigMap {
-    const LIST_KIND: &'static str = "ConfigMapList";
-}
+kubesmith::listable!(ConfigMap, "ConfigMapList");
 impl kubesmith::Metadata for ConfigMap {
     type Ty = ObjectMeta;
     #[inline]
@@ -453,6 +484,8 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct ConfigMapProjection {
     /// items if unspecified, each key-value pair in the Data field of the referenced ConfigMap will be projected into the volume as a file whose name is the key and content is the value. If specified, the listed keys will be projected into the specified paths, and unlisted keys will not be present. If a key is specified which is not present in the ConfigMap, the volume setup will error unless it is marked optional. Paths must be relative and may not contain the '..' path or start with '..'.
+    ///
+    /// List type: atomic.
     pub items: Option<Vec<KeyToPath>>,
     /// Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names>
     pub name: String,
@@ -471,6 +504,8 @@ pub struct ConfigMapVolumeSource {
     /// defaultMode is optional: mode bits used to set permissions on created files by default. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. Defaults to 0644. Directories within the path are not affected by this setting. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set.
     pub default_mode: Option<i32>,
     /// items if unspecified, each key-value pair in the Data field of the referenced ConfigMap will be projected into the volume as a file whose name is the key and content is the value. If specified, the listed keys will be projected into the specified paths, and unlisted keys will not be present. If a key is specified which is not present in the ConfigMap, the volume setup will error unless it is marked optional. Paths must be relative and may not contain the '..' path or start with '..'.
+    ///
+    /// List type: atomic.
     pub items: Option<Vec<KeyToPath>>,
     /// Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names>
     pub name: String,
@@ -486,12 +521,20 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct Container {
     /// Arguments to the entrypoint. The container image's CMD is used if this is not provided. Variable references $(VAR_NAME) are expanded using the container's environment. If a variable cannot be resolved, the reference in the input string will be unchanged. Double $$ are reduced to a single $, which allows for escaping the $(VAR_NAME) syntax: i.e. "$$(VAR_NAME)" will produce the string literal "$(VAR_NAME)". Escaped references will never be expanded, regardless of whether the variable exists or not. Cannot be updated. More info: <https://kubernetes.io/docs/tasks/inject-data-application/define-command-argument-container/#running-a-command-in-a-shell>
+    ///
+    /// List type: atomic.
     pub args: Option<Vec<String>>,
     /// Entrypoint array. Not executed within a shell. The container image's ENTRYPOINT is used if this is not provided. Variable references $(VAR_NAME) are expanded using the container's environment. If a variable cannot be resolved, the reference in the input string will be unchanged. Double $$ are reduced to a single $, which allows for escaping the $(VAR_NAME) syntax: i.e. "$$(VAR_NAME)" will produce the string literal "$(VAR_NAME)". Escaped references will never be expanded, regardless of whether the variable exists or not. Cannot be updated. More info: <https://kubernetes.io/docs/tasks/inject-data-application/define-command-argument-container/#running-a-command-in-a-shell>
+    ///
+    /// List type: atomic.
     pub command: Option<Vec<String>>,
     /// List of environment variables to set in the container. Cannot be updated.
+    ///
+    /// List type: map, keyed by `name`.
     pub env: Option<Vec<EnvVar>>,
     /// List of sources to populate environment variables in the container. The keys defined within a source must be a C_IDENTIFIER. All invalid keys will be reported as an event when the container is starting. When a key exists in multiple sources, the value associated with the last source will take precedence. Values defined by an Env with a duplicate key will take precedence. Cannot be updated.
+    ///
+    /// List type: atomic.
     pub env_from: Option<Vec<EnvFromSource>>,
     /// Container image name. More info: <https://kubernetes.io/docs/concepts/containers/images> This field is optional to allow higher level config management to default or override container images in workload controllers like Deployments and StatefulSets.
     pub image: Option<String>,
@@ -504,10 +547,14 @@ pub struct Container {
     /// Name of the container specified as a DNS_LABEL. Each container in a pod must have a unique name (DNS_LABEL). Cannot be updated.
     pub name: String,
     /// List of ports to expose from the container. Not specifying a port here DOES NOT prevent that port from being exposed. Any port which is listening on the default "0.0.0.0" address inside a container will be accessible from the network. Modifying this array with strategic merge patch may corrupt the data. For more information See <https://github.com/kubernetes/kubernetes/issues/108255>. Cannot be updated.
+    ///
+    /// List type: map, keyed by `containerPort` and `protocol` (default `"TCP"`).
     pub ports: Option<Vec<ContainerPort>>,
     /// Periodic probe of container service readiness. Container will be removed from service endpoints if the probe fails. Cannot be updated. More info: <https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes>
     pub readiness_probe: Option<Probe>,
     /// Resources resize policy for the container.
+    ///
+    /// List type: atomic.
     pub resize_policy: Option<Vec<ContainerResizePolicy>>,
     /// Compute Resources required by this container. Cannot be updated. More info: <https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/>
     pub resources: Option<ResourceRequirements>,
@@ -528,24 +575,32 @@ pub struct Container {
     /// Whether this container should allocate a TTY for itself, also requires 'stdin' to be true. Default is false.
     pub tty: Option<bool>,
     /// volumeDevices is the list of block devices to be used by the container.
+    ///
+    /// List type: map, keyed by `devicePath`.
     pub volume_devices: Option<Vec<VolumeDevice>>,
     /// Pod volumes to mount into the container's filesystem. Cannot be updated.
+    ///
+    /// List type: map, keyed by `mountPath`.
     pub volume_mounts: Option<Vec<VolumeMount>>,
     /// Container's working directory. If not specified, the container runtime's default will be used, which might be configured in the container image. Cannot be updated.
     pub working_dir: Option<String>,
 }
 kubesmith::record!(
-    Container, descriptors::container, [args, command, env, env_from, image,
+    Container, descriptors::container, [[args, command, env, env_from, image,
     image_pull_policy], [lifecycle, liveness_probe, name, ports, readiness_probe,
     resize_policy], [resources, restart_policy, security_context, startup_probe, stdin,
     stdin_once], [termination_message_path, termination_message_policy, tty,
-    volume_devices, volume_mounts, working_dir]
+    volume_devices, volume_mounts, working_dir]], merge = [2 : Keys(& [(0, None)]), 9 :
+    Keys(& [(0, None), (4, Some(kubesmith::descriptor::Literal::Str("TCP")))]), 21 :
+    Keys(& [(0, None)]), 22 : Keys(& [(0, None)])]
 );
 
 /// Describe a container image
 #[derive(Clone, Default)]
 pub struct ContainerImage {
     /// Names by which this image is known. e.g. \["kubernetes.example/hyperkube:v1.0.7", "cloud-vendor.registry.example/cloud-vendor/hyperkube:v1.0.7"\]
+    ///
+    /// List type: atomic.
     pub names: Option<Vec<String>>,
     /// The size of the image in bytes.
     pub size_bytes: Option<i64>,
@@ -627,8 +682,8 @@ pub struct ContainerStateTerminated {
     pub started_at: Option<Time>,
 }
 kubesmith::record!(
-    ContainerStateTerminated, descriptors::container_state_terminated, [container_id,
-    exit_code, finished_at, message, reason, signal], [started_at]
+    ContainerStateTerminated, descriptors::container_state_terminated, [[container_id,
+    exit_code, finished_at, message, reason, signal], [started_at]]
 );
 
 /// ContainerStateWaiting is a waiting state of a container.
@@ -649,6 +704,8 @@ pub struct ContainerStatus {
     /// AllocatedResources represents the compute resources allocated for this container by the node. Kubelet sets this value to Container.Resources.Requests upon successful pod admission and after successfully admitting desired pod resize.
     pub allocated_resources: Option<BTreeMap<String, Quantity>>,
     /// AllocatedResourcesStatus represents the status of various resources allocated for this Pod.
+    ///
+    /// List type: map, keyed by `name`.
     pub allocated_resources_status: Option<Vec<ResourceStatus>>,
     /// ContainerID is the ID of the container in the format '\<type\>://\<container_id\>'. Where type is a container runtime identifier, returned from Version call of CRI API (for example "containerd").
     pub container_id: Option<String>,
@@ -675,12 +732,15 @@ pub struct ContainerStatus {
     /// User represents user identity information initially attached to the first process of the container
     pub user: Option<ContainerUser>,
     /// Status of volume mounts.
+    ///
+    /// List type: map, keyed by `mountPath`.
     pub volume_mounts: Option<Vec<VolumeMountStatus>>,
 }
 kubesmith::record!(
-    ContainerStatus, descriptors::container_status, [allocated_resources,
+    ContainerStatus, descriptors::container_status, [[allocated_resources,
     allocated_resources_status, container_id, image, image_id, last_state], [name, ready,
-    resources, restart_count, started, state], [user, volume_mounts]
+    resources, restart_count, started, state], [user, volume_mounts]], merge = [1 :
+    Keys(& [(0, None)]), 13 : Keys(& [(0, None)])]
 );
 
 /// ContainerUser represents user identity information
@@ -703,6 +763,8 @@ kubesmith::record!(DaemonEndpoint, descriptors::daemon_endpoint, [port]);
 #[derive(Clone, Default)]
 pub struct DownwardAPIProjection {
     /// Items is a list of DownwardAPIVolume file
+    ///
+    /// List type: atomic.
     pub items: Option<Vec<DownwardAPIVolumeFile>>,
 }
 kubesmith::record!(DownwardAPIProjection, descriptors::downward_api_projection, [items]);
@@ -711,12 +773,16 @@ kubesmith::record!(DownwardAPIProjection, descriptors::downward_api_projection, 
 #[derive(Clone, Default)]
 pub struct DownwardAPIVolumeFile {
     /// Required: Selects a field of the pod: only annotations, labels, name, namespace and uid are supported.
+    ///
+    /// Map type: atomic.
     pub field_ref: Option<ObjectFieldSelector>,
     /// Optional: mode bits used to set permissions on this file, must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. If not specified, the volume defaultMode will be used. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set.
     pub mode: Option<i32>,
     /// Required: Path is  the relative path name of the file to be created. Must not be absolute or contain the '..' path. Must be utf-8 encoded. The first item of the relative path must not start with '..'
     pub path: String,
     /// Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory, requests.cpu and requests.memory) are currently supported.
+    ///
+    /// Map type: atomic.
     pub resource_field_ref: Option<ResourceFieldSelector>,
 }
 kubesmith::record!(
@@ -730,6 +796,8 @@ pub struct DownwardAPIVolumeSource {
     /// Optional: mode bits to use on created files by default. Must be a Optional: mode bits used to set permissions on created files by default. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. Defaults to 0644. Directories within the path are not affected by this setting. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set.
     pub default_mode: Option<i32>,
     /// Items is a list of downward API volume file
+    ///
+    /// List type: atomic.
     pub items: Option<Vec<DownwardAPIVolumeFile>>,
 }
 kubesmith::record!(
@@ -759,6 +827,8 @@ pub struct EndpointAddress {
     /// Optional: Node hosting this endpoint. This can be used to determine endpoints local to a node.
     pub node_name: Option<String>,
     /// Reference to object providing the endpoint.
+    ///
+    /// Map type: atomic.
     pub target_ref: Option<ObjectReference>,
 }
 kubesmith::record!(
@@ -804,10 +874,16 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct EndpointSubset {
     /// IP addresses which offer the related ports that are marked as ready. These endpoints should be considered safe for load balancers and clients to utilize.
+    ///
+    /// List type: atomic.
     pub addresses: Option<Vec<EndpointAddress>>,
     /// IP addresses which offer the related ports but are not currently marked as ready because they have not yet finished starting, have recently failed a readiness check, or have recently failed a liveness check.
+    ///
+    /// List type: atomic.
     pub not_ready_addresses: Option<Vec<EndpointAddress>>,
     /// Port numbers available on the related IP addresses.
+    ///
+    /// List type: atomic.
     pub ports: Option<Vec<EndpointPort>>,
 }
 kubesmith::record!(
@@ -832,6 +908,8 @@ pub struct Endpoints {
     /// Standard object's metadata. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata>
     pub metadata: ObjectMeta,
     /// The set of all endpoints is the union of all subsets. Addresses are placed into subsets according to the IPs they share. A single address with multiple ports, some of which are ready and some of which are not (because they come from different containers) will result in the address being displayed in different subsets for the different ports. No address will appear in both Addresses and NotReadyAddresses in the same subset. Sets of addresses and ports that comprise a service.
+    ///
+    /// List type: atomic.
     pub subsets: Option<Vec<EndpointSubset>>,
 }
 kubesmith::record!(Endpoints, descriptors::endpoints, [metadata, subsets]);
@@ -843,9 +921,7 @@ impl kubesmith::Resource for Endpoints {
     const URL_PATH_SEGMENT: &'static str = "endpoints";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for Endpoints {
-    const LIST_KIND: &'static str = "EndpointsList";
-}
+kubesmith::listable!(Endpoints, "EndpointsList");
 impl kubesmith::Metadata for Endpoints {
     type Ty = ObjectMeta;
     #[inline]
@@ -888,12 +964,20 @@ kubesmith::record!(EnvVar, descriptors::env_var, [name, value, value_from]);
 #[derive(Clone, Default)]
 pub struct EnvVarSource {
     /// Selects a key of a ConfigMap.
+    ///
+    /// Map type: atomic.
     pub config_map_key_ref: Option<ConfigMapKeySelector>,
     /// Selects a field of the pod: supports metadata.name, metadata.namespace, `metadata.labels['<KEY>']`, `metadata.annotations['<KEY>']`, spec.nodeName, spec.serviceAccountName, status.hostIP, status.podIP, status.podIPs.
+    ///
+    /// Map type: atomic.
     pub field_ref: Option<ObjectFieldSelector>,
     /// Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory, limits.ephemeral-storage, requests.cpu, requests.memory and requests.ephemeral-storage) are currently supported.
+    ///
+    /// Map type: atomic.
     pub resource_field_ref: Option<ResourceFieldSelector>,
     /// Selects a key of a secret in the pod's namespace
+    ///
+    /// Map type: atomic.
     pub secret_key_ref: Option<SecretKeySelector>,
 }
 kubesmith::record!(
@@ -907,12 +991,20 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct EphemeralContainer {
     /// Arguments to the entrypoint. The image's CMD is used if this is not provided. Variable references $(VAR_NAME) are expanded using the container's environment. If a variable cannot be resolved, the reference in the input string will be unchanged. Double $$ are reduced to a single $, which allows for escaping the $(VAR_NAME) syntax: i.e. "$$(VAR_NAME)" will produce the string literal "$(VAR_NAME)". Escaped references will never be expanded, regardless of whether the variable exists or not. Cannot be updated. More info: <https://kubernetes.io/docs/tasks/inject-data-application/define-command-argument-container/#running-a-command-in-a-shell>
+    ///
+    /// List type: atomic.
     pub args: Option<Vec<String>>,
     /// Entrypoint array. Not executed within a shell. The image's ENTRYPOINT is used if this is not provided. Variable references $(VAR_NAME) are expanded using the container's environment. If a variable cannot be resolved, the reference in the input string will be unchanged. Double $$ are reduced to a single $, which allows for escaping the $(VAR_NAME) syntax: i.e. "$$(VAR_NAME)" will produce the string literal "$(VAR_NAME)". Escaped references will never be expanded, regardless of whether the variable exists or not. Cannot be updated. More info: <https://kubernetes.io/docs/tasks/inject-data-application/define-command-argument-container/#running-a-command-in-a-shell>
+    ///
+    /// List type: atomic.
     pub command: Option<Vec<String>>,
     /// List of environment variables to set in the container. Cannot be updated.
+    ///
+    /// List type: map, keyed by `name`.
     pub env: Option<Vec<EnvVar>>,
     /// List of sources to populate environment variables in the container. The keys defined within a source must be a C_IDENTIFIER. All invalid keys will be reported as an event when the container is starting. When a key exists in multiple sources, the value associated with the last source will take precedence. Values defined by an Env with a duplicate key will take precedence. Cannot be updated.
+    ///
+    /// List type: atomic.
     pub env_from: Option<Vec<EnvFromSource>>,
     /// Container image name. More info: <https://kubernetes.io/docs/concepts/containers/images>
     pub image: Option<String>,
@@ -925,10 +1017,14 @@ pub struct EphemeralContainer {
     /// Name of the ephemeral container specified as a DNS_LABEL. This name must be unique among all containers, init containers and ephemeral containers.
     pub name: String,
     /// Ports are not allowed for ephemeral containers.
+    ///
+    /// List type: map, keyed by `containerPort` and `protocol` (default `"TCP"`).
     pub ports: Option<Vec<ContainerPort>>,
     /// Probes are not allowed for ephemeral containers.
     pub readiness_probe: Option<Probe>,
     /// Resources resize policy for the container.
+    ///
+    /// List type: atomic.
     pub resize_policy: Option<Vec<ContainerResizePolicy>>,
     /// Resources are not allowed for ephemeral containers. Ephemeral containers use spare resources already allocated to the pod.
     pub resources: Option<ResourceRequirements>,
@@ -953,18 +1049,25 @@ pub struct EphemeralContainer {
     /// Whether this container should allocate a TTY for itself, also requires 'stdin' to be true. Default is false.
     pub tty: Option<bool>,
     /// volumeDevices is the list of block devices to be used by the container.
+    ///
+    /// List type: map, keyed by `devicePath`.
     pub volume_devices: Option<Vec<VolumeDevice>>,
     /// Pod volumes to mount into the container's filesystem. Subpath mounts are not allowed for ephemeral containers. Cannot be updated.
+    ///
+    /// List type: map, keyed by `mountPath`.
     pub volume_mounts: Option<Vec<VolumeMount>>,
     /// Container's working directory. If not specified, the container runtime's default will be used, which might be configured in the container image. Cannot be updated.
     pub working_dir: Option<String>,
 }
 kubesmith::record!(
-    EphemeralContainer, descriptors::ephemeral_container, [args, command, env, env_from,
+    EphemeralContainer, descriptors::ephemeral_container, [[args, command, env, env_from,
     image, image_pull_policy], [lifecycle, liveness_probe, name, ports, readiness_probe,
     resize_policy], [resources, restart_policy, security_context, startup_probe, stdin,
     stdin_once], [target_container_name, termination_message_path,
-    termination_message_policy, tty, volume_devices, volume_mounts], [working_dir]
+    termination_message_policy, tty, volume_devices, volume_mounts], [working_dir]],
+    merge = [2 : Keys(& [(0, None)]), 9 : Keys(& [(0, None), (4,
+    Some(kubesmith::descriptor::Literal::Str("TCP")))]), 22 : Keys(& [(0, None)]), 23 :
+    Keys(& [(0, None)])]
 );
 
 /// Represents an ephemeral volume that is handled by a normal storage driver.
@@ -995,6 +1098,8 @@ pub struct Event {
     /// The time at which the event was first recorded. (Time of server receipt is in TypeMeta.)
     pub first_timestamp: Option<Time>,
     /// The object that this event is about.
+    ///
+    /// Map type: atomic.
     pub involved_object: ObjectReference,
     /// The time at which the most recent occurrence of this event was recorded.
     pub last_timestamp: Option<Time>,
@@ -1005,6 +1110,8 @@ pub struct Event {
     /// This should be a short, machine understandable string that gives the reason for the transition into the object's current status.
     pub reason: Option<String>,
     /// Optional secondary object for more complex actions.
+    ///
+    /// Map type: atomic.
     pub related: Option<ObjectReference>,
     /// Name of the controller that emitted this Event, e.g. `kubernetes.io/kubelet`.
     pub reporting_component: Option<String>,
@@ -1018,9 +1125,9 @@ pub struct Event {
     pub type_: Option<String>,
 }
 kubesmith::record!(
-    Event, descriptors::event, [action, count, event_time, first_timestamp,
+    Event, descriptors::event, [[action, count, event_time, first_timestamp,
     involved_object, last_timestamp], [message, metadata, reason, related,
-    reporting_component, reporting_instance], [series, source, type_]
+    reporting_component, reporting_instance], [series, source, type_]]
 );
 impl kubesmith::Resource for Event {
     const API_VERSION: &'static str = "v1";
@@ -1030,9 +1137,7 @@ impl kubesmith::Resource for Event {
     const URL_PATH_SEGMENT: &'static str = "events";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for Event {
-    const LIST_KIND: &'static str = "EventList";
-}
+kubesmith::listable!(Event, "EventList");
 impl kubesmith::Metadata for Event {
     type Ty = ObjectMeta;
     #[inline]
@@ -1069,6 +1174,8 @@ kubesmith::record!(EventSource, descriptors::event_source, [component, host]);
 #[derive(Clone, Default)]
 pub struct ExecAction {
     /// Command is the command line to execute inside the container, the working directory for the command  is root ('/') in the container's filesystem. The command is simply exec'd, it is not run inside a shell, so traditional shell instructions ('\|', etc) won't work. To use a shell, you need to explicitly call out to that shell. Exit status of 0 is treated as live/healthy and non-zero is unhealthy.
+    ///
+    /// List type: atomic.
     pub command: Option<Vec<String>>,
 }
 kubesmith::record!(ExecAction, descriptors::exec_action, [command]);
@@ -1083,8 +1190,12 @@ pub struct FCVolumeSource {
     /// readOnly is Optional: Defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts.
     pub read_only: Option<bool>,
     /// targetWWNs is Optional: FC target worldwide names (WWNs)
+    ///
+    /// List type: atomic.
     pub target_wwns: Option<Vec<String>>,
     /// wwids Optional: FC volume world wide identifiers (wwids) Either wwids or combination of targetWWNs and lun must be set, but not both simultaneously.
+    ///
+    /// List type: atomic.
     pub wwids: Option<Vec<String>>,
 }
 kubesmith::record!(
@@ -1104,6 +1215,8 @@ pub struct FlexPersistentVolumeSource {
     /// readOnly is Optional: defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts.
     pub read_only: Option<bool>,
     /// secretRef is Optional: SecretRef is reference to the secret object containing sensitive information to pass to the plugin scripts. This may be empty if no secret object is specified. If the secret object contains more than one secret, all secrets are passed to the plugin scripts.
+    ///
+    /// Map type: atomic.
     pub secret_ref: Option<SecretReference>,
 }
 kubesmith::record!(
@@ -1123,6 +1236,8 @@ pub struct FlexVolumeSource {
     /// readOnly is Optional: defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts.
     pub read_only: Option<bool>,
     /// secretRef is Optional: secretRef is reference to the secret object containing sensitive information to pass to the plugin scripts. This may be empty if no secret object is specified. If the secret object contains more than one secret, all secrets are passed to the plugin scripts.
+    ///
+    /// Map type: atomic.
     pub secret_ref: Option<LocalObjectReference>,
 }
 kubesmith::record!(
@@ -1228,6 +1343,8 @@ pub struct HTTPGetAction {
     /// Host name to connect to, defaults to the pod IP. You probably want to set "Host" in httpHeaders instead.
     pub host: Option<String>,
     /// Custom headers to set in the request. HTTP allows repeated headers.
+    ///
+    /// List type: atomic.
     pub http_headers: Option<Vec<HTTPHeader>>,
     /// Path to access on the HTTP server.
     pub path: Option<String>,
@@ -1254,6 +1371,8 @@ kubesmith::record!(HTTPHeader, descriptors::http_header, [name, value]);
 #[derive(Clone, Default)]
 pub struct HostAlias {
     /// Hostnames for the above IP address.
+    ///
+    /// List type: atomic.
     pub hostnames: Option<Vec<String>>,
     /// IP address of the host file entry.
     pub ip: String,
@@ -1298,18 +1417,22 @@ pub struct ISCSIPersistentVolumeSource {
     /// lun is iSCSI Target Lun number.
     pub lun: i32,
     /// portals is the iSCSI Target Portal List. The Portal is either an IP or ip_addr:port if the port is other than default (typically TCP ports 860 and 3260).
+    ///
+    /// List type: atomic.
     pub portals: Option<Vec<String>>,
     /// readOnly here will force the ReadOnly setting in VolumeMounts. Defaults to false.
     pub read_only: Option<bool>,
     /// secretRef is the CHAP Secret for iSCSI target and initiator authentication
+    ///
+    /// Map type: atomic.
     pub secret_ref: Option<SecretReference>,
     /// targetPortal is iSCSI Target Portal. The Portal is either an IP or ip_addr:port if the port is other than default (typically TCP ports 860 and 3260).
     pub target_portal: String,
 }
 kubesmith::record!(
     ISCSIPersistentVolumeSource, descriptors::iscsi_persistent_volume_source,
-    [chap_auth_discovery, chap_auth_session, fs_type, initiator_name, iqn,
-    iscsi_interface], [lun, portals, read_only, secret_ref, target_portal]
+    [[chap_auth_discovery, chap_auth_session, fs_type, initiator_name, iqn,
+    iscsi_interface], [lun, portals, read_only, secret_ref, target_portal]]
 );
 
 /// Represents an ISCSI disk. ISCSI volumes can only be mounted as read/write once. ISCSI volumes support ownership management and SELinux relabeling.
@@ -1330,18 +1453,22 @@ pub struct ISCSIVolumeSource {
     /// lun represents iSCSI Target Lun number.
     pub lun: i32,
     /// portals is the iSCSI Target Portal List. The portal is either an IP or ip_addr:port if the port is other than default (typically TCP ports 860 and 3260).
+    ///
+    /// List type: atomic.
     pub portals: Option<Vec<String>>,
     /// readOnly here will force the ReadOnly setting in VolumeMounts. Defaults to false.
     pub read_only: Option<bool>,
     /// secretRef is the CHAP Secret for iSCSI target and initiator authentication
+    ///
+    /// Map type: atomic.
     pub secret_ref: Option<LocalObjectReference>,
     /// targetPortal is iSCSI Target Portal. The Portal is either an IP or ip_addr:port if the port is other than default (typically TCP ports 860 and 3260).
     pub target_portal: String,
 }
 kubesmith::record!(
-    ISCSIVolumeSource, descriptors::iscsi_volume_source, [chap_auth_discovery,
+    ISCSIVolumeSource, descriptors::iscsi_volume_source, [[chap_auth_discovery,
     chap_auth_session, fs_type, initiator_name, iqn, iscsi_interface], [lun, portals,
-    read_only, secret_ref, target_portal]
+    read_only, secret_ref, target_portal]]
 );
 
 /// ImageVolumeSource represents a image volume resource.
@@ -1411,9 +1538,7 @@ impl kubesmith::Resource for LimitRange {
     const URL_PATH_SEGMENT: &'static str = "limitranges";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for LimitRange {
-    const LIST_KIND: &'static str = "LimitRangeList";
-}
+kubesmith::listable!(LimitRange, "LimitRangeList");
 impl kubesmith::Metadata for LimitRange {
     type Ty = ObjectMeta;
     #[inline]
@@ -1451,6 +1576,8 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct LimitRangeSpec {
     /// Limits is the list of LimitRangeItem objects that are enforced.
+    ///
+    /// List type: atomic.
     pub limits: Vec<LimitRangeItem>,
 }
 kubesmith::record!(LimitRangeSpec, descriptors::limit_range_spec, [limits]);
@@ -1461,6 +1588,8 @@ pub struct LinuxContainerUser {
     /// GID is the primary gid initially attached to the first process in the container
     pub gid: i64,
     /// SupplementalGroups are the supplemental groups initially attached to the first process in the container
+    ///
+    /// List type: atomic.
     pub supplemental_groups: Option<Vec<i64>>,
     /// UID is the primary uid initially attached to the first process in the container
     pub uid: i64,
@@ -1480,6 +1609,8 @@ pub struct LoadBalancerIngress {
     /// IPMode specifies how the load-balancer IP behaves, and may only be specified when the ip field is specified. Setting this to "VIP" indicates that traffic is delivered to the node with the destination set to the load-balancer's IP and port. Setting this to "Proxy" indicates that traffic is delivered to the node or pod with the destination set to the node's IP and node port or the pod's IP and port. Service implementations may use this information to adjust traffic routing.
     pub ip_mode: Option<String>,
     /// Ports is a list of records of service ports If used, every port defined in the service should have an entry in it
+    ///
+    /// List type: atomic.
     pub ports: Option<Vec<PortStatus>>,
 }
 kubesmith::record!(
@@ -1491,6 +1622,8 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct LoadBalancerStatus {
     /// Ingress is a list containing ingress points for the load-balancer. Traffic intended for the service should be sent to these ingress points.
+    ///
+    /// List type: atomic.
     pub ingress: Option<Vec<LoadBalancerIngress>>,
 }
 kubesmith::record!(LoadBalancerStatus, descriptors::load_balancer_status, [ingress]);
@@ -1568,9 +1701,7 @@ impl kubesmith::Resource for Namespace {
     const URL_PATH_SEGMENT: &'static str = "namespaces";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for Namespace {
-    const LIST_KIND: &'static str = "NamespaceList";
-}
+kubesmith::listable!(Namespace, "NamespaceList");
 impl kubesmith::Metadata for Namespace {
     type Ty = ObjectMeta;
     #[inline]
@@ -1606,6 +1737,8 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct NamespaceSpec {
     /// Finalizers is an opaque list of values that must be empty to permanently remove object from storage. More info: <https://kubernetes.io/docs/tasks/administer-cluster/namespaces/>
+    ///
+    /// List type: atomic.
     pub finalizers: Option<Vec<String>>,
 }
 kubesmith::record!(NamespaceSpec, descriptors::namespace_spec, [finalizers]);
@@ -1614,11 +1747,16 @@ kubesmith::record!(NamespaceSpec, descriptors::namespace_spec, [finalizers]);
 #[derive(Clone, Default)]
 pub struct NamespaceStatus {
     /// Represents the latest available observations of a namespace's current state.
+    ///
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<NamespaceCondition>>,
     /// Phase is the current lifecycle phase of the namespace. More info: <https://kubernetes.io/docs/tasks/administer-cluster/namespaces/>
     pub phase: Option<String>,
 }
-kubesmith::record!(NamespaceStatus, descriptors::namespace_status, [conditions, phase]);
+kubesmith::record!(
+    NamespaceStatus, descriptors::namespace_status, [conditions, phase], merge = [0 :
+    Keys(& [(4, None)])]
+);
 
 /// Node is a worker node in Kubernetes. Each node will have a unique identifier in the cache (i.e. in etcd).
 #[derive(Clone, Default)]
@@ -1639,9 +1777,7 @@ impl kubesmith::Resource for Node {
     const URL_PATH_SEGMENT: &'static str = "nodes";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for Node {
-    const LIST_KIND: &'static str = "NodeList";
-}
+kubesmith::listable!(Node, "NodeList");
 impl kubesmith::Metadata for Node {
     type Ty = ObjectMeta;
     #[inline]
@@ -1668,10 +1804,14 @@ kubesmith::record!(NodeAddress, descriptors::node_address, [address, type_]);
 #[derive(Clone, Default)]
 pub struct NodeAffinity {
     /// The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node matches the corresponding matchExpressions; the node(s) with the highest sum are the most preferred.
+    ///
+    /// List type: atomic.
     pub preferred_during_scheduling_ignored_during_execution: Option<
         Vec<PreferredSchedulingTerm>,
     >,
     /// If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to an update), the system may or may not try to eventually evict the pod from its node.
+    ///
+    /// Map type: atomic.
     pub required_during_scheduling_ignored_during_execution: Option<NodeSelector>,
 }
 kubesmith::record!(
@@ -1775,6 +1915,8 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct NodeSelector {
     /// Required. A list of node selector terms. The terms are ORed.
+    ///
+    /// List type: atomic.
     pub node_selector_terms: Vec<NodeSelectorTerm>,
 }
 kubesmith::record!(NodeSelector, descriptors::node_selector, [node_selector_terms]);
@@ -1787,6 +1929,8 @@ pub struct NodeSelectorRequirement {
     /// Represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists, DoesNotExist. Gt, and Lt.
     pub operator: String,
     /// An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
+    ///
+    /// List type: atomic.
     pub values: Option<Vec<String>>,
 }
 kubesmith::record!(
@@ -1798,8 +1942,12 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct NodeSelectorTerm {
     /// A list of node selector requirements by node's labels.
+    ///
+    /// List type: atomic.
     pub match_expressions: Option<Vec<NodeSelectorRequirement>>,
     /// A list of node selector requirements by node's fields.
+    ///
+    /// List type: atomic.
     pub match_fields: Option<Vec<NodeSelectorRequirement>>,
 }
 kubesmith::record!(
@@ -1816,29 +1964,37 @@ pub struct NodeSpec {
     /// PodCIDR represents the pod IP range assigned to the node.
     pub pod_cidr: Option<String>,
     /// podCIDRs represents the IP ranges assigned to the node for usage by Pods on that node. If this field is specified, the 0th entry must match the podCIDR field. It may contain at most 1 value for each of IPv4 and IPv6.
+    ///
+    /// List type: set.
     pub pod_cidrs: Option<Vec<String>>,
     /// ID of the node assigned by the cloud provider in the format: \<ProviderName\>://\<ProviderSpecificNodeID\>
     pub provider_id: Option<String>,
     /// If specified, the node's taints.
+    ///
+    /// List type: atomic.
     pub taints: Option<Vec<Taint>>,
     /// Unschedulable controls node schedulability of new pods. By default, node is schedulable. More info: <https://kubernetes.io/docs/concepts/nodes/node/#manual-node-administration>
     pub unschedulable: Option<bool>,
 }
 kubesmith::record!(
-    NodeSpec, descriptors::node_spec, [config_source, external_id, pod_cidr, pod_cidrs,
-    provider_id, taints], [unschedulable]
+    NodeSpec, descriptors::node_spec, [[config_source, external_id, pod_cidr, pod_cidrs,
+    provider_id, taints], [unschedulable]], merge = [3 : Set]
 );
 
 /// NodeStatus is information about the current status of a node.
 #[derive(Clone, Default)]
 pub struct NodeStatus {
     /// List of addresses reachable to the node. Queried from cloud provider, if available. More info: <https://kubernetes.io/docs/reference/node/node-status/#addresses> Note: This field is declared as mergeable, but the merge key is not sufficiently unique, which can cause data corruption when it is merged. Callers should instead use a full-replacement patch. See <https://pr.k8s.io/79391> for an example. Consumers should assume that addresses can change during the lifetime of a Node. However, there are some exceptions where this may not be possible, such as Pods that inherit a Node's address in its own status or consumers of the downward API (status.hostIP).
+    ///
+    /// List type: map, keyed by `type`.
     pub addresses: Option<Vec<NodeAddress>>,
     /// Allocatable represents the resources of a node that are available for scheduling. Defaults to Capacity.
     pub allocatable: Option<BTreeMap<String, Quantity>>,
     /// Capacity represents the total resources of a node. More info: <https://kubernetes.io/docs/reference/node/node-status/#capacity>
     pub capacity: Option<BTreeMap<String, Quantity>>,
     /// Conditions is an array of current observed node conditions. More info: <https://kubernetes.io/docs/reference/node/node-status/#condition>
+    ///
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<NodeCondition>>,
     /// Status of the config assigned to the node via the dynamic Kubelet config feature.
     pub config: Option<NodeConfigStatus>,
@@ -1847,22 +2003,31 @@ pub struct NodeStatus {
     /// Features describes the set of features implemented by the CRI implementation.
     pub features: Option<NodeFeatures>,
     /// List of container images on this node
+    ///
+    /// List type: atomic.
     pub images: Option<Vec<ContainerImage>>,
     /// Set of ids/uuids to uniquely identify the node. More info: <https://kubernetes.io/docs/reference/node/node-status/#info>
     pub node_info: Option<NodeSystemInfo>,
     /// NodePhase is the recently observed lifecycle phase of the node. More info: <https://kubernetes.io/docs/concepts/nodes/node/#phase> The field is never populated, and now is deprecated.
     pub phase: Option<String>,
     /// The available runtime handlers.
+    ///
+    /// List type: atomic.
     pub runtime_handlers: Option<Vec<NodeRuntimeHandler>>,
     /// List of volumes that are attached to the node.
+    ///
+    /// List type: atomic.
     pub volumes_attached: Option<Vec<AttachedVolume>>,
     /// List of attachable volumes in use (mounted) by the node.
+    ///
+    /// List type: atomic.
     pub volumes_in_use: Option<Vec<String>>,
 }
 kubesmith::record!(
-    NodeStatus, descriptors::node_status, [addresses, allocatable, capacity, conditions,
+    NodeStatus, descriptors::node_status, [[addresses, allocatable, capacity, conditions,
     config, daemon_endpoints], [features, images, node_info, phase, runtime_handlers,
-    volumes_attached], [volumes_in_use]
+    volumes_attached], [volumes_in_use]], merge = [0 : Keys(& [(1, None)]), 3 : Keys(&
+    [(5, None)])]
 );
 
 /// NodeSystemInfo is a set of ids/uuids to uniquely identify the node.
@@ -1890,9 +2055,9 @@ pub struct NodeSystemInfo {
     pub system_uuid: String,
 }
 kubesmith::record!(
-    NodeSystemInfo, descriptors::node_system_info, [architecture, boot_id,
+    NodeSystemInfo, descriptors::node_system_info, [[architecture, boot_id,
     container_runtime_version, kernel_version, kube_proxy_version, kubelet_version],
-    [machine_id, operating_system, os_image, system_uuid]
+    [machine_id, operating_system, os_image, system_uuid]]
 );
 
 /// ObjectFieldSelector selects an APIVersioned field of an object.
@@ -1926,8 +2091,8 @@ pub struct ObjectReference {
     pub uid: Option<String>,
 }
 kubesmith::record!(
-    ObjectReference, descriptors::object_reference, [api_version, field_path, kind, name,
-    namespace, resource_version], [uid]
+    ObjectReference, descriptors::object_reference, [[api_version, field_path, kind,
+    name, namespace, resource_version], [uid]]
 );
 
 /// PersistentVolume (PV) is a storage resource provisioned by an administrator. It is analogous to a node. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes>
@@ -1951,9 +2116,7 @@ impl kubesmith::Resource for PersistentVolume {
     const URL_PATH_SEGMENT: &'static str = "persistentvolumes";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for PersistentVolume {
-    const LIST_KIND: &'static str = "PersistentVolumeList";
-}
+kubesmith::listable!(PersistentVolume, "PersistentVolumeList");
 impl kubesmith::Metadata for PersistentVolume {
     type Ty = ObjectMeta;
     #[inline]
@@ -1987,9 +2150,7 @@ impl kubesmith::Resource for PersistentVolumeClaim {
     const URL_PATH_SEGMENT: &'static str = "persistentvolumeclaims";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for PersistentVolumeClaim {
-    const LIST_KIND: &'static str = "PersistentVolumeClaimList";
-}
+kubesmith::listable!(PersistentVolumeClaim, "PersistentVolumeClaimList");
 impl kubesmith::Metadata for PersistentVolumeClaim {
     type Ty = ObjectMeta;
     #[inline]
@@ -2027,8 +2188,12 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct PersistentVolumeClaimSpec {
     /// accessModes contains the desired access modes the volume should have. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes-1>
+    ///
+    /// List type: atomic.
     pub access_modes: Option<Vec<String>>,
     /// dataSource field can be used to specify either: \* An existing VolumeSnapshot object (snapshot.storage.k8s.io/VolumeSnapshot) \* An existing PVC (PersistentVolumeClaim) If the provisioner or an external controller can support the specified data source, it will create a new volume based on the contents of the specified data source. When the AnyVolumeDataSource feature gate is enabled, dataSource contents will be copied to dataSourceRef, and dataSourceRef contents will be copied to dataSource when dataSourceRef.namespace is not specified. If the namespace is specified, then dataSourceRef will not be copied to dataSource.
+    ///
+    /// Map type: atomic.
     pub data_source: Option<TypedLocalObjectReference>,
     /// dataSourceRef specifies the object from which to populate the volume with data, if a non-empty volume is desired. This may be any object from a non-empty API group (non core object) or a PersistentVolumeClaim object. When this field is specified, volume binding will only succeed if the type of the specified object matches some installed volume populator or dynamic provisioner. This field will replace the functionality of the dataSource field and as such if both fields are non-empty, they must have the same value. For backwards compatibility, when namespace isn't specified in dataSourceRef, both fields (dataSource and dataSourceRef) will be set to the same value automatically if one of them is empty and the other is non-empty. When namespace is specified in dataSourceRef, dataSource isn't set to the same value and must be empty. There are three important differences between dataSource and dataSourceRef: \* While dataSource only allows two specific types of objects, dataSourceRef
     /// allows any non-core object, as well as PersistentVolumeClaim objects.
@@ -2042,6 +2207,8 @@ pub struct PersistentVolumeClaimSpec {
     /// resources represents the minimum resources the volume should have. If RecoverVolumeExpansionFailure feature is enabled users are allowed to specify resource requirements that are lower than previous value but must still be higher than capacity recorded in the status field of the claim. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes#resources>
     pub resources: Option<VolumeResourceRequirements>,
     /// selector is a label query over volumes to consider for binding.
+    ///
+    /// Map type: atomic.
     pub selector: Option<LabelSelector>,
     /// storageClassName is the name of the StorageClass required by the claim. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes#class-1>
     pub storage_class_name: Option<String>,
@@ -2053,15 +2220,17 @@ pub struct PersistentVolumeClaimSpec {
     pub volume_name: Option<String>,
 }
 kubesmith::record!(
-    PersistentVolumeClaimSpec, descriptors::persistent_volume_claim_spec, [access_modes,
+    PersistentVolumeClaimSpec, descriptors::persistent_volume_claim_spec, [[access_modes,
     data_source, data_source_ref, resources, selector, storage_class_name],
-    [volume_attributes_class_name, volume_mode, volume_name]
+    [volume_attributes_class_name, volume_mode, volume_name]]
 );
 
 /// PersistentVolumeClaimStatus is the current status of a persistent volume claim.
 #[derive(Clone, Default)]
 pub struct PersistentVolumeClaimStatus {
     /// accessModes contains the actual access modes the volume backing the PVC has. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes-1>
+    ///
+    /// List type: atomic.
     pub access_modes: Option<Vec<String>>,
     /// allocatedResourceStatuses stores status of resource being resized for the given PVC. Key names follow standard Kubernetes label syntax. Valid values are either:
     /// - Un-prefixed keys:
@@ -2109,6 +2278,8 @@ pub struct PersistentVolumeClaimStatus {
     /// capacity represents the actual resources of the underlying volume.
     pub capacity: Option<BTreeMap<String, Quantity>>,
     /// conditions is the current Condition of persistent volume claim. If underlying persistent volume is being resized then the Condition will be set to 'Resizing'.
+    ///
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<PersistentVolumeClaimCondition>>,
     /// currentVolumeAttributesClassName is the current name of the VolumeAttributesClass the PVC is using. When unset, there is no VolumeAttributeClass applied to this PersistentVolumeClaim This is a beta field and requires enabling VolumeAttributesClass feature (off by default).
     pub current_volume_attributes_class_name: Option<String>,
@@ -2119,8 +2290,9 @@ pub struct PersistentVolumeClaimStatus {
 }
 kubesmith::record!(
     PersistentVolumeClaimStatus, descriptors::persistent_volume_claim_status,
-    [access_modes, allocated_resource_statuses, allocated_resources, capacity,
-    conditions, current_volume_attributes_class_name], [modify_volume_status, phase]
+    [[access_modes, allocated_resource_statuses, allocated_resources, capacity,
+    conditions, current_volume_attributes_class_name], [modify_volume_status, phase]],
+    merge = [4 : Keys(& [(5, None)])]
 );
 
 /// PersistentVolumeClaimTemplate is used to produce PersistentVolumeClaim objects as part of an EphemeralVolumeSource.
@@ -2153,6 +2325,8 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct PersistentVolumeSpec {
     /// accessModes contains all ways the volume can be mounted. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes>
+    ///
+    /// List type: atomic.
     pub access_modes: Option<Vec<String>>,
     /// awsElasticBlockStore represents an AWS Disk resource that is attached to a kubelet's host machine and then exposed to the pod. Deprecated: AWSElasticBlockStore is deprecated. All operations for the in-tree awsElasticBlockStore type are redirected to the ebs.csi.aws.com CSI driver. More info: <https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore>
     pub aws_elastic_block_store: Option<AWSElasticBlockStoreVolumeSource>,
@@ -2187,6 +2361,8 @@ pub struct PersistentVolumeSpec {
     /// local represents directly-attached storage with node affinity
     pub local: Option<LocalVolumeSource>,
     /// mountOptions is the list of mount options, e.g. \["ro", "soft"\]. Not validated - mount will simply fail if one is invalid. More info: <https://kubernetes.io/docs/concepts/storage/persistent-volumes/#mount-options>
+    ///
+    /// List type: atomic.
     pub mount_options: Option<Vec<String>>,
     /// nfs represents an NFS mount on the host. Provisioned by an admin. More info: <https://kubernetes.io/docs/concepts/storage/volumes#nfs>
     pub nfs: Option<NFSVolumeSource>,
@@ -2216,13 +2392,13 @@ pub struct PersistentVolumeSpec {
     pub vsphere_volume: Option<VsphereVirtualDiskVolumeSource>,
 }
 kubesmith::record!(
-    PersistentVolumeSpec, descriptors::persistent_volume_spec, [access_modes,
+    PersistentVolumeSpec, descriptors::persistent_volume_spec, [[access_modes,
     aws_elastic_block_store, azure_disk, azure_file, capacity, cephfs], [cinder,
     claim_ref, csi, fc, flex_volume, flocker], [gce_persistent_disk, glusterfs,
     host_path, iscsi, local, mount_options], [nfs, node_affinity,
     persistent_volume_reclaim_policy, photon_persistent_disk, portworx_volume, quobyte],
     [rbd, scale_io, storage_class_name, storageos, volume_attributes_class_name,
-    volume_mode], [vsphere_volume]
+    volume_mode], [vsphere_volume]]
 );
 
 /// PersistentVolumeStatus is the current status of a persistent volume.
@@ -2274,9 +2450,7 @@ impl kubesmith::Resource for Pod {
     const URL_PATH_SEGMENT: &'static str = "pods";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for Pod {
-    const LIST_KIND: &'static str = "PodList";
-}
+kubesmith::listable!(Pod, "PodList");
 impl kubesmith::Metadata for Pod {
     type Ty = ObjectMeta;
     #[inline]
@@ -2293,10 +2467,14 @@ impl kubesmith::Metadata for Pod {
 #[derive(Clone, Default)]
 pub struct PodAffinity {
     /// The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.
+    ///
+    /// List type: atomic.
     pub preferred_during_scheduling_ignored_during_execution: Option<
         Vec<WeightedPodAffinityTerm>,
     >,
     /// If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.
+    ///
+    /// List type: atomic.
     pub required_during_scheduling_ignored_during_execution: Option<
         Vec<PodAffinityTerm>,
     >,
@@ -2311,14 +2489,24 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct PodAffinityTerm {
     /// A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
+    ///
+    /// Map type: atomic.
     pub label_selector: Option<LabelSelector>,
     /// MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set. This is a beta field and requires enabling MatchLabelKeysInPodAffinity feature gate (enabled by default).
+    ///
+    /// List type: atomic.
     pub match_label_keys: Option<Vec<String>>,
     /// MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set. This is a beta field and requires enabling MatchLabelKeysInPodAffinity feature gate (enabled by default).
+    ///
+    /// List type: atomic.
     pub mismatch_label_keys: Option<Vec<String>>,
     /// A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
+    ///
+    /// Map type: atomic.
     pub namespace_selector: Option<LabelSelector>,
     /// namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
+    ///
+    /// List type: atomic.
     pub namespaces: Option<Vec<String>>,
     /// This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching the labelSelector in the specified namespaces, where co-located is defined as running on a node whose value of the label with key topologyKey matches that of any node on which any of the selected pods is running. Empty topologyKey is not allowed.
     pub topology_key: String,
@@ -2332,10 +2520,14 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct PodAntiAffinity {
     /// The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling anti-affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.
+    ///
+    /// List type: atomic.
     pub preferred_during_scheduling_ignored_during_execution: Option<
         Vec<WeightedPodAffinityTerm>,
     >,
     /// If the anti-affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the anti-affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.
+    ///
+    /// List type: atomic.
     pub required_during_scheduling_ignored_during_execution: Option<
         Vec<PodAffinityTerm>,
     >,
@@ -2371,10 +2563,16 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct PodDNSConfig {
     /// A list of DNS name server IP addresses. This will be appended to the base nameservers generated from DNSPolicy. Duplicated nameservers will be removed.
+    ///
+    /// List type: atomic.
     pub nameservers: Option<Vec<String>>,
     /// A list of DNS resolver options. This will be merged with the base options generated from DNSPolicy. Duplicated entries will be removed. Resolution options given in Options will override those that appear in the base DNSPolicy.
+    ///
+    /// List type: atomic.
     pub options: Option<Vec<PodDNSConfigOption>>,
     /// A list of DNS search domains for host-name lookup. This will be appended to the base search paths generated from DNSPolicy. Duplicated search paths will be removed.
+    ///
+    /// List type: atomic.
     pub searches: Option<Vec<String>>,
 }
 kubesmith::record!(
@@ -2499,19 +2697,23 @@ pub struct PodSecurityContext {
     /// The seccomp options to use by the containers in this pod. Note that this field cannot be set when spec.os.name is windows.
     pub seccomp_profile: Option<SeccompProfile>,
     /// A list of groups applied to the first process run in each container, in addition to the container's primary GID and fsGroup (if specified).  If the SupplementalGroupsPolicy feature is enabled, the supplementalGroupsPolicy field determines whether these are in addition to or instead of any group memberships defined in the container image. If unspecified, no additional groups are added, though group memberships defined in the container image may still be used, depending on the supplementalGroupsPolicy field. Note that this field cannot be set when spec.os.name is windows.
+    ///
+    /// List type: atomic.
     pub supplemental_groups: Option<Vec<i64>>,
     /// Defines how supplemental groups of the first container processes are calculated. Valid values are "Merge" and "Strict". If not specified, "Merge" is used. (Alpha) Using the field requires the SupplementalGroupsPolicy feature gate to be enabled and the container runtime must implement support for this feature. Note that this field cannot be set when spec.os.name is windows.
     pub supplemental_groups_policy: Option<String>,
     /// Sysctls hold a list of namespaced sysctls used for the pod. Pods with unsupported sysctls (by the container runtime) might fail to launch. Note that this field cannot be set when spec.os.name is windows.
+    ///
+    /// List type: atomic.
     pub sysctls: Option<Vec<Sysctl>>,
     /// The Windows specific settings applied to all containers. If unspecified, the options within a container's SecurityContext will be used. If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is linux.
     pub windows_options: Option<WindowsSecurityContextOptions>,
 }
 kubesmith::record!(
-    PodSecurityContext, descriptors::pod_security_context, [app_armor_profile, fs_group,
+    PodSecurityContext, descriptors::pod_security_context, [[app_armor_profile, fs_group,
     fs_group_change_policy, run_as_group, run_as_non_root, run_as_user],
     [se_linux_change_policy, se_linux_options, seccomp_profile, supplemental_groups,
-    supplemental_groups_policy, sysctls], [windows_options]
+    supplemental_groups_policy, sysctls], [windows_options]]
 );
 
 /// PodSpec is a description of a pod.
@@ -2524,6 +2726,8 @@ pub struct PodSpec {
     /// AutomountServiceAccountToken indicates whether a service account token should be automatically mounted.
     pub automount_service_account_token: Option<bool>,
     /// List of containers belonging to the pod. Containers cannot currently be added or removed. There must be at least one container in a Pod. Cannot be updated.
+    ///
+    /// List type: map, keyed by `name`.
     pub containers: Vec<Container>,
     /// Specifies the DNS parameters of a pod. Parameters specified here will be merged to the generated DNS configuration based on DNSPolicy.
     pub dns_config: Option<PodDNSConfig>,
@@ -2532,8 +2736,12 @@ pub struct PodSpec {
     /// EnableServiceLinks indicates whether information about services should be injected into pod's environment variables, matching the syntax of Docker links. Optional: Defaults to true.
     pub enable_service_links: Option<bool>,
     /// List of ephemeral containers run in this pod. Ephemeral containers may be run in an existing pod to perform user-initiated actions such as debugging. This list cannot be specified when creating a pod, and it cannot be modified by updating the pod spec. In order to add an ephemeral container to an existing pod, use the pod's ephemeralcontainers subresource.
+    ///
+    /// List type: map, keyed by `name`.
     pub ephemeral_containers: Option<Vec<EphemeralContainer>>,
     /// HostAliases is an optional list of hosts and IPs that will be injected into the pod's hosts file if specified.
+    ///
+    /// List type: map, keyed by `ip`.
     pub host_aliases: Option<Vec<HostAlias>>,
     /// Use the host's ipc namespace. Optional: Default to false.
     pub host_ipc: Option<bool>,
@@ -2546,12 +2754,18 @@ pub struct PodSpec {
     /// Specifies the hostname of the Pod If not specified, the pod's hostname will be set to a system-defined value.
     pub hostname: Option<String>,
     /// ImagePullSecrets is an optional list of references to secrets in the same namespace to use for pulling any of the images used by this PodSpec. If specified, these secrets will be passed to individual puller implementations for them to use. More info: <https://kubernetes.io/docs/concepts/containers/images#specifying-imagepullsecrets-on-a-pod>
+    ///
+    /// List type: map, keyed by `name` (default `""`).
     pub image_pull_secrets: Option<Vec<LocalObjectReference>>,
     /// List of initialization containers belonging to the pod. Init containers are executed in order prior to containers being started. If any init container fails, the pod is considered to have failed and is handled according to its restartPolicy. The name for an init container or normal container must be unique among all containers. Init containers may not have Lifecycle actions, Readiness probes, Liveness probes, or Startup probes. The resourceRequirements of an init container are taken into account during scheduling by finding the highest request/limit for each resource type, and then using the max of of that value or the sum of the normal containers. Limits are applied to init containers in a similar fashion. Init containers cannot currently be added or removed. Cannot be updated. More info: <https://kubernetes.io/docs/concepts/workloads/pods/init-containers/>
+    ///
+    /// List type: map, keyed by `name`.
     pub init_containers: Option<Vec<Container>>,
     /// NodeName indicates in which node this pod is scheduled. If empty, this pod is a candidate for scheduling by the scheduler defined in schedulerName. Once this field is set, the kubelet for this node becomes responsible for the lifecycle of this pod. This field should not be used to express a desire for the pod to be scheduled on a specific node. <https://kubernetes.io/docs/concepts/scheduling-eviction/assign-pod-node/#nodename>
     pub node_name: Option<String>,
     /// NodeSelector is a selector which must be true for the pod to fit on a node. Selector which must match a node's labels for the pod to be scheduled on that node. More info: <https://kubernetes.io/docs/concepts/configuration/assign-pod-node/>
+    ///
+    /// Map type: atomic.
     pub node_selector: Option<BTreeMap<String, String>>,
     /// Specifies the OS of the containers in the pod. Some pod and container fields are restricted if this is set.
     ///
@@ -2568,12 +2782,16 @@ pub struct PodSpec {
     /// If specified, indicates the pod's priority. "system-node-critical" and "system-cluster-critical" are two special keywords which indicate the highest priorities with the former being the highest priority. Any other name must be defined by creating a PriorityClass object with that name. If not specified, the pod priority will be default or zero if there is no default.
     pub priority_class_name: Option<String>,
     /// If specified, all readiness gates will be evaluated for pod readiness. A pod is ready when all its containers are ready AND all conditions specified in the readiness gates have status equal to "True" More info: <https://git.k8s.io/enhancements/keps/sig-network/580-pod-readiness-gates>
+    ///
+    /// List type: atomic.
     pub readiness_gates: Option<Vec<PodReadinessGate>>,
     /// ResourceClaims defines which ResourceClaims must be allocated and reserved before the Pod is allowed to start. The resources will be made available to those containers which consume them by name.
     ///
     /// This is an alpha field and requires enabling the DynamicResourceAllocation feature gate.
     ///
     /// This field is immutable.
+    ///
+    /// List type: map, keyed by `name`.
     pub resource_claims: Option<Vec<PodResourceClaim>>,
     /// Resources is the total amount of CPU and Memory resources required by all containers in the pod. It supports specifying Requests and Limits for "cpu" and "memory" resource names only. ResourceClaims are not supported.
     ///
@@ -2590,6 +2808,8 @@ pub struct PodSpec {
     /// SchedulingGates is an opaque list of values that if specified will block scheduling the pod. If schedulingGates is not empty, the pod will stay in the SchedulingGated state and the scheduler will not attempt to schedule the pod.
     ///
     /// SchedulingGates can only be set at pod creation time, and be removed only afterwards.
+    ///
+    /// List type: map, keyed by `name`.
     pub scheduling_gates: Option<Vec<PodSchedulingGate>>,
     /// SecurityContext holds pod-level security attributes and common container settings. Optional: Defaults to empty.  See type description for default values of each field.
     pub security_context: Option<PodSecurityContext>,
@@ -2606,38 +2826,58 @@ pub struct PodSpec {
     /// Optional duration in seconds the pod needs to terminate gracefully. May be decreased in delete request. Value must be non-negative integer. The value zero indicates stop immediately via the kill signal (no opportunity to shut down). If this value is nil, the default grace period will be used instead. The grace period is the duration in seconds after the processes running in the pod are sent a termination signal and the time when the processes are forcibly halted with a kill signal. Set this value longer than the expected cleanup time for your process. Defaults to 30 seconds.
     pub termination_grace_period_seconds: Option<i64>,
     /// If specified, the pod's tolerations.
+    ///
+    /// List type: atomic.
     pub tolerations: Option<Vec<Toleration>>,
     /// TopologySpreadConstraints describes how a group of pods ought to spread across topology domains. Scheduler will schedule pods in a way which abides by the constraints. All topologySpreadConstraints are ANDed.
+    ///
+    /// List type: map, keyed by `topologyKey` and `whenUnsatisfiable`.
     pub topology_spread_constraints: Option<Vec<TopologySpreadConstraint>>,
     /// List of volumes that can be mounted by containers belonging to the pod. More info: <https://kubernetes.io/docs/concepts/storage/volumes>
+    ///
+    /// List type: map, keyed by `name`.
     pub volumes: Option<Vec<Volume>>,
 }
 kubesmith::record!(
-    PodSpec, descriptors::pod_spec, [active_deadline_seconds, affinity,
+    PodSpec, descriptors::pod_spec, [[[active_deadline_seconds, affinity,
     automount_service_account_token, containers, dns_config, dns_policy],
     [enable_service_links, ephemeral_containers, host_aliases, host_ipc, host_network,
     host_pid], [host_users, hostname, image_pull_secrets, init_containers, node_name,
     node_selector], [os, overhead, preemption_policy, priority, priority_class_name,
     readiness_gates], [resource_claims, resources, restart_policy, runtime_class_name,
     scheduler_name, scheduling_gates], [security_context, service_account,
-    service_account_name, set_hostname_as_fqdn, share_process_namespace, subdomain],
-    [termination_grace_period_seconds, tolerations, topology_spread_constraints, volumes]
+    service_account_name, set_hostname_as_fqdn, share_process_namespace, subdomain]],
+    [[termination_grace_period_seconds, tolerations, topology_spread_constraints,
+    volumes]]], merge = [3 : Keys(& [(8, None)]), 7 : Keys(& [(8, None)]), 8 : Keys(&
+    [(1, None)]), 14 : Keys(& [(0, None)]), 15 : Keys(& [(8, None)]), 17 : AtomicMap, 24
+    : Keys(& [(0, None)]), 29 : Keys(& [(0, None)]), 38 : Keys(& [(6, None), (7, None)]),
+    39 : Keys(& [(19, None)])]
 );
 
 /// PodStatus represents information about the status of a pod. Status may trail the actual state of a system, especially if the node that hosts the pod cannot contact the control plane.
 #[derive(Clone, Default)]
 pub struct PodStatus {
     /// Current service state of pod. More info: <https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-conditions>
+    ///
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<PodCondition>>,
     /// Statuses of containers in this pod. Each container in the pod should have at most one status in this list, and all statuses should be for containers in the pod. However this is not enforced. If a status for a non-existent container is present in the list, or the list has duplicate names, the behavior of various Kubernetes components is not defined and those statuses might be ignored. More info: <https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-and-container-status>
+    ///
+    /// List type: atomic.
     pub container_statuses: Option<Vec<ContainerStatus>>,
     /// Statuses for any ephemeral containers that have run in this pod. Each ephemeral container in the pod should have at most one status in this list, and all statuses should be for containers in the pod. However this is not enforced. If a status for a non-existent container is present in the list, or the list has duplicate names, the behavior of various Kubernetes components is not defined and those statuses might be ignored. More info: <https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-and-container-status>
+    ///
+    /// List type: atomic.
     pub ephemeral_container_statuses: Option<Vec<ContainerStatus>>,
     /// hostIP holds the IP address of the host to which the pod is assigned. Empty if the pod has not started yet. A pod can be assigned to a node that has a problem in kubelet which in turns mean that HostIP will not be updated even if there is a node is assigned to pod
     pub host_ip: Option<String>,
     /// hostIPs holds the IP addresses allocated to the host. If this field is specified, the first entry must match the hostIP field. This list is empty if the pod has not started yet. A pod can be assigned to a node that has a problem in kubelet which in turns means that HostIPs will not be updated even if there is a node is assigned to this pod.
+    ///
+    /// List type: atomic.
     pub host_ips: Option<Vec<HostIP>>,
     /// Statuses of init containers in this pod. The most recent successful non-restartable init container will have ready = true, the most recently started container will have startTime set. Each init container in the pod should have at most one status in this list, and all statuses should be for containers in the pod. However this is not enforced. If a status for a non-existent container is present in the list, or the list has duplicate names, the behavior of various Kubernetes components is not defined and those statuses might be ignored. More info: <https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#pod-and-container-status>
+    ///
+    /// List type: atomic.
     pub init_container_statuses: Option<Vec<ContainerStatus>>,
     /// A human readable message indicating details about why the pod is in this condition.
     pub message: Option<String>,
@@ -2652,6 +2892,8 @@ pub struct PodStatus {
     /// podIP address allocated to the pod. Routable at least within the cluster. Empty if not yet allocated.
     pub pod_ip: Option<String>,
     /// podIPs holds the IP addresses allocated to the pod. If this field is specified, the 0th entry must match the podIP field. Pods may be allocated at most 1 value for each of IPv4 and IPv6. This list is empty if no IPs have been allocated yet.
+    ///
+    /// List type: map, keyed by `ip`.
     pub pod_ips: Option<Vec<PodIP>>,
     /// The Quality of Service (QOS) classification assigned to the pod based on resource requirements See PodQOSClass type for available QOS classes More info: <https://kubernetes.io/docs/concepts/workloads/pods/pod-qos/#quality-of-service-classes>
     pub qos_class: Option<String>,
@@ -2660,15 +2902,18 @@ pub struct PodStatus {
     /// Status of resources resize desired for pod's containers. It is empty if no resources resize is pending. Any changes to container resources will automatically set this to "Proposed"
     pub resize: Option<String>,
     /// Status of resource claims.
+    ///
+    /// List type: map, keyed by `name`.
     pub resource_claim_statuses: Option<Vec<PodResourceClaimStatus>>,
     /// RFC 3339 date and time at which the object was acknowledged by the Kubelet. This is before the Kubelet pulled the container image(s) for the pod.
     pub start_time: Option<Time>,
 }
 kubesmith::record!(
-    PodStatus, descriptors::pod_status, [conditions, container_statuses,
+    PodStatus, descriptors::pod_status, [[conditions, container_statuses,
     ephemeral_container_statuses, host_ip, host_ips, init_container_statuses], [message,
     nominated_node_name, phase, pod_ip, pod_ips, qos_class], [reason, resize,
-    resource_claim_statuses, start_time]
+    resource_claim_statuses, start_time]], merge = [0 : Keys(& [(5, None)]), 4 : Keys(&
+    [(0, None)]), 10 : Keys(& [(0, None)]), 14 : Keys(& [(0, None)])]
 );
 
 /// PodTemplate describes a template for creating copies of a predefined pod.
@@ -2688,9 +2933,7 @@ impl kubesmith::Resource for PodTemplate {
     const URL_PATH_SEGMENT: &'static str = "podtemplates";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for PodTemplate {
-    const LIST_KIND: &'static str = "PodTemplateList";
-}
+kubesmith::listable!(PodTemplate, "PodTemplateList");
 impl kubesmith::Metadata for PodTemplate {
     type Ty = ObjectMeta;
     #[inline]
@@ -2747,6 +2990,8 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct PreferredSchedulingTerm {
     /// A node selector term, associated with the corresponding weight.
+    ///
+    /// Map type: atomic.
     pub preference: NodeSelectorTerm,
     /// Weight associated with matching the corresponding nodeSelectorTerm, in the range 1-100.
     pub weight: i32,
@@ -2780,9 +3025,9 @@ pub struct Probe {
     pub timeout_seconds: Option<i32>,
 }
 kubesmith::record!(
-    Probe, descriptors::probe, [exec, failure_threshold, grpc, http_get,
+    Probe, descriptors::probe, [[exec, failure_threshold, grpc, http_get,
     initial_delay_seconds, period_seconds], [success_threshold, tcp_socket,
-    termination_grace_period_seconds, timeout_seconds]
+    termination_grace_period_seconds, timeout_seconds]]
 );
 
 /// Represents a projected volume source
@@ -2791,6 +3036,8 @@ pub struct ProjectedVolumeSource {
     /// defaultMode are the mode bits used to set permissions on created files by default. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. Directories within the path are not affected by this setting. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set.
     pub default_mode: Option<i32>,
     /// sources is the list of volume projections. Each entry in this list handles one source.
+    ///
+    /// List type: atomic.
     pub sources: Option<Vec<VolumeProjection>>,
 }
 kubesmith::record!(
@@ -2828,19 +3075,23 @@ pub struct RBDPersistentVolumeSource {
     /// keyring is the path to key ring for RBDUser. Default is /etc/ceph/keyring. More info: <https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it>
     pub keyring: Option<String>,
     /// monitors is a collection of Ceph monitors. More info: <https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it>
+    ///
+    /// List type: atomic.
     pub monitors: Vec<String>,
     /// pool is the rados pool name. Default is rbd. More info: <https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it>
     pub pool: Option<String>,
     /// readOnly here will force the ReadOnly setting in VolumeMounts. Defaults to false. More info: <https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it>
     pub read_only: Option<bool>,
     /// secretRef is name of the authentication secret for RBDUser. If provided overrides keyring. Default is nil. More info: <https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it>
+    ///
+    /// Map type: atomic.
     pub secret_ref: Option<SecretReference>,
     /// user is the rados user name. Default is admin. More info: <https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it>
     pub user: Option<String>,
 }
 kubesmith::record!(
-    RBDPersistentVolumeSource, descriptors::rbd_persistent_volume_source, [fs_type,
-    image, keyring, monitors, pool, read_only], [secret_ref, user]
+    RBDPersistentVolumeSource, descriptors::rbd_persistent_volume_source, [[fs_type,
+    image, keyring, monitors, pool, read_only], [secret_ref, user]]
 );
 
 /// Represents a Rados Block Device mount that lasts the lifetime of a pod. RBD volumes support ownership management and SELinux relabeling.
@@ -2853,19 +3104,23 @@ pub struct RBDVolumeSource {
     /// keyring is the path to key ring for RBDUser. Default is /etc/ceph/keyring. More info: <https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it>
     pub keyring: Option<String>,
     /// monitors is a collection of Ceph monitors. More info: <https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it>
+    ///
+    /// List type: atomic.
     pub monitors: Vec<String>,
     /// pool is the rados pool name. Default is rbd. More info: <https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it>
     pub pool: Option<String>,
     /// readOnly here will force the ReadOnly setting in VolumeMounts. Defaults to false. More info: <https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it>
     pub read_only: Option<bool>,
     /// secretRef is name of the authentication secret for RBDUser. If provided overrides keyring. Default is nil. More info: <https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it>
+    ///
+    /// Map type: atomic.
     pub secret_ref: Option<LocalObjectReference>,
     /// user is the rados user name. Default is admin. More info: <https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it>
     pub user: Option<String>,
 }
 kubesmith::record!(
-    RBDVolumeSource, descriptors::rbd_volume_source, [fs_type, image, keyring, monitors,
-    pool, read_only], [secret_ref, user]
+    RBDVolumeSource, descriptors::rbd_volume_source, [[fs_type, image, keyring, monitors,
+    pool, read_only], [secret_ref, user]]
 );
 
 /// ReplicationController represents the configuration of a replication controller.
@@ -2889,9 +3144,7 @@ impl kubesmith::Resource for ReplicationController {
     const URL_PATH_SEGMENT: &'static str = "replicationcontrollers";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for ReplicationController {
-    const LIST_KIND: &'static str = "ReplicationControllerList";
-}
+kubesmith::listable!(ReplicationController, "ReplicationControllerList");
 impl kubesmith::Metadata for ReplicationController {
     type Ty = ObjectMeta;
     #[inline]
@@ -2931,13 +3184,15 @@ pub struct ReplicationControllerSpec {
     /// Replicas is the number of desired replicas. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#what-is-a-replicationcontroller>
     pub replicas: Option<i32>,
     /// Selector is a label query over pods that should match the Replicas count. If Selector is empty, it is defaulted to the labels present on the Pod template. Label keys and values that must match in order to be controlled by this replication controller, if empty defaulted to labels on Pod template. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors>
+    ///
+    /// Map type: atomic.
     pub selector: Option<BTreeMap<String, String>>,
     /// Template is the object that describes the pod that will be created if insufficient replicas are detected. This takes precedence over a TemplateRef. The only allowed template.spec.restartPolicy value is "Always". More info: <https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template>
     pub template: Option<PodTemplateSpec>,
 }
 kubesmith::record!(
     ReplicationControllerSpec, descriptors::replication_controller_spec,
-    [min_ready_seconds, replicas, selector, template]
+    [min_ready_seconds, replicas, selector, template], merge = [2 : AtomicMap]
 );
 
 /// ReplicationControllerStatus represents the current status of a replication controller.
@@ -2946,6 +3201,8 @@ pub struct ReplicationControllerStatus {
     /// The number of available replicas (ready for at least minReadySeconds) for this replication controller.
     pub available_replicas: Option<i32>,
     /// Represents the latest available observations of a replication controller's current state.
+    ///
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<ReplicationControllerCondition>>,
     /// The number of pods that have labels matching the labels of the pod template of the replication controller.
     pub fully_labeled_replicas: Option<i32>,
@@ -2959,7 +3216,7 @@ pub struct ReplicationControllerStatus {
 kubesmith::record!(
     ReplicationControllerStatus, descriptors::replication_controller_status,
     [available_replicas, conditions, fully_labeled_replicas, observed_generation,
-    ready_replicas, replicas]
+    ready_replicas, replicas], merge = [1 : Keys(& [(4, None)])]
 );
 
 /// ResourceClaim references one entry in PodSpec.ResourceClaims.
@@ -3024,9 +3281,7 @@ impl kubesmith::Resource for ResourceQuota {
     const URL_PATH_SEGMENT: &'static str = "resourcequotas";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for ResourceQuota {
-    const LIST_KIND: &'static str = "ResourceQuotaList";
-}
+kubesmith::listable!(ResourceQuota, "ResourceQuotaList");
 impl kubesmith::Metadata for ResourceQuota {
     type Ty = ObjectMeta;
     #[inline]
@@ -3045,8 +3300,12 @@ pub struct ResourceQuotaSpec {
     /// hard is the set of desired hard limits for each named resource. More info: <https://kubernetes.io/docs/concepts/policy/resource-quotas/>
     pub hard: Option<BTreeMap<String, Quantity>>,
     /// scopeSelector is also a collection of filters like scopes that must match each object tracked by a quota but expressed using ScopeSelectorOperator in combination with possible values. For a resource to match, both scopes AND scopeSelector (if specified in spec), must be matched.
+    ///
+    /// Map type: atomic.
     pub scope_selector: Option<ScopeSelector>,
     /// A collection of filters that must match each object tracked by a quota. If not specified, the quota matches all objects.
+    ///
+    /// List type: atomic.
     pub scopes: Option<Vec<String>>,
 }
 kubesmith::record!(
@@ -3073,6 +3332,8 @@ pub struct ResourceRequirements {
     /// This is an alpha field and requires enabling the DynamicResourceAllocation feature gate.
     ///
     /// This field is immutable. It can only be set for containers.
+    ///
+    /// List type: map, keyed by `name`.
     pub claims: Option<Vec<ResourceClaim>>,
     /// Limits describes the maximum amount of compute resources allowed. More info: <https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/>
     pub limits: Option<BTreeMap<String, Quantity>>,
@@ -3080,7 +3341,8 @@ pub struct ResourceRequirements {
     pub requests: Option<BTreeMap<String, Quantity>>,
 }
 kubesmith::record!(
-    ResourceRequirements, descriptors::resource_requirements, [claims, limits, requests]
+    ResourceRequirements, descriptors::resource_requirements, [claims, limits, requests],
+    merge = [0 : Keys(& [(0, None)])]
 );
 
 /// ResourceStatus represents the status of a single resource allocated to a Pod.
@@ -3089,9 +3351,14 @@ pub struct ResourceStatus {
     /// Name of the resource. Must be unique within the pod and in case of non-DRA resource, match one of the resources from the pod spec. For DRA resources, the value must be "claim:\<claim_name\>/\<request\>". When this status is reported about a container, the "claim_name" and "request" must match one of the claims of this container.
     pub name: String,
     /// List of unique resources health. Each element in the list contains an unique resource ID and its health. At a minimum, for the lifetime of a Pod, resource ID must uniquely identify the resource allocated to the Pod on the Node. If other Pod on the same Node reports the status with the same resource ID, it must be the same resource they share. See ResourceID type definition for a specific format it has in various use cases.
+    ///
+    /// List type: map, keyed by `resourceID`.
     pub resources: Option<Vec<ResourceHealth>>,
 }
-kubesmith::record!(ResourceStatus, descriptors::resource_status, [name, resources]);
+kubesmith::record!(
+    ResourceStatus, descriptors::resource_status, [name, resources], merge = [1 : Keys(&
+    [(1, None)])]
+);
 
 /// SELinuxOptions are the labels to be applied to the container
 #[derive(Clone, Default)]
@@ -3121,6 +3388,8 @@ pub struct ScaleIOPersistentVolumeSource {
     /// readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts.
     pub read_only: Option<bool>,
     /// secretRef references to the secret for ScaleIO user and other sensitive information. If this is not provided, Login operation will fail.
+    ///
+    /// Map type: atomic.
     pub secret_ref: SecretReference,
     /// sslEnabled is the flag to enable/disable SSL communication with Gateway, default false
     pub ssl_enabled: Option<bool>,
@@ -3135,8 +3404,8 @@ pub struct ScaleIOPersistentVolumeSource {
 }
 kubesmith::record!(
     ScaleIOPersistentVolumeSource, descriptors::scale_io_persistent_volume_source,
-    [fs_type, gateway, protection_domain, read_only, secret_ref, ssl_enabled],
-    [storage_mode, storage_pool, system, volume_name]
+    [[fs_type, gateway, protection_domain, read_only, secret_ref, ssl_enabled],
+    [storage_mode, storage_pool, system, volume_name]]
 );
 
 /// ScaleIOVolumeSource represents a persistent ScaleIO volume
@@ -3151,6 +3420,8 @@ pub struct ScaleIOVolumeSource {
     /// readOnly Defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts.
     pub read_only: Option<bool>,
     /// secretRef references to the secret for ScaleIO user and other sensitive information. If this is not provided, Login operation will fail.
+    ///
+    /// Map type: atomic.
     pub secret_ref: LocalObjectReference,
     /// sslEnabled Flag enable/disable SSL communication with Gateway, default false
     pub ssl_enabled: Option<bool>,
@@ -3164,15 +3435,17 @@ pub struct ScaleIOVolumeSource {
     pub volume_name: Option<String>,
 }
 kubesmith::record!(
-    ScaleIOVolumeSource, descriptors::scale_io_volume_source, [fs_type, gateway,
+    ScaleIOVolumeSource, descriptors::scale_io_volume_source, [[fs_type, gateway,
     protection_domain, read_only, secret_ref, ssl_enabled], [storage_mode, storage_pool,
-    system, volume_name]
+    system, volume_name]]
 );
 
 /// A scope selector represents the AND of the selectors represented by the scoped-resource selector requirements.
 #[derive(Clone, Default)]
 pub struct ScopeSelector {
     /// A list of scope selector requirements by scope of the resources.
+    ///
+    /// List type: atomic.
     pub match_expressions: Option<Vec<ScopedResourceSelectorRequirement>>,
 }
 kubesmith::record!(ScopeSelector, descriptors::scope_selector, [match_expressions]);
@@ -3185,6 +3458,8 @@ pub struct ScopedResourceSelectorRequirement {
     /// The name of the scope that the selector applies to.
     pub scope_name: String,
     /// An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
+    ///
+    /// List type: atomic.
     pub values: Option<Vec<String>>,
 }
 kubesmith::record!(
@@ -3231,9 +3506,7 @@ impl kubesmith::Resource for Secret {
     const URL_PATH_SEGMENT: &'static str = "secrets";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for Secret {
-    const LIST_KIND: &'static str = "SecretList";
-}
+kubesmith::listable!(Secret, "SecretList");
 impl kubesmith::Metadata for Secret {
     type Ty = ObjectMeta;
     #[inline]
@@ -3278,6 +3551,8 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct SecretProjection {
     /// items if unspecified, each key-value pair in the Data field of the referenced Secret will be projected into the volume as a file whose name is the key and content is the value. If specified, the listed keys will be projected into the specified paths, and unlisted keys will not be present. If a key is specified which is not present in the Secret, the volume setup will error unless it is marked optional. Paths must be relative and may not contain the '..' path or start with '..'.
+    ///
+    /// List type: atomic.
     pub items: Option<Vec<KeyToPath>>,
     /// Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names>
     pub name: String,
@@ -3306,6 +3581,8 @@ pub struct SecretVolumeSource {
     /// defaultMode is Optional: mode bits used to set permissions on created files by default. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. Defaults to 0644. Directories within the path are not affected by this setting. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set.
     pub default_mode: Option<i32>,
     /// items If unspecified, each key-value pair in the Data field of the referenced Secret will be projected into the volume as a file whose name is the key and content is the value. If specified, the listed keys will be projected into the specified paths, and unlisted keys will not be present. If a key is specified which is not present in the Secret, the volume setup will error unless it is marked optional. Paths must be relative and may not contain the '..' path or start with '..'.
+    ///
+    /// List type: atomic.
     pub items: Option<Vec<KeyToPath>>,
     /// optional field specify whether the Secret or its keys must be defined
     pub optional: Option<bool>,
@@ -3346,10 +3623,10 @@ pub struct SecurityContext {
     pub windows_options: Option<WindowsSecurityContextOptions>,
 }
 kubesmith::record!(
-    SecurityContext, descriptors::security_context, [allow_privilege_escalation,
+    SecurityContext, descriptors::security_context, [[allow_privilege_escalation,
     app_armor_profile, capabilities, privileged, proc_mount, read_only_root_filesystem],
     [run_as_group, run_as_non_root, run_as_user, se_linux_options, seccomp_profile,
-    windows_options]
+    windows_options]]
 );
 
 /// Service is a named abstraction of software service (for example, mysql) consisting of local port (for example 3306) that the proxy listens on, and the selector that determines which pods will answer requests sent through the proxy.
@@ -3371,9 +3648,7 @@ impl kubesmith::Resource for Service {
     const URL_PATH_SEGMENT: &'static str = "services";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for Service {
-    const LIST_KIND: &'static str = "ServiceList";
-}
+kubesmith::listable!(Service, "ServiceList");
 impl kubesmith::Metadata for Service {
     type Ty = ObjectMeta;
     #[inline]
@@ -3392,15 +3667,19 @@ pub struct ServiceAccount {
     /// AutomountServiceAccountToken indicates whether pods running as this service account should have an API token automatically mounted. Can be overridden at the pod level.
     pub automount_service_account_token: Option<bool>,
     /// ImagePullSecrets is a list of references to secrets in the same namespace to use for pulling any images in pods that reference this ServiceAccount. ImagePullSecrets are distinct from Secrets because Secrets can be mounted in the pod, but ImagePullSecrets are only accessed by the kubelet. More info: <https://kubernetes.io/docs/concepts/containers/images/#specifying-imagepullsecrets-on-a-pod>
+    ///
+    /// List type: atomic.
     pub image_pull_secrets: Option<Vec<LocalObjectReference>>,
     /// Standard object's metadata. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata>
     pub metadata: ObjectMeta,
     /// Secrets is a list of the secrets in the same namespace that pods running using this ServiceAccount are allowed to use. Pods are only limited to this list if this service account has a "kubernetes.io/enforce-mountable-secrets" annotation set to "true". The "kubernetes.io/enforce-mountable-secrets" annotation is deprecated since v1.32. Prefer separate namespaces to isolate access to mounted secrets. This field should not be used to find auto-generated service account token secrets for use outside of pods. Instead, tokens can be requested directly using the TokenRequest API, or service account token secrets can be manually created. More info: <https://kubernetes.io/docs/concepts/configuration/secret>
+    ///
+    /// List type: atomic.
     pub secrets: Option<Vec<ObjectReference>>,
 }
 kubesmith::record!(
     ServiceAccount, descriptors::service_account, [automount_service_account_token,
-    image_pull_secrets, metadata, secrets]
+    image_pull_secrets, metadata, secrets], merge = [3 : Keys(& [(3, None)])]
 );
 impl kubesmith::Resource for ServiceAccount {
     const API_VERSION: &'static str = "v1";
@@ -3410,9 +3689,7 @@ impl kubesmith::Resource for ServiceAccount {
     const URL_PATH_SEGMENT: &'static str = "serviceaccounts";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for ServiceAccount {
-    const LIST_KIND: &'static str = "ServiceAccountList";
-}
+kubesmith::listable!(ServiceAccount, "ServiceAccountList");
 impl kubesmith::Metadata for ServiceAccount {
     type Ty = ObjectMeta;
     #[inline]
@@ -3480,8 +3757,12 @@ pub struct ServiceSpec {
     /// ClusterIPs is a list of IP addresses assigned to this service, and are usually assigned randomly.  If an address is specified manually, is in-range (as per system configuration), and is not in use, it will be allocated to the service; otherwise creation of the service will fail. This field may not be changed through updates unless the type field is also being changed to ExternalName (which requires this field to be empty) or the type field is being changed from ExternalName (in which case this field may optionally be specified, as describe above).  Valid values are "None", empty string (""), or a valid IP address.  Setting this to "None" makes a "headless service" (no virtual IP), which is useful when direct endpoint connections are preferred and proxying is not required.  Only applies to types ClusterIP, NodePort, and LoadBalancer. If this field is specified when creating a Service of type ExternalName, creation will fail. This field will be wiped when updating a Service to type ExternalName.  If this field is not specified, it will be initialized from the clusterIP field.  If this field is specified, clients must ensure that clusterIPs\[0\] and clusterIP have the same value.
     ///
     /// This field may hold a maximum of two entries (dual-stack IPs, in either order). These IPs must correspond to the values of the ipFamilies field. Both clusterIPs and ipFamilies are governed by the ipFamilyPolicy field. More info: <https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies>
+    ///
+    /// List type: atomic.
     pub cluster_ips: Option<Vec<String>>,
     /// externalIPs is a list of IP addresses for which nodes in the cluster will also accept traffic for this service.  These IPs are not managed by Kubernetes.  The user is responsible for ensuring that traffic arrives at a node with this IP.  A common example is external load-balancers that are not part of the Kubernetes system.
+    ///
+    /// List type: atomic.
     pub external_ips: Option<Vec<String>>,
     /// externalName is the external reference that discovery mechanisms will return as an alias for this service (e.g. a DNS CNAME record). No proxying will be involved.  Must be a lowercase RFC-1123 hostname (<https://tools.ietf.org/html/rfc1123>) and requires `type` to be "ExternalName".
     pub external_name: Option<String>,
@@ -3494,6 +3775,8 @@ pub struct ServiceSpec {
     /// IPFamilies is a list of IP families (e.g. IPv4, IPv6) assigned to this service. This field is usually assigned automatically based on cluster configuration and the ipFamilyPolicy field. If this field is specified manually, the requested family is available in the cluster, and ipFamilyPolicy allows it, it will be used; otherwise creation of the service will fail. This field is conditionally mutable: it allows for adding or removing a secondary IP family, but it does not allow changing the primary IP family of the Service. Valid values are "IPv4" and "IPv6".  This field only applies to Services of types ClusterIP, NodePort, and LoadBalancer, and does apply to "headless" services. This field will be wiped when updating a Service to type ExternalName.
     ///
     /// This field may hold a maximum of two entries (dual-stack families, in either order).  These families must correspond to the values of the clusterIPs field, if specified. Both clusterIPs and ipFamilies are governed by the ipFamilyPolicy field.
+    ///
+    /// List type: atomic.
     pub ip_families: Option<Vec<String>>,
     /// IPFamilyPolicy represents the dual-stack-ness requested or required by this Service. If there is no value provided, then this field will be set to SingleStack. Services can be "SingleStack" (a single IP family), "PreferDualStack" (two IP families on dual-stack configured clusters or a single IP family on single-stack clusters), or "RequireDualStack" (two IP families on dual-stack configured clusters, otherwise fail). The ipFamilies and clusterIPs fields depend on the value of this field. This field will be wiped when updating a service to type ExternalName.
     pub ip_family_policy: Option<String>,
@@ -3502,12 +3785,18 @@ pub struct ServiceSpec {
     /// Only applies to Service Type: LoadBalancer. This feature depends on whether the underlying cloud-provider supports specifying the loadBalancerIP when a load balancer is created. This field will be ignored if the cloud-provider does not support the feature. Deprecated: This field was under-specified and its meaning varies across implementations. Using it is non-portable and it may not support dual-stack. Users are encouraged to use implementation-specific annotations when available.
     pub load_balancer_ip: Option<String>,
     /// If specified and supported by the platform, this will restrict traffic through the cloud-provider load-balancer will be restricted to the specified client IPs. This field will be ignored if the cloud-provider does not support the feature." More info: <https://kubernetes.io/docs/tasks/access-application-cluster/create-external-load-balancer/>
+    ///
+    /// List type: atomic.
     pub load_balancer_source_ranges: Option<Vec<String>>,
     /// The list of ports that are exposed by this service. More info: <https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies>
+    ///
+    /// List type: map, keyed by `port` and `protocol` (default `"TCP"`).
     pub ports: Option<Vec<ServicePort>>,
     /// publishNotReadyAddresses indicates that any agent which deals with endpoints for this Service should disregard any indications of ready/not-ready. The primary use case for setting this field is for a StatefulSet's Headless Service to propagate SRV DNS records for its Pods for the purpose of peer discovery. The Kubernetes controllers that generate Endpoints and EndpointSlice resources for Services interpret this to mean that all endpoints are considered "ready" even if the Pods themselves are not. Agents which consume only Kubernetes generated endpoints through the Endpoints or EndpointSlice resources can safely assume this behavior.
     pub publish_not_ready_addresses: Option<bool>,
     /// Route service traffic to pods with label keys and values matching this selector. If empty or not present, the service is assumed to have an external process managing its endpoints, which Kubernetes will not modify. Only applies to types ClusterIP, NodePort, and LoadBalancer. Ignored if type is ExternalName. More info: <https://kubernetes.io/docs/concepts/services-networking/service/>
+    ///
+    /// Map type: atomic.
     pub selector: Option<BTreeMap<String, String>>,
     /// Supports "ClientIP" and "None". Used to maintain session affinity. Enable client IP based session affinity. Must be ClientIP or None. Defaults to None. More info: <https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies>
     pub session_affinity: Option<String>,
@@ -3519,24 +3808,28 @@ pub struct ServiceSpec {
     pub type_: Option<String>,
 }
 kubesmith::record!(
-    ServiceSpec, descriptors::service_spec, [allocate_load_balancer_node_ports,
+    ServiceSpec, descriptors::service_spec, [[allocate_load_balancer_node_ports,
     cluster_ip, cluster_ips, external_ips, external_name, external_traffic_policy],
     [health_check_node_port, internal_traffic_policy, ip_families, ip_family_policy,
     load_balancer_class, load_balancer_ip], [load_balancer_source_ranges, ports,
     publish_not_ready_addresses, selector, session_affinity, session_affinity_config],
-    [traffic_distribution, type_]
+    [traffic_distribution, type_]], merge = [13 : Keys(& [(3, None), (4,
+    Some(kubesmith::descriptor::Literal::Str("TCP")))]), 15 : AtomicMap]
 );
 
 /// ServiceStatus represents the current status of a service.
 #[derive(Clone, Default)]
 pub struct ServiceStatus {
     /// Current service state
+    ///
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<Condition>>,
     /// LoadBalancer contains the current status of the load-balancer, if one is present.
     pub load_balancer: Option<LoadBalancerStatus>,
 }
 kubesmith::record!(
-    ServiceStatus, descriptors::service_status, [conditions, load_balancer]
+    ServiceStatus, descriptors::service_status, [conditions, load_balancer], merge = [0 :
+    Keys(& [(5, None)])]
 );
 
 /// SessionAffinityConfig represents the configurations of session affinity.
@@ -3565,6 +3858,8 @@ pub struct StorageOSPersistentVolumeSource {
     /// readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts.
     pub read_only: Option<bool>,
     /// secretRef specifies the secret to use for obtaining the StorageOS API credentials.  If not specified, default values will be attempted.
+    ///
+    /// Map type: atomic.
     pub secret_ref: Option<ObjectReference>,
     /// volumeName is the human-readable name of the StorageOS volume.  Volume names are only unique within a namespace.
     pub volume_name: Option<String>,
@@ -3584,6 +3879,8 @@ pub struct StorageOSVolumeSource {
     /// readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts.
     pub read_only: Option<bool>,
     /// secretRef specifies the secret to use for obtaining the StorageOS API credentials.  If not specified, default values will be attempted.
+    ///
+    /// Map type: atomic.
     pub secret_ref: Option<LocalObjectReference>,
     /// volumeName is the human-readable name of the StorageOS volume.  Volume names are only unique within a namespace.
     pub volume_name: Option<String>,
@@ -3654,6 +3951,8 @@ pub struct TopologySelectorLabelRequirement {
     /// The label key that the selector applies to.
     pub key: String,
     /// An array of string values. One value must match the label to be selected. Each entry in Values is ORed.
+    ///
+    /// List type: atomic.
     pub values: Vec<String>,
 }
 kubesmith::record!(
@@ -3665,6 +3964,8 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct TopologySelectorTerm {
     /// A list of topology selector requirements by labels.
+    ///
+    /// List type: atomic.
     pub match_label_expressions: Option<Vec<TopologySelectorLabelRequirement>>,
 }
 kubesmith::record!(
@@ -3675,10 +3976,14 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct TopologySpreadConstraint {
     /// LabelSelector is used to find matching pods. Pods that match this label selector are counted to determine the number of pods in their corresponding topology domain.
+    ///
+    /// Map type: atomic.
     pub label_selector: Option<LabelSelector>,
     /// MatchLabelKeys is a set of pod label keys to select the pods over which spreading will be calculated. The keys are used to lookup values from the incoming pod labels, those key-value labels are ANDed with labelSelector to select the group of existing pods over which spreading will be calculated for the incoming pod. The same key is forbidden to exist in both MatchLabelKeys and LabelSelector. MatchLabelKeys cannot be set when LabelSelector isn't set. Keys that don't exist in the incoming pod labels will be ignored. A null or empty list means only match against labelSelector.
     ///
     /// This is a beta field and requires the MatchLabelKeysInPodTopologySpread feature gate to be enabled (enabled by default).
+    ///
+    /// List type: atomic.
     pub match_label_keys: Option<Vec<String>>,
     /// MaxSkew describes the degree to which pods may be unevenly distributed. When `whenUnsatisfiable=DoNotSchedule`, it is the maximum permitted difference between the number of matching pods in the target topology and the global minimum. The global minimum is the minimum number of matching pods in an eligible domain or zero if the number of eligible domains is less than MinDomains. For example, in a 3-zone cluster, MaxSkew is set to 1, and pods with the same labelSelector spread as 2/2/1: In this case, the global minimum is 1. \| zone1 \| zone2 \| zone3 \| \|  P P  \|  P P  \|   P   \| - if MaxSkew is 1, incoming pod can only be scheduled to zone3 to become 2/2/2; scheduling it onto zone1(zone2) would make the ActualSkew(3-1) on zone1(zone2) violate MaxSkew(1). - if MaxSkew is 2, incoming pod can be scheduled onto any zone. When `whenUnsatisfiable=ScheduleAnyway`, it is used to give higher precedence to topologies that satisfy it. It's a required field. Default value is 1 and 0 is not allowed.
     pub max_skew: i32,
@@ -3703,9 +4008,9 @@ pub struct TopologySpreadConstraint {
     pub when_unsatisfiable: String,
 }
 kubesmith::record!(
-    TopologySpreadConstraint, descriptors::topology_spread_constraint, [label_selector,
+    TopologySpreadConstraint, descriptors::topology_spread_constraint, [[label_selector,
     match_label_keys, max_skew, min_domains, node_affinity_policy, node_taints_policy],
-    [topology_key, when_unsatisfiable]
+    [topology_key, when_unsatisfiable]]
 );
 
 /// TypedLocalObjectReference contains enough information to let you locate the typed referenced object inside the same namespace.
@@ -3824,11 +4129,11 @@ pub struct Volume {
     pub vsphere_volume: Option<VsphereVirtualDiskVolumeSource>,
 }
 kubesmith::record!(
-    Volume, descriptors::volume, [aws_elastic_block_store, azure_disk, azure_file,
+    Volume, descriptors::volume, [[aws_elastic_block_store, azure_disk, azure_file,
     cephfs, cinder, config_map], [csi, downward_api, empty_dir, ephemeral, fc,
     flex_volume], [flocker, gce_persistent_disk, git_repo, glusterfs, host_path, image],
     [iscsi, name, nfs, persistent_volume_claim, photon_persistent_disk, portworx_volume],
-    [projected, quobyte, rbd, scale_io, secret, storageos], [vsphere_volume]
+    [projected, quobyte, rbd, scale_io, secret, storageos], [vsphere_volume]]
 );
 
 /// volumeDevice describes a mapping of a raw block device within a container.
@@ -3868,8 +4173,8 @@ pub struct VolumeMount {
     pub sub_path_expr: Option<String>,
 }
 kubesmith::record!(
-    VolumeMount, descriptors::volume_mount, [mount_path, mount_propagation, name,
-    read_only, recursive_read_only, sub_path], [sub_path_expr]
+    VolumeMount, descriptors::volume_mount, [[mount_path, mount_propagation, name,
+    read_only, recursive_read_only, sub_path], [sub_path_expr]]
 );
 
 /// VolumeMountStatus shows status of volume mounts.
@@ -3893,6 +4198,8 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct VolumeNodeAffinity {
     /// required specifies hard node constraints that must be met.
+    ///
+    /// Map type: atomic.
     pub required: Option<NodeSelector>,
 }
 kubesmith::record!(VolumeNodeAffinity, descriptors::volume_node_affinity, [required]);
@@ -3983,7851 +4290,4 @@ kubesmith::record!(
 );
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::{
-        condition, label_selector, object_meta,
-    };
-    #[inline(never)]
-    pub fn aws_elastic_block_store_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.AWSElasticBlockStoreVolumeSource",
-            description: "Represents a Persistent Disk resource in AWS.\n\nAn AWS EBS disk must exist before mounting to a container. The disk must also be in the same AWS zone as the kubelet. An AWS EBS disk can only be mounted as read/write once. AWS EBS volumes support ownership management and SELinux relabeling.",
-            rust_names: "AWSElasticBlockStoreVolumeSource fs_type partition read_only volume_id",
-            wire_names: &["fsType", "partition", "readOnly", "volumeID"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "fsType",
-                        "fsType is the filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by the host operating system. Examples: \"ext4\", \"xfs\", \"ntfs\". Implicitly inferred to be \"ext4\" if unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore",
-                    ),
-                    Row::Optional(
-                        "partition",
-                        Shape::Int32,
-                        "partition is the partition in the volume that you want to mount. If omitted, the default is to mount by volume name. Examples: For volume /dev/sda1, you specify the partition as \"1\". Similarly, the volume partition for /dev/sda is \"0\" (or you can leave the property empty).",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly value true will force the readOnly setting in VolumeMounts. More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore",
-                    ),
-                    Row::RequiredText(
-                        "volumeID",
-                        "volumeID is unique ID of the persistent disk resource in AWS (Amazon EBS volume). More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn affinity() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.Affinity",
-            description: "Affinity is a group of affinity scheduling rules.",
-            rust_names: "Affinity node_affinity pod_affinity pod_anti_affinity",
-            wire_names: &["nodeAffinity", "podAffinity", "podAntiAffinity"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "nodeAffinity",
-                        node_affinity,
-                        "Describes node affinity scheduling rules for the pod.",
-                    ),
-                    Row::Named(
-                        "podAffinity",
-                        pod_affinity,
-                        "Describes pod affinity scheduling rules (e.g. co-locate this pod in the same node, zone, etc. as some other pod(s)).",
-                    ),
-                    Row::Named(
-                        "podAntiAffinity",
-                        pod_anti_affinity,
-                        "Describes pod anti-affinity scheduling rules (e.g. avoid putting this pod in the same node, zone, etc. as some other pod(s)).",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn app_armor_profile() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.AppArmorProfile",
-            description: "AppArmorProfile defines a pod or container's AppArmor settings.",
-            rust_names: "AppArmorProfile localhost_profile type_",
-            wire_names: &["localhostProfile", "type"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "localhostProfile",
-                        "localhostProfile indicates a profile loaded on the node that should be used. The profile must be preconfigured on the node to work. Must match the loaded name of the profile. Must be set if and only if type is \"Localhost\".",
-                    ),
-                    Row::RequiredText(
-                        "type",
-                        "type indicates which kind of AppArmor profile will be applied. Valid options are:\n  Localhost - a profile pre-loaded on the node.\n  RuntimeDefault - the container runtime's default profile.\n  Unconfined - no AppArmor enforcement.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn attached_volume() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.AttachedVolume",
-            description: "AttachedVolume describes a volume attached to a node",
-            rust_names: "AttachedVolume device_path name",
-            wire_names: &["devicePath", "name"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "devicePath",
-                        "DevicePath represents the device path where the volume should be available",
-                    ),
-                    Row::RequiredText("name", "Name of the attached volume"),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn azure_disk_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.AzureDiskVolumeSource",
-            description: "AzureDisk represents an Azure Data Disk mount on the host and bind mount to the pod.",
-            rust_names: "AzureDiskVolumeSource caching_mode disk_name disk_uri fs_type kind read_only",
-            wire_names: &[
-                "cachingMode",
-                "diskName",
-                "diskURI",
-                "fsType",
-                "kind",
-                "readOnly",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "cachingMode",
-                        "cachingMode is the Host Caching mode: None, Read Only, Read Write.",
-                    ),
-                    Row::RequiredText(
-                        "diskName",
-                        "diskName is the Name of the data disk in the blob storage",
-                    ),
-                    Row::RequiredText(
-                        "diskURI",
-                        "diskURI is the URI of data disk in the blob storage",
-                    ),
-                    Row::Text(
-                        "fsType",
-                        "fsType is Filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. \"ext4\", \"xfs\", \"ntfs\". Implicitly inferred to be \"ext4\" if unspecified.",
-                    ),
-                    Row::Text(
-                        "kind",
-                        "kind expected values are Shared: multiple blob disks per storage account  Dedicated: single blob disk per storage account  Managed: azure managed data disk (only in managed availability set). defaults to shared",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly Defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn azure_file_persistent_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.AzureFilePersistentVolumeSource",
-            description: "AzureFile represents an Azure File Service mount on the host and bind mount to the pod.",
-            rust_names: "AzureFilePersistentVolumeSource read_only secret_name secret_namespace share_name",
-            wire_names: &["readOnly", "secretName", "secretNamespace", "shareName"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts.",
-                    ),
-                    Row::RequiredText(
-                        "secretName",
-                        "secretName is the name of secret that contains Azure Storage Account Name and Key",
-                    ),
-                    Row::Text(
-                        "secretNamespace",
-                        "secretNamespace is the namespace of the secret that contains Azure Storage Account Name and Key default is the same as the Pod",
-                    ),
-                    Row::RequiredText("shareName", "shareName is the azure Share Name"),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn azure_file_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.AzureFileVolumeSource",
-            description: "AzureFile represents an Azure File Service mount on the host and bind mount to the pod.",
-            rust_names: "AzureFileVolumeSource read_only secret_name share_name",
-            wire_names: &["readOnly", "secretName", "shareName"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts.",
-                    ),
-                    Row::RequiredText(
-                        "secretName",
-                        "secretName is the  name of secret that contains Azure Storage Account Name and Key",
-                    ),
-                    Row::RequiredText("shareName", "shareName is the azure share Name"),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn binding() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.Binding",
-            description: "Binding ties one object to another; for example, a pod is bound to a node by a scheduler.",
-            rust_names: "Binding metadata target",
-            wire_names: &["metadata", "target", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Required(
-                        "target",
-                        Shape::Named(Link::Getter(object_reference)),
-                        "The target object that you want to bind to the standard object.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "Binding",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn csi_persistent_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.CSIPersistentVolumeSource",
-            description: "Represents storage that is managed by an external CSI volume driver",
-            rust_names: "CSIPersistentVolumeSource controller_expand_secret_ref controller_publish_secret_ref driver fs_type node_expand_secret_ref node_publish_secret_ref node_stage_secret_ref read_only volume_attributes volume_handle",
-            wire_names: &[
-                "controllerExpandSecretRef",
-                "controllerPublishSecretRef",
-                "driver",
-                "fsType",
-                "nodeExpandSecretRef",
-                "nodePublishSecretRef",
-                "nodeStageSecretRef",
-                "readOnly",
-                "volumeAttributes",
-                "volumeHandle",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "controllerExpandSecretRef",
-                        secret_reference,
-                        "controllerExpandSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI ControllerExpandVolume call. This field is optional, and may be empty if no secret is required. If the secret object contains more than one secret, all secrets are passed.",
-                    ),
-                    Row::Named(
-                        "controllerPublishSecretRef",
-                        secret_reference,
-                        "controllerPublishSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI ControllerPublishVolume and ControllerUnpublishVolume calls. This field is optional, and may be empty if no secret is required. If the secret object contains more than one secret, all secrets are passed.",
-                    ),
-                    Row::RequiredText(
-                        "driver",
-                        "driver is the name of the driver to use for this volume. Required.",
-                    ),
-                    Row::Text(
-                        "fsType",
-                        "fsType to mount. Must be a filesystem type supported by the host operating system. Ex. \"ext4\", \"xfs\", \"ntfs\".",
-                    ),
-                    Row::Named(
-                        "nodeExpandSecretRef",
-                        secret_reference,
-                        "nodeExpandSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodeExpandVolume call. This field is optional, may be omitted if no secret is required. If the secret object contains more than one secret, all secrets are passed.",
-                    ),
-                    Row::Named(
-                        "nodePublishSecretRef",
-                        secret_reference,
-                        "nodePublishSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodePublishVolume and NodeUnpublishVolume calls. This field is optional, and may be empty if no secret is required. If the secret object contains more than one secret, all secrets are passed.",
-                    ),
-                    Row::Named(
-                        "nodeStageSecretRef",
-                        secret_reference,
-                        "nodeStageSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodeStageVolume and NodeStageVolume and NodeUnstageVolume calls. This field is optional, and may be empty if no secret is required. If the secret object contains more than one secret, all secrets are passed.",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly value to pass to ControllerPublishVolumeRequest. Defaults to false (read/write).",
-                    ),
-                    Row::Optional(
-                        "volumeAttributes",
-                        Shape::STRING_MAP,
-                        "volumeAttributes of the volume to publish.",
-                    ),
-                    Row::RequiredText(
-                        "volumeHandle",
-                        "volumeHandle is the unique volume name returned by the CSI volume plugin’s CreateVolume to refer to the volume on all subsequent calls. Required.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn csi_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.CSIVolumeSource",
-            description: "Represents a source location of a volume to mount, managed by an external CSI driver",
-            rust_names: "CSIVolumeSource driver fs_type node_publish_secret_ref read_only volume_attributes",
-            wire_names: &[
-                "driver",
-                "fsType",
-                "nodePublishSecretRef",
-                "readOnly",
-                "volumeAttributes",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "driver",
-                        "driver is the name of the CSI driver that handles this volume. Consult with your admin for the correct name as registered in the cluster.",
-                    ),
-                    Row::Text(
-                        "fsType",
-                        "fsType to mount. Ex. \"ext4\", \"xfs\", \"ntfs\". If not provided, the empty value is passed to the associated CSI driver which will determine the default filesystem to apply.",
-                    ),
-                    Row::Named(
-                        "nodePublishSecretRef",
-                        local_object_reference,
-                        "nodePublishSecretRef is a reference to the secret object containing sensitive information to pass to the CSI driver to complete the CSI NodePublishVolume and NodeUnpublishVolume calls. This field is optional, and  may be empty if no secret is required. If the secret object contains more than one secret, all secret references are passed.",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly specifies a read-only configuration for the volume. Defaults to false (read/write).",
-                    ),
-                    Row::Optional(
-                        "volumeAttributes",
-                        Shape::STRING_MAP,
-                        "volumeAttributes stores driver-specific properties that are passed to the CSI driver. Consult your driver's documentation for supported values.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn capabilities() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.Capabilities",
-            description: "Adds and removes POSIX capabilities from running containers.",
-            rust_names: "Capabilities add drop",
-            wire_names: &["add", "drop"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional("add", Shape::ATOMIC_STRINGS, "Added capabilities"),
-                    Row::Optional("drop", Shape::ATOMIC_STRINGS, "Removed capabilities"),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn ceph_fs_persistent_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.CephFSPersistentVolumeSource",
-            description: "Represents a Ceph Filesystem mount that lasts the lifetime of a pod Cephfs volumes do not support ownership management or SELinux relabeling.",
-            rust_names: "CephFSPersistentVolumeSource monitors path read_only secret_file secret_ref user",
-            wire_names: &[
-                "monitors",
-                "path",
-                "readOnly",
-                "secretFile",
-                "secretRef",
-                "user",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "monitors",
-                        Shape::ATOMIC_STRINGS,
-                        "monitors is Required: Monitors is a collection of Ceph monitors More info: https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it",
-                    ),
-                    Row::Text(
-                        "path",
-                        "path is Optional: Used as the mounted root, rather than the full Ceph tree, default is /",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly is Optional: Defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts. More info: https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it",
-                    ),
-                    Row::Text(
-                        "secretFile",
-                        "secretFile is Optional: SecretFile is the path to key ring for User, default is /etc/ceph/user.secret More info: https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it",
-                    ),
-                    Row::Named(
-                        "secretRef",
-                        secret_reference,
-                        "secretRef is Optional: SecretRef is reference to the authentication secret for User, default is empty. More info: https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it",
-                    ),
-                    Row::Text(
-                        "user",
-                        "user is Optional: User is the rados user name, default is admin More info: https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn ceph_fs_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.CephFSVolumeSource",
-            description: "Represents a Ceph Filesystem mount that lasts the lifetime of a pod Cephfs volumes do not support ownership management or SELinux relabeling.",
-            rust_names: "CephFSVolumeSource monitors path read_only secret_file secret_ref user",
-            wire_names: &[
-                "monitors",
-                "path",
-                "readOnly",
-                "secretFile",
-                "secretRef",
-                "user",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "monitors",
-                        Shape::ATOMIC_STRINGS,
-                        "monitors is Required: Monitors is a collection of Ceph monitors More info: https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it",
-                    ),
-                    Row::Text(
-                        "path",
-                        "path is Optional: Used as the mounted root, rather than the full Ceph tree, default is /",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly is Optional: Defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts. More info: https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it",
-                    ),
-                    Row::Text(
-                        "secretFile",
-                        "secretFile is Optional: SecretFile is the path to key ring for User, default is /etc/ceph/user.secret More info: https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it",
-                    ),
-                    Row::Named(
-                        "secretRef",
-                        local_object_reference,
-                        "secretRef is Optional: SecretRef is reference to the authentication secret for User, default is empty. More info: https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it",
-                    ),
-                    Row::Text(
-                        "user",
-                        "user is optional: User is the rados user name, default is admin More info: https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn cinder_persistent_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.CinderPersistentVolumeSource",
-            description: "Represents a cinder volume resource in Openstack. A Cinder volume must exist before mounting to a container. The volume must also be in the same region as the kubelet. Cinder volumes support ownership management and SELinux relabeling.",
-            rust_names: "CinderPersistentVolumeSource fs_type read_only secret_ref volume_id",
-            wire_names: &["fsType", "readOnly", "secretRef", "volumeID"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "fsType",
-                        "fsType Filesystem type to mount. Must be a filesystem type supported by the host operating system. Examples: \"ext4\", \"xfs\", \"ntfs\". Implicitly inferred to be \"ext4\" if unspecified. More info: https://examples.k8s.io/mysql-cinder-pd/README.md",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly is Optional: Defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts. More info: https://examples.k8s.io/mysql-cinder-pd/README.md",
-                    ),
-                    Row::Named(
-                        "secretRef",
-                        secret_reference,
-                        "secretRef is Optional: points to a secret object containing parameters used to connect to OpenStack.",
-                    ),
-                    Row::RequiredText(
-                        "volumeID",
-                        "volumeID used to identify the volume in cinder. More info: https://examples.k8s.io/mysql-cinder-pd/README.md",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn cinder_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.CinderVolumeSource",
-            description: "Represents a cinder volume resource in Openstack. A Cinder volume must exist before mounting to a container. The volume must also be in the same region as the kubelet. Cinder volumes support ownership management and SELinux relabeling.",
-            rust_names: "CinderVolumeSource fs_type read_only secret_ref volume_id",
-            wire_names: &["fsType", "readOnly", "secretRef", "volumeID"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "fsType",
-                        "fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Examples: \"ext4\", \"xfs\", \"ntfs\". Implicitly inferred to be \"ext4\" if unspecified. More info: https://examples.k8s.io/mysql-cinder-pd/README.md",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts. More info: https://examples.k8s.io/mysql-cinder-pd/README.md",
-                    ),
-                    Row::Named(
-                        "secretRef",
-                        local_object_reference,
-                        "secretRef is optional: points to a secret object containing parameters used to connect to OpenStack.",
-                    ),
-                    Row::RequiredText(
-                        "volumeID",
-                        "volumeID used to identify the volume in cinder. More info: https://examples.k8s.io/mysql-cinder-pd/README.md",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn client_ip_config() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ClientIPConfig",
-            description: "ClientIPConfig represents the configurations of Client IP based session affinity.",
-            rust_names: "ClientIPConfig timeout_seconds",
-            wire_names: &["timeoutSeconds"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "timeoutSeconds",
-                        Shape::Int32,
-                        "timeoutSeconds specifies the seconds of ClientIP type session sticky time. The value must be >0 && <=86400(for 1 day) if ServiceAffinity == \"ClientIP\". Default value is 10800(for 3 hours).",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn cluster_trust_bundle_projection() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ClusterTrustBundleProjection",
-            description: "ClusterTrustBundleProjection describes how to select a set of ClusterTrustBundle objects and project their contents into the pod filesystem.",
-            rust_names: "ClusterTrustBundleProjection label_selector name optional path signer_name",
-            wire_names: &["labelSelector", "name", "optional", "path", "signerName"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "labelSelector",
-                        label_selector,
-                        "Select all ClusterTrustBundles that match this label selector.  Only has effect if signerName is set.  Mutually-exclusive with name.  If unset, interpreted as \"match nothing\".  If set but empty, interpreted as \"match everything\".",
-                    ),
-                    Row::Text(
-                        "name",
-                        "Select a single ClusterTrustBundle by object name.  Mutually-exclusive with signerName and labelSelector.",
-                    ),
-                    Row::Optional(
-                        "optional",
-                        Shape::Bool,
-                        "If true, don't block pod startup if the referenced ClusterTrustBundle(s) aren't available.  If using name, then the named ClusterTrustBundle is allowed not to exist.  If using signerName, then the combination of signerName and labelSelector is allowed to match zero ClusterTrustBundles.",
-                    ),
-                    Row::RequiredText(
-                        "path",
-                        "Relative path from the volume root to write the bundle.",
-                    ),
-                    Row::Text(
-                        "signerName",
-                        "Select all ClusterTrustBundles that match this signer name. Mutually-exclusive with name.  The contents of all selected ClusterTrustBundles will be unified and deduplicated.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn component_condition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ComponentCondition",
-            description: "Information about the condition of a component.",
-            rust_names: "ComponentCondition error message status type_",
-            wire_names: &["error", "message", "status", "type"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "error",
-                        "Condition error code for a component. For example, a health check error code.",
-                    ),
-                    Row::Text(
-                        "message",
-                        "Message about the condition for a component. For example, information about a health check.",
-                    ),
-                    Row::RequiredText(
-                        "status",
-                        "Status of the condition for a component. Valid values for \"Healthy\": \"True\", \"False\", or \"Unknown\".",
-                    ),
-                    Row::RequiredText(
-                        "type",
-                        "Type of condition for a component. Valid value: \"Healthy\"",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "type", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn component_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ComponentStatus",
-            description: "ComponentStatus (and ComponentStatusList) holds the cluster validation info. Deprecated: This API is deprecated in v1.19+",
-            rust_names: "ComponentStatus conditions metadata",
-            wire_names: &["conditions", "metadata", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::KeyedList(
-                        "conditions",
-                        component_condition,
-                        "List of component conditions observed",
-                    ),
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "ComponentStatus",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn config_map() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ConfigMap",
-            description: "ConfigMap holds configuration data for pods to consume.",
-            rust_names: "ConfigMap binary_data data immutable metadata",
-            wire_names: &[
-                "binaryData",
-                "data",
-                "immutable",
-                "metadata",
-                "apiVersion",
-                "kind",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "binaryData",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Bytes,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "BinaryData contains the binary data. Each key must consist of alphanumeric characters, '-', '_' or '.'. BinaryData can contain byte sequences that are not in the UTF-8 range. The keys stored in BinaryData must not overlap with the ones in the Data field, this is enforced during validation process. Using this field will require 1.10+ apiserver and kubelet.",
-                    ),
-                    Row::Optional(
-                        "data",
-                        Shape::STRING_MAP,
-                        "Data contains the configuration data. Each key must consist of alphanumeric characters, '-', '_' or '.'. Values with non-UTF-8 byte sequences must use the BinaryData field. The keys stored in Data must not overlap with the keys in the BinaryData field, this is enforced during validation process.",
-                    ),
-                    Row::Optional(
-                        "immutable",
-                        Shape::Bool,
-                        "Immutable, if set to true, ensures that data stored in the ConfigMap cannot be updated (only object metadata can be modified). If not set to true, the field can be modified at any time. Defaulted to nil.",
-                    ),
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "ConfigMap",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn config_map_env_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ConfigMapEnvSource",
-            description: "ConfigMapEnvSource selects a ConfigMap to populate the environment variables with.\n\nThe contents of the target ConfigMap's Data field will represent the key-value pairs as environment variables.",
-            rust_names: "ConfigMapEnvSource name optional",
-            wire_names: &["name", "optional"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "name",
-                        Shape::String,
-                        "Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names",
-                    ),
-                    Row::Optional(
-                        "optional",
-                        Shape::Bool,
-                        "Specify whether the ConfigMap must be defined",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn config_map_key_selector() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ConfigMapKeySelector",
-            description: "Selects a key from a ConfigMap.",
-            rust_names: "ConfigMapKeySelector key name optional",
-            wire_names: &["key", "name", "optional"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText("key", "The key to select."),
-                    Row::Defaulted(
-                        "name",
-                        Shape::String,
-                        "Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names",
-                    ),
-                    Row::Optional(
-                        "optional",
-                        Shape::Bool,
-                        "Specify whether the ConfigMap or its key must be defined",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn config_map_node_config_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ConfigMapNodeConfigSource",
-            description: "ConfigMapNodeConfigSource contains the information to reference a ConfigMap as a config source for the Node. This API is deprecated since 1.22: https://git.k8s.io/enhancements/keps/sig-node/281-dynamic-kubelet-configuration",
-            rust_names: "ConfigMapNodeConfigSource kubelet_config_key name namespace resource_version uid",
-            wire_names: &[
-                "kubeletConfigKey",
-                "name",
-                "namespace",
-                "resourceVersion",
-                "uid",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "kubeletConfigKey",
-                        "KubeletConfigKey declares which key of the referenced ConfigMap corresponds to the KubeletConfiguration structure This field is required in all cases.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is the metadata.name of the referenced ConfigMap. This field is required in all cases.",
-                    ),
-                    Row::RequiredText(
-                        "namespace",
-                        "Namespace is the metadata.namespace of the referenced ConfigMap. This field is required in all cases.",
-                    ),
-                    Row::Text(
-                        "resourceVersion",
-                        "ResourceVersion is the metadata.ResourceVersion of the referenced ConfigMap. This field is forbidden in Node.Spec, and required in Node.Status.",
-                    ),
-                    Row::Text(
-                        "uid",
-                        "UID is the metadata.UID of the referenced ConfigMap. This field is forbidden in Node.Spec, and required in Node.Status.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn config_map_projection() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ConfigMapProjection",
-            description: "Adapts a ConfigMap into a projected volume.\n\nThe contents of the target ConfigMap's Data field will be presented in a projected volume as files using the keys in the Data field as the file names, unless the items element is populated with specific mappings of keys to paths. Note that this is identical to a configmap volume source without the default mode.",
-            rust_names: "ConfigMapProjection items name optional",
-            wire_names: &["items", "name", "optional"],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "items",
-                        key_to_path,
-                        "items if unspecified, each key-value pair in the Data field of the referenced ConfigMap will be projected into the volume as a file whose name is the key and content is the value. If specified, the listed keys will be projected into the specified paths, and unlisted keys will not be present. If a key is specified which is not present in the ConfigMap, the volume setup will error unless it is marked optional. Paths must be relative and may not contain the '..' path or start with '..'.",
-                    ),
-                    Row::Defaulted(
-                        "name",
-                        Shape::String,
-                        "Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names",
-                    ),
-                    Row::Optional(
-                        "optional",
-                        Shape::Bool,
-                        "optional specify whether the ConfigMap or its keys must be defined",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn config_map_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ConfigMapVolumeSource",
-            description: "Adapts a ConfigMap into a volume.\n\nThe contents of the target ConfigMap's Data field will be presented in a volume as files using the keys in the Data field as the file names, unless the items element is populated with specific mappings of keys to paths. ConfigMap volumes support ownership management and SELinux relabeling.",
-            rust_names: "ConfigMapVolumeSource default_mode items name optional",
-            wire_names: &["defaultMode", "items", "name", "optional"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "defaultMode",
-                        Shape::Int32,
-                        "defaultMode is optional: mode bits used to set permissions on created files by default. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. Defaults to 0644. Directories within the path are not affected by this setting. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set.",
-                    ),
-                    Row::AtomicList(
-                        "items",
-                        key_to_path,
-                        "items if unspecified, each key-value pair in the Data field of the referenced ConfigMap will be projected into the volume as a file whose name is the key and content is the value. If specified, the listed keys will be projected into the specified paths, and unlisted keys will not be present. If a key is specified which is not present in the ConfigMap, the volume setup will error unless it is marked optional. Paths must be relative and may not contain the '..' path or start with '..'.",
-                    ),
-                    Row::Defaulted(
-                        "name",
-                        Shape::String,
-                        "Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names",
-                    ),
-                    Row::Optional(
-                        "optional",
-                        Shape::Bool,
-                        "optional specify whether the ConfigMap or its keys must be defined",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn container() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.Container",
-            description: "A single application container that you want to run within a pod.",
-            rust_names: "Container args command env env_from image image_pull_policy lifecycle liveness_probe name ports readiness_probe resize_policy resources restart_policy security_context startup_probe stdin stdin_once termination_message_path termination_message_policy tty volume_devices volume_mounts working_dir",
-            wire_names: &[
-                "args",
-                "command",
-                "env",
-                "envFrom",
-                "image",
-                "imagePullPolicy",
-                "lifecycle",
-                "livenessProbe",
-                "name",
-                "ports",
-                "readinessProbe",
-                "resizePolicy",
-                "resources",
-                "restartPolicy",
-                "securityContext",
-                "startupProbe",
-                "stdin",
-                "stdinOnce",
-                "terminationMessagePath",
-                "terminationMessagePolicy",
-                "tty",
-                "volumeDevices",
-                "volumeMounts",
-                "workingDir",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "args",
-                        Shape::ATOMIC_STRINGS,
-                        "Arguments to the entrypoint. The container image's CMD is used if this is not provided. Variable references $(VAR_NAME) are expanded using the container's environment. If a variable cannot be resolved, the reference in the input string will be unchanged. Double $$ are reduced to a single $, which allows for escaping the $(VAR_NAME) syntax: i.e. \"$$(VAR_NAME)\" will produce the string literal \"$(VAR_NAME)\". Escaped references will never be expanded, regardless of whether the variable exists or not. Cannot be updated. More info: https://kubernetes.io/docs/tasks/inject-data-application/define-command-argument-container/#running-a-command-in-a-shell",
-                    ),
-                    Row::Optional(
-                        "command",
-                        Shape::ATOMIC_STRINGS,
-                        "Entrypoint array. Not executed within a shell. The container image's ENTRYPOINT is used if this is not provided. Variable references $(VAR_NAME) are expanded using the container's environment. If a variable cannot be resolved, the reference in the input string will be unchanged. Double $$ are reduced to a single $, which allows for escaping the $(VAR_NAME) syntax: i.e. \"$$(VAR_NAME)\" will produce the string literal \"$(VAR_NAME)\". Escaped references will never be expanded, regardless of whether the variable exists or not. Cannot be updated. More info: https://kubernetes.io/docs/tasks/inject-data-application/define-command-argument-container/#running-a-command-in-a-shell",
-                    ),
-                    Row::KeyedList(
-                        "env",
-                        env_var,
-                        "List of environment variables to set in the container. Cannot be updated.",
-                    ),
-                    Row::AtomicList(
-                        "envFrom",
-                        env_from_source,
-                        "List of sources to populate environment variables in the container. The keys defined within a source must be a C_IDENTIFIER. All invalid keys will be reported as an event when the container is starting. When a key exists in multiple sources, the value associated with the last source will take precedence. Values defined by an Env with a duplicate key will take precedence. Cannot be updated.",
-                    ),
-                    Row::Text(
-                        "image",
-                        "Container image name. More info: https://kubernetes.io/docs/concepts/containers/images This field is optional to allow higher level config management to default or override container images in workload controllers like Deployments and StatefulSets.",
-                    ),
-                    Row::Text(
-                        "imagePullPolicy",
-                        "Image pull policy. One of Always, Never, IfNotPresent. Defaults to Always if :latest tag is specified, or IfNotPresent otherwise. Cannot be updated. More info: https://kubernetes.io/docs/concepts/containers/images#updating-images",
-                    ),
-                    Row::Named(
-                        "lifecycle",
-                        lifecycle,
-                        "Actions that the management system should take in response to container lifecycle events. Cannot be updated.",
-                    ),
-                    Row::Named(
-                        "livenessProbe",
-                        probe,
-                        "Periodic probe of container liveness. Container will be restarted if the probe fails. Cannot be updated. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name of the container specified as a DNS_LABEL. Each container in a pod must have a unique name (DNS_LABEL). Cannot be updated.",
-                    ),
-                    Row::KeyedList(
-                        "ports",
-                        container_port,
-                        "List of ports to expose from the container. Not specifying a port here DOES NOT prevent that port from being exposed. Any port which is listening on the default \"0.0.0.0\" address inside a container will be accessible from the network. Modifying this array with strategic merge patch may corrupt the data. For more information See https://github.com/kubernetes/kubernetes/issues/108255. Cannot be updated.",
-                    ),
-                    Row::Named(
-                        "readinessProbe",
-                        probe,
-                        "Periodic probe of container service readiness. Container will be removed from service endpoints if the probe fails. Cannot be updated. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes",
-                    ),
-                    Row::AtomicList(
-                        "resizePolicy",
-                        container_resize_policy,
-                        "Resources resize policy for the container.",
-                    ),
-                    Row::Named(
-                        "resources",
-                        resource_requirements,
-                        "Compute Resources required by this container. Cannot be updated. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/",
-                    ),
-                    Row::Text(
-                        "restartPolicy",
-                        "RestartPolicy defines the restart behavior of individual containers in a pod. This field may only be set for init containers, and the only allowed value is \"Always\". For non-init containers or when this field is not specified, the restart behavior is defined by the Pod's restart policy and the container type. Setting the RestartPolicy as \"Always\" for the init container will have the following effect: this init container will be continually restarted on exit until all regular containers have terminated. Once all regular containers have completed, all init containers with restartPolicy \"Always\" will be shut down. This lifecycle differs from normal init containers and is often referred to as a \"sidecar\" container. Although this init container still starts in the init container sequence, it does not wait for the container to complete before proceeding to the next init container. Instead, the next init container starts immediately after this init container is started, or after any startupProbe has successfully completed.",
-                    ),
-                    Row::Named(
-                        "securityContext",
-                        security_context,
-                        "SecurityContext defines the security options the container should be run with. If set, the fields of SecurityContext override the equivalent fields of PodSecurityContext. More info: https://kubernetes.io/docs/tasks/configure-pod-container/security-context/",
-                    ),
-                    Row::Named(
-                        "startupProbe",
-                        probe,
-                        "StartupProbe indicates that the Pod has successfully initialized. If specified, no other probes are executed until this completes successfully. If this probe fails, the Pod will be restarted, just as if the livenessProbe failed. This can be used to provide different probe parameters at the beginning of a Pod's lifecycle, when it might take a long time to load data or warm a cache, than during steady-state operation. This cannot be updated. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes",
-                    ),
-                    Row::Optional(
-                        "stdin",
-                        Shape::Bool,
-                        "Whether this container should allocate a buffer for stdin in the container runtime. If this is not set, reads from stdin in the container will always result in EOF. Default is false.",
-                    ),
-                    Row::Optional(
-                        "stdinOnce",
-                        Shape::Bool,
-                        "Whether the container runtime should close the stdin channel after it has been opened by a single attach. When stdin is true the stdin stream will remain open across multiple attach sessions. If stdinOnce is set to true, stdin is opened on container start, is empty until the first client attaches to stdin, and then remains open and accepts data until the client disconnects, at which time stdin is closed and remains closed until the container is restarted. If this flag is false, a container processes that reads from stdin will never receive an EOF. Default is false",
-                    ),
-                    Row::Text(
-                        "terminationMessagePath",
-                        "Optional: Path at which the file to which the container's termination message will be written is mounted into the container's filesystem. Message written is intended to be brief final status, such as an assertion failure message. Will be truncated by the node if greater than 4096 bytes. The total message length across all containers will be limited to 12kb. Defaults to /dev/termination-log. Cannot be updated.",
-                    ),
-                    Row::Text(
-                        "terminationMessagePolicy",
-                        "Indicate how the termination message should be populated. File will use the contents of terminationMessagePath to populate the container status message on both success and failure. FallbackToLogsOnError will use the last chunk of container log output if the termination message file is empty and the container exited with an error. The log output is limited to 2048 bytes or 80 lines, whichever is smaller. Defaults to File. Cannot be updated.",
-                    ),
-                    Row::Optional(
-                        "tty",
-                        Shape::Bool,
-                        "Whether this container should allocate a TTY for itself, also requires 'stdin' to be true. Default is false.",
-                    ),
-                    Row::KeyedList(
-                        "volumeDevices",
-                        volume_device,
-                        "volumeDevices is the list of block devices to be used by the container.",
-                    ),
-                    Row::KeyedList(
-                        "volumeMounts",
-                        volume_mount,
-                        "Pod volumes to mount into the container's filesystem. Cannot be updated.",
-                    ),
-                    Row::Text(
-                        "workingDir",
-                        "Container's working directory. If not specified, the container runtime's default will be used, which might be configured in the container image. Cannot be updated.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "name", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn container_image() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ContainerImage",
-            description: "Describe a container image",
-            rust_names: "ContainerImage names size_bytes",
-            wire_names: &["names", "sizeBytes"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "names",
-                        Shape::ATOMIC_STRINGS,
-                        "Names by which this image is known. e.g. [\"kubernetes.example/hyperkube:v1.0.7\", \"cloud-vendor.registry.example/cloud-vendor/hyperkube:v1.0.7\"]",
-                    ),
-                    Row::Optional(
-                        "sizeBytes",
-                        Shape::Int64,
-                        "The size of the image in bytes.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn container_port() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ContainerPort",
-            description: "ContainerPort represents a network port in a single container.",
-            rust_names: "ContainerPort container_port host_ip host_port name protocol",
-            wire_names: &["containerPort", "hostIP", "hostPort", "name", "protocol"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "containerPort",
-                        Shape::Int32,
-                        "Number of port to expose on the pod's IP address. This must be a valid port number, 0 < x < 65536.",
-                    ),
-                    Row::Text("hostIP", "What host IP to bind the external port to."),
-                    Row::Optional(
-                        "hostPort",
-                        Shape::Int32,
-                        "Number of port to expose on the host. If specified, this must be a valid port number, 0 < x < 65536. If HostNetwork is specified, this must match ContainerPort. Most containers do not need this.",
-                    ),
-                    Row::Text(
-                        "name",
-                        "If specified, this must be an IANA_SVC_NAME and unique within the pod. Each named port in a pod must have a unique name. Name for the port that can be referred to by services.",
-                    ),
-                    Row::Text(
-                        "protocol",
-                        "Protocol for port. Must be UDP, TCP, or SCTP. Defaults to \"TCP\".",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[
-                    Key {
-                        name: "containerPort",
-                        default: None,
-                    },
-                    Key {
-                        name: "protocol",
-                        default: Some(Literal::Str("TCP")),
-                    },
-                ],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn container_resize_policy() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ContainerResizePolicy",
-            description: "ContainerResizePolicy represents resource resize policy for the container.",
-            rust_names: "ContainerResizePolicy resource_name restart_policy",
-            wire_names: &["resourceName", "restartPolicy"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "resourceName",
-                        "Name of the resource to which this resource resize policy applies. Supported values: cpu, memory.",
-                    ),
-                    Row::RequiredText(
-                        "restartPolicy",
-                        "Restart policy to apply when specified resource is resized. If not specified, it defaults to NotRequired.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn container_state() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ContainerState",
-            description: "ContainerState holds a possible state of container. Only one of its members may be specified. If none of them is specified, the default one is ContainerStateWaiting.",
-            rust_names: "ContainerState running terminated waiting",
-            wire_names: &["running", "terminated", "waiting"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "running",
-                        container_state_running,
-                        "Details about a running container",
-                    ),
-                    Row::Named(
-                        "terminated",
-                        container_state_terminated,
-                        "Details about a terminated container",
-                    ),
-                    Row::Named(
-                        "waiting",
-                        container_state_waiting,
-                        "Details about a waiting container",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn container_state_running() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ContainerStateRunning",
-            description: "ContainerStateRunning is a running state of a container.",
-            rust_names: "ContainerStateRunning started_at",
-            wire_names: &["startedAt"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "startedAt",
-                        Shape::Time,
-                        "Time at which the container was last (re-)started",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn container_state_terminated() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ContainerStateTerminated",
-            description: "ContainerStateTerminated is a terminated state of a container.",
-            rust_names: "ContainerStateTerminated container_id exit_code finished_at message reason signal started_at",
-            wire_names: &[
-                "containerID",
-                "exitCode",
-                "finishedAt",
-                "message",
-                "reason",
-                "signal",
-                "startedAt",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "containerID",
-                        "Container's ID in the format '<type>://<container_id>'",
-                    ),
-                    Row::Required(
-                        "exitCode",
-                        Shape::Int32,
-                        "Exit status from the last termination of the container",
-                    ),
-                    Row::Optional(
-                        "finishedAt",
-                        Shape::Time,
-                        "Time at which the container last terminated",
-                    ),
-                    Row::Text(
-                        "message",
-                        "Message regarding the last termination of the container",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "(brief) reason from the last termination of the container",
-                    ),
-                    Row::Optional(
-                        "signal",
-                        Shape::Int32,
-                        "Signal from the last termination of the container",
-                    ),
-                    Row::Optional(
-                        "startedAt",
-                        Shape::Time,
-                        "Time at which previous execution of the container started",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn container_state_waiting() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ContainerStateWaiting",
-            description: "ContainerStateWaiting is a waiting state of a container.",
-            rust_names: "ContainerStateWaiting message reason",
-            wire_names: &["message", "reason"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "message",
-                        "Message regarding why the container is not yet running.",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "(brief) reason the container is not yet running.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn container_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ContainerStatus",
-            description: "ContainerStatus contains details for the current status of this container.",
-            rust_names: "ContainerStatus allocated_resources allocated_resources_status container_id image image_id last_state name ready resources restart_count started state user volume_mounts",
-            wire_names: &[
-                "allocatedResources",
-                "allocatedResourcesStatus",
-                "containerID",
-                "image",
-                "imageID",
-                "lastState",
-                "name",
-                "ready",
-                "resources",
-                "restartCount",
-                "started",
-                "state",
-                "user",
-                "volumeMounts",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "allocatedResources",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "AllocatedResources represents the compute resources allocated for this container by the node. Kubelet sets this value to Container.Resources.Requests upon successful pod admission and after successfully admitting desired pod resize.",
-                    ),
-                    Row::KeyedList(
-                        "allocatedResourcesStatus",
-                        resource_status,
-                        "AllocatedResourcesStatus represents the status of various resources allocated for this Pod.",
-                    ),
-                    Row::Text(
-                        "containerID",
-                        "ContainerID is the ID of the container in the format '<type>://<container_id>'. Where type is a container runtime identifier, returned from Version call of CRI API (for example \"containerd\").",
-                    ),
-                    Row::RequiredText(
-                        "image",
-                        "Image is the name of container image that the container is running. The container image may not match the image used in the PodSpec, as it may have been resolved by the runtime. More info: https://kubernetes.io/docs/concepts/containers/images.",
-                    ),
-                    Row::RequiredText(
-                        "imageID",
-                        "ImageID is the image ID of the container's image. The image ID may not match the image ID of the image used in the PodSpec, as it may have been resolved by the runtime.",
-                    ),
-                    Row::Named(
-                        "lastState",
-                        container_state,
-                        "LastTerminationState holds the last termination state of the container to help debug container crashes and restarts. This field is not populated if the container is still running and RestartCount is 0.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is a DNS_LABEL representing the unique name of the container. Each container in a pod must have a unique name across all container types. Cannot be updated.",
-                    ),
-                    Row::Required(
-                        "ready",
-                        Shape::Bool,
-                        "Ready specifies whether the container is currently passing its readiness check. The value will change as readiness probes keep executing. If no readiness probes are specified, this field defaults to true once the container is fully started (see Started field).\n\nThe value is typically used to determine whether a container is ready to accept traffic.",
-                    ),
-                    Row::Named(
-                        "resources",
-                        resource_requirements,
-                        "Resources represents the compute resource requests and limits that have been successfully enacted on the running container after it has been started or has been successfully resized.",
-                    ),
-                    Row::Required(
-                        "restartCount",
-                        Shape::Int32,
-                        "RestartCount holds the number of times the container has been restarted. Kubelet makes an effort to always increment the value, but there are cases when the state may be lost due to node restarts and then the value may be reset to 0. The value is never negative.",
-                    ),
-                    Row::Optional(
-                        "started",
-                        Shape::Bool,
-                        "Started indicates whether the container has finished its postStart lifecycle hook and passed its startup probe. Initialized as false, becomes true after startupProbe is considered successful. Resets to false when the container is restarted, or if kubelet loses state temporarily. In both cases, startup probes will run again. Is always true when no startupProbe is defined and container is running and has passed the postStart lifecycle hook. The null value must be treated the same as false.",
-                    ),
-                    Row::Named(
-                        "state",
-                        container_state,
-                        "State holds details about the container's current condition.",
-                    ),
-                    Row::Named(
-                        "user",
-                        container_user,
-                        "User represents user identity information initially attached to the first process of the container",
-                    ),
-                    Row::KeyedList(
-                        "volumeMounts",
-                        volume_mount_status,
-                        "Status of volume mounts.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn container_user() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ContainerUser",
-            description: "ContainerUser represents user identity information",
-            rust_names: "ContainerUser linux",
-            wire_names: &["linux"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "linux",
-                        linux_container_user,
-                        "Linux holds user identity information initially attached to the first process of the containers in Linux. Note that the actual running identity can be changed if the process has enough privilege to do so.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn daemon_endpoint() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.DaemonEndpoint",
-            description: "DaemonEndpoint contains information about a single Daemon endpoint.",
-            rust_names: "DaemonEndpoint port",
-            wire_names: &["Port"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "Port",
-                        Shape::Int32,
-                        "Port number of the given endpoint.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn downward_api_projection() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.DownwardAPIProjection",
-            description: "Represents downward API info for projecting into a projected volume. Note that this is identical to a downwardAPI volume source without the default mode.",
-            rust_names: "DownwardAPIProjection items",
-            wire_names: &["items"],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "items",
-                        downward_api_volume_file,
-                        "Items is a list of DownwardAPIVolume file",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn downward_api_volume_file() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.DownwardAPIVolumeFile",
-            description: "DownwardAPIVolumeFile represents information to create the file containing the pod field",
-            rust_names: "DownwardAPIVolumeFile field_ref mode path resource_field_ref",
-            wire_names: &["fieldRef", "mode", "path", "resourceFieldRef"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "fieldRef",
-                        object_field_selector,
-                        "Required: Selects a field of the pod: only annotations, labels, name, namespace and uid are supported.",
-                    ),
-                    Row::Optional(
-                        "mode",
-                        Shape::Int32,
-                        "Optional: mode bits used to set permissions on this file, must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. If not specified, the volume defaultMode will be used. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set.",
-                    ),
-                    Row::RequiredText(
-                        "path",
-                        "Required: Path is  the relative path name of the file to be created. Must not be absolute or contain the '..' path. Must be utf-8 encoded. The first item of the relative path must not start with '..'",
-                    ),
-                    Row::Named(
-                        "resourceFieldRef",
-                        resource_field_selector,
-                        "Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory, requests.cpu and requests.memory) are currently supported.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn downward_api_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.DownwardAPIVolumeSource",
-            description: "DownwardAPIVolumeSource represents a volume containing downward API info. Downward API volumes support ownership management and SELinux relabeling.",
-            rust_names: "DownwardAPIVolumeSource default_mode items",
-            wire_names: &["defaultMode", "items"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "defaultMode",
-                        Shape::Int32,
-                        "Optional: mode bits to use on created files by default. Must be a Optional: mode bits used to set permissions on created files by default. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. Defaults to 0644. Directories within the path are not affected by this setting. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set.",
-                    ),
-                    Row::AtomicList(
-                        "items",
-                        downward_api_volume_file,
-                        "Items is a list of downward API volume file",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn empty_dir_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.EmptyDirVolumeSource",
-            description: "Represents an empty directory for a pod. Empty directory volumes support ownership management and SELinux relabeling.",
-            rust_names: "EmptyDirVolumeSource medium size_limit",
-            wire_names: &["medium", "sizeLimit"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "medium",
-                        "medium represents what type of storage medium should back this directory. The default is \"\" which means to use the node's default medium. Must be an empty string (default) or Memory. More info: https://kubernetes.io/docs/concepts/storage/volumes#emptydir",
-                    ),
-                    Row::Optional(
-                        "sizeLimit",
-                        Shape::Quantity,
-                        "sizeLimit is the total amount of local storage required for this EmptyDir volume. The size limit is also applicable for memory medium. The maximum usage on memory medium EmptyDir would be the minimum value between the SizeLimit specified here and the sum of memory limits of all containers in a pod. The default is nil which means that the limit is undefined. More info: https://kubernetes.io/docs/concepts/storage/volumes#emptydir",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn endpoint_address() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.EndpointAddress",
-            description: "EndpointAddress is a tuple that describes single IP address.",
-            rust_names: "EndpointAddress hostname ip node_name target_ref",
-            wire_names: &["hostname", "ip", "nodeName", "targetRef"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text("hostname", "The Hostname of this endpoint"),
-                    Row::RequiredText(
-                        "ip",
-                        "The IP of this endpoint. May not be loopback (127.0.0.0/8 or ::1), link-local (169.254.0.0/16 or fe80::/10), or link-local multicast (224.0.0.0/24 or ff02::/16).",
-                    ),
-                    Row::Text(
-                        "nodeName",
-                        "Optional: Node hosting this endpoint. This can be used to determine endpoints local to a node.",
-                    ),
-                    Row::Named(
-                        "targetRef",
-                        object_reference,
-                        "Reference to object providing the endpoint.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn endpoint_port() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.EndpointPort",
-            description: "EndpointPort is a tuple that describes a single port.",
-            rust_names: "EndpointPort app_protocol name port protocol",
-            wire_names: &["appProtocol", "name", "port", "protocol"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "appProtocol",
-                        "The application protocol for this port. This is used as a hint for implementations to offer richer behavior for protocols that they understand. This field follows standard Kubernetes label syntax. Valid values are either:\n\n* Un-prefixed protocol names - reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names).\n\n* Kubernetes-defined prefixed names:\n  * 'kubernetes.io/h2c' - HTTP/2 prior knowledge over cleartext as described in https://www.rfc-editor.org/rfc/rfc9113.html#name-starting-http-2-with-prior-\n  * 'kubernetes.io/ws'  - WebSocket over cleartext as described in https://www.rfc-editor.org/rfc/rfc6455\n  * 'kubernetes.io/wss' - WebSocket over TLS as described in https://www.rfc-editor.org/rfc/rfc6455\n\n* Other protocols should use implementation-defined prefixed names such as mycompany.com/my-custom-protocol.",
-                    ),
-                    Row::Text(
-                        "name",
-                        "The name of this port.  This must match the 'name' field in the corresponding ServicePort. Must be a DNS_LABEL. Optional only if one port is defined.",
-                    ),
-                    Row::Required(
-                        "port",
-                        Shape::Int32,
-                        "The port number of the endpoint.",
-                    ),
-                    Row::Text(
-                        "protocol",
-                        "The IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn endpoint_subset() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.EndpointSubset",
-            description: "EndpointSubset is a group of addresses with a common set of ports. The expanded set of endpoints is the Cartesian product of Addresses x Ports. For example, given:\n\n\t{\n\t  Addresses: [{\"ip\": \"10.10.1.1\"}, {\"ip\": \"10.10.2.2\"}],\n\t  Ports:     [{\"name\": \"a\", \"port\": 8675}, {\"name\": \"b\", \"port\": 309}]\n\t}\n\nThe resulting set of endpoints can be viewed as:\n\n\ta: [ 10.10.1.1:8675, 10.10.2.2:8675 ],\n\tb: [ 10.10.1.1:309, 10.10.2.2:309 ]",
-            rust_names: "EndpointSubset addresses not_ready_addresses ports",
-            wire_names: &["addresses", "notReadyAddresses", "ports"],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "addresses",
-                        endpoint_address,
-                        "IP addresses which offer the related ports that are marked as ready. These endpoints should be considered safe for load balancers and clients to utilize.",
-                    ),
-                    Row::AtomicList(
-                        "notReadyAddresses",
-                        endpoint_address,
-                        "IP addresses which offer the related ports but are not currently marked as ready because they have not yet finished starting, have recently failed a readiness check, or have recently failed a liveness check.",
-                    ),
-                    Row::AtomicList(
-                        "ports",
-                        endpoint_port,
-                        "Port numbers available on the related IP addresses.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn endpoints() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.Endpoints",
-            description: "Endpoints is a collection of endpoints that implement the actual service. Example:\n\n\t Name: \"mysvc\",\n\t Subsets: [\n\t   {\n\t     Addresses: [{\"ip\": \"10.10.1.1\"}, {\"ip\": \"10.10.2.2\"}],\n\t     Ports: [{\"name\": \"a\", \"port\": 8675}, {\"name\": \"b\", \"port\": 309}]\n\t   },\n\t   {\n\t     Addresses: [{\"ip\": \"10.10.3.3\"}],\n\t     Ports: [{\"name\": \"a\", \"port\": 93}, {\"name\": \"b\", \"port\": 76}]\n\t   },\n\t]",
-            rust_names: "Endpoints metadata subsets",
-            wire_names: &["metadata", "subsets", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::AtomicList(
-                        "subsets",
-                        endpoint_subset,
-                        "The set of all endpoints is the union of all subsets. Addresses are placed into subsets according to the IPs they share. A single address with multiple ports, some of which are ready and some of which are not (because they come from different containers) will result in the address being displayed in different subsets for the different ports. No address will appear in both Addresses and NotReadyAddresses in the same subset. Sets of addresses and ports that comprise a service.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "Endpoints",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn env_from_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.EnvFromSource",
-            description: "EnvFromSource represents the source of a set of ConfigMaps",
-            rust_names: "EnvFromSource config_map_ref prefix secret_ref",
-            wire_names: &["configMapRef", "prefix", "secretRef"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "configMapRef",
-                        config_map_env_source,
-                        "The ConfigMap to select from",
-                    ),
-                    Row::Text(
-                        "prefix",
-                        "An optional identifier to prepend to each key in the ConfigMap. Must be a C_IDENTIFIER.",
-                    ),
-                    Row::Named(
-                        "secretRef",
-                        secret_env_source,
-                        "The Secret to select from",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn env_var() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.EnvVar",
-            description: "EnvVar represents an environment variable present in a Container.",
-            rust_names: "EnvVar name value value_from",
-            wire_names: &["name", "value", "valueFrom"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "name",
-                        "Name of the environment variable. Must be a C_IDENTIFIER.",
-                    ),
-                    Row::Text(
-                        "value",
-                        "Variable references $(VAR_NAME) are expanded using the previously defined environment variables in the container and any service environment variables. If a variable cannot be resolved, the reference in the input string will be unchanged. Double $$ are reduced to a single $, which allows for escaping the $(VAR_NAME) syntax: i.e. \"$$(VAR_NAME)\" will produce the string literal \"$(VAR_NAME)\". Escaped references will never be expanded, regardless of whether the variable exists or not. Defaults to \"\".",
-                    ),
-                    Row::Named(
-                        "valueFrom",
-                        env_var_source,
-                        "Source for the environment variable's value. Cannot be used if value is not empty.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "name", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn env_var_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.EnvVarSource",
-            description: "EnvVarSource represents a source for the value of an EnvVar.",
-            rust_names: "EnvVarSource config_map_key_ref field_ref resource_field_ref secret_key_ref",
-            wire_names: &[
-                "configMapKeyRef",
-                "fieldRef",
-                "resourceFieldRef",
-                "secretKeyRef",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "configMapKeyRef",
-                        config_map_key_selector,
-                        "Selects a key of a ConfigMap.",
-                    ),
-                    Row::Named(
-                        "fieldRef",
-                        object_field_selector,
-                        "Selects a field of the pod: supports metadata.name, metadata.namespace, `metadata.labels['<KEY>']`, `metadata.annotations['<KEY>']`, spec.nodeName, spec.serviceAccountName, status.hostIP, status.podIP, status.podIPs.",
-                    ),
-                    Row::Named(
-                        "resourceFieldRef",
-                        resource_field_selector,
-                        "Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory, limits.ephemeral-storage, requests.cpu, requests.memory and requests.ephemeral-storage) are currently supported.",
-                    ),
-                    Row::Named(
-                        "secretKeyRef",
-                        secret_key_selector,
-                        "Selects a key of a secret in the pod's namespace",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn ephemeral_container() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.EphemeralContainer",
-            description: "An EphemeralContainer is a temporary container that you may add to an existing Pod for user-initiated activities such as debugging. Ephemeral containers have no resource or scheduling guarantees, and they will not be restarted when they exit or when a Pod is removed or restarted. The kubelet may evict a Pod if an ephemeral container causes the Pod to exceed its resource allocation.\n\nTo add an ephemeral container, use the ephemeralcontainers subresource of an existing Pod. Ephemeral containers may not be removed or restarted.",
-            rust_names: "EphemeralContainer args command env env_from image image_pull_policy lifecycle liveness_probe name ports readiness_probe resize_policy resources restart_policy security_context startup_probe stdin stdin_once target_container_name termination_message_path termination_message_policy tty volume_devices volume_mounts working_dir",
-            wire_names: &[
-                "args",
-                "command",
-                "env",
-                "envFrom",
-                "image",
-                "imagePullPolicy",
-                "lifecycle",
-                "livenessProbe",
-                "name",
-                "ports",
-                "readinessProbe",
-                "resizePolicy",
-                "resources",
-                "restartPolicy",
-                "securityContext",
-                "startupProbe",
-                "stdin",
-                "stdinOnce",
-                "targetContainerName",
-                "terminationMessagePath",
-                "terminationMessagePolicy",
-                "tty",
-                "volumeDevices",
-                "volumeMounts",
-                "workingDir",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "args",
-                        Shape::ATOMIC_STRINGS,
-                        "Arguments to the entrypoint. The image's CMD is used if this is not provided. Variable references $(VAR_NAME) are expanded using the container's environment. If a variable cannot be resolved, the reference in the input string will be unchanged. Double $$ are reduced to a single $, which allows for escaping the $(VAR_NAME) syntax: i.e. \"$$(VAR_NAME)\" will produce the string literal \"$(VAR_NAME)\". Escaped references will never be expanded, regardless of whether the variable exists or not. Cannot be updated. More info: https://kubernetes.io/docs/tasks/inject-data-application/define-command-argument-container/#running-a-command-in-a-shell",
-                    ),
-                    Row::Optional(
-                        "command",
-                        Shape::ATOMIC_STRINGS,
-                        "Entrypoint array. Not executed within a shell. The image's ENTRYPOINT is used if this is not provided. Variable references $(VAR_NAME) are expanded using the container's environment. If a variable cannot be resolved, the reference in the input string will be unchanged. Double $$ are reduced to a single $, which allows for escaping the $(VAR_NAME) syntax: i.e. \"$$(VAR_NAME)\" will produce the string literal \"$(VAR_NAME)\". Escaped references will never be expanded, regardless of whether the variable exists or not. Cannot be updated. More info: https://kubernetes.io/docs/tasks/inject-data-application/define-command-argument-container/#running-a-command-in-a-shell",
-                    ),
-                    Row::KeyedList(
-                        "env",
-                        env_var,
-                        "List of environment variables to set in the container. Cannot be updated.",
-                    ),
-                    Row::AtomicList(
-                        "envFrom",
-                        env_from_source,
-                        "List of sources to populate environment variables in the container. The keys defined within a source must be a C_IDENTIFIER. All invalid keys will be reported as an event when the container is starting. When a key exists in multiple sources, the value associated with the last source will take precedence. Values defined by an Env with a duplicate key will take precedence. Cannot be updated.",
-                    ),
-                    Row::Text(
-                        "image",
-                        "Container image name. More info: https://kubernetes.io/docs/concepts/containers/images",
-                    ),
-                    Row::Text(
-                        "imagePullPolicy",
-                        "Image pull policy. One of Always, Never, IfNotPresent. Defaults to Always if :latest tag is specified, or IfNotPresent otherwise. Cannot be updated. More info: https://kubernetes.io/docs/concepts/containers/images#updating-images",
-                    ),
-                    Row::Named(
-                        "lifecycle",
-                        lifecycle,
-                        "Lifecycle is not allowed for ephemeral containers.",
-                    ),
-                    Row::Named(
-                        "livenessProbe",
-                        probe,
-                        "Probes are not allowed for ephemeral containers.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name of the ephemeral container specified as a DNS_LABEL. This name must be unique among all containers, init containers and ephemeral containers.",
-                    ),
-                    Row::KeyedList(
-                        "ports",
-                        container_port,
-                        "Ports are not allowed for ephemeral containers.",
-                    ),
-                    Row::Named(
-                        "readinessProbe",
-                        probe,
-                        "Probes are not allowed for ephemeral containers.",
-                    ),
-                    Row::AtomicList(
-                        "resizePolicy",
-                        container_resize_policy,
-                        "Resources resize policy for the container.",
-                    ),
-                    Row::Named(
-                        "resources",
-                        resource_requirements,
-                        "Resources are not allowed for ephemeral containers. Ephemeral containers use spare resources already allocated to the pod.",
-                    ),
-                    Row::Text(
-                        "restartPolicy",
-                        "Restart policy for the container to manage the restart behavior of each container within a pod. This may only be set for init containers. You cannot set this field on ephemeral containers.",
-                    ),
-                    Row::Named(
-                        "securityContext",
-                        security_context,
-                        "Optional: SecurityContext defines the security options the ephemeral container should be run with. If set, the fields of SecurityContext override the equivalent fields of PodSecurityContext.",
-                    ),
-                    Row::Named(
-                        "startupProbe",
-                        probe,
-                        "Probes are not allowed for ephemeral containers.",
-                    ),
-                    Row::Optional(
-                        "stdin",
-                        Shape::Bool,
-                        "Whether this container should allocate a buffer for stdin in the container runtime. If this is not set, reads from stdin in the container will always result in EOF. Default is false.",
-                    ),
-                    Row::Optional(
-                        "stdinOnce",
-                        Shape::Bool,
-                        "Whether the container runtime should close the stdin channel after it has been opened by a single attach. When stdin is true the stdin stream will remain open across multiple attach sessions. If stdinOnce is set to true, stdin is opened on container start, is empty until the first client attaches to stdin, and then remains open and accepts data until the client disconnects, at which time stdin is closed and remains closed until the container is restarted. If this flag is false, a container processes that reads from stdin will never receive an EOF. Default is false",
-                    ),
-                    Row::Text(
-                        "targetContainerName",
-                        "If set, the name of the container from PodSpec that this ephemeral container targets. The ephemeral container will be run in the namespaces (IPC, PID, etc) of this container. If not set then the ephemeral container uses the namespaces configured in the Pod spec.\n\nThe container runtime must implement support for this feature. If the runtime does not support namespace targeting then the result of setting this field is undefined.",
-                    ),
-                    Row::Text(
-                        "terminationMessagePath",
-                        "Optional: Path at which the file to which the container's termination message will be written is mounted into the container's filesystem. Message written is intended to be brief final status, such as an assertion failure message. Will be truncated by the node if greater than 4096 bytes. The total message length across all containers will be limited to 12kb. Defaults to /dev/termination-log. Cannot be updated.",
-                    ),
-                    Row::Text(
-                        "terminationMessagePolicy",
-                        "Indicate how the termination message should be populated. File will use the contents of terminationMessagePath to populate the container status message on both success and failure. FallbackToLogsOnError will use the last chunk of container log output if the termination message file is empty and the container exited with an error. The log output is limited to 2048 bytes or 80 lines, whichever is smaller. Defaults to File. Cannot be updated.",
-                    ),
-                    Row::Optional(
-                        "tty",
-                        Shape::Bool,
-                        "Whether this container should allocate a TTY for itself, also requires 'stdin' to be true. Default is false.",
-                    ),
-                    Row::KeyedList(
-                        "volumeDevices",
-                        volume_device,
-                        "volumeDevices is the list of block devices to be used by the container.",
-                    ),
-                    Row::KeyedList(
-                        "volumeMounts",
-                        volume_mount,
-                        "Pod volumes to mount into the container's filesystem. Subpath mounts are not allowed for ephemeral containers. Cannot be updated.",
-                    ),
-                    Row::Text(
-                        "workingDir",
-                        "Container's working directory. If not specified, the container runtime's default will be used, which might be configured in the container image. Cannot be updated.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "name", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn ephemeral_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.EphemeralVolumeSource",
-            description: "Represents an ephemeral volume that is handled by a normal storage driver.",
-            rust_names: "EphemeralVolumeSource volume_claim_template",
-            wire_names: &["volumeClaimTemplate"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "volumeClaimTemplate",
-                        persistent_volume_claim_template,
-                        "Will be used to create a stand-alone PVC to provision the volume. The pod in which this EphemeralVolumeSource is embedded will be the owner of the PVC, i.e. the PVC will be deleted together with the pod.  The name of the PVC will be `<pod name>-<volume name>` where `<volume name>` is the name from the `PodSpec.Volumes` array entry. Pod validation will reject the pod if the concatenated name is not valid for a PVC (for example, too long).\n\nAn existing PVC with that name that is not owned by the pod will *not* be used for the pod to avoid using an unrelated volume by mistake. Starting the pod is then blocked until the unrelated PVC is removed. If such a pre-created PVC is meant to be used by the pod, the PVC has to updated with an owner reference to the pod once the pod exists. Normally this should not be necessary, but it may be useful when manually reconstructing a broken cluster.\n\nThis field is read-only and no changes will be made by Kubernetes to the PVC after it has been created.\n\nRequired, must not be nil.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn event() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.Event",
-            description: "Event is a report of an event somewhere in the cluster.  Events have a limited retention time and triggers and messages may evolve with time.  Event consumers should not rely on the timing of an event with a given Reason reflecting a consistent underlying trigger, or the continued existence of events with that Reason.  Events should be treated as informative, best-effort, supplemental data.",
-            rust_names: "Event action count event_time first_timestamp involved_object last_timestamp message metadata reason related reporting_component reporting_instance series source type_",
-            wire_names: &[
-                "action",
-                "count",
-                "eventTime",
-                "firstTimestamp",
-                "involvedObject",
-                "lastTimestamp",
-                "message",
-                "metadata",
-                "reason",
-                "related",
-                "reportingComponent",
-                "reportingInstance",
-                "series",
-                "source",
-                "type",
-                "apiVersion",
-                "kind",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "action",
-                        "What action was taken/failed regarding to the Regarding object.",
-                    ),
-                    Row::Optional(
-                        "count",
-                        Shape::Int32,
-                        "The number of times this event has occurred.",
-                    ),
-                    Row::Optional(
-                        "eventTime",
-                        Shape::MicroTime,
-                        "Time when this Event was first observed.",
-                    ),
-                    Row::Optional(
-                        "firstTimestamp",
-                        Shape::Time,
-                        "The time at which the event was first recorded. (Time of server receipt is in TypeMeta.)",
-                    ),
-                    Row::Required(
-                        "involvedObject",
-                        Shape::Named(Link::Getter(object_reference)),
-                        "The object that this event is about.",
-                    ),
-                    Row::Optional(
-                        "lastTimestamp",
-                        Shape::Time,
-                        "The time at which the most recent occurrence of this event was recorded.",
-                    ),
-                    Row::Text(
-                        "message",
-                        "A human-readable description of the status of this operation.",
-                    ),
-                    Row::Required(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "This should be a short, machine understandable string that gives the reason for the transition into the object's current status.",
-                    ),
-                    Row::Named(
-                        "related",
-                        object_reference,
-                        "Optional secondary object for more complex actions.",
-                    ),
-                    Row::Text(
-                        "reportingComponent",
-                        "Name of the controller that emitted this Event, e.g. `kubernetes.io/kubelet`.",
-                    ),
-                    Row::Text(
-                        "reportingInstance",
-                        "ID of the controller instance, e.g. `kubelet-xyzf`.",
-                    ),
-                    Row::Named(
-                        "series",
-                        event_series,
-                        "Data about the Event series this event represents or nil if it's a singleton Event.",
-                    ),
-                    Row::Named(
-                        "source",
-                        event_source,
-                        "The component reporting this event. Should be a short machine understandable string.",
-                    ),
-                    Row::Text(
-                        "type",
-                        "Type of this event (Normal, Warning), new types could be added in the future",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "Event",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn event_series() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.EventSeries",
-            description: "EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time.",
-            rust_names: "EventSeries count last_observed_time",
-            wire_names: &["count", "lastObservedTime"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "count",
-                        Shape::Int32,
-                        "Number of occurrences in this series up to the last heartbeat time",
-                    ),
-                    Row::Optional(
-                        "lastObservedTime",
-                        Shape::MicroTime,
-                        "Time of the last occurrence observed",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn event_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.EventSource",
-            description: "EventSource contains information for an event.",
-            rust_names: "EventSource component host",
-            wire_names: &["component", "host"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "component",
-                        "Component from which the event is generated.",
-                    ),
-                    Row::Text("host", "Node name on which the event is generated."),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn exec_action() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ExecAction",
-            description: "ExecAction describes a \"run in container\" action.",
-            rust_names: "ExecAction command",
-            wire_names: &["command"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "command",
-                        Shape::ATOMIC_STRINGS,
-                        "Command is the command line to execute inside the container, the working directory for the command  is root ('/') in the container's filesystem. The command is simply exec'd, it is not run inside a shell, so traditional shell instructions ('|', etc) won't work. To use a shell, you need to explicitly call out to that shell. Exit status of 0 is treated as live/healthy and non-zero is unhealthy.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn fc_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.FCVolumeSource",
-            description: "Represents a Fibre Channel volume. Fibre Channel volumes can only be mounted as read/write once. Fibre Channel volumes support ownership management and SELinux relabeling.",
-            rust_names: "FCVolumeSource fs_type lun read_only target_wwns wwids",
-            wire_names: &["fsType", "lun", "readOnly", "targetWWNs", "wwids"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "fsType",
-                        "fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. \"ext4\", \"xfs\", \"ntfs\". Implicitly inferred to be \"ext4\" if unspecified.",
-                    ),
-                    Row::Optional(
-                        "lun",
-                        Shape::Int32,
-                        "lun is Optional: FC target lun number",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly is Optional: Defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts.",
-                    ),
-                    Row::Optional(
-                        "targetWWNs",
-                        Shape::ATOMIC_STRINGS,
-                        "targetWWNs is Optional: FC target worldwide names (WWNs)",
-                    ),
-                    Row::Optional(
-                        "wwids",
-                        Shape::ATOMIC_STRINGS,
-                        "wwids Optional: FC volume world wide identifiers (wwids) Either wwids or combination of targetWWNs and lun must be set, but not both simultaneously.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn flex_persistent_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.FlexPersistentVolumeSource",
-            description: "FlexPersistentVolumeSource represents a generic persistent volume resource that is provisioned/attached using an exec based plugin.",
-            rust_names: "FlexPersistentVolumeSource driver fs_type options read_only secret_ref",
-            wire_names: &["driver", "fsType", "options", "readOnly", "secretRef"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "driver",
-                        "driver is the name of the driver to use for this volume.",
-                    ),
-                    Row::Text(
-                        "fsType",
-                        "fsType is the Filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. \"ext4\", \"xfs\", \"ntfs\". The default filesystem depends on FlexVolume script.",
-                    ),
-                    Row::Optional(
-                        "options",
-                        Shape::STRING_MAP,
-                        "options is Optional: this field holds extra command options if any.",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly is Optional: defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts.",
-                    ),
-                    Row::Named(
-                        "secretRef",
-                        secret_reference,
-                        "secretRef is Optional: SecretRef is reference to the secret object containing sensitive information to pass to the plugin scripts. This may be empty if no secret object is specified. If the secret object contains more than one secret, all secrets are passed to the plugin scripts.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn flex_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.FlexVolumeSource",
-            description: "FlexVolume represents a generic volume resource that is provisioned/attached using an exec based plugin.",
-            rust_names: "FlexVolumeSource driver fs_type options read_only secret_ref",
-            wire_names: &["driver", "fsType", "options", "readOnly", "secretRef"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "driver",
-                        "driver is the name of the driver to use for this volume.",
-                    ),
-                    Row::Text(
-                        "fsType",
-                        "fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. \"ext4\", \"xfs\", \"ntfs\". The default filesystem depends on FlexVolume script.",
-                    ),
-                    Row::Optional(
-                        "options",
-                        Shape::STRING_MAP,
-                        "options is Optional: this field holds extra command options if any.",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly is Optional: defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts.",
-                    ),
-                    Row::Named(
-                        "secretRef",
-                        local_object_reference,
-                        "secretRef is Optional: secretRef is reference to the secret object containing sensitive information to pass to the plugin scripts. This may be empty if no secret object is specified. If the secret object contains more than one secret, all secrets are passed to the plugin scripts.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn flocker_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.FlockerVolumeSource",
-            description: "Represents a Flocker volume mounted by the Flocker agent. One and only one of datasetName and datasetUUID should be set. Flocker volumes do not support ownership management or SELinux relabeling.",
-            rust_names: "FlockerVolumeSource dataset_name dataset_uuid",
-            wire_names: &["datasetName", "datasetUUID"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "datasetName",
-                        "datasetName is Name of the dataset stored as metadata -> name on the dataset for Flocker should be considered as deprecated",
-                    ),
-                    Row::Text(
-                        "datasetUUID",
-                        "datasetUUID is the UUID of the dataset. This is unique identifier of a Flocker dataset",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn gce_persistent_disk_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.GCEPersistentDiskVolumeSource",
-            description: "Represents a Persistent Disk resource in Google Compute Engine.\n\nA GCE PD must exist before mounting to a container. The disk must also be in the same GCE project and zone as the kubelet. A GCE PD can only be mounted as read/write once or read-only many times. GCE PDs support ownership management and SELinux relabeling.",
-            rust_names: "GCEPersistentDiskVolumeSource fs_type partition pd_name read_only",
-            wire_names: &["fsType", "partition", "pdName", "readOnly"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "fsType",
-                        "fsType is filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by the host operating system. Examples: \"ext4\", \"xfs\", \"ntfs\". Implicitly inferred to be \"ext4\" if unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk",
-                    ),
-                    Row::Optional(
-                        "partition",
-                        Shape::Int32,
-                        "partition is the partition in the volume that you want to mount. If omitted, the default is to mount by volume name. Examples: For volume /dev/sda1, you specify the partition as \"1\". Similarly, the volume partition for /dev/sda is \"0\" (or you can leave the property empty). More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk",
-                    ),
-                    Row::RequiredText(
-                        "pdName",
-                        "pdName is unique name of the PD resource in GCE. Used to identify the disk in GCE. More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly here will force the ReadOnly setting in VolumeMounts. Defaults to false. More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn grpc_action() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.GRPCAction",
-            description: "GRPCAction specifies an action involving a GRPC service.",
-            rust_names: "GRPCAction port service",
-            wire_names: &["port", "service"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "port",
-                        Shape::Int32,
-                        "Port number of the gRPC service. Number must be in the range 1 to 65535.",
-                    ),
-                    Row::Text(
-                        "service",
-                        "Service is the name of the service to place in the gRPC HealthCheckRequest (see https://github.com/grpc/grpc/blob/master/doc/health-checking.md).\n\nIf this is not specified, the default behavior is defined by gRPC.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn git_repo_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.GitRepoVolumeSource",
-            description: "Represents a volume that is populated with the contents of a git repository. Git repo volumes do not support ownership management. Git repo volumes support SELinux relabeling.\n\nDEPRECATED: GitRepo is deprecated. To provision a container with a git repo, mount an EmptyDir into an InitContainer that clones the repo using git, then mount the EmptyDir into the Pod's container.",
-            rust_names: "GitRepoVolumeSource directory repository revision",
-            wire_names: &["directory", "repository", "revision"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "directory",
-                        "directory is the target directory name. Must not contain or start with '..'.  If '.' is supplied, the volume directory will be the git repository.  Otherwise, if specified, the volume will contain the git repository in the subdirectory with the given name.",
-                    ),
-                    Row::RequiredText("repository", "repository is the URL"),
-                    Row::Text(
-                        "revision",
-                        "revision is the commit hash for the specified revision.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn glusterfs_persistent_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.GlusterfsPersistentVolumeSource",
-            description: "Represents a Glusterfs mount that lasts the lifetime of a pod. Glusterfs volumes do not support ownership management or SELinux relabeling.",
-            rust_names: "GlusterfsPersistentVolumeSource endpoints endpoints_namespace path read_only",
-            wire_names: &["endpoints", "endpointsNamespace", "path", "readOnly"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "endpoints",
-                        "endpoints is the endpoint name that details Glusterfs topology. More info: https://examples.k8s.io/volumes/glusterfs/README.md#create-a-pod",
-                    ),
-                    Row::Text(
-                        "endpointsNamespace",
-                        "endpointsNamespace is the namespace that contains Glusterfs endpoint. If this field is empty, the EndpointNamespace defaults to the same namespace as the bound PVC. More info: https://examples.k8s.io/volumes/glusterfs/README.md#create-a-pod",
-                    ),
-                    Row::RequiredText(
-                        "path",
-                        "path is the Glusterfs volume path. More info: https://examples.k8s.io/volumes/glusterfs/README.md#create-a-pod",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly here will force the Glusterfs volume to be mounted with read-only permissions. Defaults to false. More info: https://examples.k8s.io/volumes/glusterfs/README.md#create-a-pod",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn glusterfs_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.GlusterfsVolumeSource",
-            description: "Represents a Glusterfs mount that lasts the lifetime of a pod. Glusterfs volumes do not support ownership management or SELinux relabeling.",
-            rust_names: "GlusterfsVolumeSource endpoints path read_only",
-            wire_names: &["endpoints", "path", "readOnly"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "endpoints",
-                        "endpoints is the endpoint name that details Glusterfs topology. More info: https://examples.k8s.io/volumes/glusterfs/README.md#create-a-pod",
-                    ),
-                    Row::RequiredText(
-                        "path",
-                        "path is the Glusterfs volume path. More info: https://examples.k8s.io/volumes/glusterfs/README.md#create-a-pod",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly here will force the Glusterfs volume to be mounted with read-only permissions. Defaults to false. More info: https://examples.k8s.io/volumes/glusterfs/README.md#create-a-pod",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn http_get_action() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.HTTPGetAction",
-            description: "HTTPGetAction describes an action based on HTTP Get requests.",
-            rust_names: "HTTPGetAction host http_headers path port scheme",
-            wire_names: &["host", "httpHeaders", "path", "port", "scheme"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "host",
-                        "Host name to connect to, defaults to the pod IP. You probably want to set \"Host\" in httpHeaders instead.",
-                    ),
-                    Row::AtomicList(
-                        "httpHeaders",
-                        http_header,
-                        "Custom headers to set in the request. HTTP allows repeated headers.",
-                    ),
-                    Row::Text("path", "Path to access on the HTTP server."),
-                    Row::Required(
-                        "port",
-                        Shape::IntOrString,
-                        "Name or number of the port to access on the container. Number must be in the range 1 to 65535. Name must be an IANA_SVC_NAME.",
-                    ),
-                    Row::Text(
-                        "scheme",
-                        "Scheme to use for connecting to the host. Defaults to HTTP.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn http_header() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.HTTPHeader",
-            description: "HTTPHeader describes a custom header to be used in HTTP probes",
-            rust_names: "HTTPHeader name value",
-            wire_names: &["name", "value"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "name",
-                        "The header field name. This will be canonicalized upon output, so case-variant names will be understood as the same header.",
-                    ),
-                    Row::RequiredText("value", "The header field value"),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn host_alias() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.HostAlias",
-            description: "HostAlias holds the mapping between IP and hostnames that will be injected as an entry in the pod's hosts file.",
-            rust_names: "HostAlias hostnames ip",
-            wire_names: &["hostnames", "ip"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "hostnames",
-                        Shape::ATOMIC_STRINGS,
-                        "Hostnames for the above IP address.",
-                    ),
-                    Row::RequiredText("ip", "IP address of the host file entry."),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "ip", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn host_ip() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.HostIP",
-            description: "HostIP represents a single IP address allocated to the host.",
-            rust_names: "HostIP ip",
-            wire_names: &["ip"],
-            fields: Fields::Rows(
-                &[Row::RequiredText("ip", "IP is the IP address assigned to the host")],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn host_path_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.HostPathVolumeSource",
-            description: "Represents a host path mapped into a pod. Host path volumes do not support ownership management or SELinux relabeling.",
-            rust_names: "HostPathVolumeSource path type_",
-            wire_names: &["path", "type"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "path",
-                        "path of the directory on the host. If the path is a symlink, it will follow the link to the real path. More info: https://kubernetes.io/docs/concepts/storage/volumes#hostpath",
-                    ),
-                    Row::Text(
-                        "type",
-                        "type for HostPath Volume Defaults to \"\" More info: https://kubernetes.io/docs/concepts/storage/volumes#hostpath",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn iscsi_persistent_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ISCSIPersistentVolumeSource",
-            description: "ISCSIPersistentVolumeSource represents an ISCSI disk. ISCSI volumes can only be mounted as read/write once. ISCSI volumes support ownership management and SELinux relabeling.",
-            rust_names: "ISCSIPersistentVolumeSource chap_auth_discovery chap_auth_session fs_type initiator_name iqn iscsi_interface lun portals read_only secret_ref target_portal",
-            wire_names: &[
-                "chapAuthDiscovery",
-                "chapAuthSession",
-                "fsType",
-                "initiatorName",
-                "iqn",
-                "iscsiInterface",
-                "lun",
-                "portals",
-                "readOnly",
-                "secretRef",
-                "targetPortal",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "chapAuthDiscovery",
-                        Shape::Bool,
-                        "chapAuthDiscovery defines whether support iSCSI Discovery CHAP authentication",
-                    ),
-                    Row::Optional(
-                        "chapAuthSession",
-                        Shape::Bool,
-                        "chapAuthSession defines whether support iSCSI Session CHAP authentication",
-                    ),
-                    Row::Text(
-                        "fsType",
-                        "fsType is the filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by the host operating system. Examples: \"ext4\", \"xfs\", \"ntfs\". Implicitly inferred to be \"ext4\" if unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#iscsi",
-                    ),
-                    Row::Text(
-                        "initiatorName",
-                        "initiatorName is the custom iSCSI Initiator Name. If initiatorName is specified with iscsiInterface simultaneously, new iSCSI interface <target portal>:<volume name> will be created for the connection.",
-                    ),
-                    Row::RequiredText("iqn", "iqn is Target iSCSI Qualified Name."),
-                    Row::Text(
-                        "iscsiInterface",
-                        "iscsiInterface is the interface Name that uses an iSCSI transport. Defaults to 'default' (tcp).",
-                    ),
-                    Row::Required(
-                        "lun",
-                        Shape::Int32,
-                        "lun is iSCSI Target Lun number.",
-                    ),
-                    Row::Optional(
-                        "portals",
-                        Shape::ATOMIC_STRINGS,
-                        "portals is the iSCSI Target Portal List. The Portal is either an IP or ip_addr:port if the port is other than default (typically TCP ports 860 and 3260).",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly here will force the ReadOnly setting in VolumeMounts. Defaults to false.",
-                    ),
-                    Row::Named(
-                        "secretRef",
-                        secret_reference,
-                        "secretRef is the CHAP Secret for iSCSI target and initiator authentication",
-                    ),
-                    Row::RequiredText(
-                        "targetPortal",
-                        "targetPortal is iSCSI Target Portal. The Portal is either an IP or ip_addr:port if the port is other than default (typically TCP ports 860 and 3260).",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn iscsi_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ISCSIVolumeSource",
-            description: "Represents an ISCSI disk. ISCSI volumes can only be mounted as read/write once. ISCSI volumes support ownership management and SELinux relabeling.",
-            rust_names: "ISCSIVolumeSource chap_auth_discovery chap_auth_session fs_type initiator_name iqn iscsi_interface lun portals read_only secret_ref target_portal",
-            wire_names: &[
-                "chapAuthDiscovery",
-                "chapAuthSession",
-                "fsType",
-                "initiatorName",
-                "iqn",
-                "iscsiInterface",
-                "lun",
-                "portals",
-                "readOnly",
-                "secretRef",
-                "targetPortal",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "chapAuthDiscovery",
-                        Shape::Bool,
-                        "chapAuthDiscovery defines whether support iSCSI Discovery CHAP authentication",
-                    ),
-                    Row::Optional(
-                        "chapAuthSession",
-                        Shape::Bool,
-                        "chapAuthSession defines whether support iSCSI Session CHAP authentication",
-                    ),
-                    Row::Text(
-                        "fsType",
-                        "fsType is the filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by the host operating system. Examples: \"ext4\", \"xfs\", \"ntfs\". Implicitly inferred to be \"ext4\" if unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#iscsi",
-                    ),
-                    Row::Text(
-                        "initiatorName",
-                        "initiatorName is the custom iSCSI Initiator Name. If initiatorName is specified with iscsiInterface simultaneously, new iSCSI interface <target portal>:<volume name> will be created for the connection.",
-                    ),
-                    Row::RequiredText("iqn", "iqn is the target iSCSI Qualified Name."),
-                    Row::Text(
-                        "iscsiInterface",
-                        "iscsiInterface is the interface Name that uses an iSCSI transport. Defaults to 'default' (tcp).",
-                    ),
-                    Row::Required(
-                        "lun",
-                        Shape::Int32,
-                        "lun represents iSCSI Target Lun number.",
-                    ),
-                    Row::Optional(
-                        "portals",
-                        Shape::ATOMIC_STRINGS,
-                        "portals is the iSCSI Target Portal List. The portal is either an IP or ip_addr:port if the port is other than default (typically TCP ports 860 and 3260).",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly here will force the ReadOnly setting in VolumeMounts. Defaults to false.",
-                    ),
-                    Row::Named(
-                        "secretRef",
-                        local_object_reference,
-                        "secretRef is the CHAP Secret for iSCSI target and initiator authentication",
-                    ),
-                    Row::RequiredText(
-                        "targetPortal",
-                        "targetPortal is iSCSI Target Portal. The Portal is either an IP or ip_addr:port if the port is other than default (typically TCP ports 860 and 3260).",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn image_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ImageVolumeSource",
-            description: "ImageVolumeSource represents a image volume resource.",
-            rust_names: "ImageVolumeSource pull_policy reference",
-            wire_names: &["pullPolicy", "reference"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "pullPolicy",
-                        "Policy for pulling OCI objects. Possible values are: Always: the kubelet always attempts to pull the reference. Container creation will fail If the pull fails. Never: the kubelet never pulls the reference and only uses a local image or artifact. Container creation will fail if the reference isn't present. IfNotPresent: the kubelet pulls if the reference isn't already present on disk. Container creation will fail if the reference isn't present and the pull fails. Defaults to Always if :latest tag is specified, or IfNotPresent otherwise.",
-                    ),
-                    Row::Text(
-                        "reference",
-                        "Required: Image or artifact reference to be used. Behaves in the same way as pod.spec.containers[*].image. Pull secrets will be assembled in the same way as for the container image by looking up node credentials, SA image pull secrets, and pod spec image pull secrets. More info: https://kubernetes.io/docs/concepts/containers/images This field is optional to allow higher level config management to default or override container images in workload controllers like Deployments and StatefulSets.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn key_to_path() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.KeyToPath",
-            description: "Maps a string key to a path within a volume.",
-            rust_names: "KeyToPath key mode path",
-            wire_names: &["key", "mode", "path"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText("key", "key is the key to project."),
-                    Row::Optional(
-                        "mode",
-                        Shape::Int32,
-                        "mode is Optional: mode bits used to set permissions on this file. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. If not specified, the volume defaultMode will be used. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set.",
-                    ),
-                    Row::RequiredText(
-                        "path",
-                        "path is the relative path of the file to map the key to. May not be an absolute path. May not contain the path element '..'. May not start with the string '..'.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn lifecycle() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.Lifecycle",
-            description: "Lifecycle describes actions that the management system should take in response to container lifecycle events. For the PostStart and PreStop lifecycle handlers, management of the container blocks until the action is complete, unless the container process fails, in which case the handler is aborted.",
-            rust_names: "Lifecycle post_start pre_stop",
-            wire_names: &["postStart", "preStop"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "postStart",
-                        lifecycle_handler,
-                        "PostStart is called immediately after a container is created. If the handler fails, the container is terminated and restarted according to its restart policy. Other management of the container blocks until the hook completes. More info: https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks",
-                    ),
-                    Row::Named(
-                        "preStop",
-                        lifecycle_handler,
-                        "PreStop is called immediately before a container is terminated due to an API request or management event such as liveness/startup probe failure, preemption, resource contention, etc. The handler is not called if the container crashes or exits. The Pod's termination grace period countdown begins before the PreStop hook is executed. Regardless of the outcome of the handler, the container will eventually terminate within the Pod's termination grace period (unless delayed by finalizers). Other management of the container blocks until the hook completes or until the termination grace period is reached. More info: https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn lifecycle_handler() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.LifecycleHandler",
-            description: "LifecycleHandler defines a specific action that should be taken in a lifecycle hook. One and only one of the fields, except TCPSocket must be specified.",
-            rust_names: "LifecycleHandler exec http_get sleep tcp_socket",
-            wire_names: &["exec", "httpGet", "sleep", "tcpSocket"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "exec",
-                        exec_action,
-                        "Exec specifies a command to execute in the container.",
-                    ),
-                    Row::Named(
-                        "httpGet",
-                        http_get_action,
-                        "HTTPGet specifies an HTTP GET request to perform.",
-                    ),
-                    Row::Named(
-                        "sleep",
-                        sleep_action,
-                        "Sleep represents a duration that the container should sleep.",
-                    ),
-                    Row::Named(
-                        "tcpSocket",
-                        tcp_socket_action,
-                        "Deprecated. TCPSocket is NOT supported as a LifecycleHandler and kept for backward compatibility. There is no validation of this field and lifecycle hooks will fail at runtime when it is specified.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn limit_range() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.LimitRange",
-            description: "LimitRange sets resource usage limits for each kind of resource in a Namespace.",
-            rust_names: "LimitRange metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        limit_range_spec,
-                        "Spec defines the limits enforced. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "LimitRange",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn limit_range_item() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.LimitRangeItem",
-            description: "LimitRangeItem defines a min/max usage limit for any resource that matches on kind.",
-            rust_names: "LimitRangeItem default default_request max max_limit_request_ratio min type_",
-            wire_names: &[
-                "default",
-                "defaultRequest",
-                "max",
-                "maxLimitRequestRatio",
-                "min",
-                "type",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "default",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "Default resource requirement limit value by resource name if resource limit is omitted.",
-                    ),
-                    Row::Optional(
-                        "defaultRequest",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "DefaultRequest is the default resource requirement request value by resource name if resource request is omitted.",
-                    ),
-                    Row::Optional(
-                        "max",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "Max usage constraints on this kind by resource name.",
-                    ),
-                    Row::Optional(
-                        "maxLimitRequestRatio",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "MaxLimitRequestRatio if specified, the named resource must have a request and limit that are both non-zero where limit divided by request is less than or equal to the enumerated value; this represents the max burst for the named resource.",
-                    ),
-                    Row::Optional(
-                        "min",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "Min usage constraints on this kind by resource name.",
-                    ),
-                    Row::RequiredText(
-                        "type",
-                        "Type of resource that this limit applies to.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn limit_range_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.LimitRangeSpec",
-            description: "LimitRangeSpec defines a min/max usage limit for resources that match on kind.",
-            rust_names: "LimitRangeSpec limits",
-            wire_names: &["limits"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "limits",
-                        Shape::List(
-                            Element::Named(Link::Getter(limit_range_item)),
-                            ListType::Atomic,
-                        ),
-                        "Limits is the list of LimitRangeItem objects that are enforced.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn linux_container_user() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.LinuxContainerUser",
-            description: "LinuxContainerUser represents user identity information in Linux containers",
-            rust_names: "LinuxContainerUser gid supplemental_groups uid",
-            wire_names: &["gid", "supplementalGroups", "uid"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "gid",
-                        Shape::Int64,
-                        "GID is the primary gid initially attached to the first process in the container",
-                    ),
-                    Row::Optional(
-                        "supplementalGroups",
-                        Shape::List(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Int64,
-                                    ..Node::BLANK
-                                },
-                            ),
-                            ListType::Atomic,
-                        ),
-                        "SupplementalGroups are the supplemental groups initially attached to the first process in the container",
-                    ),
-                    Row::Required(
-                        "uid",
-                        Shape::Int64,
-                        "UID is the primary uid initially attached to the first process in the container",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn load_balancer_ingress() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.LoadBalancerIngress",
-            description: "LoadBalancerIngress represents the status of a load-balancer ingress point: traffic intended for the service should be sent to an ingress point.",
-            rust_names: "LoadBalancerIngress hostname ip ip_mode ports",
-            wire_names: &["hostname", "ip", "ipMode", "ports"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "hostname",
-                        "Hostname is set for load-balancer ingress points that are DNS based (typically AWS load-balancers)",
-                    ),
-                    Row::Text(
-                        "ip",
-                        "IP is set for load-balancer ingress points that are IP based (typically GCE or OpenStack load-balancers)",
-                    ),
-                    Row::Text(
-                        "ipMode",
-                        "IPMode specifies how the load-balancer IP behaves, and may only be specified when the ip field is specified. Setting this to \"VIP\" indicates that traffic is delivered to the node with the destination set to the load-balancer's IP and port. Setting this to \"Proxy\" indicates that traffic is delivered to the node or pod with the destination set to the node's IP and node port or the pod's IP and port. Service implementations may use this information to adjust traffic routing.",
-                    ),
-                    Row::AtomicList(
-                        "ports",
-                        port_status,
-                        "Ports is a list of records of service ports If used, every port defined in the service should have an entry in it",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn load_balancer_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.LoadBalancerStatus",
-            description: "LoadBalancerStatus represents the status of a load-balancer.",
-            rust_names: "LoadBalancerStatus ingress",
-            wire_names: &["ingress"],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "ingress",
-                        load_balancer_ingress,
-                        "Ingress is a list containing ingress points for the load-balancer. Traffic intended for the service should be sent to these ingress points.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn local_object_reference() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.LocalObjectReference",
-            description: "LocalObjectReference contains enough information to let you locate the referenced object inside the same namespace.",
-            rust_names: "LocalObjectReference name",
-            wire_names: &["name"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "name",
-                        Shape::String,
-                        "Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                usual_keys: &[
-                    Key {
-                        name: "name",
-                        default: Some(Literal::Str("")),
-                    },
-                ],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn local_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.LocalVolumeSource",
-            description: "Local represents directly-attached storage with node affinity",
-            rust_names: "LocalVolumeSource fs_type path",
-            wire_names: &["fsType", "path"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "fsType",
-                        "fsType is the filesystem type to mount. It applies only when the Path is a block device. Must be a filesystem type supported by the host operating system. Ex. \"ext4\", \"xfs\", \"ntfs\". The default value is to auto-select a filesystem if unspecified.",
-                    ),
-                    Row::RequiredText(
-                        "path",
-                        "path of the full path to the volume on the node. It can be either a directory or block device (disk, partition, ...).",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn modify_volume_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ModifyVolumeStatus",
-            description: "ModifyVolumeStatus represents the status object of ControllerModifyVolume operation",
-            rust_names: "ModifyVolumeStatus status target_volume_attributes_class_name",
-            wire_names: &["status", "targetVolumeAttributesClassName"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "status",
-                        "status is the status of the ControllerModifyVolume operation. It can be in any of following states:\n - Pending\n   Pending indicates that the PersistentVolumeClaim cannot be modified due to unmet requirements, such as\n   the specified VolumeAttributesClass not existing.\n - InProgress\n   InProgress indicates that the volume is being modified.\n - Infeasible\n  Infeasible indicates that the request has been rejected as invalid by the CSI driver. To\n\t  resolve the error, a valid VolumeAttributesClass needs to be specified.\nNote: New statuses can be added in the future. Consumers should check for unknown statuses and fail appropriately.",
-                    ),
-                    Row::Text(
-                        "targetVolumeAttributesClassName",
-                        "targetVolumeAttributesClassName is the name of the VolumeAttributesClass the PVC currently being reconciled",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn nfs_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.NFSVolumeSource",
-            description: "Represents an NFS mount that lasts the lifetime of a pod. NFS volumes do not support ownership management or SELinux relabeling.",
-            rust_names: "NFSVolumeSource path read_only server",
-            wire_names: &["path", "readOnly", "server"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "path",
-                        "path that is exported by the NFS server. More info: https://kubernetes.io/docs/concepts/storage/volumes#nfs",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly here will force the NFS export to be mounted with read-only permissions. Defaults to false. More info: https://kubernetes.io/docs/concepts/storage/volumes#nfs",
-                    ),
-                    Row::RequiredText(
-                        "server",
-                        "server is the hostname or IP address of the NFS server. More info: https://kubernetes.io/docs/concepts/storage/volumes#nfs",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn namespace() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.Namespace",
-            description: "Namespace provides a scope for Names. Use of multiple namespaces is optional.",
-            rust_names: "Namespace metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        namespace_spec,
-                        "Spec defines the behavior of the Namespace. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                    Row::Named(
-                        "status",
-                        namespace_status,
-                        "Status describes the current status of a Namespace. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "Namespace",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn namespace_condition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.NamespaceCondition",
-            description: "NamespaceCondition contains details about state of namespace.",
-            rust_names: "NamespaceCondition last_transition_time message reason status type_",
-            wire_names: &["lastTransitionTime", "message", "reason", "status", "type"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "lastTransitionTime",
-                        Shape::Time,
-                        "Last time the condition transitioned from one status to another.",
-                    ),
-                    Row::Text(
-                        "message",
-                        "Human-readable message indicating details about last transition.",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "Unique, one-word, CamelCase reason for the condition's last transition.",
-                    ),
-                    Row::RequiredText(
-                        "status",
-                        "Status of the condition, one of True, False, Unknown.",
-                    ),
-                    Row::RequiredText("type", "Type of namespace controller condition."),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "type", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn namespace_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.NamespaceSpec",
-            description: "NamespaceSpec describes the attributes on a Namespace.",
-            rust_names: "NamespaceSpec finalizers",
-            wire_names: &["finalizers"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "finalizers",
-                        Shape::ATOMIC_STRINGS,
-                        "Finalizers is an opaque list of values that must be empty to permanently remove object from storage. More info: https://kubernetes.io/docs/tasks/administer-cluster/namespaces/",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn namespace_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.NamespaceStatus",
-            description: "NamespaceStatus is information about the current status of a Namespace.",
-            rust_names: "NamespaceStatus conditions phase",
-            wire_names: &["conditions", "phase"],
-            fields: Fields::Rows(
-                &[
-                    Row::KeyedList(
-                        "conditions",
-                        namespace_condition,
-                        "Represents the latest available observations of a namespace's current state.",
-                    ),
-                    Row::Text(
-                        "phase",
-                        "Phase is the current lifecycle phase of the namespace. More info: https://kubernetes.io/docs/tasks/administer-cluster/namespaces/",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn node() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.Node",
-            description: "Node is a worker node in Kubernetes. Each node will have a unique identifier in the cache (i.e. in etcd).",
-            rust_names: "Node metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        node_spec,
-                        "Spec defines the behavior of a node. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                    Row::Named(
-                        "status",
-                        node_status,
-                        "Most recently observed status of the node. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "Node",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn node_address() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.NodeAddress",
-            description: "NodeAddress contains information for the node's address.",
-            rust_names: "NodeAddress address type_",
-            wire_names: &["address", "type"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText("address", "The node address."),
-                    Row::RequiredText(
-                        "type",
-                        "Node address type, one of Hostname, ExternalIP or InternalIP.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn node_affinity() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.NodeAffinity",
-            description: "Node affinity is a group of node affinity scheduling rules.",
-            rust_names: "NodeAffinity preferred_during_scheduling_ignored_during_execution required_during_scheduling_ignored_during_execution",
-            wire_names: &[
-                "preferredDuringSchedulingIgnoredDuringExecution",
-                "requiredDuringSchedulingIgnoredDuringExecution",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "preferredDuringSchedulingIgnoredDuringExecution",
-                        preferred_scheduling_term,
-                        "The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding \"weight\" to the sum if the node matches the corresponding matchExpressions; the node(s) with the highest sum are the most preferred.",
-                    ),
-                    Row::Named(
-                        "requiredDuringSchedulingIgnoredDuringExecution",
-                        node_selector,
-                        "If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to an update), the system may or may not try to eventually evict the pod from its node.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn node_condition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.NodeCondition",
-            description: "NodeCondition contains condition information for a node.",
-            rust_names: "NodeCondition last_heartbeat_time last_transition_time message reason status type_",
-            wire_names: &[
-                "lastHeartbeatTime",
-                "lastTransitionTime",
-                "message",
-                "reason",
-                "status",
-                "type",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "lastHeartbeatTime",
-                        Shape::Time,
-                        "Last time we got an update on a given condition.",
-                    ),
-                    Row::Optional(
-                        "lastTransitionTime",
-                        Shape::Time,
-                        "Last time the condition transit from one status to another.",
-                    ),
-                    Row::Text(
-                        "message",
-                        "Human readable message indicating details about last transition.",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "(brief) reason for the condition's last transition.",
-                    ),
-                    Row::RequiredText(
-                        "status",
-                        "Status of the condition, one of True, False, Unknown.",
-                    ),
-                    Row::RequiredText("type", "Type of node condition."),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "type", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn node_config_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.NodeConfigSource",
-            description: "NodeConfigSource specifies a source of node configuration. Exactly one subfield (excluding metadata) must be non-nil. This API is deprecated since 1.22",
-            rust_names: "NodeConfigSource config_map",
-            wire_names: &["configMap"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "configMap",
-                        config_map_node_config_source,
-                        "ConfigMap is a reference to a Node's ConfigMap",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn node_config_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.NodeConfigStatus",
-            description: "NodeConfigStatus describes the status of the config assigned by Node.Spec.ConfigSource.",
-            rust_names: "NodeConfigStatus active assigned error last_known_good",
-            wire_names: &["active", "assigned", "error", "lastKnownGood"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "active",
-                        node_config_source,
-                        "Active reports the checkpointed config the node is actively using. Active will represent either the current version of the Assigned config, or the current LastKnownGood config, depending on whether attempting to use the Assigned config results in an error.",
-                    ),
-                    Row::Named(
-                        "assigned",
-                        node_config_source,
-                        "Assigned reports the checkpointed config the node will try to use. When Node.Spec.ConfigSource is updated, the node checkpoints the associated config payload to local disk, along with a record indicating intended config. The node refers to this record to choose its config checkpoint, and reports this record in Assigned. Assigned only updates in the status after the record has been checkpointed to disk. When the Kubelet is restarted, it tries to make the Assigned config the Active config by loading and validating the checkpointed payload identified by Assigned.",
-                    ),
-                    Row::Text(
-                        "error",
-                        "Error describes any problems reconciling the Spec.ConfigSource to the Active config. Errors may occur, for example, attempting to checkpoint Spec.ConfigSource to the local Assigned record, attempting to checkpoint the payload associated with Spec.ConfigSource, attempting to load or validate the Assigned config, etc. Errors may occur at different points while syncing config. Earlier errors (e.g. download or checkpointing errors) will not result in a rollback to LastKnownGood, and may resolve across Kubelet retries. Later errors (e.g. loading or validating a checkpointed config) will result in a rollback to LastKnownGood. In the latter case, it is usually possible to resolve the error by fixing the config assigned in Spec.ConfigSource. You can find additional information for debugging by searching the error message in the Kubelet log. Error is a human-readable description of the error state; machines can check whether or not Error is empty, but should not rely on the stability of the Error text across Kubelet versions.",
-                    ),
-                    Row::Named(
-                        "lastKnownGood",
-                        node_config_source,
-                        "LastKnownGood reports the checkpointed config the node will fall back to when it encounters an error attempting to use the Assigned config. The Assigned config becomes the LastKnownGood config when the node determines that the Assigned config is stable and correct. This is currently implemented as a 10-minute soak period starting when the local record of Assigned config is updated. If the Assigned config is Active at the end of this period, it becomes the LastKnownGood. Note that if Spec.ConfigSource is reset to nil (use local defaults), the LastKnownGood is also immediately reset to nil, because the local default config is always assumed good. You should not make assumptions about the node's method of determining config stability and correctness, as this may change or become configurable in the future.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn node_daemon_endpoints() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.NodeDaemonEndpoints",
-            description: "NodeDaemonEndpoints lists ports opened by daemons running on the Node.",
-            rust_names: "NodeDaemonEndpoints kubelet_endpoint",
-            wire_names: &["kubeletEndpoint"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "kubeletEndpoint",
-                        daemon_endpoint,
-                        "Endpoint on which Kubelet is listening.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn node_features() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.NodeFeatures",
-            description: "NodeFeatures describes the set of features implemented by the CRI implementation. The features contained in the NodeFeatures should depend only on the cri implementation independent of runtime handlers.",
-            rust_names: "NodeFeatures supplemental_groups_policy",
-            wire_names: &["supplementalGroupsPolicy"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "supplementalGroupsPolicy",
-                        Shape::Bool,
-                        "SupplementalGroupsPolicy is set to true if the runtime supports SupplementalGroupsPolicy and ContainerUser.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn node_runtime_handler() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.NodeRuntimeHandler",
-            description: "NodeRuntimeHandler is a set of runtime handler information.",
-            rust_names: "NodeRuntimeHandler features name",
-            wire_names: &["features", "name"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "features",
-                        node_runtime_handler_features,
-                        "Supported features.",
-                    ),
-                    Row::Text(
-                        "name",
-                        "Runtime handler name. Empty for the default runtime handler.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn node_runtime_handler_features() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.NodeRuntimeHandlerFeatures",
-            description: "NodeRuntimeHandlerFeatures is a set of features implemented by the runtime handler.",
-            rust_names: "NodeRuntimeHandlerFeatures recursive_read_only_mounts user_namespaces",
-            wire_names: &["recursiveReadOnlyMounts", "userNamespaces"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "recursiveReadOnlyMounts",
-                        Shape::Bool,
-                        "RecursiveReadOnlyMounts is set to true if the runtime handler supports RecursiveReadOnlyMounts.",
-                    ),
-                    Row::Optional(
-                        "userNamespaces",
-                        Shape::Bool,
-                        "UserNamespaces is set to true if the runtime handler supports UserNamespaces, including for volumes.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn node_selector() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.NodeSelector",
-            description: "A node selector represents the union of the results of one or more label queries over a set of nodes; that is, it represents the OR of the selectors represented by the node selector terms.",
-            rust_names: "NodeSelector node_selector_terms",
-            wire_names: &["nodeSelectorTerms"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "nodeSelectorTerms",
-                        Shape::List(
-                            Element::Named(Link::Getter(node_selector_term)),
-                            ListType::Atomic,
-                        ),
-                        "Required. A list of node selector terms. The terms are ORed.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn node_selector_requirement() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.NodeSelectorRequirement",
-            description: "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
-            rust_names: "NodeSelectorRequirement key operator values",
-            wire_names: &["key", "operator", "values"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "key",
-                        "The label key that the selector applies to.",
-                    ),
-                    Row::RequiredText(
-                        "operator",
-                        "Represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists, DoesNotExist. Gt, and Lt.",
-                    ),
-                    Row::Optional(
-                        "values",
-                        Shape::ATOMIC_STRINGS,
-                        "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn node_selector_term() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.NodeSelectorTerm",
-            description: "A null or empty node selector term matches no objects. The requirements of them are ANDed. The TopologySelectorTerm type implements a subset of the NodeSelectorTerm.",
-            rust_names: "NodeSelectorTerm match_expressions match_fields",
-            wire_names: &["matchExpressions", "matchFields"],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "matchExpressions",
-                        node_selector_requirement,
-                        "A list of node selector requirements by node's labels.",
-                    ),
-                    Row::AtomicList(
-                        "matchFields",
-                        node_selector_requirement,
-                        "A list of node selector requirements by node's fields.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn node_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.NodeSpec",
-            description: "NodeSpec describes the attributes that a node is created with.",
-            rust_names: "NodeSpec config_source external_id pod_cidr pod_cidrs provider_id taints unschedulable",
-            wire_names: &[
-                "configSource",
-                "externalID",
-                "podCIDR",
-                "podCIDRs",
-                "providerID",
-                "taints",
-                "unschedulable",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "configSource",
-                        node_config_source,
-                        "Deprecated: Previously used to specify the source of the node's configuration for the DynamicKubeletConfig feature. This feature is removed.",
-                    ),
-                    Row::Text(
-                        "externalID",
-                        "Deprecated. Not all kubelets will set this field. Remove field after 1.13. see: https://issues.k8s.io/61966",
-                    ),
-                    Row::Text(
-                        "podCIDR",
-                        "PodCIDR represents the pod IP range assigned to the node.",
-                    ),
-                    Row::Whole(
-                        &Field {
-                            name: "podCIDRs",
-                            node: Node {
-                                shape: Shape::List(
-                                    Element::Node(
-                                        &Node {
-                                            shape: Shape::String,
-                                            ..Node::BLANK
-                                        },
-                                    ),
-                                    ListType::Set,
-                                ),
-                                description: "podCIDRs represents the IP ranges assigned to the node for usage by Pods on that node. If this field is specified, the 0th entry must match the podCIDR field. It may contain at most 1 value for each of IPv4 and IPv6.",
-                                nullable: true,
-                                ..Node::BLANK
-                            },
-                            patch_strategy: "merge",
-                            patch_merge_key: "",
-                            ..Field::BLANK
-                        },
-                    ),
-                    Row::Text(
-                        "providerID",
-                        "ID of the node assigned by the cloud provider in the format: <ProviderName>://<ProviderSpecificNodeID>",
-                    ),
-                    Row::AtomicList("taints", taint, "If specified, the node's taints."),
-                    Row::Optional(
-                        "unschedulable",
-                        Shape::Bool,
-                        "Unschedulable controls node schedulability of new pods. By default, node is schedulable. More info: https://kubernetes.io/docs/concepts/nodes/node/#manual-node-administration",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn node_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.NodeStatus",
-            description: "NodeStatus is information about the current status of a node.",
-            rust_names: "NodeStatus addresses allocatable capacity conditions config daemon_endpoints features images node_info phase runtime_handlers volumes_attached volumes_in_use",
-            wire_names: &[
-                "addresses",
-                "allocatable",
-                "capacity",
-                "conditions",
-                "config",
-                "daemonEndpoints",
-                "features",
-                "images",
-                "nodeInfo",
-                "phase",
-                "runtimeHandlers",
-                "volumesAttached",
-                "volumesInUse",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Whole(
-                        &Field {
-                            name: "addresses",
-                            node: Node {
-                                shape: Shape::List(
-                                    Element::Named(Link::Getter(node_address)),
-                                    ListType::Map(&[Key { name: "type", default: None }]),
-                                ),
-                                description: "List of addresses reachable to the node. Queried from cloud provider, if available. More info: https://kubernetes.io/docs/reference/node/node-status/#addresses Note: This field is declared as mergeable, but the merge key is not sufficiently unique, which can cause data corruption when it is merged. Callers should instead use a full-replacement patch. See https://pr.k8s.io/79391 for an example. Consumers should assume that addresses can change during the lifetime of a Node. However, there are some exceptions where this may not be possible, such as Pods that inherit a Node's address in its own status or consumers of the downward API (status.hostIP).",
-                                nullable: true,
-                                ..Node::BLANK
-                            },
-                            patch_strategy: "merge",
-                            patch_merge_key: "type",
-                            ..Field::BLANK
-                        },
-                    ),
-                    Row::Optional(
-                        "allocatable",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "Allocatable represents the resources of a node that are available for scheduling. Defaults to Capacity.",
-                    ),
-                    Row::Optional(
-                        "capacity",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "Capacity represents the total resources of a node. More info: https://kubernetes.io/docs/reference/node/node-status/#capacity",
-                    ),
-                    Row::KeyedList(
-                        "conditions",
-                        node_condition,
-                        "Conditions is an array of current observed node conditions. More info: https://kubernetes.io/docs/reference/node/node-status/#condition",
-                    ),
-                    Row::Named(
-                        "config",
-                        node_config_status,
-                        "Status of the config assigned to the node via the dynamic Kubelet config feature.",
-                    ),
-                    Row::Named(
-                        "daemonEndpoints",
-                        node_daemon_endpoints,
-                        "Endpoints of daemons running on the Node.",
-                    ),
-                    Row::Named(
-                        "features",
-                        node_features,
-                        "Features describes the set of features implemented by the CRI implementation.",
-                    ),
-                    Row::AtomicList(
-                        "images",
-                        container_image,
-                        "List of container images on this node",
-                    ),
-                    Row::Named(
-                        "nodeInfo",
-                        node_system_info,
-                        "Set of ids/uuids to uniquely identify the node. More info: https://kubernetes.io/docs/reference/node/node-status/#info",
-                    ),
-                    Row::Text(
-                        "phase",
-                        "NodePhase is the recently observed lifecycle phase of the node. More info: https://kubernetes.io/docs/concepts/nodes/node/#phase The field is never populated, and now is deprecated.",
-                    ),
-                    Row::AtomicList(
-                        "runtimeHandlers",
-                        node_runtime_handler,
-                        "The available runtime handlers.",
-                    ),
-                    Row::AtomicList(
-                        "volumesAttached",
-                        attached_volume,
-                        "List of volumes that are attached to the node.",
-                    ),
-                    Row::Optional(
-                        "volumesInUse",
-                        Shape::ATOMIC_STRINGS,
-                        "List of attachable volumes in use (mounted) by the node.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn node_system_info() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.NodeSystemInfo",
-            description: "NodeSystemInfo is a set of ids/uuids to uniquely identify the node.",
-            rust_names: "NodeSystemInfo architecture boot_id container_runtime_version kernel_version kube_proxy_version kubelet_version machine_id operating_system os_image system_uuid",
-            wire_names: &[
-                "architecture",
-                "bootID",
-                "containerRuntimeVersion",
-                "kernelVersion",
-                "kubeProxyVersion",
-                "kubeletVersion",
-                "machineID",
-                "operatingSystem",
-                "osImage",
-                "systemUUID",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "architecture",
-                        "The Architecture reported by the node",
-                    ),
-                    Row::RequiredText("bootID", "Boot ID reported by the node."),
-                    Row::RequiredText(
-                        "containerRuntimeVersion",
-                        "ContainerRuntime Version reported by the node through runtime remote API (e.g. containerd://1.4.2).",
-                    ),
-                    Row::RequiredText(
-                        "kernelVersion",
-                        "Kernel Version reported by the node from 'uname -r' (e.g. 3.16.0-0.bpo.4-amd64).",
-                    ),
-                    Row::RequiredText(
-                        "kubeProxyVersion",
-                        "Deprecated: KubeProxy Version reported by the node.",
-                    ),
-                    Row::RequiredText(
-                        "kubeletVersion",
-                        "Kubelet Version reported by the node.",
-                    ),
-                    Row::RequiredText(
-                        "machineID",
-                        "MachineID reported by the node. For unique machine identification in the cluster this field is preferred. Learn more from man(5) machine-id: http://man7.org/linux/man-pages/man5/machine-id.5.html",
-                    ),
-                    Row::RequiredText(
-                        "operatingSystem",
-                        "The Operating System reported by the node",
-                    ),
-                    Row::RequiredText(
-                        "osImage",
-                        "OS Image reported by the node from /etc/os-release (e.g. Debian GNU/Linux 7 (wheezy)).",
-                    ),
-                    Row::RequiredText(
-                        "systemUUID",
-                        "SystemUUID reported by the node. For unique machine identification MachineID is preferred. This field is specific to Red Hat hosts https://access.redhat.com/documentation/en-us/red_hat_subscription_management/1/html/rhsm/uuid",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn object_field_selector() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ObjectFieldSelector",
-            description: "ObjectFieldSelector selects an APIVersioned field of an object.",
-            rust_names: "ObjectFieldSelector api_version field_path",
-            wire_names: &["apiVersion", "fieldPath"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "apiVersion",
-                        "Version of the schema the FieldPath is written in terms of, defaults to \"v1\".",
-                    ),
-                    Row::RequiredText(
-                        "fieldPath",
-                        "Path of the field to select in the specified API version.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn object_reference() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ObjectReference",
-            description: "ObjectReference contains enough information to let you inspect or modify the referred object.",
-            rust_names: "ObjectReference api_version field_path kind name namespace resource_version uid",
-            wire_names: &[
-                "apiVersion",
-                "fieldPath",
-                "kind",
-                "name",
-                "namespace",
-                "resourceVersion",
-                "uid",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text("apiVersion", "API version of the referent."),
-                    Row::Text(
-                        "fieldPath",
-                        "If referring to a piece of an object instead of an entire object, this string should contain a valid JSON/Go field access statement, such as desiredState.manifest.containers[2]. For example, if the object reference is to a container within a pod, this would take on a value like: \"spec.containers{name}\" (where \"name\" refers to the name of the container that triggered the event) or if no container name is specified \"spec.containers[2]\" (container with index 2 in this pod). This syntax is chosen only to have some well-defined way of referencing a part of an object.",
-                    ),
-                    Row::Text(
-                        "kind",
-                        "Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
-                    ),
-                    Row::Text(
-                        "name",
-                        "Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names",
-                    ),
-                    Row::Text(
-                        "namespace",
-                        "Namespace of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces/",
-                    ),
-                    Row::Text(
-                        "resourceVersion",
-                        "Specific resourceVersion to which this reference is made, if any. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency",
-                    ),
-                    Row::Text(
-                        "uid",
-                        "UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#uids",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn persistent_volume() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PersistentVolume",
-            description: "PersistentVolume (PV) is a storage resource provisioned by an administrator. It is analogous to a node. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes",
-            rust_names: "PersistentVolume metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        persistent_volume_spec,
-                        "spec defines a specification of a persistent volume owned by the cluster. Provisioned by an administrator. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistent-volumes",
-                    ),
-                    Row::Named(
-                        "status",
-                        persistent_volume_status,
-                        "status represents the current information/status for the persistent volume. Populated by the system. Read-only. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistent-volumes",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "PersistentVolume",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn persistent_volume_claim() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PersistentVolumeClaim",
-            description: "PersistentVolumeClaim is a user's request for and claim to a persistent volume",
-            rust_names: "PersistentVolumeClaim metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        persistent_volume_claim_spec,
-                        "spec defines the desired characteristics of a volume requested by a pod author. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims",
-                    ),
-                    Row::Named(
-                        "status",
-                        persistent_volume_claim_status,
-                        "status represents the current information/status of a persistent volume claim. Read-only. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "PersistentVolumeClaim",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn persistent_volume_claim_condition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PersistentVolumeClaimCondition",
-            description: "PersistentVolumeClaimCondition contains details about state of pvc",
-            rust_names: "PersistentVolumeClaimCondition last_probe_time last_transition_time message reason status type_",
-            wire_names: &[
-                "lastProbeTime",
-                "lastTransitionTime",
-                "message",
-                "reason",
-                "status",
-                "type",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "lastProbeTime",
-                        Shape::Time,
-                        "lastProbeTime is the time we probed the condition.",
-                    ),
-                    Row::Optional(
-                        "lastTransitionTime",
-                        Shape::Time,
-                        "lastTransitionTime is the time the condition transitioned from one status to another.",
-                    ),
-                    Row::Text(
-                        "message",
-                        "message is the human-readable message indicating details about last transition.",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "reason is a unique, this should be a short, machine understandable string that gives the reason for condition's last transition. If it reports \"Resizing\" that means the underlying persistent volume is being resized.",
-                    ),
-                    Row::RequiredText(
-                        "status",
-                        "Status is the status of the condition. Can be True, False, Unknown. More info: https://kubernetes.io/docs/reference/kubernetes-api/config-and-storage-resources/persistent-volume-claim-v1/#:~:text=state%20of%20pvc-,conditions.status,-(string)%2C%20required",
-                    ),
-                    Row::RequiredText(
-                        "type",
-                        "Type is the type of the condition. More info: https://kubernetes.io/docs/reference/kubernetes-api/config-and-storage-resources/persistent-volume-claim-v1/#:~:text=set%20to%20%27ResizeStarted%27.-,PersistentVolumeClaimCondition,-contains%20details%20about",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "type", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn persistent_volume_claim_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PersistentVolumeClaimSpec",
-            description: "PersistentVolumeClaimSpec describes the common attributes of storage devices and allows a Source for provider-specific attributes",
-            rust_names: "PersistentVolumeClaimSpec access_modes data_source data_source_ref resources selector storage_class_name volume_attributes_class_name volume_mode volume_name",
-            wire_names: &[
-                "accessModes",
-                "dataSource",
-                "dataSourceRef",
-                "resources",
-                "selector",
-                "storageClassName",
-                "volumeAttributesClassName",
-                "volumeMode",
-                "volumeName",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "accessModes",
-                        Shape::ATOMIC_STRINGS,
-                        "accessModes contains the desired access modes the volume should have. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes-1",
-                    ),
-                    Row::Named(
-                        "dataSource",
-                        typed_local_object_reference,
-                        "dataSource field can be used to specify either: * An existing VolumeSnapshot object (snapshot.storage.k8s.io/VolumeSnapshot) * An existing PVC (PersistentVolumeClaim) If the provisioner or an external controller can support the specified data source, it will create a new volume based on the contents of the specified data source. When the AnyVolumeDataSource feature gate is enabled, dataSource contents will be copied to dataSourceRef, and dataSourceRef contents will be copied to dataSource when dataSourceRef.namespace is not specified. If the namespace is specified, then dataSourceRef will not be copied to dataSource.",
-                    ),
-                    Row::Named(
-                        "dataSourceRef",
-                        typed_object_reference,
-                        "dataSourceRef specifies the object from which to populate the volume with data, if a non-empty volume is desired. This may be any object from a non-empty API group (non core object) or a PersistentVolumeClaim object. When this field is specified, volume binding will only succeed if the type of the specified object matches some installed volume populator or dynamic provisioner. This field will replace the functionality of the dataSource field and as such if both fields are non-empty, they must have the same value. For backwards compatibility, when namespace isn't specified in dataSourceRef, both fields (dataSource and dataSourceRef) will be set to the same value automatically if one of them is empty and the other is non-empty. When namespace is specified in dataSourceRef, dataSource isn't set to the same value and must be empty. There are three important differences between dataSource and dataSourceRef: * While dataSource only allows two specific types of objects, dataSourceRef\n  allows any non-core object, as well as PersistentVolumeClaim objects.\n* While dataSource ignores disallowed values (dropping them), dataSourceRef\n  preserves all values, and generates an error if a disallowed value is\n  specified.\n* While dataSource only allows local objects, dataSourceRef allows objects\n  in any namespaces.\n(Beta) Using this field requires the AnyVolumeDataSource feature gate to be enabled. (Alpha) Using the namespace field of dataSourceRef requires the CrossNamespaceVolumeDataSource feature gate to be enabled.",
-                    ),
-                    Row::Named(
-                        "resources",
-                        volume_resource_requirements,
-                        "resources represents the minimum resources the volume should have. If RecoverVolumeExpansionFailure feature is enabled users are allowed to specify resource requirements that are lower than previous value but must still be higher than capacity recorded in the status field of the claim. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#resources",
-                    ),
-                    Row::Named(
-                        "selector",
-                        label_selector,
-                        "selector is a label query over volumes to consider for binding.",
-                    ),
-                    Row::Text(
-                        "storageClassName",
-                        "storageClassName is the name of the StorageClass required by the claim. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#class-1",
-                    ),
-                    Row::Text(
-                        "volumeAttributesClassName",
-                        "volumeAttributesClassName may be used to set the VolumeAttributesClass used by this claim. If specified, the CSI driver will create or update the volume with the attributes defined in the corresponding VolumeAttributesClass. This has a different purpose than storageClassName, it can be changed after the claim is created. An empty string value means that no VolumeAttributesClass will be applied to the claim but it's not allowed to reset this field to empty string once it is set. If unspecified and the PersistentVolumeClaim is unbound, the default VolumeAttributesClass will be set by the persistentvolume controller if it exists. If the resource referred to by volumeAttributesClass does not exist, this PersistentVolumeClaim will be set to a Pending state, as reflected by the modifyVolumeStatus field, until such as a resource exists. More info: https://kubernetes.io/docs/concepts/storage/volume-attributes-classes/ (Beta) Using this field requires the VolumeAttributesClass feature gate to be enabled (off by default).",
-                    ),
-                    Row::Text(
-                        "volumeMode",
-                        "volumeMode defines what type of volume is required by the claim. Value of Filesystem is implied when not included in claim spec.",
-                    ),
-                    Row::Text(
-                        "volumeName",
-                        "volumeName is the binding reference to the PersistentVolume backing this claim.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn persistent_volume_claim_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PersistentVolumeClaimStatus",
-            description: "PersistentVolumeClaimStatus is the current status of a persistent volume claim.",
-            rust_names: "PersistentVolumeClaimStatus access_modes allocated_resource_statuses allocated_resources capacity conditions current_volume_attributes_class_name modify_volume_status phase",
-            wire_names: &[
-                "accessModes",
-                "allocatedResourceStatuses",
-                "allocatedResources",
-                "capacity",
-                "conditions",
-                "currentVolumeAttributesClassName",
-                "modifyVolumeStatus",
-                "phase",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "accessModes",
-                        Shape::ATOMIC_STRINGS,
-                        "accessModes contains the actual access modes the volume backing the PVC has. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes-1",
-                    ),
-                    Row::Whole(
-                        &Field {
-                            name: "allocatedResourceStatuses",
-                            node: Node {
-                                shape: Shape::STRING_MAP,
-                                description: "allocatedResourceStatuses stores status of resource being resized for the given PVC. Key names follow standard Kubernetes label syntax. Valid values are either:\n\t* Un-prefixed keys:\n\t\t- storage - the capacity of the volume.\n\t* Custom resources must use implementation-defined prefixed names such as \"example.com/my-custom-resource\"\nApart from above values - keys that are unprefixed or have kubernetes.io prefix are considered reserved and hence may not be used.\n\nClaimResourceStatus can be in any of following states:\n\t- ControllerResizeInProgress:\n\t\tState set when resize controller starts resizing the volume in control-plane.\n\t- ControllerResizeFailed:\n\t\tState set when resize has failed in resize controller with a terminal error.\n\t- NodeResizePending:\n\t\tState set when resize controller has finished resizing the volume but further resizing of\n\t\tvolume is needed on the node.\n\t- NodeResizeInProgress:\n\t\tState set when kubelet starts resizing the volume.\n\t- NodeResizeFailed:\n\t\tState set when resizing has failed in kubelet with a terminal error. Transient errors don't set\n\t\tNodeResizeFailed.\nFor example: if expanding a PVC for more capacity - this field can be one of the following states:\n\t- pvc.status.allocatedResourceStatus['storage'] = \"ControllerResizeInProgress\"\n     - pvc.status.allocatedResourceStatus['storage'] = \"ControllerResizeFailed\"\n     - pvc.status.allocatedResourceStatus['storage'] = \"NodeResizePending\"\n     - pvc.status.allocatedResourceStatus['storage'] = \"NodeResizeInProgress\"\n     - pvc.status.allocatedResourceStatus['storage'] = \"NodeResizeFailed\"\nWhen this field is not set, it means that no resize operation is in progress for the given PVC.\n\nA controller that receives PVC update with previously unknown resourceName or ClaimResourceStatus should ignore the update for the purpose it was designed. For example - a controller that only is responsible for resizing capacity of the volume, should ignore PVC updates that change other valid resources associated with PVC.\n\nThis is an alpha field and requires enabling RecoverVolumeExpansionFailure feature.",
-                                nullable: true,
-                                map_type: Some(MapType::Granular),
-                                ..Node::BLANK
-                            },
-                            ..Field::BLANK
-                        },
-                    ),
-                    Row::Optional(
-                        "allocatedResources",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "allocatedResources tracks the resources allocated to a PVC including its capacity. Key names follow standard Kubernetes label syntax. Valid values are either:\n\t* Un-prefixed keys:\n\t\t- storage - the capacity of the volume.\n\t* Custom resources must use implementation-defined prefixed names such as \"example.com/my-custom-resource\"\nApart from above values - keys that are unprefixed or have kubernetes.io prefix are considered reserved and hence may not be used.\n\nCapacity reported here may be larger than the actual capacity when a volume expansion operation is requested. For storage quota, the larger value from allocatedResources and PVC.spec.resources is used. If allocatedResources is not set, PVC.spec.resources alone is used for quota calculation. If a volume expansion capacity request is lowered, allocatedResources is only lowered if there are no expansion operations in progress and if the actual volume capacity is equal or lower than the requested capacity.\n\nA controller that receives PVC update with previously unknown resourceName should ignore the update for the purpose it was designed. For example - a controller that only is responsible for resizing capacity of the volume, should ignore PVC updates that change other valid resources associated with PVC.\n\nThis is an alpha field and requires enabling RecoverVolumeExpansionFailure feature.",
-                    ),
-                    Row::Optional(
-                        "capacity",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "capacity represents the actual resources of the underlying volume.",
-                    ),
-                    Row::KeyedList(
-                        "conditions",
-                        persistent_volume_claim_condition,
-                        "conditions is the current Condition of persistent volume claim. If underlying persistent volume is being resized then the Condition will be set to 'Resizing'.",
-                    ),
-                    Row::Text(
-                        "currentVolumeAttributesClassName",
-                        "currentVolumeAttributesClassName is the current name of the VolumeAttributesClass the PVC is using. When unset, there is no VolumeAttributeClass applied to this PersistentVolumeClaim This is a beta field and requires enabling VolumeAttributesClass feature (off by default).",
-                    ),
-                    Row::Named(
-                        "modifyVolumeStatus",
-                        modify_volume_status,
-                        "ModifyVolumeStatus represents the status object of ControllerModifyVolume operation. When this is unset, there is no ModifyVolume operation being attempted. This is a beta field and requires enabling VolumeAttributesClass feature (off by default).",
-                    ),
-                    Row::Text(
-                        "phase",
-                        "phase represents the current phase of PersistentVolumeClaim.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn persistent_volume_claim_template() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PersistentVolumeClaimTemplate",
-            description: "PersistentVolumeClaimTemplate is used to produce PersistentVolumeClaim objects as part of an EphemeralVolumeSource.",
-            rust_names: "PersistentVolumeClaimTemplate metadata spec",
-            wire_names: &["metadata", "spec"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "metadata",
-                        object_meta,
-                        "May contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation.",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(persistent_volume_claim_spec)),
-                        "The specification for the PersistentVolumeClaim. The entire content is copied unchanged into the PVC that gets created from this template. The same fields as in a PersistentVolumeClaim are also valid here.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn persistent_volume_claim_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PersistentVolumeClaimVolumeSource",
-            description: "PersistentVolumeClaimVolumeSource references the user's PVC in the same namespace. This volume finds the bound PV and mounts that volume for the pod. A PersistentVolumeClaimVolumeSource is, essentially, a wrapper around another type of volume that is owned by someone else (the system).",
-            rust_names: "PersistentVolumeClaimVolumeSource claim_name read_only",
-            wire_names: &["claimName", "readOnly"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "claimName",
-                        "claimName is the name of a PersistentVolumeClaim in the same namespace as the pod using this volume. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly Will force the ReadOnly setting in VolumeMounts. Default false.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn persistent_volume_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PersistentVolumeSpec",
-            description: "PersistentVolumeSpec is the specification of a persistent volume.",
-            rust_names: "PersistentVolumeSpec access_modes aws_elastic_block_store azure_disk azure_file capacity cephfs cinder claim_ref csi fc flex_volume flocker gce_persistent_disk glusterfs host_path iscsi local mount_options nfs node_affinity persistent_volume_reclaim_policy photon_persistent_disk portworx_volume quobyte rbd scale_io storage_class_name storageos volume_attributes_class_name volume_mode vsphere_volume",
-            wire_names: &[
-                "accessModes",
-                "awsElasticBlockStore",
-                "azureDisk",
-                "azureFile",
-                "capacity",
-                "cephfs",
-                "cinder",
-                "claimRef",
-                "csi",
-                "fc",
-                "flexVolume",
-                "flocker",
-                "gcePersistentDisk",
-                "glusterfs",
-                "hostPath",
-                "iscsi",
-                "local",
-                "mountOptions",
-                "nfs",
-                "nodeAffinity",
-                "persistentVolumeReclaimPolicy",
-                "photonPersistentDisk",
-                "portworxVolume",
-                "quobyte",
-                "rbd",
-                "scaleIO",
-                "storageClassName",
-                "storageos",
-                "volumeAttributesClassName",
-                "volumeMode",
-                "vsphereVolume",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "accessModes",
-                        Shape::ATOMIC_STRINGS,
-                        "accessModes contains all ways the volume can be mounted. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes",
-                    ),
-                    Row::Named(
-                        "awsElasticBlockStore",
-                        aws_elastic_block_store_volume_source,
-                        "awsElasticBlockStore represents an AWS Disk resource that is attached to a kubelet's host machine and then exposed to the pod. Deprecated: AWSElasticBlockStore is deprecated. All operations for the in-tree awsElasticBlockStore type are redirected to the ebs.csi.aws.com CSI driver. More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore",
-                    ),
-                    Row::Named(
-                        "azureDisk",
-                        azure_disk_volume_source,
-                        "azureDisk represents an Azure Data Disk mount on the host and bind mount to the pod. Deprecated: AzureDisk is deprecated. All operations for the in-tree azureDisk type are redirected to the disk.csi.azure.com CSI driver.",
-                    ),
-                    Row::Named(
-                        "azureFile",
-                        azure_file_persistent_volume_source,
-                        "azureFile represents an Azure File Service mount on the host and bind mount to the pod. Deprecated: AzureFile is deprecated. All operations for the in-tree azureFile type are redirected to the file.csi.azure.com CSI driver.",
-                    ),
-                    Row::Optional(
-                        "capacity",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "capacity is the description of the persistent volume's resources and capacity. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#capacity",
-                    ),
-                    Row::Named(
-                        "cephfs",
-                        ceph_fs_persistent_volume_source,
-                        "cephFS represents a Ceph FS mount on the host that shares a pod's lifetime. Deprecated: CephFS is deprecated and the in-tree cephfs type is no longer supported.",
-                    ),
-                    Row::Named(
-                        "cinder",
-                        cinder_persistent_volume_source,
-                        "cinder represents a cinder volume attached and mounted on kubelets host machine. Deprecated: Cinder is deprecated. All operations for the in-tree cinder type are redirected to the cinder.csi.openstack.org CSI driver. More info: https://examples.k8s.io/mysql-cinder-pd/README.md",
-                    ),
-                    Row::Whole(
-                        &Field {
-                            name: "claimRef",
-                            node: Node {
-                                shape: Shape::Named(Link::Getter(object_reference)),
-                                description: "claimRef is part of a bi-directional binding between PersistentVolume and PersistentVolumeClaim. Expected to be non-nil when bound. claim.VolumeName is the authoritative bind between PV and PVC. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#binding",
-                                nullable: true,
-                                map_type: Some(MapType::Granular),
-                                ..Node::BLANK
-                            },
-                            ..Field::BLANK
-                        },
-                    ),
-                    Row::Named(
-                        "csi",
-                        csi_persistent_volume_source,
-                        "csi represents storage that is handled by an external CSI driver.",
-                    ),
-                    Row::Named(
-                        "fc",
-                        fc_volume_source,
-                        "fc represents a Fibre Channel resource that is attached to a kubelet's host machine and then exposed to the pod.",
-                    ),
-                    Row::Named(
-                        "flexVolume",
-                        flex_persistent_volume_source,
-                        "flexVolume represents a generic volume resource that is provisioned/attached using an exec based plugin. Deprecated: FlexVolume is deprecated. Consider using a CSIDriver instead.",
-                    ),
-                    Row::Named(
-                        "flocker",
-                        flocker_volume_source,
-                        "flocker represents a Flocker volume attached to a kubelet's host machine and exposed to the pod for its usage. This depends on the Flocker control service being running. Deprecated: Flocker is deprecated and the in-tree flocker type is no longer supported.",
-                    ),
-                    Row::Named(
-                        "gcePersistentDisk",
-                        gce_persistent_disk_volume_source,
-                        "gcePersistentDisk represents a GCE Disk resource that is attached to a kubelet's host machine and then exposed to the pod. Provisioned by an admin. Deprecated: GCEPersistentDisk is deprecated. All operations for the in-tree gcePersistentDisk type are redirected to the pd.csi.storage.gke.io CSI driver. More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk",
-                    ),
-                    Row::Named(
-                        "glusterfs",
-                        glusterfs_persistent_volume_source,
-                        "glusterfs represents a Glusterfs volume that is attached to a host and exposed to the pod. Provisioned by an admin. Deprecated: Glusterfs is deprecated and the in-tree glusterfs type is no longer supported. More info: https://examples.k8s.io/volumes/glusterfs/README.md",
-                    ),
-                    Row::Named(
-                        "hostPath",
-                        host_path_volume_source,
-                        "hostPath represents a directory on the host. Provisioned by a developer or tester. This is useful for single-node development and testing only! On-host storage is not supported in any way and WILL NOT WORK in a multi-node cluster. More info: https://kubernetes.io/docs/concepts/storage/volumes#hostpath",
-                    ),
-                    Row::Named(
-                        "iscsi",
-                        iscsi_persistent_volume_source,
-                        "iscsi represents an ISCSI Disk resource that is attached to a kubelet's host machine and then exposed to the pod. Provisioned by an admin.",
-                    ),
-                    Row::Named(
-                        "local",
-                        local_volume_source,
-                        "local represents directly-attached storage with node affinity",
-                    ),
-                    Row::Optional(
-                        "mountOptions",
-                        Shape::ATOMIC_STRINGS,
-                        "mountOptions is the list of mount options, e.g. [\"ro\", \"soft\"]. Not validated - mount will simply fail if one is invalid. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes/#mount-options",
-                    ),
-                    Row::Named(
-                        "nfs",
-                        nfs_volume_source,
-                        "nfs represents an NFS mount on the host. Provisioned by an admin. More info: https://kubernetes.io/docs/concepts/storage/volumes#nfs",
-                    ),
-                    Row::Named(
-                        "nodeAffinity",
-                        volume_node_affinity,
-                        "nodeAffinity defines constraints that limit what nodes this volume can be accessed from. This field influences the scheduling of pods that use this volume.",
-                    ),
-                    Row::Text(
-                        "persistentVolumeReclaimPolicy",
-                        "persistentVolumeReclaimPolicy defines what happens to a persistent volume when released from its claim. Valid options are Retain (default for manually created PersistentVolumes), Delete (default for dynamically provisioned PersistentVolumes), and Recycle (deprecated). Recycle must be supported by the volume plugin underlying this PersistentVolume. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#reclaiming",
-                    ),
-                    Row::Named(
-                        "photonPersistentDisk",
-                        photon_persistent_disk_volume_source,
-                        "photonPersistentDisk represents a PhotonController persistent disk attached and mounted on kubelets host machine. Deprecated: PhotonPersistentDisk is deprecated and the in-tree photonPersistentDisk type is no longer supported.",
-                    ),
-                    Row::Named(
-                        "portworxVolume",
-                        portworx_volume_source,
-                        "portworxVolume represents a portworx volume attached and mounted on kubelets host machine. Deprecated: PortworxVolume is deprecated. All operations for the in-tree portworxVolume type are redirected to the pxd.portworx.com CSI driver when the CSIMigrationPortworx feature-gate is on.",
-                    ),
-                    Row::Named(
-                        "quobyte",
-                        quobyte_volume_source,
-                        "quobyte represents a Quobyte mount on the host that shares a pod's lifetime. Deprecated: Quobyte is deprecated and the in-tree quobyte type is no longer supported.",
-                    ),
-                    Row::Named(
-                        "rbd",
-                        rbd_persistent_volume_source,
-                        "rbd represents a Rados Block Device mount on the host that shares a pod's lifetime. Deprecated: RBD is deprecated and the in-tree rbd type is no longer supported. More info: https://examples.k8s.io/volumes/rbd/README.md",
-                    ),
-                    Row::Named(
-                        "scaleIO",
-                        scale_io_persistent_volume_source,
-                        "scaleIO represents a ScaleIO persistent volume attached and mounted on Kubernetes nodes. Deprecated: ScaleIO is deprecated and the in-tree scaleIO type is no longer supported.",
-                    ),
-                    Row::Text(
-                        "storageClassName",
-                        "storageClassName is the name of StorageClass to which this persistent volume belongs. Empty value means that this volume does not belong to any StorageClass.",
-                    ),
-                    Row::Named(
-                        "storageos",
-                        storage_os_persistent_volume_source,
-                        "storageOS represents a StorageOS volume that is attached to the kubelet's host machine and mounted into the pod. Deprecated: StorageOS is deprecated and the in-tree storageos type is no longer supported. More info: https://examples.k8s.io/volumes/storageos/README.md",
-                    ),
-                    Row::Text(
-                        "volumeAttributesClassName",
-                        "Name of VolumeAttributesClass to which this persistent volume belongs. Empty value is not allowed. When this field is not set, it indicates that this volume does not belong to any VolumeAttributesClass. This field is mutable and can be changed by the CSI driver after a volume has been updated successfully to a new class. For an unbound PersistentVolume, the volumeAttributesClassName will be matched with unbound PersistentVolumeClaims during the binding process. This is a beta field and requires enabling VolumeAttributesClass feature (off by default).",
-                    ),
-                    Row::Text(
-                        "volumeMode",
-                        "volumeMode defines if a volume is intended to be used with a formatted filesystem or to remain in raw block state. Value of Filesystem is implied when not included in spec.",
-                    ),
-                    Row::Named(
-                        "vsphereVolume",
-                        vsphere_virtual_disk_volume_source,
-                        "vsphereVolume represents a vSphere volume attached and mounted on kubelets host machine. Deprecated: VsphereVolume is deprecated. All operations for the in-tree vsphereVolume type are redirected to the csi.vsphere.vmware.com CSI driver.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn persistent_volume_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PersistentVolumeStatus",
-            description: "PersistentVolumeStatus is the current status of a persistent volume.",
-            rust_names: "PersistentVolumeStatus last_phase_transition_time message phase reason",
-            wire_names: &["lastPhaseTransitionTime", "message", "phase", "reason"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "lastPhaseTransitionTime",
-                        Shape::Time,
-                        "lastPhaseTransitionTime is the time the phase transitioned from one to another and automatically resets to current time everytime a volume phase transitions.",
-                    ),
-                    Row::Text(
-                        "message",
-                        "message is a human-readable message indicating details about why the volume is in this state.",
-                    ),
-                    Row::Text(
-                        "phase",
-                        "phase indicates if a volume is available, bound to a claim, or released by a claim. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#phase",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "reason is a brief CamelCase string that describes any failure and is meant for machine parsing and tidy display in the CLI.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn photon_persistent_disk_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PhotonPersistentDiskVolumeSource",
-            description: "Represents a Photon Controller persistent disk resource.",
-            rust_names: "PhotonPersistentDiskVolumeSource fs_type pd_id",
-            wire_names: &["fsType", "pdID"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "fsType",
-                        "fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. \"ext4\", \"xfs\", \"ntfs\". Implicitly inferred to be \"ext4\" if unspecified.",
-                    ),
-                    Row::RequiredText(
-                        "pdID",
-                        "pdID is the ID that identifies Photon Controller persistent disk",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn pod() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.Pod",
-            description: "Pod is a collection of containers that can run on a host. This resource is created by clients and scheduled onto hosts.",
-            rust_names: "Pod metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        pod_spec,
-                        "Specification of the desired behavior of the pod. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                    Row::Named(
-                        "status",
-                        pod_status,
-                        "Most recently observed status of the pod. This data may not be up to date. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "Pod",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn pod_affinity() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PodAffinity",
-            description: "Pod affinity is a group of inter pod affinity scheduling rules.",
-            rust_names: "PodAffinity preferred_during_scheduling_ignored_during_execution required_during_scheduling_ignored_during_execution",
-            wire_names: &[
-                "preferredDuringSchedulingIgnoredDuringExecution",
-                "requiredDuringSchedulingIgnoredDuringExecution",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "preferredDuringSchedulingIgnoredDuringExecution",
-                        weighted_pod_affinity_term,
-                        "The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding \"weight\" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.",
-                    ),
-                    Row::AtomicList(
-                        "requiredDuringSchedulingIgnoredDuringExecution",
-                        pod_affinity_term,
-                        "If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn pod_affinity_term() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PodAffinityTerm",
-            description: "Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running",
-            rust_names: "PodAffinityTerm label_selector match_label_keys mismatch_label_keys namespace_selector namespaces topology_key",
-            wire_names: &[
-                "labelSelector",
-                "matchLabelKeys",
-                "mismatchLabelKeys",
-                "namespaceSelector",
-                "namespaces",
-                "topologyKey",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "labelSelector",
-                        label_selector,
-                        "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
-                    ),
-                    Row::Optional(
-                        "matchLabelKeys",
-                        Shape::ATOMIC_STRINGS,
-                        "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set. This is a beta field and requires enabling MatchLabelKeysInPodAffinity feature gate (enabled by default).",
-                    ),
-                    Row::Optional(
-                        "mismatchLabelKeys",
-                        Shape::ATOMIC_STRINGS,
-                        "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set. This is a beta field and requires enabling MatchLabelKeysInPodAffinity feature gate (enabled by default).",
-                    ),
-                    Row::Named(
-                        "namespaceSelector",
-                        label_selector,
-                        "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
-                    ),
-                    Row::Optional(
-                        "namespaces",
-                        Shape::ATOMIC_STRINGS,
-                        "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
-                    ),
-                    Row::RequiredText(
-                        "topologyKey",
-                        "This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching the labelSelector in the specified namespaces, where co-located is defined as running on a node whose value of the label with key topologyKey matches that of any node on which any of the selected pods is running. Empty topologyKey is not allowed.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn pod_anti_affinity() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PodAntiAffinity",
-            description: "Pod anti affinity is a group of inter pod anti affinity scheduling rules.",
-            rust_names: "PodAntiAffinity preferred_during_scheduling_ignored_during_execution required_during_scheduling_ignored_during_execution",
-            wire_names: &[
-                "preferredDuringSchedulingIgnoredDuringExecution",
-                "requiredDuringSchedulingIgnoredDuringExecution",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "preferredDuringSchedulingIgnoredDuringExecution",
-                        weighted_pod_affinity_term,
-                        "The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling anti-affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding \"weight\" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.",
-                    ),
-                    Row::AtomicList(
-                        "requiredDuringSchedulingIgnoredDuringExecution",
-                        pod_affinity_term,
-                        "If the anti-affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the anti-affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn pod_condition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PodCondition",
-            description: "PodCondition contains details for the current condition of this pod.",
-            rust_names: "PodCondition last_probe_time last_transition_time message reason status type_",
-            wire_names: &[
-                "lastProbeTime",
-                "lastTransitionTime",
-                "message",
-                "reason",
-                "status",
-                "type",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "lastProbeTime",
-                        Shape::Time,
-                        "Last time we probed the condition.",
-                    ),
-                    Row::Optional(
-                        "lastTransitionTime",
-                        Shape::Time,
-                        "Last time the condition transitioned from one status to another.",
-                    ),
-                    Row::Text(
-                        "message",
-                        "Human-readable message indicating details about last transition.",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "Unique, one-word, CamelCase reason for the condition's last transition.",
-                    ),
-                    Row::RequiredText(
-                        "status",
-                        "Status is the status of the condition. Can be True, False, Unknown. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-conditions",
-                    ),
-                    Row::RequiredText(
-                        "type",
-                        "Type is the type of the condition. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-conditions",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "type", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn pod_dns_config() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PodDNSConfig",
-            description: "PodDNSConfig defines the DNS parameters of a pod in addition to those generated from DNSPolicy.",
-            rust_names: "PodDNSConfig nameservers options searches",
-            wire_names: &["nameservers", "options", "searches"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "nameservers",
-                        Shape::ATOMIC_STRINGS,
-                        "A list of DNS name server IP addresses. This will be appended to the base nameservers generated from DNSPolicy. Duplicated nameservers will be removed.",
-                    ),
-                    Row::AtomicList(
-                        "options",
-                        pod_dns_config_option,
-                        "A list of DNS resolver options. This will be merged with the base options generated from DNSPolicy. Duplicated entries will be removed. Resolution options given in Options will override those that appear in the base DNSPolicy.",
-                    ),
-                    Row::Optional(
-                        "searches",
-                        Shape::ATOMIC_STRINGS,
-                        "A list of DNS search domains for host-name lookup. This will be appended to the base search paths generated from DNSPolicy. Duplicated search paths will be removed.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn pod_dns_config_option() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PodDNSConfigOption",
-            description: "PodDNSConfigOption defines DNS resolver options of a pod.",
-            rust_names: "PodDNSConfigOption name value",
-            wire_names: &["name", "value"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "name",
-                        "Name is this DNS resolver option's name. Required.",
-                    ),
-                    Row::Text("value", "Value is this DNS resolver option's value."),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn pod_ip() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PodIP",
-            description: "PodIP represents a single IP address allocated to the pod.",
-            rust_names: "PodIP ip",
-            wire_names: &["ip"],
-            fields: Fields::Rows(
-                &[Row::RequiredText("ip", "IP is the IP address assigned to the pod")],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "ip", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn pod_os() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PodOS",
-            description: "PodOS defines the OS parameters of a pod.",
-            rust_names: "PodOS name",
-            wire_names: &["name"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "name",
-                        "Name is the name of the operating system. The currently supported values are linux and windows. Additional value may be defined in future and can be one of: https://github.com/opencontainers/runtime-spec/blob/master/config.md#platform-specific-configuration Clients should expect to handle additional values and treat unrecognized values in this field as os: null",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn pod_readiness_gate() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PodReadinessGate",
-            description: "PodReadinessGate contains the reference to a pod condition",
-            rust_names: "PodReadinessGate condition_type",
-            wire_names: &["conditionType"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "conditionType",
-                        "ConditionType refers to a condition in the pod's condition list with matching type.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn pod_resource_claim() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PodResourceClaim",
-            description: "PodResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the pod.\n\nIt adds a name to it that uniquely identifies the ResourceClaim inside the Pod. Containers that need access to the ResourceClaim reference it with this name.",
-            rust_names: "PodResourceClaim name resource_claim_name resource_claim_template_name",
-            wire_names: &["name", "resourceClaimName", "resourceClaimTemplateName"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "name",
-                        "Name uniquely identifies this resource claim inside the pod. This must be a DNS_LABEL.",
-                    ),
-                    Row::Text(
-                        "resourceClaimName",
-                        "ResourceClaimName is the name of a ResourceClaim object in the same namespace as this pod.\n\nExactly one of ResourceClaimName and ResourceClaimTemplateName must be set.",
-                    ),
-                    Row::Text(
-                        "resourceClaimTemplateName",
-                        "ResourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this pod.\n\nThe template will be used to create a new ResourceClaim, which will be bound to this pod. When this pod is deleted, the ResourceClaim will also be deleted. The pod name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in pod.status.resourceClaimStatuses.\n\nThis field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.\n\nExactly one of ResourceClaimName and ResourceClaimTemplateName must be set.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "name", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn pod_resource_claim_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PodResourceClaimStatus",
-            description: "PodResourceClaimStatus is stored in the PodStatus for each PodResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim.",
-            rust_names: "PodResourceClaimStatus name resource_claim_name",
-            wire_names: &["name", "resourceClaimName"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "name",
-                        "Name uniquely identifies this resource claim inside the pod. This must match the name of an entry in pod.spec.resourceClaims, which implies that the string must be a DNS_LABEL.",
-                    ),
-                    Row::Text(
-                        "resourceClaimName",
-                        "ResourceClaimName is the name of the ResourceClaim that was generated for the Pod in the namespace of the Pod. If this is unset, then generating a ResourceClaim was not necessary. The pod.spec.resourceClaims entry can be ignored in this case.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "name", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn pod_scheduling_gate() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PodSchedulingGate",
-            description: "PodSchedulingGate is associated to a Pod to guard its scheduling.",
-            rust_names: "PodSchedulingGate name",
-            wire_names: &["name"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "name",
-                        "Name of the scheduling gate. Each scheduling gate must have a unique name field.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "name", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn pod_security_context() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PodSecurityContext",
-            description: "PodSecurityContext holds pod-level security attributes and common container settings. Some fields are also present in container.securityContext.  Field values of container.securityContext take precedence over field values of PodSecurityContext.",
-            rust_names: "PodSecurityContext app_armor_profile fs_group fs_group_change_policy run_as_group run_as_non_root run_as_user se_linux_change_policy se_linux_options seccomp_profile supplemental_groups supplemental_groups_policy sysctls windows_options",
-            wire_names: &[
-                "appArmorProfile",
-                "fsGroup",
-                "fsGroupChangePolicy",
-                "runAsGroup",
-                "runAsNonRoot",
-                "runAsUser",
-                "seLinuxChangePolicy",
-                "seLinuxOptions",
-                "seccompProfile",
-                "supplementalGroups",
-                "supplementalGroupsPolicy",
-                "sysctls",
-                "windowsOptions",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "appArmorProfile",
-                        app_armor_profile,
-                        "appArmorProfile is the AppArmor options to use by the containers in this pod. Note that this field cannot be set when spec.os.name is windows.",
-                    ),
-                    Row::Optional(
-                        "fsGroup",
-                        Shape::Int64,
-                        "A special supplemental group that applies to all containers in a pod. Some volume types allow the Kubelet to change the ownership of that volume to be owned by the pod:\n\n1. The owning GID will be the FSGroup 2. The setgid bit is set (new files created in the volume will be owned by FSGroup) 3. The permission bits are OR'd with rw-rw----\n\nIf unset, the Kubelet will not modify the ownership and permissions of any volume. Note that this field cannot be set when spec.os.name is windows.",
-                    ),
-                    Row::Text(
-                        "fsGroupChangePolicy",
-                        "fsGroupChangePolicy defines behavior of changing ownership and permission of the volume before being exposed inside Pod. This field will only apply to volume types which support fsGroup based ownership(and permissions). It will have no effect on ephemeral volume types such as: secret, configmaps and emptydir. Valid values are \"OnRootMismatch\" and \"Always\". If not specified, \"Always\" is used. Note that this field cannot be set when spec.os.name is windows.",
-                    ),
-                    Row::Optional(
-                        "runAsGroup",
-                        Shape::Int64,
-                        "The GID to run the entrypoint of the container process. Uses runtime default if unset. May also be set in SecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence for that container. Note that this field cannot be set when spec.os.name is windows.",
-                    ),
-                    Row::Optional(
-                        "runAsNonRoot",
-                        Shape::Bool,
-                        "Indicates that the container must run as a non-root user. If true, the Kubelet will validate the image at runtime to ensure that it does not run as UID 0 (root) and fail to start the container if it does. If unset or false, no such validation will be performed. May also be set in SecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence.",
-                    ),
-                    Row::Optional(
-                        "runAsUser",
-                        Shape::Int64,
-                        "The UID to run the entrypoint of the container process. Defaults to user specified in image metadata if unspecified. May also be set in SecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence for that container. Note that this field cannot be set when spec.os.name is windows.",
-                    ),
-                    Row::Text(
-                        "seLinuxChangePolicy",
-                        "seLinuxChangePolicy defines how the container's SELinux label is applied to all volumes used by the Pod. It has no effect on nodes that do not support SELinux or to volumes does not support SELinux. Valid values are \"MountOption\" and \"Recursive\".\n\n\"Recursive\" means relabeling of all files on all Pod volumes by the container runtime. This may be slow for large volumes, but allows mixing privileged and unprivileged Pods sharing the same volume on the same node.\n\n\"MountOption\" mounts all eligible Pod volumes with `-o context` mount option. This requires all Pods that share the same volume to use the same SELinux label. It is not possible to share the same volume among privileged and unprivileged Pods. Eligible volumes are in-tree FibreChannel and iSCSI volumes, and all CSI volumes whose CSI driver announces SELinux support by setting spec.seLinuxMount: true in their CSIDriver instance. Other volumes are always re-labelled recursively. \"MountOption\" value is allowed only when SELinuxMount feature gate is enabled.\n\nIf not specified and SELinuxMount feature gate is enabled, \"MountOption\" is used. If not specified and SELinuxMount feature gate is disabled, \"MountOption\" is used for ReadWriteOncePod volumes and \"Recursive\" for all other volumes.\n\nThis field affects only Pods that have SELinux label set, either in PodSecurityContext or in SecurityContext of all containers.\n\nAll Pods that use the same volume should use the same seLinuxChangePolicy, otherwise some pods can get stuck in ContainerCreating state. Note that this field cannot be set when spec.os.name is windows.",
-                    ),
-                    Row::Named(
-                        "seLinuxOptions",
-                        se_linux_options,
-                        "The SELinux context to be applied to all containers. If unspecified, the container runtime will allocate a random SELinux context for each container.  May also be set in SecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence for that container. Note that this field cannot be set when spec.os.name is windows.",
-                    ),
-                    Row::Named(
-                        "seccompProfile",
-                        seccomp_profile,
-                        "The seccomp options to use by the containers in this pod. Note that this field cannot be set when spec.os.name is windows.",
-                    ),
-                    Row::Optional(
-                        "supplementalGroups",
-                        Shape::List(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Int64,
-                                    ..Node::BLANK
-                                },
-                            ),
-                            ListType::Atomic,
-                        ),
-                        "A list of groups applied to the first process run in each container, in addition to the container's primary GID and fsGroup (if specified).  If the SupplementalGroupsPolicy feature is enabled, the supplementalGroupsPolicy field determines whether these are in addition to or instead of any group memberships defined in the container image. If unspecified, no additional groups are added, though group memberships defined in the container image may still be used, depending on the supplementalGroupsPolicy field. Note that this field cannot be set when spec.os.name is windows.",
-                    ),
-                    Row::Text(
-                        "supplementalGroupsPolicy",
-                        "Defines how supplemental groups of the first container processes are calculated. Valid values are \"Merge\" and \"Strict\". If not specified, \"Merge\" is used. (Alpha) Using the field requires the SupplementalGroupsPolicy feature gate to be enabled and the container runtime must implement support for this feature. Note that this field cannot be set when spec.os.name is windows.",
-                    ),
-                    Row::AtomicList(
-                        "sysctls",
-                        sysctl,
-                        "Sysctls hold a list of namespaced sysctls used for the pod. Pods with unsupported sysctls (by the container runtime) might fail to launch. Note that this field cannot be set when spec.os.name is windows.",
-                    ),
-                    Row::Named(
-                        "windowsOptions",
-                        windows_security_context_options,
-                        "The Windows specific settings applied to all containers. If unspecified, the options within a container's SecurityContext will be used. If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is linux.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn pod_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PodSpec",
-            description: "PodSpec is a description of a pod.",
-            rust_names: "PodSpec active_deadline_seconds affinity automount_service_account_token containers dns_config dns_policy enable_service_links ephemeral_containers host_aliases host_ipc host_network host_pid host_users hostname image_pull_secrets init_containers node_name node_selector os overhead preemption_policy priority priority_class_name readiness_gates resource_claims resources restart_policy runtime_class_name scheduler_name scheduling_gates security_context service_account service_account_name set_hostname_as_fqdn share_process_namespace subdomain termination_grace_period_seconds tolerations topology_spread_constraints volumes",
-            wire_names: &[
-                "activeDeadlineSeconds",
-                "affinity",
-                "automountServiceAccountToken",
-                "containers",
-                "dnsConfig",
-                "dnsPolicy",
-                "enableServiceLinks",
-                "ephemeralContainers",
-                "hostAliases",
-                "hostIPC",
-                "hostNetwork",
-                "hostPID",
-                "hostUsers",
-                "hostname",
-                "imagePullSecrets",
-                "initContainers",
-                "nodeName",
-                "nodeSelector",
-                "os",
-                "overhead",
-                "preemptionPolicy",
-                "priority",
-                "priorityClassName",
-                "readinessGates",
-                "resourceClaims",
-                "resources",
-                "restartPolicy",
-                "runtimeClassName",
-                "schedulerName",
-                "schedulingGates",
-                "securityContext",
-                "serviceAccount",
-                "serviceAccountName",
-                "setHostnameAsFQDN",
-                "shareProcessNamespace",
-                "subdomain",
-                "terminationGracePeriodSeconds",
-                "tolerations",
-                "topologySpreadConstraints",
-                "volumes",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "activeDeadlineSeconds",
-                        Shape::Int64,
-                        "Optional duration in seconds the pod may be active on the node relative to StartTime before the system will actively try to mark it failed and kill associated containers. Value must be a positive integer.",
-                    ),
-                    Row::Named(
-                        "affinity",
-                        affinity,
-                        "If specified, the pod's scheduling constraints",
-                    ),
-                    Row::Optional(
-                        "automountServiceAccountToken",
-                        Shape::Bool,
-                        "AutomountServiceAccountToken indicates whether a service account token should be automatically mounted.",
-                    ),
-                    Row::Whole(
-                        &Field {
-                            name: "containers",
-                            node: Node {
-                                shape: Shape::List(
-                                    Element::Named(Link::Getter(container)),
-                                    ListType::Map(&[Key { name: "name", default: None }]),
-                                ),
-                                description: "List of containers belonging to the pod. Containers cannot currently be added or removed. There must be at least one container in a Pod. Cannot be updated.",
-                                ..Node::BLANK
-                            },
-                            required: true,
-                            storage: Storage::Plain,
-                            patch_strategy: "merge",
-                            patch_merge_key: "name",
-                            ..Field::BLANK
-                        },
-                    ),
-                    Row::Named(
-                        "dnsConfig",
-                        pod_dns_config,
-                        "Specifies the DNS parameters of a pod. Parameters specified here will be merged to the generated DNS configuration based on DNSPolicy.",
-                    ),
-                    Row::Text(
-                        "dnsPolicy",
-                        "Set DNS policy for the pod. Defaults to \"ClusterFirst\". Valid values are 'ClusterFirstWithHostNet', 'ClusterFirst', 'Default' or 'None'. DNS parameters given in DNSConfig will be merged with the policy selected with DNSPolicy. To have DNS options set along with hostNetwork, you have to specify DNS policy explicitly to 'ClusterFirstWithHostNet'.",
-                    ),
-                    Row::Optional(
-                        "enableServiceLinks",
-                        Shape::Bool,
-                        "EnableServiceLinks indicates whether information about services should be injected into pod's environment variables, matching the syntax of Docker links. Optional: Defaults to true.",
-                    ),
-                    Row::KeyedList(
-                        "ephemeralContainers",
-                        ephemeral_container,
-                        "List of ephemeral containers run in this pod. Ephemeral containers may be run in an existing pod to perform user-initiated actions such as debugging. This list cannot be specified when creating a pod, and it cannot be modified by updating the pod spec. In order to add an ephemeral container to an existing pod, use the pod's ephemeralcontainers subresource.",
-                    ),
-                    Row::KeyedList(
-                        "hostAliases",
-                        host_alias,
-                        "HostAliases is an optional list of hosts and IPs that will be injected into the pod's hosts file if specified.",
-                    ),
-                    Row::Optional(
-                        "hostIPC",
-                        Shape::Bool,
-                        "Use the host's ipc namespace. Optional: Default to false.",
-                    ),
-                    Row::Optional(
-                        "hostNetwork",
-                        Shape::Bool,
-                        "Host networking requested for this pod. Use the host's network namespace. If this option is set, the ports that will be used must be specified. Default to false.",
-                    ),
-                    Row::Optional(
-                        "hostPID",
-                        Shape::Bool,
-                        "Use the host's pid namespace. Optional: Default to false.",
-                    ),
-                    Row::Optional(
-                        "hostUsers",
-                        Shape::Bool,
-                        "Use the host's user namespace. Optional: Default to true. If set to true or not present, the pod will be run in the host user namespace, useful for when the pod needs a feature only available to the host user namespace, such as loading a kernel module with CAP_SYS_MODULE. When set to false, a new userns is created for the pod. Setting false is useful for mitigating container breakout vulnerabilities even allowing users to run their containers as root without actually having root privileges on the host. This field is alpha-level and is only honored by servers that enable the UserNamespacesSupport feature.",
-                    ),
-                    Row::Text(
-                        "hostname",
-                        "Specifies the hostname of the Pod If not specified, the pod's hostname will be set to a system-defined value.",
-                    ),
-                    Row::KeyedList(
-                        "imagePullSecrets",
-                        local_object_reference,
-                        "ImagePullSecrets is an optional list of references to secrets in the same namespace to use for pulling any of the images used by this PodSpec. If specified, these secrets will be passed to individual puller implementations for them to use. More info: https://kubernetes.io/docs/concepts/containers/images#specifying-imagepullsecrets-on-a-pod",
-                    ),
-                    Row::KeyedList(
-                        "initContainers",
-                        container,
-                        "List of initialization containers belonging to the pod. Init containers are executed in order prior to containers being started. If any init container fails, the pod is considered to have failed and is handled according to its restartPolicy. The name for an init container or normal container must be unique among all containers. Init containers may not have Lifecycle actions, Readiness probes, Liveness probes, or Startup probes. The resourceRequirements of an init container are taken into account during scheduling by finding the highest request/limit for each resource type, and then using the max of of that value or the sum of the normal containers. Limits are applied to init containers in a similar fashion. Init containers cannot currently be added or removed. Cannot be updated. More info: https://kubernetes.io/docs/concepts/workloads/pods/init-containers/",
-                    ),
-                    Row::Text(
-                        "nodeName",
-                        "NodeName indicates in which node this pod is scheduled. If empty, this pod is a candidate for scheduling by the scheduler defined in schedulerName. Once this field is set, the kubelet for this node becomes responsible for the lifecycle of this pod. This field should not be used to express a desire for the pod to be scheduled on a specific node. https://kubernetes.io/docs/concepts/scheduling-eviction/assign-pod-node/#nodename",
-                    ),
-                    Row::Whole(
-                        &Field {
-                            name: "nodeSelector",
-                            node: Node {
-                                shape: Shape::STRING_MAP,
-                                description: "NodeSelector is a selector which must be true for the pod to fit on a node. Selector which must match a node's labels for the pod to be scheduled on that node. More info: https://kubernetes.io/docs/concepts/configuration/assign-pod-node/",
-                                nullable: true,
-                                map_type: Some(MapType::Atomic),
-                                ..Node::BLANK
-                            },
-                            ..Field::BLANK
-                        },
-                    ),
-                    Row::Named(
-                        "os",
-                        pod_os,
-                        "Specifies the OS of the containers in the pod. Some pod and container fields are restricted if this is set.\n\nIf the OS field is set to linux, the following fields must be unset: -securityContext.windowsOptions\n\nIf the OS field is set to windows, following fields must be unset: - spec.hostPID - spec.hostIPC - spec.hostUsers - spec.securityContext.appArmorProfile - spec.securityContext.seLinuxOptions - spec.securityContext.seccompProfile - spec.securityContext.fsGroup - spec.securityContext.fsGroupChangePolicy - spec.securityContext.sysctls - spec.shareProcessNamespace - spec.securityContext.runAsUser - spec.securityContext.runAsGroup - spec.securityContext.supplementalGroups - spec.securityContext.supplementalGroupsPolicy - spec.containers[*].securityContext.appArmorProfile - spec.containers[*].securityContext.seLinuxOptions - spec.containers[*].securityContext.seccompProfile - spec.containers[*].securityContext.capabilities - spec.containers[*].securityContext.readOnlyRootFilesystem - spec.containers[*].securityContext.privileged - spec.containers[*].securityContext.allowPrivilegeEscalation - spec.containers[*].securityContext.procMount - spec.containers[*].securityContext.runAsUser - spec.containers[*].securityContext.runAsGroup",
-                    ),
-                    Row::Optional(
-                        "overhead",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "Overhead represents the resource overhead associated with running a pod for a given RuntimeClass. This field will be autopopulated at admission time by the RuntimeClass admission controller. If the RuntimeClass admission controller is enabled, overhead must not be set in Pod create requests. The RuntimeClass admission controller will reject Pod create requests which have the overhead already set. If RuntimeClass is configured and selected in the PodSpec, Overhead will be set to the value defined in the corresponding RuntimeClass, otherwise it will remain unset and treated as zero. More info: https://git.k8s.io/enhancements/keps/sig-node/688-pod-overhead/README.md",
-                    ),
-                    Row::Text(
-                        "preemptionPolicy",
-                        "PreemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset.",
-                    ),
-                    Row::Optional(
-                        "priority",
-                        Shape::Int32,
-                        "The priority value. Various system components use this field to find the priority of the pod. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority.",
-                    ),
-                    Row::Text(
-                        "priorityClassName",
-                        "If specified, indicates the pod's priority. \"system-node-critical\" and \"system-cluster-critical\" are two special keywords which indicate the highest priorities with the former being the highest priority. Any other name must be defined by creating a PriorityClass object with that name. If not specified, the pod priority will be default or zero if there is no default.",
-                    ),
-                    Row::AtomicList(
-                        "readinessGates",
-                        pod_readiness_gate,
-                        "If specified, all readiness gates will be evaluated for pod readiness. A pod is ready when all its containers are ready AND all conditions specified in the readiness gates have status equal to \"True\" More info: https://git.k8s.io/enhancements/keps/sig-network/580-pod-readiness-gates",
-                    ),
-                    Row::Whole(
-                        &Field {
-                            name: "resourceClaims",
-                            node: Node {
-                                shape: Shape::List(
-                                    Element::Named(Link::Getter(pod_resource_claim)),
-                                    ListType::Map(&[Key { name: "name", default: None }]),
-                                ),
-                                description: "ResourceClaims defines which ResourceClaims must be allocated and reserved before the Pod is allowed to start. The resources will be made available to those containers which consume them by name.\n\nThis is an alpha field and requires enabling the DynamicResourceAllocation feature gate.\n\nThis field is immutable.",
-                                nullable: true,
-                                ..Node::BLANK
-                            },
-                            patch_strategy: "merge,retainKeys",
-                            patch_merge_key: "name",
-                            ..Field::BLANK
-                        },
-                    ),
-                    Row::Named(
-                        "resources",
-                        resource_requirements,
-                        "Resources is the total amount of CPU and Memory resources required by all containers in the pod. It supports specifying Requests and Limits for \"cpu\" and \"memory\" resource names only. ResourceClaims are not supported.\n\nThis field enables fine-grained control over resource allocation for the entire pod, allowing resource sharing among containers in a pod.\n\nThis is an alpha field and requires enabling the PodLevelResources feature gate.",
-                    ),
-                    Row::Text(
-                        "restartPolicy",
-                        "Restart policy for all containers within the pod. One of Always, OnFailure, Never. In some contexts, only a subset of those values may be permitted. Default to Always. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#restart-policy",
-                    ),
-                    Row::Text(
-                        "runtimeClassName",
-                        "RuntimeClassName refers to a RuntimeClass object in the node.k8s.io group, which should be used to run this pod.  If no RuntimeClass resource matches the named class, the pod will not be run. If unset or empty, the \"legacy\" RuntimeClass will be used, which is an implicit class with an empty definition that uses the default runtime handler. More info: https://git.k8s.io/enhancements/keps/sig-node/585-runtime-class",
-                    ),
-                    Row::Text(
-                        "schedulerName",
-                        "If specified, the pod will be dispatched by specified scheduler. If not specified, the pod will be dispatched by default scheduler.",
-                    ),
-                    Row::KeyedList(
-                        "schedulingGates",
-                        pod_scheduling_gate,
-                        "SchedulingGates is an opaque list of values that if specified will block scheduling the pod. If schedulingGates is not empty, the pod will stay in the SchedulingGated state and the scheduler will not attempt to schedule the pod.\n\nSchedulingGates can only be set at pod creation time, and be removed only afterwards.",
-                    ),
-                    Row::Named(
-                        "securityContext",
-                        pod_security_context,
-                        "SecurityContext holds pod-level security attributes and common container settings. Optional: Defaults to empty.  See type description for default values of each field.",
-                    ),
-                    Row::Text(
-                        "serviceAccount",
-                        "DeprecatedServiceAccount is a deprecated alias for ServiceAccountName. Deprecated: Use serviceAccountName instead.",
-                    ),
-                    Row::Text(
-                        "serviceAccountName",
-                        "ServiceAccountName is the name of the ServiceAccount to use to run this pod. More info: https://kubernetes.io/docs/tasks/configure-pod-container/configure-service-account/",
-                    ),
-                    Row::Optional(
-                        "setHostnameAsFQDN",
-                        Shape::Bool,
-                        "If true the pod's hostname will be configured as the pod's FQDN, rather than the leaf name (the default). In Linux containers, this means setting the FQDN in the hostname field of the kernel (the nodename field of struct utsname). In Windows containers, this means setting the registry value of hostname for the registry key HKEY_LOCAL_MACHINE\\\\SYSTEM\\\\CurrentControlSet\\\\Services\\\\Tcpip\\\\Parameters to FQDN. If a pod does not have FQDN, this has no effect. Default to false.",
-                    ),
-                    Row::Optional(
-                        "shareProcessNamespace",
-                        Shape::Bool,
-                        "Share a single process namespace between all of the containers in a pod. When this is set containers will be able to view and signal processes from other containers in the same pod, and the first process in each container will not be assigned PID 1. HostPID and ShareProcessNamespace cannot both be set. Optional: Default to false.",
-                    ),
-                    Row::Text(
-                        "subdomain",
-                        "If specified, the fully qualified Pod hostname will be \"<hostname>.<subdomain>.<pod namespace>.svc.<cluster domain>\". If not specified, the pod will not have a domainname at all.",
-                    ),
-                    Row::Optional(
-                        "terminationGracePeriodSeconds",
-                        Shape::Int64,
-                        "Optional duration in seconds the pod needs to terminate gracefully. May be decreased in delete request. Value must be non-negative integer. The value zero indicates stop immediately via the kill signal (no opportunity to shut down). If this value is nil, the default grace period will be used instead. The grace period is the duration in seconds after the processes running in the pod are sent a termination signal and the time when the processes are forcibly halted with a kill signal. Set this value longer than the expected cleanup time for your process. Defaults to 30 seconds.",
-                    ),
-                    Row::AtomicList(
-                        "tolerations",
-                        toleration,
-                        "If specified, the pod's tolerations.",
-                    ),
-                    Row::KeyedList(
-                        "topologySpreadConstraints",
-                        topology_spread_constraint,
-                        "TopologySpreadConstraints describes how a group of pods ought to spread across topology domains. Scheduler will schedule pods in a way which abides by the constraints. All topologySpreadConstraints are ANDed.",
-                    ),
-                    Row::Whole(
-                        &Field {
-                            name: "volumes",
-                            node: Node {
-                                shape: Shape::List(
-                                    Element::Named(Link::Getter(volume)),
-                                    ListType::Map(&[Key { name: "name", default: None }]),
-                                ),
-                                description: "List of volumes that can be mounted by containers belonging to the pod. More info: https://kubernetes.io/docs/concepts/storage/volumes",
-                                nullable: true,
-                                ..Node::BLANK
-                            },
-                            patch_strategy: "merge,retainKeys",
-                            patch_merge_key: "name",
-                            ..Field::BLANK
-                        },
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn pod_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PodStatus",
-            description: "PodStatus represents information about the status of a pod. Status may trail the actual state of a system, especially if the node that hosts the pod cannot contact the control plane.",
-            rust_names: "PodStatus conditions container_statuses ephemeral_container_statuses host_ip host_ips init_container_statuses message nominated_node_name phase pod_ip pod_ips qos_class reason resize resource_claim_statuses start_time",
-            wire_names: &[
-                "conditions",
-                "containerStatuses",
-                "ephemeralContainerStatuses",
-                "hostIP",
-                "hostIPs",
-                "initContainerStatuses",
-                "message",
-                "nominatedNodeName",
-                "phase",
-                "podIP",
-                "podIPs",
-                "qosClass",
-                "reason",
-                "resize",
-                "resourceClaimStatuses",
-                "startTime",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::KeyedList(
-                        "conditions",
-                        pod_condition,
-                        "Current service state of pod. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-conditions",
-                    ),
-                    Row::AtomicList(
-                        "containerStatuses",
-                        container_status,
-                        "Statuses of containers in this pod. Each container in the pod should have at most one status in this list, and all statuses should be for containers in the pod. However this is not enforced. If a status for a non-existent container is present in the list, or the list has duplicate names, the behavior of various Kubernetes components is not defined and those statuses might be ignored. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-and-container-status",
-                    ),
-                    Row::AtomicList(
-                        "ephemeralContainerStatuses",
-                        container_status,
-                        "Statuses for any ephemeral containers that have run in this pod. Each ephemeral container in the pod should have at most one status in this list, and all statuses should be for containers in the pod. However this is not enforced. If a status for a non-existent container is present in the list, or the list has duplicate names, the behavior of various Kubernetes components is not defined and those statuses might be ignored. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-and-container-status",
-                    ),
-                    Row::Text(
-                        "hostIP",
-                        "hostIP holds the IP address of the host to which the pod is assigned. Empty if the pod has not started yet. A pod can be assigned to a node that has a problem in kubelet which in turns mean that HostIP will not be updated even if there is a node is assigned to pod",
-                    ),
-                    Row::Whole(
-                        &Field {
-                            name: "hostIPs",
-                            node: Node {
-                                shape: Shape::List(
-                                    Element::Named(Link::Getter(host_ip)),
-                                    ListType::Atomic,
-                                ),
-                                description: "hostIPs holds the IP addresses allocated to the host. If this field is specified, the first entry must match the hostIP field. This list is empty if the pod has not started yet. A pod can be assigned to a node that has a problem in kubelet which in turns means that HostIPs will not be updated even if there is a node is assigned to this pod.",
-                                nullable: true,
-                                ..Node::BLANK
-                            },
-                            patch_strategy: "merge",
-                            patch_merge_key: "ip",
-                            ..Field::BLANK
-                        },
-                    ),
-                    Row::AtomicList(
-                        "initContainerStatuses",
-                        container_status,
-                        "Statuses of init containers in this pod. The most recent successful non-restartable init container will have ready = true, the most recently started container will have startTime set. Each init container in the pod should have at most one status in this list, and all statuses should be for containers in the pod. However this is not enforced. If a status for a non-existent container is present in the list, or the list has duplicate names, the behavior of various Kubernetes components is not defined and those statuses might be ignored. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#pod-and-container-status",
-                    ),
-                    Row::Text(
-                        "message",
-                        "A human readable message indicating details about why the pod is in this condition.",
-                    ),
-                    Row::Text(
-                        "nominatedNodeName",
-                        "nominatedNodeName is set only when this pod preempts other pods on the node, but it cannot be scheduled right away as preemption victims receive their graceful termination periods. This field does not guarantee that the pod will be scheduled on this node. Scheduler may decide to place the pod elsewhere if other nodes become available sooner. Scheduler may also decide to give the resources on this node to a higher priority pod that is created after preemption. As a result, this field may be different than PodSpec.nodeName when the pod is scheduled.",
-                    ),
-                    Row::Text(
-                        "phase",
-                        "The phase of a Pod is a simple, high-level summary of where the Pod is in its lifecycle. The conditions array, the reason and message fields, and the individual container status arrays contain more detail about the pod's status. There are five possible phase values:\n\nPending: The pod has been accepted by the Kubernetes system, but one or more of the container images has not been created. This includes time before being scheduled as well as time spent downloading images over the network, which could take a while. Running: The pod has been bound to a node, and all of the containers have been created. At least one container is still running, or is in the process of starting or restarting. Succeeded: All containers in the pod have terminated in success, and will not be restarted. Failed: All containers in the pod have terminated, and at least one container has terminated in failure. The container either exited with non-zero status or was terminated by the system. Unknown: For some reason the state of the pod could not be obtained, typically due to an error in communicating with the host of the pod.\n\nMore info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-phase",
-                    ),
-                    Row::Text(
-                        "podIP",
-                        "podIP address allocated to the pod. Routable at least within the cluster. Empty if not yet allocated.",
-                    ),
-                    Row::KeyedList(
-                        "podIPs",
-                        pod_ip,
-                        "podIPs holds the IP addresses allocated to the pod. If this field is specified, the 0th entry must match the podIP field. Pods may be allocated at most 1 value for each of IPv4 and IPv6. This list is empty if no IPs have been allocated yet.",
-                    ),
-                    Row::Text(
-                        "qosClass",
-                        "The Quality of Service (QOS) classification assigned to the pod based on resource requirements See PodQOSClass type for available QOS classes More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-qos/#quality-of-service-classes",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "A brief CamelCase message indicating details about why the pod is in this state. e.g. 'Evicted'",
-                    ),
-                    Row::Text(
-                        "resize",
-                        "Status of resources resize desired for pod's containers. It is empty if no resources resize is pending. Any changes to container resources will automatically set this to \"Proposed\"",
-                    ),
-                    Row::Whole(
-                        &Field {
-                            name: "resourceClaimStatuses",
-                            node: Node {
-                                shape: Shape::List(
-                                    Element::Named(Link::Getter(pod_resource_claim_status)),
-                                    ListType::Map(&[Key { name: "name", default: None }]),
-                                ),
-                                description: "Status of resource claims.",
-                                nullable: true,
-                                ..Node::BLANK
-                            },
-                            patch_strategy: "merge,retainKeys",
-                            patch_merge_key: "name",
-                            ..Field::BLANK
-                        },
-                    ),
-                    Row::Optional(
-                        "startTime",
-                        Shape::Time,
-                        "RFC 3339 date and time at which the object was acknowledged by the Kubelet. This is before the Kubelet pulled the container image(s) for the pod.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn pod_template() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PodTemplate",
-            description: "PodTemplate describes a template for creating copies of a predefined pod.",
-            rust_names: "PodTemplate metadata template",
-            wire_names: &["metadata", "template", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "template",
-                        pod_template_spec,
-                        "Template defines the pods that will be created from this pod template. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "PodTemplate",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn pod_template_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PodTemplateSpec",
-            description: "PodTemplateSpec describes the data a pod should have when created from a template",
-            rust_names: "PodTemplateSpec metadata spec",
-            wire_names: &["metadata", "spec"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "metadata",
-                        object_meta,
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        pod_spec,
-                        "Specification of the desired behavior of the pod. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn port_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PortStatus",
-            description: "PortStatus represents the error condition of a service port",
-            rust_names: "PortStatus error port protocol",
-            wire_names: &["error", "port", "protocol"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "error",
-                        "Error is to record the problem with the service port The format of the error shall comply with the following rules: - built-in error values shall be specified in this file and those shall use\n  CamelCase names\n- cloud provider specific error values must have names that comply with the\n  format foo.example.com/CamelCase.",
-                    ),
-                    Row::Required(
-                        "port",
-                        Shape::Int32,
-                        "Port is the port number of the service port of which status is recorded here",
-                    ),
-                    Row::RequiredText(
-                        "protocol",
-                        "Protocol is the protocol of the service port of which status is recorded here The supported values are: \"TCP\", \"UDP\", \"SCTP\"",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn portworx_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PortworxVolumeSource",
-            description: "PortworxVolumeSource represents a Portworx volume resource.",
-            rust_names: "PortworxVolumeSource fs_type read_only volume_id",
-            wire_names: &["fsType", "readOnly", "volumeID"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "fsType",
-                        "fSType represents the filesystem type to mount Must be a filesystem type supported by the host operating system. Ex. \"ext4\", \"xfs\". Implicitly inferred to be \"ext4\" if unspecified.",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts.",
-                    ),
-                    Row::RequiredText(
-                        "volumeID",
-                        "volumeID uniquely identifies a Portworx volume",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn preferred_scheduling_term() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.PreferredSchedulingTerm",
-            description: "An empty preferred scheduling term matches all objects with implicit weight 0 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op).",
-            rust_names: "PreferredSchedulingTerm preference weight",
-            wire_names: &["preference", "weight"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "preference",
-                        Shape::Named(Link::Getter(node_selector_term)),
-                        "A node selector term, associated with the corresponding weight.",
-                    ),
-                    Row::Required(
-                        "weight",
-                        Shape::Int32,
-                        "Weight associated with matching the corresponding nodeSelectorTerm, in the range 1-100.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn probe() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.Probe",
-            description: "Probe describes a health check to be performed against a container to determine whether it is alive or ready to receive traffic.",
-            rust_names: "Probe exec failure_threshold grpc http_get initial_delay_seconds period_seconds success_threshold tcp_socket termination_grace_period_seconds timeout_seconds",
-            wire_names: &[
-                "exec",
-                "failureThreshold",
-                "grpc",
-                "httpGet",
-                "initialDelaySeconds",
-                "periodSeconds",
-                "successThreshold",
-                "tcpSocket",
-                "terminationGracePeriodSeconds",
-                "timeoutSeconds",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "exec",
-                        exec_action,
-                        "Exec specifies a command to execute in the container.",
-                    ),
-                    Row::Optional(
-                        "failureThreshold",
-                        Shape::Int32,
-                        "Minimum consecutive failures for the probe to be considered failed after having succeeded. Defaults to 3. Minimum value is 1.",
-                    ),
-                    Row::Named(
-                        "grpc",
-                        grpc_action,
-                        "GRPC specifies a GRPC HealthCheckRequest.",
-                    ),
-                    Row::Named(
-                        "httpGet",
-                        http_get_action,
-                        "HTTPGet specifies an HTTP GET request to perform.",
-                    ),
-                    Row::Optional(
-                        "initialDelaySeconds",
-                        Shape::Int32,
-                        "Number of seconds after the container has started before liveness probes are initiated. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes",
-                    ),
-                    Row::Optional(
-                        "periodSeconds",
-                        Shape::Int32,
-                        "How often (in seconds) to perform the probe. Default to 10 seconds. Minimum value is 1.",
-                    ),
-                    Row::Optional(
-                        "successThreshold",
-                        Shape::Int32,
-                        "Minimum consecutive successes for the probe to be considered successful after having failed. Defaults to 1. Must be 1 for liveness and startup. Minimum value is 1.",
-                    ),
-                    Row::Named(
-                        "tcpSocket",
-                        tcp_socket_action,
-                        "TCPSocket specifies a connection to a TCP port.",
-                    ),
-                    Row::Optional(
-                        "terminationGracePeriodSeconds",
-                        Shape::Int64,
-                        "Optional duration in seconds the pod needs to terminate gracefully upon probe failure. The grace period is the duration in seconds after the processes running in the pod are sent a termination signal and the time when the processes are forcibly halted with a kill signal. Set this value longer than the expected cleanup time for your process. If this value is nil, the pod's terminationGracePeriodSeconds will be used. Otherwise, this value overrides the value provided by the pod spec. Value must be non-negative integer. The value zero indicates stop immediately via the kill signal (no opportunity to shut down). This is a beta field and requires enabling ProbeTerminationGracePeriod feature gate. Minimum value is 1. spec.terminationGracePeriodSeconds is used if unset.",
-                    ),
-                    Row::Optional(
-                        "timeoutSeconds",
-                        Shape::Int32,
-                        "Number of seconds after which the probe times out. Defaults to 1 second. Minimum value is 1. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn projected_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ProjectedVolumeSource",
-            description: "Represents a projected volume source",
-            rust_names: "ProjectedVolumeSource default_mode sources",
-            wire_names: &["defaultMode", "sources"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "defaultMode",
-                        Shape::Int32,
-                        "defaultMode are the mode bits used to set permissions on created files by default. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. Directories within the path are not affected by this setting. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set.",
-                    ),
-                    Row::AtomicList(
-                        "sources",
-                        volume_projection,
-                        "sources is the list of volume projections. Each entry in this list handles one source.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn quobyte_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.QuobyteVolumeSource",
-            description: "Represents a Quobyte mount that lasts the lifetime of a pod. Quobyte volumes do not support ownership management or SELinux relabeling.",
-            rust_names: "QuobyteVolumeSource group read_only registry tenant user volume",
-            wire_names: &["group", "readOnly", "registry", "tenant", "user", "volume"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "group",
-                        "group to map volume access to Default is no group",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly here will force the Quobyte volume to be mounted with read-only permissions. Defaults to false.",
-                    ),
-                    Row::RequiredText(
-                        "registry",
-                        "registry represents a single or multiple Quobyte Registry services specified as a string as host:port pair (multiple entries are separated with commas) which acts as the central registry for volumes",
-                    ),
-                    Row::Text(
-                        "tenant",
-                        "tenant owning the given Quobyte volume in the Backend Used with dynamically provisioned Quobyte volumes, value is set by the plugin",
-                    ),
-                    Row::Text(
-                        "user",
-                        "user to map volume access to Defaults to serivceaccount user",
-                    ),
-                    Row::RequiredText(
-                        "volume",
-                        "volume is a string that references an already created Quobyte volume by name.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn rbd_persistent_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.RBDPersistentVolumeSource",
-            description: "Represents a Rados Block Device mount that lasts the lifetime of a pod. RBD volumes support ownership management and SELinux relabeling.",
-            rust_names: "RBDPersistentVolumeSource fs_type image keyring monitors pool read_only secret_ref user",
-            wire_names: &[
-                "fsType",
-                "image",
-                "keyring",
-                "monitors",
-                "pool",
-                "readOnly",
-                "secretRef",
-                "user",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "fsType",
-                        "fsType is the filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by the host operating system. Examples: \"ext4\", \"xfs\", \"ntfs\". Implicitly inferred to be \"ext4\" if unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#rbd",
-                    ),
-                    Row::RequiredText(
-                        "image",
-                        "image is the rados image name. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it",
-                    ),
-                    Row::Text(
-                        "keyring",
-                        "keyring is the path to key ring for RBDUser. Default is /etc/ceph/keyring. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it",
-                    ),
-                    Row::Required(
-                        "monitors",
-                        Shape::ATOMIC_STRINGS,
-                        "monitors is a collection of Ceph monitors. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it",
-                    ),
-                    Row::Text(
-                        "pool",
-                        "pool is the rados pool name. Default is rbd. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly here will force the ReadOnly setting in VolumeMounts. Defaults to false. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it",
-                    ),
-                    Row::Named(
-                        "secretRef",
-                        secret_reference,
-                        "secretRef is name of the authentication secret for RBDUser. If provided overrides keyring. Default is nil. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it",
-                    ),
-                    Row::Text(
-                        "user",
-                        "user is the rados user name. Default is admin. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn rbd_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.RBDVolumeSource",
-            description: "Represents a Rados Block Device mount that lasts the lifetime of a pod. RBD volumes support ownership management and SELinux relabeling.",
-            rust_names: "RBDVolumeSource fs_type image keyring monitors pool read_only secret_ref user",
-            wire_names: &[
-                "fsType",
-                "image",
-                "keyring",
-                "monitors",
-                "pool",
-                "readOnly",
-                "secretRef",
-                "user",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "fsType",
-                        "fsType is the filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by the host operating system. Examples: \"ext4\", \"xfs\", \"ntfs\". Implicitly inferred to be \"ext4\" if unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#rbd",
-                    ),
-                    Row::RequiredText(
-                        "image",
-                        "image is the rados image name. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it",
-                    ),
-                    Row::Text(
-                        "keyring",
-                        "keyring is the path to key ring for RBDUser. Default is /etc/ceph/keyring. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it",
-                    ),
-                    Row::Required(
-                        "monitors",
-                        Shape::ATOMIC_STRINGS,
-                        "monitors is a collection of Ceph monitors. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it",
-                    ),
-                    Row::Text(
-                        "pool",
-                        "pool is the rados pool name. Default is rbd. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly here will force the ReadOnly setting in VolumeMounts. Defaults to false. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it",
-                    ),
-                    Row::Named(
-                        "secretRef",
-                        local_object_reference,
-                        "secretRef is name of the authentication secret for RBDUser. If provided overrides keyring. Default is nil. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it",
-                    ),
-                    Row::Text(
-                        "user",
-                        "user is the rados user name. Default is admin. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn replication_controller() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ReplicationController",
-            description: "ReplicationController represents the configuration of a replication controller.",
-            rust_names: "ReplicationController metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "If the Labels of a ReplicationController are empty, they are defaulted to be the same as the Pod(s) that the replication controller manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        replication_controller_spec,
-                        "Spec defines the specification of the desired behavior of the replication controller. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                    Row::Named(
-                        "status",
-                        replication_controller_status,
-                        "Status is the most recently observed status of the replication controller. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "ReplicationController",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn replication_controller_condition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ReplicationControllerCondition",
-            description: "ReplicationControllerCondition describes the state of a replication controller at a certain point.",
-            rust_names: "ReplicationControllerCondition last_transition_time message reason status type_",
-            wire_names: &["lastTransitionTime", "message", "reason", "status", "type"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "lastTransitionTime",
-                        Shape::Time,
-                        "The last time the condition transitioned from one status to another.",
-                    ),
-                    Row::Text(
-                        "message",
-                        "A human readable message indicating details about the transition.",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "The reason for the condition's last transition.",
-                    ),
-                    Row::RequiredText(
-                        "status",
-                        "Status of the condition, one of True, False, Unknown.",
-                    ),
-                    Row::RequiredText(
-                        "type",
-                        "Type of replication controller condition.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "type", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn replication_controller_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ReplicationControllerSpec",
-            description: "ReplicationControllerSpec is the specification of a replication controller.",
-            rust_names: "ReplicationControllerSpec min_ready_seconds replicas selector template",
-            wire_names: &["minReadySeconds", "replicas", "selector", "template"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "minReadySeconds",
-                        Shape::Int32,
-                        "Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)",
-                    ),
-                    Row::Optional(
-                        "replicas",
-                        Shape::Int32,
-                        "Replicas is the number of desired replicas. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#what-is-a-replicationcontroller",
-                    ),
-                    Row::Whole(
-                        &Field {
-                            name: "selector",
-                            node: Node {
-                                shape: Shape::STRING_MAP,
-                                description: "Selector is a label query over pods that should match the Replicas count. If Selector is empty, it is defaulted to the labels present on the Pod template. Label keys and values that must match in order to be controlled by this replication controller, if empty defaulted to labels on Pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors",
-                                nullable: true,
-                                map_type: Some(MapType::Atomic),
-                                ..Node::BLANK
-                            },
-                            ..Field::BLANK
-                        },
-                    ),
-                    Row::Named(
-                        "template",
-                        pod_template_spec,
-                        "Template is the object that describes the pod that will be created if insufficient replicas are detected. This takes precedence over a TemplateRef. The only allowed template.spec.restartPolicy value is \"Always\". More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn replication_controller_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ReplicationControllerStatus",
-            description: "ReplicationControllerStatus represents the current status of a replication controller.",
-            rust_names: "ReplicationControllerStatus available_replicas conditions fully_labeled_replicas observed_generation ready_replicas replicas",
-            wire_names: &[
-                "availableReplicas",
-                "conditions",
-                "fullyLabeledReplicas",
-                "observedGeneration",
-                "readyReplicas",
-                "replicas",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "availableReplicas",
-                        Shape::Int32,
-                        "The number of available replicas (ready for at least minReadySeconds) for this replication controller.",
-                    ),
-                    Row::KeyedList(
-                        "conditions",
-                        replication_controller_condition,
-                        "Represents the latest available observations of a replication controller's current state.",
-                    ),
-                    Row::Optional(
-                        "fullyLabeledReplicas",
-                        Shape::Int32,
-                        "The number of pods that have labels matching the labels of the pod template of the replication controller.",
-                    ),
-                    Row::Optional(
-                        "observedGeneration",
-                        Shape::Int64,
-                        "ObservedGeneration reflects the generation of the most recently observed replication controller.",
-                    ),
-                    Row::Optional(
-                        "readyReplicas",
-                        Shape::Int32,
-                        "The number of ready replicas for this replication controller.",
-                    ),
-                    Row::Required(
-                        "replicas",
-                        Shape::Int32,
-                        "Replicas is the most recently observed number of replicas. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#what-is-a-replicationcontroller",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ResourceClaim",
-            description: "ResourceClaim references one entry in PodSpec.ResourceClaims.",
-            rust_names: "ResourceClaim name request",
-            wire_names: &["name", "request"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "name",
-                        "Name must match the name of one entry in pod.spec.resourceClaims of the Pod where this field is used. It makes that resource available inside a container.",
-                    ),
-                    Row::Text(
-                        "request",
-                        "Request is the name chosen for a request in the referenced claim. If empty, everything from the claim is made available, otherwise only the result of this request.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "name", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_field_selector() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ResourceFieldSelector",
-            description: "ResourceFieldSelector represents container resources (cpu, memory) and their output format",
-            rust_names: "ResourceFieldSelector container_name divisor resource",
-            wire_names: &["containerName", "divisor", "resource"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "containerName",
-                        "Container name: required for volumes, optional for env vars",
-                    ),
-                    Row::Optional(
-                        "divisor",
-                        Shape::Quantity,
-                        "Specifies the output format of the exposed resources, defaults to \"1\"",
-                    ),
-                    Row::RequiredText("resource", "Required: resource to select"),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_health() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ResourceHealth",
-            description: "ResourceHealth represents the health of a resource. It has the latest device health information. This is a part of KEP https://kep.k8s.io/4680.",
-            rust_names: "ResourceHealth health resource_id",
-            wire_names: &["health", "resourceID"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "health",
-                        "Health of the resource. can be one of:\n - Healthy: operates as normal\n - Unhealthy: reported unhealthy. We consider this a temporary health issue\n              since we do not have a mechanism today to distinguish\n              temporary and permanent issues.\n - Unknown: The status cannot be determined.\n            For example, Device Plugin got unregistered and hasn't been re-registered since.\n\nIn future we may want to introduce the PermanentlyUnhealthy Status.",
-                    ),
-                    Row::RequiredText(
-                        "resourceID",
-                        "ResourceID is the unique identifier of the resource. See the ResourceID type for more information.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[
-                    Key {
-                        name: "resourceID",
-                        default: None,
-                    },
-                ],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_quota() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ResourceQuota",
-            description: "ResourceQuota sets aggregate quota restrictions enforced per namespace",
-            rust_names: "ResourceQuota metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        resource_quota_spec,
-                        "Spec defines the desired quota. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                    Row::Named(
-                        "status",
-                        resource_quota_status,
-                        "Status defines the actual enforced quota and its current usage. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "ResourceQuota",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_quota_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ResourceQuotaSpec",
-            description: "ResourceQuotaSpec defines the desired hard limits to enforce for Quota.",
-            rust_names: "ResourceQuotaSpec hard scope_selector scopes",
-            wire_names: &["hard", "scopeSelector", "scopes"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "hard",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "hard is the set of desired hard limits for each named resource. More info: https://kubernetes.io/docs/concepts/policy/resource-quotas/",
-                    ),
-                    Row::Named(
-                        "scopeSelector",
-                        scope_selector,
-                        "scopeSelector is also a collection of filters like scopes that must match each object tracked by a quota but expressed using ScopeSelectorOperator in combination with possible values. For a resource to match, both scopes AND scopeSelector (if specified in spec), must be matched.",
-                    ),
-                    Row::Optional(
-                        "scopes",
-                        Shape::ATOMIC_STRINGS,
-                        "A collection of filters that must match each object tracked by a quota. If not specified, the quota matches all objects.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_quota_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ResourceQuotaStatus",
-            description: "ResourceQuotaStatus defines the enforced hard limits and observed use.",
-            rust_names: "ResourceQuotaStatus hard used",
-            wire_names: &["hard", "used"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "hard",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "Hard is the set of enforced hard limits for each named resource. More info: https://kubernetes.io/docs/concepts/policy/resource-quotas/",
-                    ),
-                    Row::Optional(
-                        "used",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "Used is the current observed total usage of the resource in the namespace.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_requirements() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ResourceRequirements",
-            description: "ResourceRequirements describes the compute resource requirements.",
-            rust_names: "ResourceRequirements claims limits requests",
-            wire_names: &["claims", "limits", "requests"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "claims",
-                        Shape::List(
-                            Element::Named(Link::Getter(resource_claim)),
-                            ListType::Map(&[Key { name: "name", default: None }]),
-                        ),
-                        "Claims lists the names of resources, defined in spec.resourceClaims, that are used by this container.\n\nThis is an alpha field and requires enabling the DynamicResourceAllocation feature gate.\n\nThis field is immutable. It can only be set for containers.",
-                    ),
-                    Row::Optional(
-                        "limits",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "Limits describes the maximum amount of compute resources allowed. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/",
-                    ),
-                    Row::Optional(
-                        "requests",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "Requests describes the minimum amount of compute resources required. If Requests is omitted for a container, it defaults to Limits if that is explicitly specified, otherwise to an implementation-defined value. Requests cannot exceed Limits. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ResourceStatus",
-            description: "ResourceStatus represents the status of a single resource allocated to a Pod.",
-            rust_names: "ResourceStatus name resources",
-            wire_names: &["name", "resources"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "name",
-                        "Name of the resource. Must be unique within the pod and in case of non-DRA resource, match one of the resources from the pod spec. For DRA resources, the value must be \"claim:<claim_name>/<request>\". When this status is reported about a container, the \"claim_name\" and \"request\" must match one of the claims of this container.",
-                    ),
-                    Row::Optional(
-                        "resources",
-                        Shape::List(
-                            Element::Named(Link::Getter(resource_health)),
-                            ListType::Map(
-                                &[
-                                    Key {
-                                        name: "resourceID",
-                                        default: None,
-                                    },
-                                ],
-                            ),
-                        ),
-                        "List of unique resources health. Each element in the list contains an unique resource ID and its health. At a minimum, for the lifetime of a Pod, resource ID must uniquely identify the resource allocated to the Pod on the Node. If other Pod on the same Node reports the status with the same resource ID, it must be the same resource they share. See ResourceID type definition for a specific format it has in various use cases.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "name", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn se_linux_options() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.SELinuxOptions",
-            description: "SELinuxOptions are the labels to be applied to the container",
-            rust_names: "SELinuxOptions level role type_ user",
-            wire_names: &["level", "role", "type", "user"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "level",
-                        "Level is SELinux level label that applies to the container.",
-                    ),
-                    Row::Text(
-                        "role",
-                        "Role is a SELinux role label that applies to the container.",
-                    ),
-                    Row::Text(
-                        "type",
-                        "Type is a SELinux type label that applies to the container.",
-                    ),
-                    Row::Text(
-                        "user",
-                        "User is a SELinux user label that applies to the container.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn scale_io_persistent_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ScaleIOPersistentVolumeSource",
-            description: "ScaleIOPersistentVolumeSource represents a persistent ScaleIO volume",
-            rust_names: "ScaleIOPersistentVolumeSource fs_type gateway protection_domain read_only secret_ref ssl_enabled storage_mode storage_pool system volume_name",
-            wire_names: &[
-                "fsType",
-                "gateway",
-                "protectionDomain",
-                "readOnly",
-                "secretRef",
-                "sslEnabled",
-                "storageMode",
-                "storagePool",
-                "system",
-                "volumeName",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "fsType",
-                        "fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. \"ext4\", \"xfs\", \"ntfs\". Default is \"xfs\"",
-                    ),
-                    Row::RequiredText(
-                        "gateway",
-                        "gateway is the host address of the ScaleIO API Gateway.",
-                    ),
-                    Row::Text(
-                        "protectionDomain",
-                        "protectionDomain is the name of the ScaleIO Protection Domain for the configured storage.",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts.",
-                    ),
-                    Row::Required(
-                        "secretRef",
-                        Shape::Named(Link::Getter(secret_reference)),
-                        "secretRef references to the secret for ScaleIO user and other sensitive information. If this is not provided, Login operation will fail.",
-                    ),
-                    Row::Optional(
-                        "sslEnabled",
-                        Shape::Bool,
-                        "sslEnabled is the flag to enable/disable SSL communication with Gateway, default false",
-                    ),
-                    Row::Text(
-                        "storageMode",
-                        "storageMode indicates whether the storage for a volume should be ThickProvisioned or ThinProvisioned. Default is ThinProvisioned.",
-                    ),
-                    Row::Text(
-                        "storagePool",
-                        "storagePool is the ScaleIO Storage Pool associated with the protection domain.",
-                    ),
-                    Row::RequiredText(
-                        "system",
-                        "system is the name of the storage system as configured in ScaleIO.",
-                    ),
-                    Row::Text(
-                        "volumeName",
-                        "volumeName is the name of a volume already created in the ScaleIO system that is associated with this volume source.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn scale_io_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ScaleIOVolumeSource",
-            description: "ScaleIOVolumeSource represents a persistent ScaleIO volume",
-            rust_names: "ScaleIOVolumeSource fs_type gateway protection_domain read_only secret_ref ssl_enabled storage_mode storage_pool system volume_name",
-            wire_names: &[
-                "fsType",
-                "gateway",
-                "protectionDomain",
-                "readOnly",
-                "secretRef",
-                "sslEnabled",
-                "storageMode",
-                "storagePool",
-                "system",
-                "volumeName",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "fsType",
-                        "fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. \"ext4\", \"xfs\", \"ntfs\". Default is \"xfs\".",
-                    ),
-                    Row::RequiredText(
-                        "gateway",
-                        "gateway is the host address of the ScaleIO API Gateway.",
-                    ),
-                    Row::Text(
-                        "protectionDomain",
-                        "protectionDomain is the name of the ScaleIO Protection Domain for the configured storage.",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly Defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts.",
-                    ),
-                    Row::Required(
-                        "secretRef",
-                        Shape::Named(Link::Getter(local_object_reference)),
-                        "secretRef references to the secret for ScaleIO user and other sensitive information. If this is not provided, Login operation will fail.",
-                    ),
-                    Row::Optional(
-                        "sslEnabled",
-                        Shape::Bool,
-                        "sslEnabled Flag enable/disable SSL communication with Gateway, default false",
-                    ),
-                    Row::Text(
-                        "storageMode",
-                        "storageMode indicates whether the storage for a volume should be ThickProvisioned or ThinProvisioned. Default is ThinProvisioned.",
-                    ),
-                    Row::Text(
-                        "storagePool",
-                        "storagePool is the ScaleIO Storage Pool associated with the protection domain.",
-                    ),
-                    Row::RequiredText(
-                        "system",
-                        "system is the name of the storage system as configured in ScaleIO.",
-                    ),
-                    Row::Text(
-                        "volumeName",
-                        "volumeName is the name of a volume already created in the ScaleIO system that is associated with this volume source.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn scope_selector() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ScopeSelector",
-            description: "A scope selector represents the AND of the selectors represented by the scoped-resource selector requirements.",
-            rust_names: "ScopeSelector match_expressions",
-            wire_names: &["matchExpressions"],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "matchExpressions",
-                        scoped_resource_selector_requirement,
-                        "A list of scope selector requirements by scope of the resources.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn scoped_resource_selector_requirement() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ScopedResourceSelectorRequirement",
-            description: "A scoped-resource selector requirement is a selector that contains values, a scope name, and an operator that relates the scope name and values.",
-            rust_names: "ScopedResourceSelectorRequirement operator scope_name values",
-            wire_names: &["operator", "scopeName", "values"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "operator",
-                        "Represents a scope's relationship to a set of values. Valid operators are In, NotIn, Exists, DoesNotExist.",
-                    ),
-                    Row::RequiredText(
-                        "scopeName",
-                        "The name of the scope that the selector applies to.",
-                    ),
-                    Row::Optional(
-                        "values",
-                        Shape::ATOMIC_STRINGS,
-                        "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn seccomp_profile() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.SeccompProfile",
-            description: "SeccompProfile defines a pod/container's seccomp profile settings. Only one profile source may be set.",
-            rust_names: "SeccompProfile localhost_profile type_",
-            wire_names: &["localhostProfile", "type"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "localhostProfile",
-                        "localhostProfile indicates a profile defined in a file on the node should be used. The profile must be preconfigured on the node to work. Must be a descending path, relative to the kubelet's configured seccomp profile location. Must be set if type is \"Localhost\". Must NOT be set for any other type.",
-                    ),
-                    Row::RequiredText(
-                        "type",
-                        "type indicates which kind of seccomp profile will be applied. Valid options are:\n\nLocalhost - a profile defined in a file on the node should be used. RuntimeDefault - the container runtime default profile should be used. Unconfined - no profile should be applied.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn secret() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.Secret",
-            description: "Secret holds secret data of a certain type. The total bytes of the values in the Data field must be less than MaxSecretSize bytes.",
-            rust_names: "Secret data immutable metadata string_data type_",
-            wire_names: &[
-                "data",
-                "immutable",
-                "metadata",
-                "stringData",
-                "type",
-                "apiVersion",
-                "kind",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Whole(
-                        &Field {
-                            name: "data",
-                            node: Node {
-                                shape: Shape::Map(
-                                    Element::Node(
-                                        &Node {
-                                            shape: Shape::Bytes,
-                                            ..Node::BLANK
-                                        },
-                                    ),
-                                ),
-                                description: "Data contains the secret data. Each key must consist of alphanumeric characters, '-', '_' or '.'. The serialized form of the secret data is a base64 encoded string, representing the arbitrary (possibly non-string) data value here. Described in https://tools.ietf.org/html/rfc4648#section-4",
-                                nullable: true,
-                                ..Node::BLANK
-                            },
-                            confidential: true,
-                            ..Field::BLANK
-                        },
-                    ),
-                    Row::Optional(
-                        "immutable",
-                        Shape::Bool,
-                        "Immutable, if set to true, ensures that data stored in the Secret cannot be updated (only object metadata can be modified). If not set to true, the field can be modified at any time. Defaulted to nil.",
-                    ),
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Whole(
-                        &Field {
-                            name: "stringData",
-                            node: Node {
-                                shape: Shape::STRING_MAP,
-                                description: "stringData allows specifying non-binary secret data in string form. It is provided as a write-only input field for convenience. All keys and values are merged into the data field on write, overwriting any existing values. The stringData field is never output when reading from the API.",
-                                nullable: true,
-                                ..Node::BLANK
-                            },
-                            confidential: true,
-                            ..Field::BLANK
-                        },
-                    ),
-                    Row::Text(
-                        "type",
-                        "Used to facilitate programmatic handling of secret data. More info: https://kubernetes.io/docs/concepts/configuration/secret/#secret-types",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "Secret",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn secret_env_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.SecretEnvSource",
-            description: "SecretEnvSource selects a Secret to populate the environment variables with.\n\nThe contents of the target Secret's Data field will represent the key-value pairs as environment variables.",
-            rust_names: "SecretEnvSource name optional",
-            wire_names: &["name", "optional"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "name",
-                        Shape::String,
-                        "Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names",
-                    ),
-                    Row::Optional(
-                        "optional",
-                        Shape::Bool,
-                        "Specify whether the Secret must be defined",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn secret_key_selector() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.SecretKeySelector",
-            description: "SecretKeySelector selects a key of a Secret.",
-            rust_names: "SecretKeySelector key name optional",
-            wire_names: &["key", "name", "optional"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "key",
-                        "The key of the secret to select from.  Must be a valid secret key.",
-                    ),
-                    Row::Defaulted(
-                        "name",
-                        Shape::String,
-                        "Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names",
-                    ),
-                    Row::Optional(
-                        "optional",
-                        Shape::Bool,
-                        "Specify whether the Secret or its key must be defined",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn secret_projection() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.SecretProjection",
-            description: "Adapts a secret into a projected volume.\n\nThe contents of the target Secret's Data field will be presented in a projected volume as files using the keys in the Data field as the file names. Note that this is identical to a secret volume source without the default mode.",
-            rust_names: "SecretProjection items name optional",
-            wire_names: &["items", "name", "optional"],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "items",
-                        key_to_path,
-                        "items if unspecified, each key-value pair in the Data field of the referenced Secret will be projected into the volume as a file whose name is the key and content is the value. If specified, the listed keys will be projected into the specified paths, and unlisted keys will not be present. If a key is specified which is not present in the Secret, the volume setup will error unless it is marked optional. Paths must be relative and may not contain the '..' path or start with '..'.",
-                    ),
-                    Row::Defaulted(
-                        "name",
-                        Shape::String,
-                        "Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names",
-                    ),
-                    Row::Optional(
-                        "optional",
-                        Shape::Bool,
-                        "optional field specify whether the Secret or its key must be defined",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn secret_reference() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.SecretReference",
-            description: "SecretReference represents a Secret Reference. It has enough information to retrieve secret in any namespace",
-            rust_names: "SecretReference name namespace",
-            wire_names: &["name", "namespace"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "name",
-                        "name is unique within a namespace to reference a secret resource.",
-                    ),
-                    Row::Text(
-                        "namespace",
-                        "namespace defines the space within which the secret name must be unique.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn secret_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.SecretVolumeSource",
-            description: "Adapts a Secret into a volume.\n\nThe contents of the target Secret's Data field will be presented in a volume as files using the keys in the Data field as the file names. Secret volumes support ownership management and SELinux relabeling.",
-            rust_names: "SecretVolumeSource default_mode items optional secret_name",
-            wire_names: &["defaultMode", "items", "optional", "secretName"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "defaultMode",
-                        Shape::Int32,
-                        "defaultMode is Optional: mode bits used to set permissions on created files by default. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. Defaults to 0644. Directories within the path are not affected by this setting. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set.",
-                    ),
-                    Row::AtomicList(
-                        "items",
-                        key_to_path,
-                        "items If unspecified, each key-value pair in the Data field of the referenced Secret will be projected into the volume as a file whose name is the key and content is the value. If specified, the listed keys will be projected into the specified paths, and unlisted keys will not be present. If a key is specified which is not present in the Secret, the volume setup will error unless it is marked optional. Paths must be relative and may not contain the '..' path or start with '..'.",
-                    ),
-                    Row::Optional(
-                        "optional",
-                        Shape::Bool,
-                        "optional field specify whether the Secret or its keys must be defined",
-                    ),
-                    Row::Text(
-                        "secretName",
-                        "secretName is the name of the secret in the pod's namespace to use. More info: https://kubernetes.io/docs/concepts/storage/volumes#secret",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn security_context() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.SecurityContext",
-            description: "SecurityContext holds security configuration that will be applied to a container. Some fields are present in both SecurityContext and PodSecurityContext.  When both are set, the values in SecurityContext take precedence.",
-            rust_names: "SecurityContext allow_privilege_escalation app_armor_profile capabilities privileged proc_mount read_only_root_filesystem run_as_group run_as_non_root run_as_user se_linux_options seccomp_profile windows_options",
-            wire_names: &[
-                "allowPrivilegeEscalation",
-                "appArmorProfile",
-                "capabilities",
-                "privileged",
-                "procMount",
-                "readOnlyRootFilesystem",
-                "runAsGroup",
-                "runAsNonRoot",
-                "runAsUser",
-                "seLinuxOptions",
-                "seccompProfile",
-                "windowsOptions",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "allowPrivilegeEscalation",
-                        Shape::Bool,
-                        "AllowPrivilegeEscalation controls whether a process can gain more privileges than its parent process. This bool directly controls if the no_new_privs flag will be set on the container process. AllowPrivilegeEscalation is true always when the container is: 1) run as Privileged 2) has CAP_SYS_ADMIN Note that this field cannot be set when spec.os.name is windows.",
-                    ),
-                    Row::Named(
-                        "appArmorProfile",
-                        app_armor_profile,
-                        "appArmorProfile is the AppArmor options to use by this container. If set, this profile overrides the pod's appArmorProfile. Note that this field cannot be set when spec.os.name is windows.",
-                    ),
-                    Row::Named(
-                        "capabilities",
-                        capabilities,
-                        "The capabilities to add/drop when running containers. Defaults to the default set of capabilities granted by the container runtime. Note that this field cannot be set when spec.os.name is windows.",
-                    ),
-                    Row::Optional(
-                        "privileged",
-                        Shape::Bool,
-                        "Run container in privileged mode. Processes in privileged containers are essentially equivalent to root on the host. Defaults to false. Note that this field cannot be set when spec.os.name is windows.",
-                    ),
-                    Row::Text(
-                        "procMount",
-                        "procMount denotes the type of proc mount to use for the containers. The default value is Default which uses the container runtime defaults for readonly paths and masked paths. This requires the ProcMountType feature flag to be enabled. Note that this field cannot be set when spec.os.name is windows.",
-                    ),
-                    Row::Optional(
-                        "readOnlyRootFilesystem",
-                        Shape::Bool,
-                        "Whether this container has a read-only root filesystem. Default is false. Note that this field cannot be set when spec.os.name is windows.",
-                    ),
-                    Row::Optional(
-                        "runAsGroup",
-                        Shape::Int64,
-                        "The GID to run the entrypoint of the container process. Uses runtime default if unset. May also be set in PodSecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is windows.",
-                    ),
-                    Row::Optional(
-                        "runAsNonRoot",
-                        Shape::Bool,
-                        "Indicates that the container must run as a non-root user. If true, the Kubelet will validate the image at runtime to ensure that it does not run as UID 0 (root) and fail to start the container if it does. If unset or false, no such validation will be performed. May also be set in PodSecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence.",
-                    ),
-                    Row::Optional(
-                        "runAsUser",
-                        Shape::Int64,
-                        "The UID to run the entrypoint of the container process. Defaults to user specified in image metadata if unspecified. May also be set in PodSecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is windows.",
-                    ),
-                    Row::Named(
-                        "seLinuxOptions",
-                        se_linux_options,
-                        "The SELinux context to be applied to the container. If unspecified, the container runtime will allocate a random SELinux context for each container.  May also be set in PodSecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is windows.",
-                    ),
-                    Row::Named(
-                        "seccompProfile",
-                        seccomp_profile,
-                        "The seccomp options to use by this container. If seccomp options are provided at both the pod & container level, the container options override the pod options. Note that this field cannot be set when spec.os.name is windows.",
-                    ),
-                    Row::Named(
-                        "windowsOptions",
-                        windows_security_context_options,
-                        "The Windows specific settings applied to all containers. If unspecified, the options from the PodSecurityContext will be used. If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is linux.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn service() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.Service",
-            description: "Service is a named abstraction of software service (for example, mysql) consisting of local port (for example 3306) that the proxy listens on, and the selector that determines which pods will answer requests sent through the proxy.",
-            rust_names: "Service metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        service_spec,
-                        "Spec defines the behavior of a service. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                    Row::Named(
-                        "status",
-                        service_status,
-                        "Most recently observed status of the service. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "Service",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn service_account() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ServiceAccount",
-            description: "ServiceAccount binds together: * a name, understood by users, and perhaps by peripheral systems, for an identity * a principal that can be authenticated and authorized * a set of secrets",
-            rust_names: "ServiceAccount automount_service_account_token image_pull_secrets metadata secrets",
-            wire_names: &[
-                "automountServiceAccountToken",
-                "imagePullSecrets",
-                "metadata",
-                "secrets",
-                "apiVersion",
-                "kind",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "automountServiceAccountToken",
-                        Shape::Bool,
-                        "AutomountServiceAccountToken indicates whether pods running as this service account should have an API token automatically mounted. Can be overridden at the pod level.",
-                    ),
-                    Row::AtomicList(
-                        "imagePullSecrets",
-                        local_object_reference,
-                        "ImagePullSecrets is a list of references to secrets in the same namespace to use for pulling any images in pods that reference this ServiceAccount. ImagePullSecrets are distinct from Secrets because Secrets can be mounted in the pod, but ImagePullSecrets are only accessed by the kubelet. More info: https://kubernetes.io/docs/concepts/containers/images/#specifying-imagepullsecrets-on-a-pod",
-                    ),
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Whole(
-                        &Field {
-                            name: "secrets",
-                            node: Node {
-                                shape: Shape::List(
-                                    Element::Named(Link::Getter(object_reference)),
-                                    ListType::Atomic,
-                                ),
-                                description: "Secrets is a list of the secrets in the same namespace that pods running using this ServiceAccount are allowed to use. Pods are only limited to this list if this service account has a \"kubernetes.io/enforce-mountable-secrets\" annotation set to \"true\". The \"kubernetes.io/enforce-mountable-secrets\" annotation is deprecated since v1.32. Prefer separate namespaces to isolate access to mounted secrets. This field should not be used to find auto-generated service account token secrets for use outside of pods. Instead, tokens can be requested directly using the TokenRequest API, or service account token secrets can be manually created. More info: https://kubernetes.io/docs/concepts/configuration/secret",
-                                nullable: true,
-                                ..Node::BLANK
-                            },
-                            patch_strategy: "merge",
-                            patch_merge_key: "name",
-                            ..Field::BLANK
-                        },
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "ServiceAccount",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn service_account_token_projection() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ServiceAccountTokenProjection",
-            description: "ServiceAccountTokenProjection represents a projected service account token volume. This projection can be used to insert a service account token into the pods runtime filesystem for use against APIs (Kubernetes API Server or otherwise).",
-            rust_names: "ServiceAccountTokenProjection audience expiration_seconds path",
-            wire_names: &["audience", "expirationSeconds", "path"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "audience",
-                        "audience is the intended audience of the token. A recipient of a token must identify itself with an identifier specified in the audience of the token, and otherwise should reject the token. The audience defaults to the identifier of the apiserver.",
-                    ),
-                    Row::Optional(
-                        "expirationSeconds",
-                        Shape::Int64,
-                        "expirationSeconds is the requested duration of validity of the service account token. As the token approaches expiration, the kubelet volume plugin will proactively rotate the service account token. The kubelet will start trying to rotate the token if the token is older than 80 percent of its time to live or if the token is older than 24 hours.Defaults to 1 hour and must be at least 10 minutes.",
-                    ),
-                    Row::RequiredText(
-                        "path",
-                        "path is the path relative to the mount point of the file to project the token into.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn service_port() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ServicePort",
-            description: "ServicePort contains information on service's port.",
-            rust_names: "ServicePort app_protocol name node_port port protocol target_port",
-            wire_names: &[
-                "appProtocol",
-                "name",
-                "nodePort",
-                "port",
-                "protocol",
-                "targetPort",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "appProtocol",
-                        "The application protocol for this port. This is used as a hint for implementations to offer richer behavior for protocols that they understand. This field follows standard Kubernetes label syntax. Valid values are either:\n\n* Un-prefixed protocol names - reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names).\n\n* Kubernetes-defined prefixed names:\n  * 'kubernetes.io/h2c' - HTTP/2 prior knowledge over cleartext as described in https://www.rfc-editor.org/rfc/rfc9113.html#name-starting-http-2-with-prior-\n  * 'kubernetes.io/ws'  - WebSocket over cleartext as described in https://www.rfc-editor.org/rfc/rfc6455\n  * 'kubernetes.io/wss' - WebSocket over TLS as described in https://www.rfc-editor.org/rfc/rfc6455\n\n* Other protocols should use implementation-defined prefixed names such as mycompany.com/my-custom-protocol.",
-                    ),
-                    Row::Text(
-                        "name",
-                        "The name of this port within the service. This must be a DNS_LABEL. All ports within a ServiceSpec must have unique names. When considering the endpoints for a Service, this must match the 'name' field in the EndpointPort. Optional if only one ServicePort is defined on this service.",
-                    ),
-                    Row::Optional(
-                        "nodePort",
-                        Shape::Int32,
-                        "The port on each node on which this service is exposed when type is NodePort or LoadBalancer.  Usually assigned by the system. If a value is specified, in-range, and not in use it will be used, otherwise the operation will fail.  If not specified, a port will be allocated if this Service requires one.  If this field is specified when creating a Service which does not need it, creation will fail. This field will be wiped when updating a Service to no longer need it (e.g. changing type from NodePort to ClusterIP). More info: https://kubernetes.io/docs/concepts/services-networking/service/#type-nodeport",
-                    ),
-                    Row::Required(
-                        "port",
-                        Shape::Int32,
-                        "The port that will be exposed by this service.",
-                    ),
-                    Row::Text(
-                        "protocol",
-                        "The IP protocol for this port. Supports \"TCP\", \"UDP\", and \"SCTP\". Default is TCP.",
-                    ),
-                    Row::Optional(
-                        "targetPort",
-                        Shape::IntOrString,
-                        "Number or name of the port to access on the pods targeted by the service. Number must be in the range 1 to 65535. Name must be an IANA_SVC_NAME. If this is a string, it will be looked up as a named port in the target Pod's container ports. If this is not specified, the value of the 'port' field is used (an identity map). This field is ignored for services with clusterIP=None, and should be omitted or set equal to the 'port' field. More info: https://kubernetes.io/docs/concepts/services-networking/service/#defining-a-service",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[
-                    Key { name: "port", default: None },
-                    Key {
-                        name: "protocol",
-                        default: Some(Literal::Str("TCP")),
-                    },
-                ],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn service_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ServiceSpec",
-            description: "ServiceSpec describes the attributes that a user creates on a service.",
-            rust_names: "ServiceSpec allocate_load_balancer_node_ports cluster_ip cluster_ips external_ips external_name external_traffic_policy health_check_node_port internal_traffic_policy ip_families ip_family_policy load_balancer_class load_balancer_ip load_balancer_source_ranges ports publish_not_ready_addresses selector session_affinity session_affinity_config traffic_distribution type_",
-            wire_names: &[
-                "allocateLoadBalancerNodePorts",
-                "clusterIP",
-                "clusterIPs",
-                "externalIPs",
-                "externalName",
-                "externalTrafficPolicy",
-                "healthCheckNodePort",
-                "internalTrafficPolicy",
-                "ipFamilies",
-                "ipFamilyPolicy",
-                "loadBalancerClass",
-                "loadBalancerIP",
-                "loadBalancerSourceRanges",
-                "ports",
-                "publishNotReadyAddresses",
-                "selector",
-                "sessionAffinity",
-                "sessionAffinityConfig",
-                "trafficDistribution",
-                "type",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "allocateLoadBalancerNodePorts",
-                        Shape::Bool,
-                        "allocateLoadBalancerNodePorts defines if NodePorts will be automatically allocated for services with type LoadBalancer.  Default is \"true\". It may be set to \"false\" if the cluster load-balancer does not rely on NodePorts.  If the caller requests specific NodePorts (by specifying a value), those requests will be respected, regardless of this field. This field may only be set for services with type LoadBalancer and will be cleared if the type is changed to any other type.",
-                    ),
-                    Row::Text(
-                        "clusterIP",
-                        "clusterIP is the IP address of the service and is usually assigned randomly. If an address is specified manually, is in-range (as per system configuration), and is not in use, it will be allocated to the service; otherwise creation of the service will fail. This field may not be changed through updates unless the type field is also being changed to ExternalName (which requires this field to be blank) or the type field is being changed from ExternalName (in which case this field may optionally be specified, as describe above).  Valid values are \"None\", empty string (\"\"), or a valid IP address. Setting this to \"None\" makes a \"headless service\" (no virtual IP), which is useful when direct endpoint connections are preferred and proxying is not required.  Only applies to types ClusterIP, NodePort, and LoadBalancer. If this field is specified when creating a Service of type ExternalName, creation will fail. This field will be wiped when updating a Service to type ExternalName. More info: https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies",
-                    ),
-                    Row::Optional(
-                        "clusterIPs",
-                        Shape::ATOMIC_STRINGS,
-                        "ClusterIPs is a list of IP addresses assigned to this service, and are usually assigned randomly.  If an address is specified manually, is in-range (as per system configuration), and is not in use, it will be allocated to the service; otherwise creation of the service will fail. This field may not be changed through updates unless the type field is also being changed to ExternalName (which requires this field to be empty) or the type field is being changed from ExternalName (in which case this field may optionally be specified, as describe above).  Valid values are \"None\", empty string (\"\"), or a valid IP address.  Setting this to \"None\" makes a \"headless service\" (no virtual IP), which is useful when direct endpoint connections are preferred and proxying is not required.  Only applies to types ClusterIP, NodePort, and LoadBalancer. If this field is specified when creating a Service of type ExternalName, creation will fail. This field will be wiped when updating a Service to type ExternalName.  If this field is not specified, it will be initialized from the clusterIP field.  If this field is specified, clients must ensure that clusterIPs[0] and clusterIP have the same value.\n\nThis field may hold a maximum of two entries (dual-stack IPs, in either order). These IPs must correspond to the values of the ipFamilies field. Both clusterIPs and ipFamilies are governed by the ipFamilyPolicy field. More info: https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies",
-                    ),
-                    Row::Optional(
-                        "externalIPs",
-                        Shape::ATOMIC_STRINGS,
-                        "externalIPs is a list of IP addresses for which nodes in the cluster will also accept traffic for this service.  These IPs are not managed by Kubernetes.  The user is responsible for ensuring that traffic arrives at a node with this IP.  A common example is external load-balancers that are not part of the Kubernetes system.",
-                    ),
-                    Row::Text(
-                        "externalName",
-                        "externalName is the external reference that discovery mechanisms will return as an alias for this service (e.g. a DNS CNAME record). No proxying will be involved.  Must be a lowercase RFC-1123 hostname (https://tools.ietf.org/html/rfc1123) and requires `type` to be \"ExternalName\".",
-                    ),
-                    Row::Text(
-                        "externalTrafficPolicy",
-                        "externalTrafficPolicy describes how nodes distribute service traffic they receive on one of the Service's \"externally-facing\" addresses (NodePorts, ExternalIPs, and LoadBalancer IPs). If set to \"Local\", the proxy will configure the service in a way that assumes that external load balancers will take care of balancing the service traffic between nodes, and so each node will deliver traffic only to the node-local endpoints of the service, without masquerading the client source IP. (Traffic mistakenly sent to a node with no endpoints will be dropped.) The default value, \"Cluster\", uses the standard behavior of routing to all endpoints evenly (possibly modified by topology and other features). Note that traffic sent to an External IP or LoadBalancer IP from within the cluster will always get \"Cluster\" semantics, but clients sending to a NodePort from within the cluster may need to take traffic policy into account when picking a node.",
-                    ),
-                    Row::Optional(
-                        "healthCheckNodePort",
-                        Shape::Int32,
-                        "healthCheckNodePort specifies the healthcheck nodePort for the service. This only applies when type is set to LoadBalancer and externalTrafficPolicy is set to Local. If a value is specified, is in-range, and is not in use, it will be used.  If not specified, a value will be automatically allocated.  External systems (e.g. load-balancers) can use this port to determine if a given node holds endpoints for this service or not.  If this field is specified when creating a Service which does not need it, creation will fail. This field will be wiped when updating a Service to no longer need it (e.g. changing type). This field cannot be updated once set.",
-                    ),
-                    Row::Text(
-                        "internalTrafficPolicy",
-                        "InternalTrafficPolicy describes how nodes distribute service traffic they receive on the ClusterIP. If set to \"Local\", the proxy will assume that pods only want to talk to endpoints of the service on the same node as the pod, dropping the traffic if there are no local endpoints. The default value, \"Cluster\", uses the standard behavior of routing to all endpoints evenly (possibly modified by topology and other features).",
-                    ),
-                    Row::Optional(
-                        "ipFamilies",
-                        Shape::ATOMIC_STRINGS,
-                        "IPFamilies is a list of IP families (e.g. IPv4, IPv6) assigned to this service. This field is usually assigned automatically based on cluster configuration and the ipFamilyPolicy field. If this field is specified manually, the requested family is available in the cluster, and ipFamilyPolicy allows it, it will be used; otherwise creation of the service will fail. This field is conditionally mutable: it allows for adding or removing a secondary IP family, but it does not allow changing the primary IP family of the Service. Valid values are \"IPv4\" and \"IPv6\".  This field only applies to Services of types ClusterIP, NodePort, and LoadBalancer, and does apply to \"headless\" services. This field will be wiped when updating a Service to type ExternalName.\n\nThis field may hold a maximum of two entries (dual-stack families, in either order).  These families must correspond to the values of the clusterIPs field, if specified. Both clusterIPs and ipFamilies are governed by the ipFamilyPolicy field.",
-                    ),
-                    Row::Text(
-                        "ipFamilyPolicy",
-                        "IPFamilyPolicy represents the dual-stack-ness requested or required by this Service. If there is no value provided, then this field will be set to SingleStack. Services can be \"SingleStack\" (a single IP family), \"PreferDualStack\" (two IP families on dual-stack configured clusters or a single IP family on single-stack clusters), or \"RequireDualStack\" (two IP families on dual-stack configured clusters, otherwise fail). The ipFamilies and clusterIPs fields depend on the value of this field. This field will be wiped when updating a service to type ExternalName.",
-                    ),
-                    Row::Text(
-                        "loadBalancerClass",
-                        "loadBalancerClass is the class of the load balancer implementation this Service belongs to. If specified, the value of this field must be a label-style identifier, with an optional prefix, e.g. \"internal-vip\" or \"example.com/internal-vip\". Unprefixed names are reserved for end-users. This field can only be set when the Service type is 'LoadBalancer'. If not set, the default load balancer implementation is used, today this is typically done through the cloud provider integration, but should apply for any default implementation. If set, it is assumed that a load balancer implementation is watching for Services with a matching class. Any default load balancer implementation (e.g. cloud providers) should ignore Services that set this field. This field can only be set when creating or updating a Service to type 'LoadBalancer'. Once set, it can not be changed. This field will be wiped when a service is updated to a non 'LoadBalancer' type.",
-                    ),
-                    Row::Text(
-                        "loadBalancerIP",
-                        "Only applies to Service Type: LoadBalancer. This feature depends on whether the underlying cloud-provider supports specifying the loadBalancerIP when a load balancer is created. This field will be ignored if the cloud-provider does not support the feature. Deprecated: This field was under-specified and its meaning varies across implementations. Using it is non-portable and it may not support dual-stack. Users are encouraged to use implementation-specific annotations when available.",
-                    ),
-                    Row::Optional(
-                        "loadBalancerSourceRanges",
-                        Shape::ATOMIC_STRINGS,
-                        "If specified and supported by the platform, this will restrict traffic through the cloud-provider load-balancer will be restricted to the specified client IPs. This field will be ignored if the cloud-provider does not support the feature.\" More info: https://kubernetes.io/docs/tasks/access-application-cluster/create-external-load-balancer/",
-                    ),
-                    Row::KeyedList(
-                        "ports",
-                        service_port,
-                        "The list of ports that are exposed by this service. More info: https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies",
-                    ),
-                    Row::Optional(
-                        "publishNotReadyAddresses",
-                        Shape::Bool,
-                        "publishNotReadyAddresses indicates that any agent which deals with endpoints for this Service should disregard any indications of ready/not-ready. The primary use case for setting this field is for a StatefulSet's Headless Service to propagate SRV DNS records for its Pods for the purpose of peer discovery. The Kubernetes controllers that generate Endpoints and EndpointSlice resources for Services interpret this to mean that all endpoints are considered \"ready\" even if the Pods themselves are not. Agents which consume only Kubernetes generated endpoints through the Endpoints or EndpointSlice resources can safely assume this behavior.",
-                    ),
-                    Row::Whole(
-                        &Field {
-                            name: "selector",
-                            node: Node {
-                                shape: Shape::STRING_MAP,
-                                description: "Route service traffic to pods with label keys and values matching this selector. If empty or not present, the service is assumed to have an external process managing its endpoints, which Kubernetes will not modify. Only applies to types ClusterIP, NodePort, and LoadBalancer. Ignored if type is ExternalName. More info: https://kubernetes.io/docs/concepts/services-networking/service/",
-                                nullable: true,
-                                map_type: Some(MapType::Atomic),
-                                ..Node::BLANK
-                            },
-                            ..Field::BLANK
-                        },
-                    ),
-                    Row::Text(
-                        "sessionAffinity",
-                        "Supports \"ClientIP\" and \"None\". Used to maintain session affinity. Enable client IP based session affinity. Must be ClientIP or None. Defaults to None. More info: https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies",
-                    ),
-                    Row::Named(
-                        "sessionAffinityConfig",
-                        session_affinity_config,
-                        "sessionAffinityConfig contains the configurations of session affinity.",
-                    ),
-                    Row::Text(
-                        "trafficDistribution",
-                        "TrafficDistribution offers a way to express preferences for how traffic is distributed to Service endpoints. Implementations can use this field as a hint, but are not required to guarantee strict adherence. If the field is not set, the implementation will apply its default routing strategy. If set to \"PreferClose\", implementations should prioritize endpoints that are topologically close (e.g., same zone). This is a beta field and requires enabling ServiceTrafficDistribution feature.",
-                    ),
-                    Row::Text(
-                        "type",
-                        "type determines how the Service is exposed. Defaults to ClusterIP. Valid options are ExternalName, ClusterIP, NodePort, and LoadBalancer. \"ClusterIP\" allocates a cluster-internal IP address for load-balancing to endpoints. Endpoints are determined by the selector or if that is not specified, by manual construction of an Endpoints object or EndpointSlice objects. If clusterIP is \"None\", no virtual IP is allocated and the endpoints are published as a set of endpoints rather than a virtual IP. \"NodePort\" builds on ClusterIP and allocates a port on every node which routes to the same endpoints as the clusterIP. \"LoadBalancer\" builds on NodePort and creates an external load-balancer (if supported in the current cloud) which routes to the same endpoints as the clusterIP. \"ExternalName\" aliases this service to the specified externalName. Several other fields do not apply to ExternalName services. More info: https://kubernetes.io/docs/concepts/services-networking/service/#publishing-services-service-types",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn service_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.ServiceStatus",
-            description: "ServiceStatus represents the current status of a service.",
-            rust_names: "ServiceStatus conditions load_balancer",
-            wire_names: &["conditions", "loadBalancer"],
-            fields: Fields::Rows(
-                &[
-                    Row::KeyedList("conditions", condition, "Current service state"),
-                    Row::Named(
-                        "loadBalancer",
-                        load_balancer_status,
-                        "LoadBalancer contains the current status of the load-balancer, if one is present.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn session_affinity_config() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.SessionAffinityConfig",
-            description: "SessionAffinityConfig represents the configurations of session affinity.",
-            rust_names: "SessionAffinityConfig client_ip",
-            wire_names: &["clientIP"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "clientIP",
-                        client_ip_config,
-                        "clientIP contains the configurations of Client IP based session affinity.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn sleep_action() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.SleepAction",
-            description: "SleepAction describes a \"sleep\" action.",
-            rust_names: "SleepAction seconds",
-            wire_names: &["seconds"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "seconds",
-                        Shape::Int64,
-                        "Seconds is the number of seconds to sleep.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn storage_os_persistent_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.StorageOSPersistentVolumeSource",
-            description: "Represents a StorageOS persistent volume resource.",
-            rust_names: "StorageOSPersistentVolumeSource fs_type read_only secret_ref volume_name volume_namespace",
-            wire_names: &[
-                "fsType",
-                "readOnly",
-                "secretRef",
-                "volumeName",
-                "volumeNamespace",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "fsType",
-                        "fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. \"ext4\", \"xfs\", \"ntfs\". Implicitly inferred to be \"ext4\" if unspecified.",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts.",
-                    ),
-                    Row::Named(
-                        "secretRef",
-                        object_reference,
-                        "secretRef specifies the secret to use for obtaining the StorageOS API credentials.  If not specified, default values will be attempted.",
-                    ),
-                    Row::Text(
-                        "volumeName",
-                        "volumeName is the human-readable name of the StorageOS volume.  Volume names are only unique within a namespace.",
-                    ),
-                    Row::Text(
-                        "volumeNamespace",
-                        "volumeNamespace specifies the scope of the volume within StorageOS.  If no namespace is specified then the Pod's namespace will be used.  This allows the Kubernetes name scoping to be mirrored within StorageOS for tighter integration. Set VolumeName to any name to override the default behaviour. Set to \"default\" if you are not using namespaces within StorageOS. Namespaces that do not pre-exist within StorageOS will be created.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn storage_os_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.StorageOSVolumeSource",
-            description: "Represents a StorageOS persistent volume resource.",
-            rust_names: "StorageOSVolumeSource fs_type read_only secret_ref volume_name volume_namespace",
-            wire_names: &[
-                "fsType",
-                "readOnly",
-                "secretRef",
-                "volumeName",
-                "volumeNamespace",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "fsType",
-                        "fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. \"ext4\", \"xfs\", \"ntfs\". Implicitly inferred to be \"ext4\" if unspecified.",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts.",
-                    ),
-                    Row::Named(
-                        "secretRef",
-                        local_object_reference,
-                        "secretRef specifies the secret to use for obtaining the StorageOS API credentials.  If not specified, default values will be attempted.",
-                    ),
-                    Row::Text(
-                        "volumeName",
-                        "volumeName is the human-readable name of the StorageOS volume.  Volume names are only unique within a namespace.",
-                    ),
-                    Row::Text(
-                        "volumeNamespace",
-                        "volumeNamespace specifies the scope of the volume within StorageOS.  If no namespace is specified then the Pod's namespace will be used.  This allows the Kubernetes name scoping to be mirrored within StorageOS for tighter integration. Set VolumeName to any name to override the default behaviour. Set to \"default\" if you are not using namespaces within StorageOS. Namespaces that do not pre-exist within StorageOS will be created.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn sysctl() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.Sysctl",
-            description: "Sysctl defines a kernel parameter to be set",
-            rust_names: "Sysctl name value",
-            wire_names: &["name", "value"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText("name", "Name of a property to set"),
-                    Row::RequiredText("value", "Value of a property to set"),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn tcp_socket_action() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.TCPSocketAction",
-            description: "TCPSocketAction describes an action based on opening a socket",
-            rust_names: "TCPSocketAction host port",
-            wire_names: &["host", "port"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "host",
-                        "Optional: Host name to connect to, defaults to the pod IP.",
-                    ),
-                    Row::Required(
-                        "port",
-                        Shape::IntOrString,
-                        "Number or name of the port to access on the container. Number must be in the range 1 to 65535. Name must be an IANA_SVC_NAME.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn taint() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.Taint",
-            description: "The node this Taint is attached to has the \"effect\" on any pod that does not tolerate the Taint.",
-            rust_names: "Taint effect key time_added value",
-            wire_names: &["effect", "key", "timeAdded", "value"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "effect",
-                        "Required. The effect of the taint on pods that do not tolerate the taint. Valid effects are NoSchedule, PreferNoSchedule and NoExecute.",
-                    ),
-                    Row::RequiredText(
-                        "key",
-                        "Required. The taint key to be applied to a node.",
-                    ),
-                    Row::Optional(
-                        "timeAdded",
-                        Shape::Time,
-                        "TimeAdded represents the time at which the taint was added. It is only written for NoExecute taints.",
-                    ),
-                    Row::Text("value", "The taint value corresponding to the taint key."),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn toleration() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.Toleration",
-            description: "The pod this Toleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>.",
-            rust_names: "Toleration effect key operator toleration_seconds value",
-            wire_names: &["effect", "key", "operator", "tolerationSeconds", "value"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "effect",
-                        "Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule, PreferNoSchedule and NoExecute.",
-                    ),
-                    Row::Text(
-                        "key",
-                        "Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys.",
-                    ),
-                    Row::Text(
-                        "operator",
-                        "Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a pod can tolerate all taints of a particular category.",
-                    ),
-                    Row::Optional(
-                        "tolerationSeconds",
-                        Shape::Int64,
-                        "TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system.",
-                    ),
-                    Row::Text(
-                        "value",
-                        "Value is the taint value the toleration matches to. If the operator is Exists, the value should be empty, otherwise just a regular string.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn topology_selector_label_requirement() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.TopologySelectorLabelRequirement",
-            description: "A topology selector requirement is a selector that matches given label. This is an alpha feature and may change in the future.",
-            rust_names: "TopologySelectorLabelRequirement key values",
-            wire_names: &["key", "values"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "key",
-                        "The label key that the selector applies to.",
-                    ),
-                    Row::Required(
-                        "values",
-                        Shape::ATOMIC_STRINGS,
-                        "An array of string values. One value must match the label to be selected. Each entry in Values is ORed.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn topology_selector_term() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.TopologySelectorTerm",
-            description: "A topology selector term represents the result of label queries. A null or empty topology selector term matches no objects. The requirements of them are ANDed. It provides a subset of functionality as NodeSelectorTerm. This is an alpha feature and may change in the future.",
-            rust_names: "TopologySelectorTerm match_label_expressions",
-            wire_names: &["matchLabelExpressions"],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "matchLabelExpressions",
-                        topology_selector_label_requirement,
-                        "A list of topology selector requirements by labels.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn topology_spread_constraint() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.TopologySpreadConstraint",
-            description: "TopologySpreadConstraint specifies how to spread matching pods among the given topology.",
-            rust_names: "TopologySpreadConstraint label_selector match_label_keys max_skew min_domains node_affinity_policy node_taints_policy topology_key when_unsatisfiable",
-            wire_names: &[
-                "labelSelector",
-                "matchLabelKeys",
-                "maxSkew",
-                "minDomains",
-                "nodeAffinityPolicy",
-                "nodeTaintsPolicy",
-                "topologyKey",
-                "whenUnsatisfiable",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "labelSelector",
-                        label_selector,
-                        "LabelSelector is used to find matching pods. Pods that match this label selector are counted to determine the number of pods in their corresponding topology domain.",
-                    ),
-                    Row::Optional(
-                        "matchLabelKeys",
-                        Shape::ATOMIC_STRINGS,
-                        "MatchLabelKeys is a set of pod label keys to select the pods over which spreading will be calculated. The keys are used to lookup values from the incoming pod labels, those key-value labels are ANDed with labelSelector to select the group of existing pods over which spreading will be calculated for the incoming pod. The same key is forbidden to exist in both MatchLabelKeys and LabelSelector. MatchLabelKeys cannot be set when LabelSelector isn't set. Keys that don't exist in the incoming pod labels will be ignored. A null or empty list means only match against labelSelector.\n\nThis is a beta field and requires the MatchLabelKeysInPodTopologySpread feature gate to be enabled (enabled by default).",
-                    ),
-                    Row::Required(
-                        "maxSkew",
-                        Shape::Int32,
-                        "MaxSkew describes the degree to which pods may be unevenly distributed. When `whenUnsatisfiable=DoNotSchedule`, it is the maximum permitted difference between the number of matching pods in the target topology and the global minimum. The global minimum is the minimum number of matching pods in an eligible domain or zero if the number of eligible domains is less than MinDomains. For example, in a 3-zone cluster, MaxSkew is set to 1, and pods with the same labelSelector spread as 2/2/1: In this case, the global minimum is 1. | zone1 | zone2 | zone3 | |  P P  |  P P  |   P   | - if MaxSkew is 1, incoming pod can only be scheduled to zone3 to become 2/2/2; scheduling it onto zone1(zone2) would make the ActualSkew(3-1) on zone1(zone2) violate MaxSkew(1). - if MaxSkew is 2, incoming pod can be scheduled onto any zone. When `whenUnsatisfiable=ScheduleAnyway`, it is used to give higher precedence to topologies that satisfy it. It's a required field. Default value is 1 and 0 is not allowed.",
-                    ),
-                    Row::Optional(
-                        "minDomains",
-                        Shape::Int32,
-                        "MinDomains indicates a minimum number of eligible domains. When the number of eligible domains with matching topology keys is less than minDomains, Pod Topology Spread treats \"global minimum\" as 0, and then the calculation of Skew is performed. And when the number of eligible domains with matching topology keys equals or greater than minDomains, this value has no effect on scheduling. As a result, when the number of eligible domains is less than minDomains, scheduler won't schedule more than maxSkew Pods to those domains. If value is nil, the constraint behaves as if MinDomains is equal to 1. Valid values are integers greater than 0. When value is not nil, WhenUnsatisfiable must be DoNotSchedule.\n\nFor example, in a 3-zone cluster, MaxSkew is set to 2, MinDomains is set to 5 and pods with the same labelSelector spread as 2/2/2: | zone1 | zone2 | zone3 | |  P P  |  P P  |  P P  | The number of domains is less than 5(MinDomains), so \"global minimum\" is treated as 0. In this situation, new pod with the same labelSelector cannot be scheduled, because computed skew will be 3(3 - 0) if new Pod is scheduled to any of the three zones, it will violate MaxSkew.",
-                    ),
-                    Row::Text(
-                        "nodeAffinityPolicy",
-                        "NodeAffinityPolicy indicates how we will treat Pod's nodeAffinity/nodeSelector when calculating pod topology spread skew. Options are: - Honor: only nodes matching nodeAffinity/nodeSelector are included in the calculations. - Ignore: nodeAffinity/nodeSelector are ignored. All nodes are included in the calculations.\n\nIf this value is nil, the behavior is equivalent to the Honor policy. This is a beta-level feature default enabled by the NodeInclusionPolicyInPodTopologySpread feature flag.",
-                    ),
-                    Row::Text(
-                        "nodeTaintsPolicy",
-                        "NodeTaintsPolicy indicates how we will treat node taints when calculating pod topology spread skew. Options are: - Honor: nodes without taints, along with tainted nodes for which the incoming pod has a toleration, are included. - Ignore: node taints are ignored. All nodes are included.\n\nIf this value is nil, the behavior is equivalent to the Ignore policy. This is a beta-level feature default enabled by the NodeInclusionPolicyInPodTopologySpread feature flag.",
-                    ),
-                    Row::RequiredText(
-                        "topologyKey",
-                        "TopologyKey is the key of node labels. Nodes that have a label with this key and identical values are considered to be in the same topology. We consider each <key, value> as a \"bucket\", and try to put balanced number of pods into each bucket. We define a domain as a particular instance of a topology. Also, we define an eligible domain as a domain whose nodes meet the requirements of nodeAffinityPolicy and nodeTaintsPolicy. e.g. If TopologyKey is \"kubernetes.io/hostname\", each Node is a domain of that topology. And, if TopologyKey is \"topology.kubernetes.io/zone\", each zone is a domain of that topology. It's a required field.",
-                    ),
-                    Row::RequiredText(
-                        "whenUnsatisfiable",
-                        "WhenUnsatisfiable indicates how to deal with a pod if it doesn't satisfy the spread constraint. - DoNotSchedule (default) tells the scheduler not to schedule it. - ScheduleAnyway tells the scheduler to schedule the pod in any location,\n  but giving higher precedence to topologies that would help reduce the\n  skew.\nA constraint is considered \"Unsatisfiable\" for an incoming pod if and only if every possible node assignment for that pod would violate \"MaxSkew\" on some topology. For example, in a 3-zone cluster, MaxSkew is set to 1, and pods with the same labelSelector spread as 3/1/1: | zone1 | zone2 | zone3 | | P P P |   P   |   P   | If WhenUnsatisfiable is set to DoNotSchedule, incoming pod can only be scheduled to zone2(zone3) to become 3/2/1(3/1/2) as ActualSkew(2-1) on zone2(zone3) satisfies MaxSkew(1). In other words, the cluster can still be imbalanced, but scheduler won't make it *more* imbalanced. It's a required field.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[
-                    Key {
-                        name: "topologyKey",
-                        default: None,
-                    },
-                    Key {
-                        name: "whenUnsatisfiable",
-                        default: None,
-                    },
-                ],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn typed_local_object_reference() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.TypedLocalObjectReference",
-            description: "TypedLocalObjectReference contains enough information to let you locate the typed referenced object inside the same namespace.",
-            rust_names: "TypedLocalObjectReference api_group kind name",
-            wire_names: &["apiGroup", "kind", "name"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "apiGroup",
-                        "APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required.",
-                    ),
-                    Row::RequiredText(
-                        "kind",
-                        "Kind is the type of resource being referenced",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is the name of resource being referenced",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn typed_object_reference() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.TypedObjectReference",
-            description: "TypedObjectReference contains enough information to let you locate the typed referenced object",
-            rust_names: "TypedObjectReference api_group kind name namespace",
-            wire_names: &["apiGroup", "kind", "name", "namespace"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "apiGroup",
-                        "APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required.",
-                    ),
-                    Row::RequiredText(
-                        "kind",
-                        "Kind is the type of resource being referenced",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is the name of resource being referenced",
-                    ),
-                    Row::Text(
-                        "namespace",
-                        "Namespace is the namespace of resource being referenced Note that when a namespace is specified, a gateway.networking.k8s.io/ReferenceGrant object is required in the referent namespace to allow that namespace's owner to accept the reference. See the ReferenceGrant documentation for details. (Alpha) This field requires the CrossNamespaceVolumeDataSource feature gate to be enabled.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn volume() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.Volume",
-            description: "Volume represents a named volume in a pod that may be accessed by any container in the pod.",
-            rust_names: "Volume aws_elastic_block_store azure_disk azure_file cephfs cinder config_map csi downward_api empty_dir ephemeral fc flex_volume flocker gce_persistent_disk git_repo glusterfs host_path image iscsi name nfs persistent_volume_claim photon_persistent_disk portworx_volume projected quobyte rbd scale_io secret storageos vsphere_volume",
-            wire_names: &[
-                "awsElasticBlockStore",
-                "azureDisk",
-                "azureFile",
-                "cephfs",
-                "cinder",
-                "configMap",
-                "csi",
-                "downwardAPI",
-                "emptyDir",
-                "ephemeral",
-                "fc",
-                "flexVolume",
-                "flocker",
-                "gcePersistentDisk",
-                "gitRepo",
-                "glusterfs",
-                "hostPath",
-                "image",
-                "iscsi",
-                "name",
-                "nfs",
-                "persistentVolumeClaim",
-                "photonPersistentDisk",
-                "portworxVolume",
-                "projected",
-                "quobyte",
-                "rbd",
-                "scaleIO",
-                "secret",
-                "storageos",
-                "vsphereVolume",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "awsElasticBlockStore",
-                        aws_elastic_block_store_volume_source,
-                        "awsElasticBlockStore represents an AWS Disk resource that is attached to a kubelet's host machine and then exposed to the pod. Deprecated: AWSElasticBlockStore is deprecated. All operations for the in-tree awsElasticBlockStore type are redirected to the ebs.csi.aws.com CSI driver. More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore",
-                    ),
-                    Row::Named(
-                        "azureDisk",
-                        azure_disk_volume_source,
-                        "azureDisk represents an Azure Data Disk mount on the host and bind mount to the pod. Deprecated: AzureDisk is deprecated. All operations for the in-tree azureDisk type are redirected to the disk.csi.azure.com CSI driver.",
-                    ),
-                    Row::Named(
-                        "azureFile",
-                        azure_file_volume_source,
-                        "azureFile represents an Azure File Service mount on the host and bind mount to the pod. Deprecated: AzureFile is deprecated. All operations for the in-tree azureFile type are redirected to the file.csi.azure.com CSI driver.",
-                    ),
-                    Row::Named(
-                        "cephfs",
-                        ceph_fs_volume_source,
-                        "cephFS represents a Ceph FS mount on the host that shares a pod's lifetime. Deprecated: CephFS is deprecated and the in-tree cephfs type is no longer supported.",
-                    ),
-                    Row::Named(
-                        "cinder",
-                        cinder_volume_source,
-                        "cinder represents a cinder volume attached and mounted on kubelets host machine. Deprecated: Cinder is deprecated. All operations for the in-tree cinder type are redirected to the cinder.csi.openstack.org CSI driver. More info: https://examples.k8s.io/mysql-cinder-pd/README.md",
-                    ),
-                    Row::Named(
-                        "configMap",
-                        config_map_volume_source,
-                        "configMap represents a configMap that should populate this volume",
-                    ),
-                    Row::Named(
-                        "csi",
-                        csi_volume_source,
-                        "csi (Container Storage Interface) represents ephemeral storage that is handled by certain external CSI drivers.",
-                    ),
-                    Row::Named(
-                        "downwardAPI",
-                        downward_api_volume_source,
-                        "downwardAPI represents downward API about the pod that should populate this volume",
-                    ),
-                    Row::Named(
-                        "emptyDir",
-                        empty_dir_volume_source,
-                        "emptyDir represents a temporary directory that shares a pod's lifetime. More info: https://kubernetes.io/docs/concepts/storage/volumes#emptydir",
-                    ),
-                    Row::Named(
-                        "ephemeral",
-                        ephemeral_volume_source,
-                        "ephemeral represents a volume that is handled by a cluster storage driver. The volume's lifecycle is tied to the pod that defines it - it will be created before the pod starts, and deleted when the pod is removed.\n\nUse this if: a) the volume is only needed while the pod runs, b) features of normal volumes like restoring from snapshot or capacity\n   tracking are needed,\nc) the storage driver is specified through a storage class, and d) the storage driver supports dynamic volume provisioning through\n   a PersistentVolumeClaim (see EphemeralVolumeSource for more\n   information on the connection between this volume type\n   and PersistentVolumeClaim).\n\nUse PersistentVolumeClaim or one of the vendor-specific APIs for volumes that persist for longer than the lifecycle of an individual pod.\n\nUse CSI for light-weight local ephemeral volumes if the CSI driver is meant to be used that way - see the documentation of the driver for more information.\n\nA pod can use both types of ephemeral volumes and persistent volumes at the same time.",
-                    ),
-                    Row::Named(
-                        "fc",
-                        fc_volume_source,
-                        "fc represents a Fibre Channel resource that is attached to a kubelet's host machine and then exposed to the pod.",
-                    ),
-                    Row::Named(
-                        "flexVolume",
-                        flex_volume_source,
-                        "flexVolume represents a generic volume resource that is provisioned/attached using an exec based plugin. Deprecated: FlexVolume is deprecated. Consider using a CSIDriver instead.",
-                    ),
-                    Row::Named(
-                        "flocker",
-                        flocker_volume_source,
-                        "flocker represents a Flocker volume attached to a kubelet's host machine. This depends on the Flocker control service being running. Deprecated: Flocker is deprecated and the in-tree flocker type is no longer supported.",
-                    ),
-                    Row::Named(
-                        "gcePersistentDisk",
-                        gce_persistent_disk_volume_source,
-                        "gcePersistentDisk represents a GCE Disk resource that is attached to a kubelet's host machine and then exposed to the pod. Deprecated: GCEPersistentDisk is deprecated. All operations for the in-tree gcePersistentDisk type are redirected to the pd.csi.storage.gke.io CSI driver. More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk",
-                    ),
-                    Row::Named(
-                        "gitRepo",
-                        git_repo_volume_source,
-                        "gitRepo represents a git repository at a particular revision. Deprecated: GitRepo is deprecated. To provision a container with a git repo, mount an EmptyDir into an InitContainer that clones the repo using git, then mount the EmptyDir into the Pod's container.",
-                    ),
-                    Row::Named(
-                        "glusterfs",
-                        glusterfs_volume_source,
-                        "glusterfs represents a Glusterfs mount on the host that shares a pod's lifetime. Deprecated: Glusterfs is deprecated and the in-tree glusterfs type is no longer supported. More info: https://examples.k8s.io/volumes/glusterfs/README.md",
-                    ),
-                    Row::Named(
-                        "hostPath",
-                        host_path_volume_source,
-                        "hostPath represents a pre-existing file or directory on the host machine that is directly exposed to the container. This is generally used for system agents or other privileged things that are allowed to see the host machine. Most containers will NOT need this. More info: https://kubernetes.io/docs/concepts/storage/volumes#hostpath",
-                    ),
-                    Row::Named(
-                        "image",
-                        image_volume_source,
-                        "image represents an OCI object (a container image or artifact) pulled and mounted on the kubelet's host machine. The volume is resolved at pod startup depending on which PullPolicy value is provided:\n\n- Always: the kubelet always attempts to pull the reference. Container creation will fail If the pull fails. - Never: the kubelet never pulls the reference and only uses a local image or artifact. Container creation will fail if the reference isn't present. - IfNotPresent: the kubelet pulls if the reference isn't already present on disk. Container creation will fail if the reference isn't present and the pull fails.\n\nThe volume gets re-resolved if the pod gets deleted and recreated, which means that new remote content will become available on pod recreation. A failure to resolve or pull the image during pod startup will block containers from starting and may add significant latency. Failures will be retried using normal volume backoff and will be reported on the pod reason and message. The types of objects that may be mounted by this volume are defined by the container runtime implementation on a host machine and at minimum must include all valid types supported by the container image field. The OCI object gets mounted in a single directory (spec.containers[*].volumeMounts.mountPath) by merging the manifest layers in the same way as for container images. The volume will be mounted read-only (ro) and non-executable files (noexec). Sub path mounts for containers are not supported (spec.containers[*].volumeMounts.subpath). The field spec.securityContext.fsGroupChangePolicy has no effect on this volume type.",
-                    ),
-                    Row::Named(
-                        "iscsi",
-                        iscsi_volume_source,
-                        "iscsi represents an ISCSI Disk resource that is attached to a kubelet's host machine and then exposed to the pod. More info: https://examples.k8s.io/volumes/iscsi/README.md",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "name of the volume. Must be a DNS_LABEL and unique within the pod. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names",
-                    ),
-                    Row::Named(
-                        "nfs",
-                        nfs_volume_source,
-                        "nfs represents an NFS mount on the host that shares a pod's lifetime More info: https://kubernetes.io/docs/concepts/storage/volumes#nfs",
-                    ),
-                    Row::Named(
-                        "persistentVolumeClaim",
-                        persistent_volume_claim_volume_source,
-                        "persistentVolumeClaimVolumeSource represents a reference to a PersistentVolumeClaim in the same namespace. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims",
-                    ),
-                    Row::Named(
-                        "photonPersistentDisk",
-                        photon_persistent_disk_volume_source,
-                        "photonPersistentDisk represents a PhotonController persistent disk attached and mounted on kubelets host machine. Deprecated: PhotonPersistentDisk is deprecated and the in-tree photonPersistentDisk type is no longer supported.",
-                    ),
-                    Row::Named(
-                        "portworxVolume",
-                        portworx_volume_source,
-                        "portworxVolume represents a portworx volume attached and mounted on kubelets host machine. Deprecated: PortworxVolume is deprecated. All operations for the in-tree portworxVolume type are redirected to the pxd.portworx.com CSI driver when the CSIMigrationPortworx feature-gate is on.",
-                    ),
-                    Row::Named(
-                        "projected",
-                        projected_volume_source,
-                        "projected items for all in one resources secrets, configmaps, and downward API",
-                    ),
-                    Row::Named(
-                        "quobyte",
-                        quobyte_volume_source,
-                        "quobyte represents a Quobyte mount on the host that shares a pod's lifetime. Deprecated: Quobyte is deprecated and the in-tree quobyte type is no longer supported.",
-                    ),
-                    Row::Named(
-                        "rbd",
-                        rbd_volume_source,
-                        "rbd represents a Rados Block Device mount on the host that shares a pod's lifetime. Deprecated: RBD is deprecated and the in-tree rbd type is no longer supported. More info: https://examples.k8s.io/volumes/rbd/README.md",
-                    ),
-                    Row::Named(
-                        "scaleIO",
-                        scale_io_volume_source,
-                        "scaleIO represents a ScaleIO persistent volume attached and mounted on Kubernetes nodes. Deprecated: ScaleIO is deprecated and the in-tree scaleIO type is no longer supported.",
-                    ),
-                    Row::Named(
-                        "secret",
-                        secret_volume_source,
-                        "secret represents a secret that should populate this volume. More info: https://kubernetes.io/docs/concepts/storage/volumes#secret",
-                    ),
-                    Row::Named(
-                        "storageos",
-                        storage_os_volume_source,
-                        "storageOS represents a StorageOS volume attached and mounted on Kubernetes nodes. Deprecated: StorageOS is deprecated and the in-tree storageos type is no longer supported.",
-                    ),
-                    Row::Named(
-                        "vsphereVolume",
-                        vsphere_virtual_disk_volume_source,
-                        "vsphereVolume represents a vSphere volume attached and mounted on kubelets host machine. Deprecated: VsphereVolume is deprecated. All operations for the in-tree vsphereVolume type are redirected to the csi.vsphere.vmware.com CSI driver.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "name", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn volume_device() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.VolumeDevice",
-            description: "volumeDevice describes a mapping of a raw block device within a container.",
-            rust_names: "VolumeDevice device_path name",
-            wire_names: &["devicePath", "name"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "devicePath",
-                        "devicePath is the path inside of the container that the device will be mapped to.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "name must match the name of a persistentVolumeClaim in the pod",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[
-                    Key {
-                        name: "devicePath",
-                        default: None,
-                    },
-                ],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn volume_mount() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.VolumeMount",
-            description: "VolumeMount describes a mounting of a Volume within a container.",
-            rust_names: "VolumeMount mount_path mount_propagation name read_only recursive_read_only sub_path sub_path_expr",
-            wire_names: &[
-                "mountPath",
-                "mountPropagation",
-                "name",
-                "readOnly",
-                "recursiveReadOnly",
-                "subPath",
-                "subPathExpr",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "mountPath",
-                        "Path within the container at which the volume should be mounted.  Must not contain ':'.",
-                    ),
-                    Row::Text(
-                        "mountPropagation",
-                        "mountPropagation determines how mounts are propagated from the host to container and the other way around. When not set, MountPropagationNone is used. This field is beta in 1.10. When RecursiveReadOnly is set to IfPossible or to Enabled, MountPropagation must be None or unspecified (which defaults to None).",
-                    ),
-                    Row::RequiredText("name", "This must match the Name of a Volume."),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "Mounted read-only if true, read-write otherwise (false or unspecified). Defaults to false.",
-                    ),
-                    Row::Text(
-                        "recursiveReadOnly",
-                        "RecursiveReadOnly specifies whether read-only mounts should be handled recursively.\n\nIf ReadOnly is false, this field has no meaning and must be unspecified.\n\nIf ReadOnly is true, and this field is set to Disabled, the mount is not made recursively read-only.  If this field is set to IfPossible, the mount is made recursively read-only, if it is supported by the container runtime.  If this field is set to Enabled, the mount is made recursively read-only if it is supported by the container runtime, otherwise the pod will not be started and an error will be generated to indicate the reason.\n\nIf this field is set to IfPossible or Enabled, MountPropagation must be set to None (or be unspecified, which defaults to None).\n\nIf this field is not specified, it is treated as an equivalent of Disabled.",
-                    ),
-                    Row::Text(
-                        "subPath",
-                        "Path within the volume from which the container's volume should be mounted. Defaults to \"\" (volume's root).",
-                    ),
-                    Row::Text(
-                        "subPathExpr",
-                        "Expanded path within the volume from which the container's volume should be mounted. Behaves similarly to SubPath but environment variable references $(VAR_NAME) are expanded using the container's environment. Defaults to \"\" (volume's root). SubPathExpr and SubPath are mutually exclusive.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[
-                    Key {
-                        name: "mountPath",
-                        default: None,
-                    },
-                ],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn volume_mount_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.VolumeMountStatus",
-            description: "VolumeMountStatus shows status of volume mounts.",
-            rust_names: "VolumeMountStatus mount_path name read_only recursive_read_only",
-            wire_names: &["mountPath", "name", "readOnly", "recursiveReadOnly"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "mountPath",
-                        "MountPath corresponds to the original VolumeMount.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name corresponds to the name of the original VolumeMount.",
-                    ),
-                    Row::Optional(
-                        "readOnly",
-                        Shape::Bool,
-                        "ReadOnly corresponds to the original VolumeMount.",
-                    ),
-                    Row::Text(
-                        "recursiveReadOnly",
-                        "RecursiveReadOnly must be set to Disabled, Enabled, or unspecified (for non-readonly mounts). An IfPossible value in the original VolumeMount must be translated to Disabled or Enabled, depending on the mount result.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[
-                    Key {
-                        name: "mountPath",
-                        default: None,
-                    },
-                ],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn volume_node_affinity() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.VolumeNodeAffinity",
-            description: "VolumeNodeAffinity defines constraints that limit what nodes this volume can be accessed from.",
-            rust_names: "VolumeNodeAffinity required",
-            wire_names: &["required"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "required",
-                        node_selector,
-                        "required specifies hard node constraints that must be met.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn volume_projection() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.VolumeProjection",
-            description: "Projection that may be projected along with other supported volume types. Exactly one of these fields must be set.",
-            rust_names: "VolumeProjection cluster_trust_bundle config_map downward_api secret service_account_token",
-            wire_names: &[
-                "clusterTrustBundle",
-                "configMap",
-                "downwardAPI",
-                "secret",
-                "serviceAccountToken",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "clusterTrustBundle",
-                        cluster_trust_bundle_projection,
-                        "ClusterTrustBundle allows a pod to access the `.spec.trustBundle` field of ClusterTrustBundle objects in an auto-updating file.\n\nAlpha, gated by the ClusterTrustBundleProjection feature gate.\n\nClusterTrustBundle objects can either be selected by name, or by the combination of signer name and a label selector.\n\nKubelet performs aggressive normalization of the PEM contents written into the pod filesystem.  Esoteric PEM features such as inter-block comments and block headers are stripped.  Certificates are deduplicated. The ordering of certificates within the file is arbitrary, and Kubelet may change the order over time.",
-                    ),
-                    Row::Named(
-                        "configMap",
-                        config_map_projection,
-                        "configMap information about the configMap data to project",
-                    ),
-                    Row::Named(
-                        "downwardAPI",
-                        downward_api_projection,
-                        "downwardAPI information about the downwardAPI data to project",
-                    ),
-                    Row::Named(
-                        "secret",
-                        secret_projection,
-                        "secret information about the secret data to project",
-                    ),
-                    Row::Named(
-                        "serviceAccountToken",
-                        service_account_token_projection,
-                        "serviceAccountToken is information about the serviceAccountToken data to project",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn volume_resource_requirements() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.VolumeResourceRequirements",
-            description: "VolumeResourceRequirements describes the storage resource requirements for a volume.",
-            rust_names: "VolumeResourceRequirements limits requests",
-            wire_names: &["limits", "requests"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "limits",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "Limits describes the maximum amount of compute resources allowed. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/",
-                    ),
-                    Row::Optional(
-                        "requests",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "Requests describes the minimum amount of compute resources required. If Requests is omitted for a container, it defaults to Limits if that is explicitly specified, otherwise to an implementation-defined value. Requests cannot exceed Limits. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn vsphere_virtual_disk_volume_source() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.VsphereVirtualDiskVolumeSource",
-            description: "Represents a vSphere volume resource.",
-            rust_names: "VsphereVirtualDiskVolumeSource fs_type storage_policy_id storage_policy_name volume_path",
-            wire_names: &[
-                "fsType",
-                "storagePolicyID",
-                "storagePolicyName",
-                "volumePath",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "fsType",
-                        "fsType is filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. \"ext4\", \"xfs\", \"ntfs\". Implicitly inferred to be \"ext4\" if unspecified.",
-                    ),
-                    Row::Text(
-                        "storagePolicyID",
-                        "storagePolicyID is the storage Policy Based Management (SPBM) profile ID associated with the StoragePolicyName.",
-                    ),
-                    Row::Text(
-                        "storagePolicyName",
-                        "storagePolicyName is the storage Policy Based Management (SPBM) profile name.",
-                    ),
-                    Row::RequiredText(
-                        "volumePath",
-                        "volumePath is the path that identifies vSphere volume vmdk",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn weighted_pod_affinity_term() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.WeightedPodAffinityTerm",
-            description: "The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)",
-            rust_names: "WeightedPodAffinityTerm pod_affinity_term weight",
-            wire_names: &["podAffinityTerm", "weight"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "podAffinityTerm",
-                        Shape::Named(Link::Getter(pod_affinity_term)),
-                        "Required. A pod affinity term, associated with the corresponding weight.",
-                    ),
-                    Row::Required(
-                        "weight",
-                        Shape::Int32,
-                        "weight associated with matching the corresponding podAffinityTerm, in the range 1-100.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn windows_security_context_options() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.core.v1.WindowsSecurityContextOptions",
-            description: "WindowsSecurityContextOptions contain Windows-specific options and credentials.",
-            rust_names: "WindowsSecurityContextOptions gmsa_credential_spec gmsa_credential_spec_name host_process run_as_user_name",
-            wire_names: &[
-                "gmsaCredentialSpec",
-                "gmsaCredentialSpecName",
-                "hostProcess",
-                "runAsUserName",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "gmsaCredentialSpec",
-                        "GMSACredentialSpec is where the GMSA admission webhook (https://github.com/kubernetes-sigs/windows-gmsa) inlines the contents of the GMSA credential spec named by the GMSACredentialSpecName field.",
-                    ),
-                    Row::Text(
-                        "gmsaCredentialSpecName",
-                        "GMSACredentialSpecName is the name of the GMSA credential spec to use.",
-                    ),
-                    Row::Optional(
-                        "hostProcess",
-                        Shape::Bool,
-                        "HostProcess determines if a container should be run as a 'Host Process' container. All of a Pod's containers must have the same effective HostProcess value (it is not allowed to have a mix of HostProcess containers and non-HostProcess containers). In addition, if HostProcess is true then HostNetwork must also be set to true.",
-                    ),
-                    Row::Text(
-                        "runAsUserName",
-                        "The UserName in Windows to run the entrypoint of the container process. Defaults to the user specified in image metadata if unspecified. May also be set in PodSecurityContext. If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -61,9 +61,7 @@ impl kubesmith::Resource for PodDisruptionBudget {
     const URL_PATH_SEGMENT: &'static str = "poddisruptionbudgets";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for PodDisruptionBudget {
-    const LIST_KIND: &'static str = "PodDisruptionBudgetList";
-}
+kubesmith::listable!(PodDisruptionBudget, "PodDisruptionBudgetList");
 impl kubesmith::Metadata for PodDisruptionBudget {
     type Ty = ObjectMeta;
     #[inline]
@@ -84,6 +82,8 @@ pub struct PodDisruptionBudgetSpec {
     /// An eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%".
     pub min_available: Option<IntOrString>,
     /// Label query over pods whose evictions are managed by the disruption budget. A null selector will match no pods, while an empty ({}) selector will select all pods within the namespace.
+    ///
+    /// Map type: atomic.
     pub selector: Option<LabelSelector>,
     /// UnhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered for eviction. Current implementation considers healthy pods, as pods that have status.conditions item with type="Ready",status="True".
     ///
@@ -115,6 +115,8 @@ pub struct PodDisruptionBudgetStatus {
     /// - SufficientPods: There are more pods than required by the PodDisruptionBudget.
     ///   The condition will be True, and the number of allowed
     ///   disruptions are provided by the disruptionsAllowed property.
+    ///
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<Condition>>,
     /// current number of healthy pods
     pub current_healthy: i32,
@@ -130,191 +132,10 @@ pub struct PodDisruptionBudgetStatus {
     pub observed_generation: Option<i64>,
 }
 kubesmith::record!(
-    PodDisruptionBudgetStatus, descriptors::pod_disruption_budget_status, [conditions,
+    PodDisruptionBudgetStatus, descriptors::pod_disruption_budget_status, [[conditions,
     current_healthy, desired_healthy, disrupted_pods, disruptions_allowed,
-    expected_pods], [observed_generation]
+    expected_pods], [observed_generation]], merge = [0 : Keys(& [(5, None)])]
 );
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::{
-        condition, delete_options, label_selector, object_meta,
-    };
-    #[inline(never)]
-    pub fn eviction() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.policy.v1.Eviction",
-            description: "Eviction evicts a pod from its node subject to certain policies and safety constraints. This is a subresource of Pod.  A request to cause such an eviction is created by POSTing to .../pods/<pod name>/evictions.",
-            rust_names: "Eviction delete_options metadata",
-            wire_names: &["deleteOptions", "metadata", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "deleteOptions",
-                        delete_options,
-                        "DeleteOptions may be provided",
-                    ),
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "ObjectMeta describes the pod that is being evicted.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "policy/v1",
-                    kind: "Eviction",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn pod_disruption_budget() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.policy.v1.PodDisruptionBudget",
-            description: "PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods",
-            rust_names: "PodDisruptionBudget metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        pod_disruption_budget_spec,
-                        "Specification of the desired behavior of the PodDisruptionBudget.",
-                    ),
-                    Row::Named(
-                        "status",
-                        pod_disruption_budget_status,
-                        "Most recently observed status of the PodDisruptionBudget.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "policy/v1",
-                    kind: "PodDisruptionBudget",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn pod_disruption_budget_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.policy.v1.PodDisruptionBudgetSpec",
-            description: "PodDisruptionBudgetSpec is a description of a PodDisruptionBudget.",
-            rust_names: "PodDisruptionBudgetSpec max_unavailable min_available selector unhealthy_pod_eviction_policy",
-            wire_names: &[
-                "maxUnavailable",
-                "minAvailable",
-                "selector",
-                "unhealthyPodEvictionPolicy",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "maxUnavailable",
-                        Shape::IntOrString,
-                        "An eviction is allowed if at most \"maxUnavailable\" pods selected by \"selector\" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with \"minAvailable\".",
-                    ),
-                    Row::Optional(
-                        "minAvailable",
-                        Shape::IntOrString,
-                        "An eviction is allowed if at least \"minAvailable\" pods selected by \"selector\" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying \"100%\".",
-                    ),
-                    Row::Whole(
-                        &Field {
-                            name: "selector",
-                            node: Node {
-                                shape: Shape::Named(Link::Getter(label_selector)),
-                                description: "Label query over pods whose evictions are managed by the disruption budget. A null selector will match no pods, while an empty ({}) selector will select all pods within the namespace.",
-                                nullable: true,
-                                ..Node::BLANK
-                            },
-                            patch_strategy: "replace",
-                            patch_merge_key: "",
-                            ..Field::BLANK
-                        },
-                    ),
-                    Row::Text(
-                        "unhealthyPodEvictionPolicy",
-                        "UnhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered for eviction. Current implementation considers healthy pods, as pods that have status.conditions item with type=\"Ready\",status=\"True\".\n\nValid policies are IfHealthyBudget and AlwaysAllow. If no policy is specified, the default behavior will be used, which corresponds to the IfHealthyBudget policy.\n\nIfHealthyBudget policy means that running pods (status.phase=\"Running\"), but not yet healthy can be evicted only if the guarded application is not disrupted (status.currentHealthy is at least equal to status.desiredHealthy). Healthy pods will be subject to the PDB for eviction.\n\nAlwaysAllow policy means that all running pods (status.phase=\"Running\"), but not yet healthy are considered disrupted and can be evicted regardless of whether the criteria in a PDB is met. This means perspective running pods of a disrupted application might not get a chance to become healthy. Healthy pods will be subject to the PDB for eviction.\n\nAdditional policies may be added in the future. Clients making eviction decisions should disallow eviction of unhealthy pods if they encounter an unrecognized policy in this field.\n\nThis field is beta-level. The eviction API uses this field when the feature gate PDBUnhealthyPodEvictionPolicy is enabled (enabled by default).",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn pod_disruption_budget_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.policy.v1.PodDisruptionBudgetStatus",
-            description: "PodDisruptionBudgetStatus represents information about the status of a PodDisruptionBudget. Status may trail the actual state of a system.",
-            rust_names: "PodDisruptionBudgetStatus conditions current_healthy desired_healthy disrupted_pods disruptions_allowed expected_pods observed_generation",
-            wire_names: &[
-                "conditions",
-                "currentHealthy",
-                "desiredHealthy",
-                "disruptedPods",
-                "disruptionsAllowed",
-                "expectedPods",
-                "observedGeneration",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::KeyedList(
-                        "conditions",
-                        condition,
-                        "Conditions contain conditions for PDB. The disruption controller sets the DisruptionAllowed condition. The following are known values for the reason field (additional reasons could be added in the future): - SyncFailed: The controller encountered an error and wasn't able to compute\n              the number of allowed disruptions. Therefore no disruptions are\n              allowed and the status of the condition will be False.\n- InsufficientPods: The number of pods are either at or below the number\n                    required by the PodDisruptionBudget. No disruptions are\n                    allowed and the status of the condition will be False.\n- SufficientPods: There are more pods than required by the PodDisruptionBudget.\n                  The condition will be True, and the number of allowed\n                  disruptions are provided by the disruptionsAllowed property.",
-                    ),
-                    Row::Required(
-                        "currentHealthy",
-                        Shape::Int32,
-                        "current number of healthy pods",
-                    ),
-                    Row::Required(
-                        "desiredHealthy",
-                        Shape::Int32,
-                        "minimum desired number of healthy pods",
-                    ),
-                    Row::Optional(
-                        "disruptedPods",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Time,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "DisruptedPods contains information about pods whose eviction was processed by the API server eviction subresource handler but has not yet been observed by the PodDisruptionBudget controller. A pod will be in this map from the time when the API server processed the eviction request to the time when the pod is seen by PDB controller as having been marked for deletion (or after a timeout). The key in the map is the name of the pod and the value is the time when the API server processed the eviction request. If the deletion didn't occur and a pod is still there it will be removed from the list automatically by PodDisruptionBudget controller after some time. If everything goes smooth this map should be empty for the most of the time. Large number of entries in the map may indicate problems with pod deletions.",
-                    ),
-                    Row::Required(
-                        "disruptionsAllowed",
-                        Shape::Int32,
-                        "Number of pod disruptions that are currently allowed.",
-                    ),
-                    Row::Required(
-                        "expectedPods",
-                        Shape::Int32,
-                        "total number of pods counted by this disruption budget",
-                    ),
-                    Row::Optional(
-                        "observedGeneration",
-                        Shape::Int64,
-                        "Most recent generation observed when updating this PDB status. DisruptionsAllowed and other status information is valid only if observedGeneration equals to PDB's object generation.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -63,9 +63,7 @@ impl kubesmith::Resource for StorageVersionMigration {
     const URL_PATH_SEGMENT: &'static str = "storageversionmigrations";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for StorageVersionMigration {
-    const LIST_KIND: &'static str = "StorageVersionMigrationList";
-}
+kubesmith::listable!(StorageVersionMigration, "StorageVersionMigrationList");
 impl kubesmith::Metadata for StorageVersionMigration {
     type Ty = ObjectMeta;
     #[inline]
@@ -95,150 +93,16 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct StorageVersionMigrationStatus {
     /// The latest available observations of the migration's current state.
+    ///
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<MigrationCondition>>,
     /// ResourceVersion to compare with the GC cache for performing the migration. This is the current resource version of given group, version and resource when kube-controller-manager first observes this StorageVersionMigration resource.
     pub resource_version: Option<String>,
 }
 kubesmith::record!(
     StorageVersionMigrationStatus, descriptors::storage_version_migration_status,
-    [conditions, resource_version]
+    [conditions, resource_version], merge = [0 : Keys(& [(4, None)])]
 );
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
-    #[inline(never)]
-    pub fn group_version_resource() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.storagemigration.v1alpha1.GroupVersionResource",
-            description: "The names of the group, the version, and the resource.",
-            rust_names: "GroupVersionResource group resource version",
-            wire_names: &["group", "resource", "version"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text("group", "The name of the group."),
-                    Row::Text("resource", "The name of the resource."),
-                    Row::Text("version", "The name of the version."),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn migration_condition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.storagemigration.v1alpha1.MigrationCondition",
-            description: "Describes the state of a migration at a certain point.",
-            rust_names: "MigrationCondition last_update_time message reason status type_",
-            wire_names: &["lastUpdateTime", "message", "reason", "status", "type"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "lastUpdateTime",
-                        Shape::Time,
-                        "The last time this condition was updated.",
-                    ),
-                    Row::Text(
-                        "message",
-                        "A human readable message indicating details about the transition.",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "The reason for the condition's last transition.",
-                    ),
-                    Row::RequiredText(
-                        "status",
-                        "Status of the condition, one of True, False, Unknown.",
-                    ),
-                    Row::RequiredText("type", "Type of the condition."),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "type", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn storage_version_migration() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.storagemigration.v1alpha1.StorageVersionMigration",
-            description: "StorageVersionMigration represents a migration of stored data to the latest storage version.",
-            rust_names: "StorageVersionMigration metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        storage_version_migration_spec,
-                        "Specification of the migration.",
-                    ),
-                    Row::Named(
-                        "status",
-                        storage_version_migration_status,
-                        "Status of the migration.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "storagemigration.k8s.io/v1alpha1",
-                    kind: "StorageVersionMigration",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn storage_version_migration_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.storagemigration.v1alpha1.StorageVersionMigrationSpec",
-            description: "Spec of the storage version migration.",
-            rust_names: "StorageVersionMigrationSpec continue_token resource",
-            wire_names: &["continueToken", "resource"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "continueToken",
-                        "The token used in the list options to get the next chunk of objects to migrate. When the .status.conditions indicates the migration is \"Running\", users can use this token to check the progress of the migration.",
-                    ),
-                    Row::Required(
-                        "resource",
-                        Shape::Named(Link::Getter(group_version_resource)),
-                        "The resource that is being migrated. The migrator sends requests to the endpoint serving the resource. Immutable.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn storage_version_migration_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.storagemigration.v1alpha1.StorageVersionMigrationStatus",
-            description: "Status of the storage version migration.",
-            rust_names: "StorageVersionMigrationStatus conditions resource_version",
-            wire_names: &["conditions", "resourceVersion"],
-            fields: Fields::Rows(
-                &[
-                    Row::KeyedList(
-                        "conditions",
-                        migration_condition,
-                        "The latest available observations of the migration's current state.",
-                    ),
-                    Row::Text(
-                        "resourceVersion",
-                        "ResourceVersion to compare with the GC cache for performing the migration. This is the current resource version of given group, version and resource when kube-controller-manager first observes this StorageVersionMigration resource.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -19,44 +19,9 @@ pub struct Info {
     pub platform: String,
 }
 kubesmith::record!(
-    Info, descriptors::info, [build_date, compiler, git_commit, git_tree_state,
-    git_version, go_version], [major, minor, platform]
+    Info, descriptors::info, [[build_date, compiler, git_commit, git_tree_state,
+    git_version, go_version], [major, minor, platform]]
 );
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    #[inline(never)]
-    pub fn info() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.version.Info",
-            description: "Info contains versioning information. how we'll want to distribute that information.",
-            rust_names: "Info build_date compiler git_commit git_tree_state git_version go_version major minor platform",
-            wire_names: &[
-                "buildDate",
-                "compiler",
-                "gitCommit",
-                "gitTreeState",
-                "gitVersion",
-                "goVersion",
-                "major",
-                "minor",
-                "platform",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText("buildDate", ""),
-                    Row::RequiredText("compiler", ""),
-                    Row::RequiredText("gitCommit", ""),
-                    Row::RequiredText("gitTreeState", ""),
-                    Row::RequiredText("gitVersion", ""),
-                    Row::RequiredText("goVersion", ""),
-                    Row::RequiredText("major", ""),
-                    Row::RequiredText("minor", ""),
-                    Row::RequiredText("platform", ""),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

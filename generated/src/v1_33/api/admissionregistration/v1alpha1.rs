@@ -126,6 +126,8 @@ kubesmith::record!(MatchCondition, descriptors::match_condition, [expression, na
 #[derive(Clone, Default)]
 pub struct MatchResources {
     /// ExcludeResourceRules describes what operations on what resources/subresources the policy should not care about. The exclude rules take precedence over include rules (if a resource matches both, it is excluded)
+    ///
+    /// List type: atomic.
     pub exclude_resource_rules: Option<Vec<NamedRuleWithOperations>>,
     /// matchPolicy defines how the "MatchResources" list is used to match incoming requests. Allowed values are "Exact" or "Equivalent".
     ///
@@ -166,10 +168,16 @@ pub struct MatchResources {
     /// See <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/> for more examples of label selectors.
     ///
     /// Default to the empty LabelSelector, which matches everything.
+    ///
+    /// Map type: atomic.
     pub namespace_selector: Option<LabelSelector>,
     /// ObjectSelector decides whether to run the policy based on if the object has matching labels. objectSelector is evaluated against both the oldObject and newObject that would be sent to the policy's expression (CEL), and is considered to match if either object matches the selector. A null object (oldObject in the case of create, or newObject in the case of delete) or an object that cannot have labels (like a DeploymentRollback or a PodProxyOptions object) is not considered to match. Use the object selector only if the webhook is opt-in, because end users may skip the admission webhook by setting the labels. Default to the empty LabelSelector, which matches everything.
+    ///
+    /// Map type: atomic.
     pub object_selector: Option<LabelSelector>,
     /// ResourceRules describes what operations on what resources/subresources the admission policy matches. The policy cares about an operation if it matches \_any\_ Rule.
+    ///
+    /// List type: atomic.
     pub resource_rules: Option<Vec<NamedRuleWithOperations>>,
 }
 kubesmith::record!(
@@ -196,9 +204,7 @@ impl kubesmith::Resource for MutatingAdmissionPolicy {
     const URL_PATH_SEGMENT: &'static str = "mutatingadmissionpolicies";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for MutatingAdmissionPolicy {
-    const LIST_KIND: &'static str = "MutatingAdmissionPolicyList";
-}
+kubesmith::listable!(MutatingAdmissionPolicy, "MutatingAdmissionPolicyList");
 impl kubesmith::Metadata for MutatingAdmissionPolicy {
     type Ty = ObjectMeta;
     #[inline]
@@ -235,9 +241,9 @@ impl kubesmith::Resource for MutatingAdmissionPolicyBinding {
     const URL_PATH_SEGMENT: &'static str = "mutatingadmissionpolicybindings";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for MutatingAdmissionPolicyBinding {
-    const LIST_KIND: &'static str = "MutatingAdmissionPolicyBindingList";
-}
+kubesmith::listable!(
+    MutatingAdmissionPolicyBinding, "MutatingAdmissionPolicyBindingList"
+);
 impl kubesmith::Metadata for MutatingAdmissionPolicyBinding {
     type Ty = ObjectMeta;
     #[inline]
@@ -254,8 +260,12 @@ impl kubesmith::Metadata for MutatingAdmissionPolicyBinding {
 #[derive(Clone, Default)]
 pub struct MutatingAdmissionPolicyBindingSpec {
     /// matchResources limits what resources match this binding and may be mutated by it. Note that if matchResources matches a resource, the resource must also match a policy's matchConstraints and matchConditions before the resource may be mutated. When matchResources is unset, it does not constrain resource matching, and only the policy's matchConstraints and matchConditions must match for the resource to be mutated. Additionally, matchResources.resourceRules are optional and do not constraint matching when unset. Note that this is differs from MutatingAdmissionPolicy matchConstraints, where resourceRules are required. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '\*' matches CREATE, UPDATE and CONNECT.
+    ///
+    /// Map type: atomic.
     pub match_resources: Option<MatchResources>,
     /// paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in spec.ParamKind of the bound MutatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the MutatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param.
+    ///
+    /// Map type: atomic.
     pub param_ref: Option<ParamRef>,
     /// policyName references a MutatingAdmissionPolicy name which the MutatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required.
     pub policy_name: Option<String>,
@@ -287,12 +297,20 @@ pub struct MutatingAdmissionPolicySpec {
     /// 3\. If any matchCondition evaluates to an error (but none are FALSE):
     /// - If failurePolicy=Fail, reject the request
     /// - If failurePolicy=Ignore, the policy is skipped
+    ///
+    /// List type: map, keyed by `name`.
     pub match_conditions: Option<Vec<MatchCondition>>,
     /// matchConstraints specifies what resources this policy is designed to validate. The MutatingAdmissionPolicy cares about a request if it matches \_all\_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API MutatingAdmissionPolicy cannot match MutatingAdmissionPolicy and MutatingAdmissionPolicyBinding. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '\*' matches CREATE, UPDATE and CONNECT. Required.
+    ///
+    /// Map type: atomic.
     pub match_constraints: Option<MatchResources>,
     /// mutations contain operations to perform on matching objects. mutations may not be empty; a minimum of one mutation is required. mutations are evaluated in order, and are reinvoked according to the reinvocationPolicy. The mutations of a policy are invoked for each binding of this policy and reinvocation of mutations occurs on a per binding basis.
+    ///
+    /// List type: atomic.
     pub mutations: Option<Vec<Mutation>>,
     /// paramKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If paramKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in MutatingAdmissionPolicyBinding, the params variable will be null.
+    ///
+    /// Map type: atomic.
     pub param_kind: Option<ParamKind>,
     /// reinvocationPolicy indicates whether mutations may be called multiple times per MutatingAdmissionPolicyBinding as part of a single admission evaluation. Allowed values are "Never" and "IfNeeded".
     ///
@@ -303,12 +321,14 @@ pub struct MutatingAdmissionPolicySpec {
     /// variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except matchConditions because matchConditions are evaluated before the rest of the policy.
     ///
     /// The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, variables must be sorted by the order of first appearance and acyclic.
+    ///
+    /// List type: atomic.
     pub variables: Option<Vec<Variable>>,
 }
 kubesmith::record!(
     MutatingAdmissionPolicySpec, descriptors::mutating_admission_policy_spec,
-    [failure_policy, match_conditions, match_constraints, mutations, param_kind,
-    reinvocation_policy], [variables]
+    [[failure_policy, match_conditions, match_constraints, mutations, param_kind,
+    reinvocation_policy], [variables]], merge = [1 : Keys(& [(1, None)])]
 );
 
 /// Mutation specifies the CEL expression which is used to apply the Mutation.
@@ -329,12 +349,20 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct NamedRuleWithOperations {
     /// APIGroups is the API groups the resources belong to. '\*' is all groups. If '\*' is present, the length of the slice must be one. Required.
+    ///
+    /// List type: atomic.
     pub api_groups: Option<Vec<String>>,
     /// APIVersions is the API versions the resources belong to. '\*' is all versions. If '\*' is present, the length of the slice must be one. Required.
+    ///
+    /// List type: atomic.
     pub api_versions: Option<Vec<String>>,
     /// Operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or \* for all of those operations and any future admission operations that are added. If '\*' is present, the length of the slice must be one. Required.
+    ///
+    /// List type: atomic.
     pub operations: Option<Vec<String>>,
     /// ResourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.
+    ///
+    /// List type: atomic.
     pub resource_names: Option<Vec<String>>,
     /// Resources is a list of resources this rule applies to.
     ///
@@ -343,6 +371,8 @@ pub struct NamedRuleWithOperations {
     /// If wildcard is present, the validation rule will ensure resources do not overlap with each other.
     ///
     /// Depending on the enclosing object, subresources might not be allowed. Required.
+    ///
+    /// List type: atomic.
     pub resources: Option<Vec<String>>,
     /// scope specifies the scope of this rule. Valid values are "Cluster", "Namespaced", and "\*" "Cluster" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. "Namespaced" means that only namespaced resources will match this rule. "\*" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is "\*".
     pub scope: Option<String>,
@@ -386,6 +416,8 @@ pub struct ParamRef {
     /// If multiple params are found, they are all evaluated with the policy expressions and the results are ANDed together.
     ///
     /// One of `name` or `selector` must be set, but `name` and `selector` are mutually exclusive properties. If one is set, the other must be unset.
+    ///
+    /// Map type: atomic.
     pub selector: Option<LabelSelector>,
 }
 kubesmith::record!(
@@ -404,422 +436,4 @@ pub struct Variable {
 kubesmith::record!(Variable, descriptors::variable, [expression, name]);
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::{
-        label_selector, object_meta,
-    };
-    #[inline(never)]
-    pub fn apply_configuration() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.ApplyConfiguration",
-            description: "ApplyConfiguration defines the desired configuration values of an object.",
-            rust_names: "ApplyConfiguration expression",
-            wire_names: &["expression"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "expression",
-                        "expression will be evaluated by CEL to create an apply configuration. ref: https://github.com/google/cel-spec\n\nApply configurations are declared in CEL using object initialization. For example, this CEL expression returns an apply configuration to set a single field:\n\n\tObject{\n\t  spec: Object.spec{\n\t    serviceAccountName: \"example\"\n\t  }\n\t}\n\nApply configurations may not modify atomic structs, maps or arrays due to the risk of accidental deletion of values not included in the apply configuration.\n\nCEL expressions have access to the object types needed to create apply configurations:\n\n- 'Object' - CEL type of the resource object. - 'Object.<fieldName>' - CEL type of object field (such as 'Object.spec') - 'Object.<fieldName1>.<fieldName2>...<fieldNameN>` - CEL type of nested field (such as 'Object.spec.containers')\n\nCEL expressions have access to the contents of the API request, organized into CEL variables as well as some other useful variables:\n\n- 'object' - The object from the incoming request. The value is null for DELETE requests. - 'oldObject' - The existing object. The value is null for CREATE requests. - 'request' - Attributes of the API request([ref](/pkg/apis/admission/types.go#AdmissionRequest)). - 'params' - Parameter resource referred to by the policy binding being evaluated. Only populated if the policy has a ParamKind. - 'namespaceObject' - The namespace object that the incoming object belongs to. The value is null for cluster-scoped resources. - 'variables' - Map of composited variables, from its name to its lazily evaluated value.\n  For example, a variable named 'foo' can be accessed as 'variables.foo'.\n- 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.\n  See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz\n- 'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the\n  request resource.\n\nThe `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object. No other metadata properties are accessible.\n\nOnly property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Required.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn json_patch() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.JSONPatch",
-            description: "JSONPatch defines a JSON Patch.",
-            rust_names: "JSONPatch expression",
-            wire_names: &["expression"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "expression",
-                        "expression will be evaluated by CEL to create a [JSON patch](https://jsonpatch.com/). ref: https://github.com/google/cel-spec\n\nexpression must return an array of JSONPatch values.\n\nFor example, this CEL expression returns a JSON patch to conditionally modify a value:\n\n\t  [\n\t    JSONPatch{op: \"test\", path: \"/spec/example\", value: \"Red\"},\n\t    JSONPatch{op: \"replace\", path: \"/spec/example\", value: \"Green\"}\n\t  ]\n\nTo define an object for the patch value, use Object types. For example:\n\n\t  [\n\t    JSONPatch{\n\t      op: \"add\",\n\t      path: \"/spec/selector\",\n\t      value: Object.spec.selector{matchLabels: {\"environment\": \"test\"}}\n\t    }\n\t  ]\n\nTo use strings containing '/' and '~' as JSONPatch path keys, use \"jsonpatch.escapeKey\". For example:\n\n\t  [\n\t    JSONPatch{\n\t      op: \"add\",\n\t      path: \"/metadata/labels/\" + jsonpatch.escapeKey(\"example.com/environment\"),\n\t      value: \"test\"\n\t    },\n\t  ]\n\nCEL expressions have access to the types needed to create JSON patches and objects:\n\n- 'JSONPatch' - CEL type of JSON Patch operations. JSONPatch has the fields 'op', 'from', 'path' and 'value'.\n  See [JSON patch](https://jsonpatch.com/) for more details. The 'value' field may be set to any of: string,\n  integer, array, map or object.  If set, the 'path' and 'from' fields must be set to a\n  [JSON pointer](https://datatracker.ietf.org/doc/html/rfc6901/) string, where the 'jsonpatch.escapeKey()' CEL\n  function may be used to escape path keys containing '/' and '~'.\n- 'Object' - CEL type of the resource object. - 'Object.<fieldName>' - CEL type of object field (such as 'Object.spec') - 'Object.<fieldName1>.<fieldName2>...<fieldNameN>` - CEL type of nested field (such as 'Object.spec.containers')\n\nCEL expressions have access to the contents of the API request, organized into CEL variables as well as some other useful variables:\n\n- 'object' - The object from the incoming request. The value is null for DELETE requests. - 'oldObject' - The existing object. The value is null for CREATE requests. - 'request' - Attributes of the API request([ref](/pkg/apis/admission/types.go#AdmissionRequest)). - 'params' - Parameter resource referred to by the policy binding being evaluated. Only populated if the policy has a ParamKind. - 'namespaceObject' - The namespace object that the incoming object belongs to. The value is null for cluster-scoped resources. - 'variables' - Map of composited variables, from its name to its lazily evaluated value.\n  For example, a variable named 'foo' can be accessed as 'variables.foo'.\n- 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.\n  See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz\n- 'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the\n  request resource.\n\nCEL expressions have access to [Kubernetes CEL function libraries](https://kubernetes.io/docs/reference/using-api/cel/#cel-options-language-features-and-libraries) as well as:\n\n- 'jsonpatch.escapeKey' - Performs JSONPatch key escaping. '~' and  '/' are escaped as '~0' and `~1' respectively).\n\nOnly property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Required.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn match_condition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.MatchCondition",
-            description: "",
-            rust_names: "MatchCondition expression name",
-            wire_names: &["expression", "name"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "expression",
-                        "Expression represents the expression which will be evaluated by CEL. Must evaluate to bool. CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:\n\n'object' - The object from the incoming request. The value is null for DELETE requests. 'oldObject' - The existing object. The value is null for CREATE requests. 'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest). 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.\n  See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz\n'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the\n  request resource.\nDocumentation on CEL: https://kubernetes.io/docs/reference/using-api/cel/\n\nRequired.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is an identifier for this match condition, used for strategic merging of MatchConditions, as well as providing an identifier for logging purposes. A good name should be descriptive of the associated expression. Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')\n\nRequired.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "name", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn match_resources() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.MatchResources",
-            description: "MatchResources decides whether to run the admission control policy on an object based on whether it meets the match criteria. The exclude rules take precedence over include rules (if a resource matches both, it is excluded)",
-            rust_names: "MatchResources exclude_resource_rules match_policy namespace_selector object_selector resource_rules",
-            wire_names: &[
-                "excludeResourceRules",
-                "matchPolicy",
-                "namespaceSelector",
-                "objectSelector",
-                "resourceRules",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "excludeResourceRules",
-                        named_rule_with_operations,
-                        "ExcludeResourceRules describes what operations on what resources/subresources the policy should not care about. The exclude rules take precedence over include rules (if a resource matches both, it is excluded)",
-                    ),
-                    Row::Text(
-                        "matchPolicy",
-                        "matchPolicy defines how the \"MatchResources\" list is used to match incoming requests. Allowed values are \"Exact\" or \"Equivalent\".\n\n- Exact: match a request only if it exactly matches a specified rule. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, but \"rules\" only included `apiGroups:[\"apps\"], apiVersions:[\"v1\"], resources: [\"deployments\"]`, the admission policy does not consider requests to apps/v1beta1 or extensions/v1beta1 API groups.\n\n- Equivalent: match a request if modifies a resource listed in rules, even via another API group or version. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, and \"rules\" only included `apiGroups:[\"apps\"], apiVersions:[\"v1\"], resources: [\"deployments\"]`, the admission policy **does** consider requests made to apps/v1beta1 or extensions/v1beta1 API groups. The API server translates the request to a matched resource API if necessary.\n\nDefaults to \"Equivalent\"",
-                    ),
-                    Row::Named(
-                        "namespaceSelector",
-                        label_selector,
-                        "NamespaceSelector decides whether to run the admission control policy on an object based on whether the namespace for that object matches the selector. If the object itself is a namespace, the matching is performed on object.metadata.labels. If the object is another cluster scoped resource, it never skips the policy.\n\nFor example, to run the webhook on any objects whose namespace is not associated with \"runlevel\" of \"0\" or \"1\";  you will set the selector as follows: \"namespaceSelector\": {\n  \"matchExpressions\": [\n    {\n      \"key\": \"runlevel\",\n      \"operator\": \"NotIn\",\n      \"values\": [\n        \"0\",\n        \"1\"\n      ]\n    }\n  ]\n}\n\nIf instead you want to only run the policy on any objects whose namespace is associated with the \"environment\" of \"prod\" or \"staging\"; you will set the selector as follows: \"namespaceSelector\": {\n  \"matchExpressions\": [\n    {\n      \"key\": \"environment\",\n      \"operator\": \"In\",\n      \"values\": [\n        \"prod\",\n        \"staging\"\n      ]\n    }\n  ]\n}\n\nSee https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/ for more examples of label selectors.\n\nDefault to the empty LabelSelector, which matches everything.",
-                    ),
-                    Row::Named(
-                        "objectSelector",
-                        label_selector,
-                        "ObjectSelector decides whether to run the policy based on if the object has matching labels. objectSelector is evaluated against both the oldObject and newObject that would be sent to the policy's expression (CEL), and is considered to match if either object matches the selector. A null object (oldObject in the case of create, or newObject in the case of delete) or an object that cannot have labels (like a DeploymentRollback or a PodProxyOptions object) is not considered to match. Use the object selector only if the webhook is opt-in, because end users may skip the admission webhook by setting the labels. Default to the empty LabelSelector, which matches everything.",
-                    ),
-                    Row::AtomicList(
-                        "resourceRules",
-                        named_rule_with_operations,
-                        "ResourceRules describes what operations on what resources/subresources the admission policy matches. The policy cares about an operation if it matches _any_ Rule.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn mutating_admission_policy() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.MutatingAdmissionPolicy",
-            description: "MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain.",
-            rust_names: "MutatingAdmissionPolicy metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.",
-                    ),
-                    Row::Named(
-                        "spec",
-                        mutating_admission_policy_spec,
-                        "Specification of the desired behavior of the MutatingAdmissionPolicy.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "admissionregistration.k8s.io/v1alpha1",
-                    kind: "MutatingAdmissionPolicy",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn mutating_admission_policy_binding() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.MutatingAdmissionPolicyBinding",
-            description: "MutatingAdmissionPolicyBinding binds the MutatingAdmissionPolicy with parametrized resources. MutatingAdmissionPolicyBinding and the optional parameter resource together define how cluster administrators configure policies for clusters.\n\nFor a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).\n\nAdding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.",
-            rust_names: "MutatingAdmissionPolicyBinding metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.",
-                    ),
-                    Row::Named(
-                        "spec",
-                        mutating_admission_policy_binding_spec,
-                        "Specification of the desired behavior of the MutatingAdmissionPolicyBinding.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "admissionregistration.k8s.io/v1alpha1",
-                    kind: "MutatingAdmissionPolicyBinding",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn mutating_admission_policy_binding_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.MutatingAdmissionPolicyBindingSpec",
-            description: "MutatingAdmissionPolicyBindingSpec is the specification of the MutatingAdmissionPolicyBinding.",
-            rust_names: "MutatingAdmissionPolicyBindingSpec match_resources param_ref policy_name",
-            wire_names: &["matchResources", "paramRef", "policyName"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "matchResources",
-                        match_resources,
-                        "matchResources limits what resources match this binding and may be mutated by it. Note that if matchResources matches a resource, the resource must also match a policy's matchConstraints and matchConditions before the resource may be mutated. When matchResources is unset, it does not constrain resource matching, and only the policy's matchConstraints and matchConditions must match for the resource to be mutated. Additionally, matchResources.resourceRules are optional and do not constraint matching when unset. Note that this is differs from MutatingAdmissionPolicy matchConstraints, where resourceRules are required. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT.",
-                    ),
-                    Row::Named(
-                        "paramRef",
-                        param_ref,
-                        "paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in spec.ParamKind of the bound MutatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the MutatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param.",
-                    ),
-                    Row::Text(
-                        "policyName",
-                        "policyName references a MutatingAdmissionPolicy name which the MutatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn mutating_admission_policy_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.MutatingAdmissionPolicySpec",
-            description: "MutatingAdmissionPolicySpec is the specification of the desired behavior of the admission policy.",
-            rust_names: "MutatingAdmissionPolicySpec failure_policy match_conditions match_constraints mutations param_kind reinvocation_policy variables",
-            wire_names: &[
-                "failurePolicy",
-                "matchConditions",
-                "matchConstraints",
-                "mutations",
-                "paramKind",
-                "reinvocationPolicy",
-                "variables",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "failurePolicy",
-                        "failurePolicy defines how to handle failures for the admission policy. Failures can occur from CEL expression parse errors, type check errors, runtime errors and invalid or mis-configured policy definitions or bindings.\n\nA policy is invalid if paramKind refers to a non-existent Kind. A binding is invalid if paramRef.name refers to a non-existent resource.\n\nfailurePolicy does not define how validations that evaluate to false are handled.\n\nAllowed values are Ignore or Fail. Defaults to Fail.",
-                    ),
-                    Row::KeyedList(
-                        "matchConditions",
-                        match_condition,
-                        "matchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the matchConstraints. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.\n\nIf a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.\n\nThe exact matching logic is (in order):\n  1. If ANY matchCondition evaluates to FALSE, the policy is skipped.\n  2. If ALL matchConditions evaluate to TRUE, the policy is evaluated.\n  3. If any matchCondition evaluates to an error (but none are FALSE):\n     - If failurePolicy=Fail, reject the request\n     - If failurePolicy=Ignore, the policy is skipped",
-                    ),
-                    Row::Named(
-                        "matchConstraints",
-                        match_resources,
-                        "matchConstraints specifies what resources this policy is designed to validate. The MutatingAdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API MutatingAdmissionPolicy cannot match MutatingAdmissionPolicy and MutatingAdmissionPolicyBinding. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT. Required.",
-                    ),
-                    Row::AtomicList(
-                        "mutations",
-                        mutation,
-                        "mutations contain operations to perform on matching objects. mutations may not be empty; a minimum of one mutation is required. mutations are evaluated in order, and are reinvoked according to the reinvocationPolicy. The mutations of a policy are invoked for each binding of this policy and reinvocation of mutations occurs on a per binding basis.",
-                    ),
-                    Row::Named(
-                        "paramKind",
-                        param_kind,
-                        "paramKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If paramKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in MutatingAdmissionPolicyBinding, the params variable will be null.",
-                    ),
-                    Row::Text(
-                        "reinvocationPolicy",
-                        "reinvocationPolicy indicates whether mutations may be called multiple times per MutatingAdmissionPolicyBinding as part of a single admission evaluation. Allowed values are \"Never\" and \"IfNeeded\".\n\nNever: These mutations will not be called more than once per binding in a single admission evaluation.\n\nIfNeeded: These mutations may be invoked more than once per binding for a single admission request and there is no guarantee of order with respect to other admission plugins, admission webhooks, bindings of this policy and admission policies.  Mutations are only reinvoked when mutations change the object after this mutation is invoked. Required.",
-                    ),
-                    Row::AtomicList(
-                        "variables",
-                        variable,
-                        "variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except matchConditions because matchConditions are evaluated before the rest of the policy.\n\nThe expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, variables must be sorted by the order of first appearance and acyclic.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn mutation() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.Mutation",
-            description: "Mutation specifies the CEL expression which is used to apply the Mutation.",
-            rust_names: "Mutation apply_configuration json_patch patch_type",
-            wire_names: &["applyConfiguration", "jsonPatch", "patchType"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "applyConfiguration",
-                        apply_configuration,
-                        "applyConfiguration defines the desired configuration values of an object. The configuration is applied to the admission object using [structured merge diff](https://github.com/kubernetes-sigs/structured-merge-diff). A CEL expression is used to create apply configuration.",
-                    ),
-                    Row::Named(
-                        "jsonPatch",
-                        json_patch,
-                        "jsonPatch defines a [JSON patch](https://jsonpatch.com/) operation to perform a mutation to the object. A CEL expression is used to create the JSON patch.",
-                    ),
-                    Row::RequiredText(
-                        "patchType",
-                        "patchType indicates the patch strategy used. Allowed values are \"ApplyConfiguration\" and \"JSONPatch\". Required.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn named_rule_with_operations() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.NamedRuleWithOperations",
-            description: "NamedRuleWithOperations is a tuple of Operations and Resources with ResourceNames.",
-            rust_names: "NamedRuleWithOperations api_groups api_versions operations resource_names resources scope",
-            wire_names: &[
-                "apiGroups",
-                "apiVersions",
-                "operations",
-                "resourceNames",
-                "resources",
-                "scope",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "apiGroups",
-                        Shape::ATOMIC_STRINGS,
-                        "APIGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required.",
-                    ),
-                    Row::Optional(
-                        "apiVersions",
-                        Shape::ATOMIC_STRINGS,
-                        "APIVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required.",
-                    ),
-                    Row::Optional(
-                        "operations",
-                        Shape::ATOMIC_STRINGS,
-                        "Operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required.",
-                    ),
-                    Row::Optional(
-                        "resourceNames",
-                        Shape::ATOMIC_STRINGS,
-                        "ResourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.",
-                    ),
-                    Row::Optional(
-                        "resources",
-                        Shape::ATOMIC_STRINGS,
-                        "Resources is a list of resources this rule applies to.\n\nFor example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '*/scale' means all scale subresources. '*/*' means all resources and their subresources.\n\nIf wildcard is present, the validation rule will ensure resources do not overlap with each other.\n\nDepending on the enclosing object, subresources might not be allowed. Required.",
-                    ),
-                    Row::Text(
-                        "scope",
-                        "scope specifies the scope of this rule. Valid values are \"Cluster\", \"Namespaced\", and \"*\" \"Cluster\" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. \"Namespaced\" means that only namespaced resources will match this rule. \"*\" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is \"*\".",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn param_kind() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.ParamKind",
-            description: "ParamKind is a tuple of Group Kind and Version.",
-            rust_names: "ParamKind api_version kind",
-            wire_names: &["apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "apiVersion",
-                        "APIVersion is the API group version the resources belong to. In format of \"group/version\". Required.",
-                    ),
-                    Row::Text(
-                        "kind",
-                        "Kind is the API kind the resources belong to. Required.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn param_ref() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.ParamRef",
-            description: "ParamRef describes how to locate the params to be used as input to expressions of rules applied by a policy binding.",
-            rust_names: "ParamRef name namespace parameter_not_found_action selector",
-            wire_names: &["name", "namespace", "parameterNotFoundAction", "selector"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "name",
-                        "`name` is the name of the resource being referenced.\n\n`name` and `selector` are mutually exclusive properties. If one is set, the other must be unset.",
-                    ),
-                    Row::Text(
-                        "namespace",
-                        "namespace is the namespace of the referenced resource. Allows limiting the search for params to a specific namespace. Applies to both `name` and `selector` fields.\n\nA per-namespace parameter may be used by specifying a namespace-scoped `paramKind` in the policy and leaving this field empty.\n\n- If `paramKind` is cluster-scoped, this field MUST be unset. Setting this field results in a configuration error.\n\n- If `paramKind` is namespace-scoped, the namespace of the object being evaluated for admission will be used when this field is left unset. Take care that if this is left empty the binding must not match any cluster-scoped resources, which will result in an error.",
-                    ),
-                    Row::Text(
-                        "parameterNotFoundAction",
-                        "`parameterNotFoundAction` controls the behavior of the binding when the resource exists, and name or selector is valid, but there are no parameters matched by the binding. If the value is set to `Allow`, then no matched parameters will be treated as successful validation by the binding. If set to `Deny`, then no matched parameters will be subject to the `failurePolicy` of the policy.\n\nAllowed values are `Allow` or `Deny` Default to `Deny`",
-                    ),
-                    Row::Named(
-                        "selector",
-                        label_selector,
-                        "selector can be used to match multiple param objects based on their labels. Supply selector: {} to match all resources of the ParamKind.\n\nIf multiple params are found, they are all evaluated with the policy expressions and the results are ANDed together.\n\nOne of `name` or `selector` must be set, but `name` and `selector` are mutually exclusive properties. If one is set, the other must be unset.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn variable() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.admissionregistration.v1alpha1.Variable",
-            description: "Variable is the definition of a variable that is used for composition.",
-            rust_names: "Variable expression name",
-            wire_names: &["expression", "name"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "expression",
-                        "Expression is the expression that will be evaluated as the value of the variable. The CEL expression has access to the same identifiers as the CEL expressions in Validation.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is the name of the variable. The name must be a valid CEL identifier and unique among all variables. The variable can be accessed in other expressions through `variables` For example, if name is \"foo\", the variable will be available as `variables.foo`",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -31,9 +31,7 @@ impl kubesmith::Resource for ControllerRevision {
     const URL_PATH_SEGMENT: &'static str = "controllerrevisions";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for ControllerRevision {
-    const LIST_KIND: &'static str = "ControllerRevisionList";
-}
+kubesmith::listable!(ControllerRevision, "ControllerRevisionList");
 impl kubesmith::Metadata for ControllerRevision {
     type Ty = ObjectMeta;
     #[inline]
@@ -65,9 +63,7 @@ impl kubesmith::Resource for DaemonSet {
     const URL_PATH_SEGMENT: &'static str = "daemonsets";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for DaemonSet {
-    const LIST_KIND: &'static str = "DaemonSetList";
-}
+kubesmith::listable!(DaemonSet, "DaemonSetList");
 impl kubesmith::Metadata for DaemonSet {
     type Ty = ObjectMeta;
     #[inline]
@@ -107,6 +103,8 @@ pub struct DaemonSetSpec {
     /// The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10.
     pub revision_history_limit: Option<i32>,
     /// A label query over pods that are managed by the daemon set. Must match in order to be controlled. It must match the pod template's labels. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors>
+    ///
+    /// Map type: atomic.
     pub selector: LabelSelector,
     /// An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). The only allowed template.spec.restartPolicy value is "Always". More info: <https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template>
     pub template: PodTemplateSpec,
@@ -124,6 +122,8 @@ pub struct DaemonSetStatus {
     /// Count of hash collisions for the DaemonSet. The DaemonSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision.
     pub collision_count: Option<i32>,
     /// Represents the latest available observations of a DaemonSet's current state.
+    ///
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<DaemonSetCondition>>,
     /// The number of nodes that are running at least 1 daemon pod and are supposed to run the daemon pod. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/>
     pub current_number_scheduled: i32,
@@ -143,10 +143,10 @@ pub struct DaemonSetStatus {
     pub updated_number_scheduled: Option<i32>,
 }
 kubesmith::record!(
-    DaemonSetStatus, descriptors::daemon_set_status, [collision_count, conditions,
+    DaemonSetStatus, descriptors::daemon_set_status, [[collision_count, conditions,
     current_number_scheduled, desired_number_scheduled, number_available,
     number_misscheduled], [number_ready, number_unavailable, observed_generation,
-    updated_number_scheduled]
+    updated_number_scheduled]], merge = [1 : Keys(& [(4, None)])]
 );
 
 /// DaemonSetUpdateStrategy is a struct used to control the update strategy for a DaemonSet.
@@ -181,9 +181,7 @@ impl kubesmith::Resource for Deployment {
     const URL_PATH_SEGMENT: &'static str = "deployments";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for Deployment {
-    const LIST_KIND: &'static str = "DeploymentList";
-}
+kubesmith::listable!(Deployment, "DeploymentList");
 impl kubesmith::Metadata for Deployment {
     type Ty = ObjectMeta;
     #[inline]
@@ -231,6 +229,8 @@ pub struct DeploymentSpec {
     /// The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10.
     pub revision_history_limit: Option<i32>,
     /// Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment. It must match the pod template's labels.
+    ///
+    /// Map type: atomic.
     pub selector: LabelSelector,
     /// The deployment strategy to use to replace existing pods with new ones.
     pub strategy: Option<DeploymentStrategy>,
@@ -238,9 +238,9 @@ pub struct DeploymentSpec {
     pub template: PodTemplateSpec,
 }
 kubesmith::record!(
-    DeploymentSpec, descriptors::deployment_spec, [min_ready_seconds, paused,
+    DeploymentSpec, descriptors::deployment_spec, [[min_ready_seconds, paused,
     progress_deadline_seconds, replicas, revision_history_limit, selector], [strategy,
-    template]
+    template]]
 );
 
 /// DeploymentStatus is the most recently observed status of the Deployment.
@@ -251,6 +251,8 @@ pub struct DeploymentStatus {
     /// Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet.
     pub collision_count: Option<i32>,
     /// Represents the latest available observations of a deployment's current state.
+    ///
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<DeploymentCondition>>,
     /// The generation observed by the deployment controller.
     pub observed_generation: Option<i64>,
@@ -268,9 +270,10 @@ pub struct DeploymentStatus {
     pub updated_replicas: Option<i32>,
 }
 kubesmith::record!(
-    DeploymentStatus, descriptors::deployment_status, [available_replicas,
+    DeploymentStatus, descriptors::deployment_status, [[available_replicas,
     collision_count, conditions, observed_generation, ready_replicas, replicas],
-    [terminating_replicas, unavailable_replicas, updated_replicas]
+    [terminating_replicas, unavailable_replicas, updated_replicas]], merge = [2 : Keys(&
+    [(5, None)])]
 );
 
 /// DeploymentStrategy describes how to replace existing pods with new ones.
@@ -304,9 +307,7 @@ impl kubesmith::Resource for ReplicaSet {
     const URL_PATH_SEGMENT: &'static str = "replicasets";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for ReplicaSet {
-    const LIST_KIND: &'static str = "ReplicaSetList";
-}
+kubesmith::listable!(ReplicaSet, "ReplicaSetList");
 impl kubesmith::Metadata for ReplicaSet {
     type Ty = ObjectMeta;
     #[inline]
@@ -346,6 +347,8 @@ pub struct ReplicaSetSpec {
     /// Replicas is the number of desired pods. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/replicaset>
     pub replicas: Option<i32>,
     /// Selector is a label query over pods that should match the replica count. Label keys and values that must match in order to be controlled by this replica set. It must match the pod template's labels. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors>
+    ///
+    /// Map type: atomic.
     pub selector: LabelSelector,
     /// Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: <https://kubernetes.io/docs/concepts/workloads/controllers/replicaset/#pod-template>
     pub template: Option<PodTemplateSpec>,
@@ -361,6 +364,8 @@ pub struct ReplicaSetStatus {
     /// The number of available non-terminating pods (ready for at least minReadySeconds) for this replica set.
     pub available_replicas: Option<i32>,
     /// Represents the latest available observations of a replica set's current state.
+    ///
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<ReplicaSetCondition>>,
     /// The number of non-terminating pods that have labels matching the labels of the pod template of the replicaset.
     pub fully_labeled_replicas: Option<i32>,
@@ -376,9 +381,9 @@ pub struct ReplicaSetStatus {
     pub terminating_replicas: Option<i32>,
 }
 kubesmith::record!(
-    ReplicaSetStatus, descriptors::replica_set_status, [available_replicas, conditions,
+    ReplicaSetStatus, descriptors::replica_set_status, [[available_replicas, conditions,
     fully_labeled_replicas, observed_generation, ready_replicas, replicas],
-    [terminating_replicas]
+    [terminating_replicas]], merge = [1 : Keys(& [(4, None)])]
 );
 
 /// Spec to control the desired behavior of daemon set rolling update.
@@ -443,9 +448,7 @@ impl kubesmith::Resource for StatefulSet {
     const URL_PATH_SEGMENT: &'static str = "statefulsets";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for StatefulSet {
-    const LIST_KIND: &'static str = "StatefulSetList";
-}
+kubesmith::listable!(StatefulSet, "StatefulSetList");
 impl kubesmith::Metadata for StatefulSet {
     type Ty = ObjectMeta;
     #[inline]
@@ -520,6 +523,8 @@ pub struct StatefulSetSpec {
     /// revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10.
     pub revision_history_limit: Option<i32>,
     /// selector is a label query over pods that should match the replica count. It must match the pod template's labels. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors>
+    ///
+    /// Map type: atomic.
     pub selector: LabelSelector,
     /// serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller.
     pub service_name: Option<String>,
@@ -528,13 +533,15 @@ pub struct StatefulSetSpec {
     /// updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template.
     pub update_strategy: Option<StatefulSetUpdateStrategy>,
     /// volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name.
+    ///
+    /// List type: atomic.
     pub volume_claim_templates: Option<Vec<PersistentVolumeClaim>>,
 }
 kubesmith::record!(
-    StatefulSetSpec, descriptors::stateful_set_spec, [min_ready_seconds, ordinals,
+    StatefulSetSpec, descriptors::stateful_set_spec, [[min_ready_seconds, ordinals,
     persistent_volume_claim_retention_policy, pod_management_policy, replicas,
     revision_history_limit], [selector, service_name, template, update_strategy,
-    volume_claim_templates]
+    volume_claim_templates]], merge = [10 : ClaimTemplates]
 );
 
 /// StatefulSetStatus represents the current state of a StatefulSet.
@@ -545,6 +552,8 @@ pub struct StatefulSetStatus {
     /// collisionCount is the count of hash collisions for the StatefulSet. The StatefulSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision.
     pub collision_count: Option<i32>,
     /// Represents the latest available observations of a statefulset's current state.
+    ///
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<StatefulSetCondition>>,
     /// currentReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by currentRevision.
     pub current_replicas: Option<i32>,
@@ -562,9 +571,10 @@ pub struct StatefulSetStatus {
     pub updated_replicas: Option<i32>,
 }
 kubesmith::record!(
-    StatefulSetStatus, descriptors::stateful_set_status, [available_replicas,
+    StatefulSetStatus, descriptors::stateful_set_status, [[available_replicas,
     collision_count, conditions, current_replicas, current_revision,
-    observed_generation], [ready_replicas, replicas, update_revision, updated_replicas]
+    observed_generation], [ready_replicas, replicas, update_revision, updated_replicas]],
+    merge = [2 : Keys(& [(4, None)])]
 );
 
 /// StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy.
@@ -581,1026 +591,4 @@ kubesmith::record!(
 );
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::api::core::v1::descriptors::{persistent_volume_claim, pod_template_spec};
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::{
-        label_selector, object_meta,
-    };
-    use crate::apimachinery::pkg::runtime::descriptors::raw_extension;
-    #[inline(never)]
-    pub fn controller_revision() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.ControllerRevision",
-            description: "ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers.",
-            rust_names: "ControllerRevision data metadata revision",
-            wire_names: &["data", "metadata", "revision", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "data",
-                        raw_extension,
-                        "Data is the serialized representation of the state.",
-                    ),
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Required(
-                        "revision",
-                        Shape::Int64,
-                        "Revision indicates the revision of the state represented by Data.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "apps/v1",
-                    kind: "ControllerRevision",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn daemon_set() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.DaemonSet",
-            description: "DaemonSet represents the configuration of a daemon set.",
-            rust_names: "DaemonSet metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        daemon_set_spec,
-                        "The desired behavior of this daemon set. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                    Row::Named(
-                        "status",
-                        daemon_set_status,
-                        "The current status of this daemon set. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "apps/v1",
-                    kind: "DaemonSet",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn daemon_set_condition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.DaemonSetCondition",
-            description: "DaemonSetCondition describes the state of a DaemonSet at a certain point.",
-            rust_names: "DaemonSetCondition last_transition_time message reason status type_",
-            wire_names: &["lastTransitionTime", "message", "reason", "status", "type"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "lastTransitionTime",
-                        Shape::Time,
-                        "Last time the condition transitioned from one status to another.",
-                    ),
-                    Row::Text(
-                        "message",
-                        "A human readable message indicating details about the transition.",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "The reason for the condition's last transition.",
-                    ),
-                    Row::RequiredText(
-                        "status",
-                        "Status of the condition, one of True, False, Unknown.",
-                    ),
-                    Row::RequiredText("type", "Type of DaemonSet condition."),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "type", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn daemon_set_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.DaemonSetSpec",
-            description: "DaemonSetSpec is the specification of a daemon set.",
-            rust_names: "DaemonSetSpec min_ready_seconds revision_history_limit selector template update_strategy",
-            wire_names: &[
-                "minReadySeconds",
-                "revisionHistoryLimit",
-                "selector",
-                "template",
-                "updateStrategy",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "minReadySeconds",
-                        Shape::Int32,
-                        "The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready).",
-                    ),
-                    Row::Optional(
-                        "revisionHistoryLimit",
-                        Shape::Int32,
-                        "The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10.",
-                    ),
-                    Row::Required(
-                        "selector",
-                        Shape::Named(Link::Getter(label_selector)),
-                        "A label query over pods that are managed by the daemon set. Must match in order to be controlled. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors",
-                    ),
-                    Row::Required(
-                        "template",
-                        Shape::Named(Link::Getter(pod_template_spec)),
-                        "An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). The only allowed template.spec.restartPolicy value is \"Always\". More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template",
-                    ),
-                    Row::Named(
-                        "updateStrategy",
-                        daemon_set_update_strategy,
-                        "An update strategy to replace existing DaemonSet pods with new pods.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn daemon_set_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.DaemonSetStatus",
-            description: "DaemonSetStatus represents the current status of a daemon set.",
-            rust_names: "DaemonSetStatus collision_count conditions current_number_scheduled desired_number_scheduled number_available number_misscheduled number_ready number_unavailable observed_generation updated_number_scheduled",
-            wire_names: &[
-                "collisionCount",
-                "conditions",
-                "currentNumberScheduled",
-                "desiredNumberScheduled",
-                "numberAvailable",
-                "numberMisscheduled",
-                "numberReady",
-                "numberUnavailable",
-                "observedGeneration",
-                "updatedNumberScheduled",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "collisionCount",
-                        Shape::Int32,
-                        "Count of hash collisions for the DaemonSet. The DaemonSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision.",
-                    ),
-                    Row::KeyedList(
-                        "conditions",
-                        daemon_set_condition,
-                        "Represents the latest available observations of a DaemonSet's current state.",
-                    ),
-                    Row::Required(
-                        "currentNumberScheduled",
-                        Shape::Int32,
-                        "The number of nodes that are running at least 1 daemon pod and are supposed to run the daemon pod. More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/",
-                    ),
-                    Row::Required(
-                        "desiredNumberScheduled",
-                        Shape::Int32,
-                        "The total number of nodes that should be running the daemon pod (including nodes correctly running the daemon pod). More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/",
-                    ),
-                    Row::Optional(
-                        "numberAvailable",
-                        Shape::Int32,
-                        "The number of nodes that should be running the daemon pod and have one or more of the daemon pod running and available (ready for at least spec.minReadySeconds)",
-                    ),
-                    Row::Required(
-                        "numberMisscheduled",
-                        Shape::Int32,
-                        "The number of nodes that are running the daemon pod, but are not supposed to run the daemon pod. More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/",
-                    ),
-                    Row::Required(
-                        "numberReady",
-                        Shape::Int32,
-                        "numberReady is the number of nodes that should be running the daemon pod and have one or more of the daemon pod running with a Ready Condition.",
-                    ),
-                    Row::Optional(
-                        "numberUnavailable",
-                        Shape::Int32,
-                        "The number of nodes that should be running the daemon pod and have none of the daemon pod running and available (ready for at least spec.minReadySeconds)",
-                    ),
-                    Row::Optional(
-                        "observedGeneration",
-                        Shape::Int64,
-                        "The most recent generation observed by the daemon set controller.",
-                    ),
-                    Row::Optional(
-                        "updatedNumberScheduled",
-                        Shape::Int32,
-                        "The total number of nodes that are running updated daemon pod",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn daemon_set_update_strategy() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.DaemonSetUpdateStrategy",
-            description: "DaemonSetUpdateStrategy is a struct used to control the update strategy for a DaemonSet.",
-            rust_names: "DaemonSetUpdateStrategy rolling_update type_",
-            wire_names: &["rollingUpdate", "type"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "rollingUpdate",
-                        rolling_update_daemon_set,
-                        "Rolling update config params. Present only if type = \"RollingUpdate\".",
-                    ),
-                    Row::Text(
-                        "type",
-                        "Type of daemon set update. Can be \"RollingUpdate\" or \"OnDelete\". Default is RollingUpdate.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn deployment() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.Deployment",
-            description: "Deployment enables declarative updates for Pods and ReplicaSets.",
-            rust_names: "Deployment metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        deployment_spec,
-                        "Specification of the desired behavior of the Deployment.",
-                    ),
-                    Row::Named(
-                        "status",
-                        deployment_status,
-                        "Most recently observed status of the Deployment.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "apps/v1",
-                    kind: "Deployment",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn deployment_condition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.DeploymentCondition",
-            description: "DeploymentCondition describes the state of a deployment at a certain point.",
-            rust_names: "DeploymentCondition last_transition_time last_update_time message reason status type_",
-            wire_names: &[
-                "lastTransitionTime",
-                "lastUpdateTime",
-                "message",
-                "reason",
-                "status",
-                "type",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "lastTransitionTime",
-                        Shape::Time,
-                        "Last time the condition transitioned from one status to another.",
-                    ),
-                    Row::Optional(
-                        "lastUpdateTime",
-                        Shape::Time,
-                        "The last time this condition was updated.",
-                    ),
-                    Row::Text(
-                        "message",
-                        "A human readable message indicating details about the transition.",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "The reason for the condition's last transition.",
-                    ),
-                    Row::RequiredText(
-                        "status",
-                        "Status of the condition, one of True, False, Unknown.",
-                    ),
-                    Row::RequiredText("type", "Type of deployment condition."),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "type", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn deployment_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.DeploymentSpec",
-            description: "DeploymentSpec is the specification of the desired behavior of the Deployment.",
-            rust_names: "DeploymentSpec min_ready_seconds paused progress_deadline_seconds replicas revision_history_limit selector strategy template",
-            wire_names: &[
-                "minReadySeconds",
-                "paused",
-                "progressDeadlineSeconds",
-                "replicas",
-                "revisionHistoryLimit",
-                "selector",
-                "strategy",
-                "template",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "minReadySeconds",
-                        Shape::Int32,
-                        "Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)",
-                    ),
-                    Row::Optional(
-                        "paused",
-                        Shape::Bool,
-                        "Indicates that the deployment is paused.",
-                    ),
-                    Row::Optional(
-                        "progressDeadlineSeconds",
-                        Shape::Int32,
-                        "The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s.",
-                    ),
-                    Row::Optional(
-                        "replicas",
-                        Shape::Int32,
-                        "Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1.",
-                    ),
-                    Row::Optional(
-                        "revisionHistoryLimit",
-                        Shape::Int32,
-                        "The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10.",
-                    ),
-                    Row::Required(
-                        "selector",
-                        Shape::Named(Link::Getter(label_selector)),
-                        "Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment. It must match the pod template's labels.",
-                    ),
-                    Row::Whole(
-                        &Field {
-                            name: "strategy",
-                            node: Node {
-                                shape: Shape::Named(Link::Getter(deployment_strategy)),
-                                description: "The deployment strategy to use to replace existing pods with new ones.",
-                                nullable: true,
-                                ..Node::BLANK
-                            },
-                            patch_strategy: "retainKeys",
-                            patch_merge_key: "",
-                            ..Field::BLANK
-                        },
-                    ),
-                    Row::Required(
-                        "template",
-                        Shape::Named(Link::Getter(pod_template_spec)),
-                        "Template describes the pods that will be created. The only allowed template.spec.restartPolicy value is \"Always\".",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn deployment_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.DeploymentStatus",
-            description: "DeploymentStatus is the most recently observed status of the Deployment.",
-            rust_names: "DeploymentStatus available_replicas collision_count conditions observed_generation ready_replicas replicas terminating_replicas unavailable_replicas updated_replicas",
-            wire_names: &[
-                "availableReplicas",
-                "collisionCount",
-                "conditions",
-                "observedGeneration",
-                "readyReplicas",
-                "replicas",
-                "terminatingReplicas",
-                "unavailableReplicas",
-                "updatedReplicas",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "availableReplicas",
-                        Shape::Int32,
-                        "Total number of available non-terminating pods (ready for at least minReadySeconds) targeted by this deployment.",
-                    ),
-                    Row::Optional(
-                        "collisionCount",
-                        Shape::Int32,
-                        "Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet.",
-                    ),
-                    Row::KeyedList(
-                        "conditions",
-                        deployment_condition,
-                        "Represents the latest available observations of a deployment's current state.",
-                    ),
-                    Row::Optional(
-                        "observedGeneration",
-                        Shape::Int64,
-                        "The generation observed by the deployment controller.",
-                    ),
-                    Row::Optional(
-                        "readyReplicas",
-                        Shape::Int32,
-                        "Total number of non-terminating pods targeted by this Deployment with a Ready Condition.",
-                    ),
-                    Row::Optional(
-                        "replicas",
-                        Shape::Int32,
-                        "Total number of non-terminating pods targeted by this deployment (their labels match the selector).",
-                    ),
-                    Row::Optional(
-                        "terminatingReplicas",
-                        Shape::Int32,
-                        "Total number of terminating pods targeted by this deployment. Terminating pods have a non-null .metadata.deletionTimestamp and have not yet reached the Failed or Succeeded .status.phase.\n\nThis is an alpha field. Enable DeploymentReplicaSetTerminatingReplicas to be able to use this field.",
-                    ),
-                    Row::Optional(
-                        "unavailableReplicas",
-                        Shape::Int32,
-                        "Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created.",
-                    ),
-                    Row::Optional(
-                        "updatedReplicas",
-                        Shape::Int32,
-                        "Total number of non-terminating pods targeted by this deployment that have the desired template spec.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn deployment_strategy() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.DeploymentStrategy",
-            description: "DeploymentStrategy describes how to replace existing pods with new ones.",
-            rust_names: "DeploymentStrategy rolling_update type_",
-            wire_names: &["rollingUpdate", "type"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "rollingUpdate",
-                        rolling_update_deployment,
-                        "Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate.",
-                    ),
-                    Row::Text(
-                        "type",
-                        "Type of deployment. Can be \"Recreate\" or \"RollingUpdate\". Default is RollingUpdate.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn replica_set() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.ReplicaSet",
-            description: "ReplicaSet ensures that a specified number of pod replicas are running at any given time.",
-            rust_names: "ReplicaSet metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "If the Labels of a ReplicaSet are empty, they are defaulted to be the same as the Pod(s) that the ReplicaSet manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        replica_set_spec,
-                        "Spec defines the specification of the desired behavior of the ReplicaSet. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                    Row::Named(
-                        "status",
-                        replica_set_status,
-                        "Status is the most recently observed status of the ReplicaSet. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "apps/v1",
-                    kind: "ReplicaSet",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn replica_set_condition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.ReplicaSetCondition",
-            description: "ReplicaSetCondition describes the state of a replica set at a certain point.",
-            rust_names: "ReplicaSetCondition last_transition_time message reason status type_",
-            wire_names: &["lastTransitionTime", "message", "reason", "status", "type"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "lastTransitionTime",
-                        Shape::Time,
-                        "The last time the condition transitioned from one status to another.",
-                    ),
-                    Row::Text(
-                        "message",
-                        "A human readable message indicating details about the transition.",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "The reason for the condition's last transition.",
-                    ),
-                    Row::RequiredText(
-                        "status",
-                        "Status of the condition, one of True, False, Unknown.",
-                    ),
-                    Row::RequiredText("type", "Type of replica set condition."),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "type", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn replica_set_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.ReplicaSetSpec",
-            description: "ReplicaSetSpec is the specification of a ReplicaSet.",
-            rust_names: "ReplicaSetSpec min_ready_seconds replicas selector template",
-            wire_names: &["minReadySeconds", "replicas", "selector", "template"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "minReadySeconds",
-                        Shape::Int32,
-                        "Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)",
-                    ),
-                    Row::Optional(
-                        "replicas",
-                        Shape::Int32,
-                        "Replicas is the number of desired pods. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset",
-                    ),
-                    Row::Required(
-                        "selector",
-                        Shape::Named(Link::Getter(label_selector)),
-                        "Selector is a label query over pods that should match the replica count. Label keys and values that must match in order to be controlled by this replica set. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors",
-                    ),
-                    Row::Named(
-                        "template",
-                        pod_template_spec,
-                        "Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset/#pod-template",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn replica_set_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.ReplicaSetStatus",
-            description: "ReplicaSetStatus represents the current status of a ReplicaSet.",
-            rust_names: "ReplicaSetStatus available_replicas conditions fully_labeled_replicas observed_generation ready_replicas replicas terminating_replicas",
-            wire_names: &[
-                "availableReplicas",
-                "conditions",
-                "fullyLabeledReplicas",
-                "observedGeneration",
-                "readyReplicas",
-                "replicas",
-                "terminatingReplicas",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "availableReplicas",
-                        Shape::Int32,
-                        "The number of available non-terminating pods (ready for at least minReadySeconds) for this replica set.",
-                    ),
-                    Row::KeyedList(
-                        "conditions",
-                        replica_set_condition,
-                        "Represents the latest available observations of a replica set's current state.",
-                    ),
-                    Row::Optional(
-                        "fullyLabeledReplicas",
-                        Shape::Int32,
-                        "The number of non-terminating pods that have labels matching the labels of the pod template of the replicaset.",
-                    ),
-                    Row::Optional(
-                        "observedGeneration",
-                        Shape::Int64,
-                        "ObservedGeneration reflects the generation of the most recently observed ReplicaSet.",
-                    ),
-                    Row::Optional(
-                        "readyReplicas",
-                        Shape::Int32,
-                        "The number of non-terminating pods targeted by this ReplicaSet with a Ready Condition.",
-                    ),
-                    Row::Required(
-                        "replicas",
-                        Shape::Int32,
-                        "Replicas is the most recently observed number of non-terminating pods. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset",
-                    ),
-                    Row::Optional(
-                        "terminatingReplicas",
-                        Shape::Int32,
-                        "The number of terminating pods for this replica set. Terminating pods have a non-null .metadata.deletionTimestamp and have not yet reached the Failed or Succeeded .status.phase.\n\nThis is an alpha field. Enable DeploymentReplicaSetTerminatingReplicas to be able to use this field.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn rolling_update_daemon_set() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.RollingUpdateDaemonSet",
-            description: "Spec to control the desired behavior of daemon set rolling update.",
-            rust_names: "RollingUpdateDaemonSet max_surge max_unavailable",
-            wire_names: &["maxSurge", "maxUnavailable"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "maxSurge",
-                        Shape::IntOrString,
-                        "The maximum number of nodes with an existing available DaemonSet pod that can have an updated DaemonSet pod during during an update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up to a minimum of 1. Default value is 0. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their a new pod created before the old pod is marked as deleted. The update starts by launching new pods on 30% of nodes. Once an updated pod is available (Ready for at least minReadySeconds) the old DaemonSet pod on that node is marked deleted. If the old pod becomes unavailable for any reason (Ready transitions to false, is evicted, or is drained) an updated pod is immediatedly created on that node without considering surge limits. Allowing surge implies the possibility that the resources consumed by the daemonset on any given node can double if the readiness check fails, and so resource intensive daemonsets should take into account that they may cause evictions during disruption.",
-                    ),
-                    Row::Optional(
-                        "maxUnavailable",
-                        Shape::IntOrString,
-                        "The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0 if MaxSurge is 0 Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn rolling_update_deployment() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.RollingUpdateDeployment",
-            description: "Spec to control the desired behavior of rolling update.",
-            rust_names: "RollingUpdateDeployment max_surge max_unavailable",
-            wire_names: &["maxSurge", "maxUnavailable"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "maxSurge",
-                        Shape::IntOrString,
-                        "The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods.",
-                    ),
-                    Row::Optional(
-                        "maxUnavailable",
-                        Shape::IntOrString,
-                        "The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn rolling_update_stateful_set_strategy() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.RollingUpdateStatefulSetStrategy",
-            description: "RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType.",
-            rust_names: "RollingUpdateStatefulSetStrategy max_unavailable partition",
-            wire_names: &["maxUnavailable", "partition"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "maxUnavailable",
-                        Shape::IntOrString,
-                        "The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding up. This can not be 0. Defaults to 1. This field is alpha-level and is only honored by servers that enable the MaxUnavailableStatefulSet feature. The field applies to all pods in the range 0 to Replicas-1. That means if there is any unavailable pod in the range 0 to Replicas-1, it will be counted towards MaxUnavailable.",
-                    ),
-                    Row::Optional(
-                        "partition",
-                        Shape::Int32,
-                        "Partition indicates the ordinal at which the StatefulSet should be partitioned for updates. During a rolling update, all pods from ordinal Replicas-1 to Partition are updated. All pods from ordinal Partition-1 to 0 remain untouched. This is helpful in being able to do a canary based deployment. The default value is 0.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn stateful_set() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.StatefulSet",
-            description: "StatefulSet represents a set of pods with consistent identities. Identities are defined as:\n  - Network: A single stable DNS and hostname.\n  - Storage: As many VolumeClaims as requested.\n\nThe StatefulSet guarantees that a given network identity will always map to the same storage identity.",
-            rust_names: "StatefulSet metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        stateful_set_spec,
-                        "Spec defines the desired identities of pods in this set.",
-                    ),
-                    Row::Named(
-                        "status",
-                        stateful_set_status,
-                        "Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "apps/v1",
-                    kind: "StatefulSet",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn stateful_set_condition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.StatefulSetCondition",
-            description: "StatefulSetCondition describes the state of a statefulset at a certain point.",
-            rust_names: "StatefulSetCondition last_transition_time message reason status type_",
-            wire_names: &["lastTransitionTime", "message", "reason", "status", "type"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "lastTransitionTime",
-                        Shape::Time,
-                        "Last time the condition transitioned from one status to another.",
-                    ),
-                    Row::Text(
-                        "message",
-                        "A human readable message indicating details about the transition.",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "The reason for the condition's last transition.",
-                    ),
-                    Row::RequiredText(
-                        "status",
-                        "Status of the condition, one of True, False, Unknown.",
-                    ),
-                    Row::RequiredText("type", "Type of statefulset condition."),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "type", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn stateful_set_ordinals() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.StatefulSetOrdinals",
-            description: "StatefulSetOrdinals describes the policy used for replica ordinal assignment in this StatefulSet.",
-            rust_names: "StatefulSetOrdinals start",
-            wire_names: &["start"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "start",
-                        Shape::Int32,
-                        "start is the number representing the first replica's index. It may be used to number replicas from an alternate index (eg: 1-indexed) over the default 0-indexed names, or to orchestrate progressive movement of replicas from one StatefulSet to another. If set, replica indices will be in the range:\n  [.spec.ordinals.start, .spec.ordinals.start + .spec.replicas).\nIf unset, defaults to 0. Replica indices will be in the range:\n  [0, .spec.replicas).",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn stateful_set_persistent_volume_claim_retention_policy() -> &'static Descriptor<
-        'static,
-    > {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.StatefulSetPersistentVolumeClaimRetentionPolicy",
-            description: "StatefulSetPersistentVolumeClaimRetentionPolicy describes the policy used for PVCs created from the StatefulSet VolumeClaimTemplates.",
-            rust_names: "StatefulSetPersistentVolumeClaimRetentionPolicy when_deleted when_scaled",
-            wire_names: &["whenDeleted", "whenScaled"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "whenDeleted",
-                        "WhenDeleted specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is deleted. The default policy of `Retain` causes PVCs to not be affected by StatefulSet deletion. The `Delete` policy causes those PVCs to be deleted.",
-                    ),
-                    Row::Text(
-                        "whenScaled",
-                        "WhenScaled specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is scaled down. The default policy of `Retain` causes PVCs to not be affected by a scaledown. The `Delete` policy causes the associated PVCs for any excess pods above the replica count to be deleted.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn stateful_set_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.StatefulSetSpec",
-            description: "A StatefulSetSpec is the specification of a StatefulSet.",
-            rust_names: "StatefulSetSpec min_ready_seconds ordinals persistent_volume_claim_retention_policy pod_management_policy replicas revision_history_limit selector service_name template update_strategy volume_claim_templates",
-            wire_names: &[
-                "minReadySeconds",
-                "ordinals",
-                "persistentVolumeClaimRetentionPolicy",
-                "podManagementPolicy",
-                "replicas",
-                "revisionHistoryLimit",
-                "selector",
-                "serviceName",
-                "template",
-                "updateStrategy",
-                "volumeClaimTemplates",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "minReadySeconds",
-                        Shape::Int32,
-                        "Minimum number of seconds for which a newly created pod should be ready without any of its container crashing for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)",
-                    ),
-                    Row::Named(
-                        "ordinals",
-                        stateful_set_ordinals,
-                        "ordinals controls the numbering of replica indices in a StatefulSet. The default ordinals behavior assigns a \"0\" index to the first replica and increments the index by one for each additional replica requested.",
-                    ),
-                    Row::Named(
-                        "persistentVolumeClaimRetentionPolicy",
-                        stateful_set_persistent_volume_claim_retention_policy,
-                        "persistentVolumeClaimRetentionPolicy describes the lifecycle of persistent volume claims created from volumeClaimTemplates. By default, all persistent volume claims are created as needed and retained until manually deleted. This policy allows the lifecycle to be altered, for example by deleting persistent volume claims when their stateful set is deleted, or when their pod is scaled down.",
-                    ),
-                    Row::Text(
-                        "podManagementPolicy",
-                        "podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once.",
-                    ),
-                    Row::Optional(
-                        "replicas",
-                        Shape::Int32,
-                        "replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1.",
-                    ),
-                    Row::Optional(
-                        "revisionHistoryLimit",
-                        Shape::Int32,
-                        "revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10.",
-                    ),
-                    Row::Required(
-                        "selector",
-                        Shape::Named(Link::Getter(label_selector)),
-                        "selector is a label query over pods that should match the replica count. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors",
-                    ),
-                    Row::Text(
-                        "serviceName",
-                        "serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where \"pod-specific-string\" is managed by the StatefulSet controller.",
-                    ),
-                    Row::Required(
-                        "template",
-                        Shape::Named(Link::Getter(pod_template_spec)),
-                        "template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet. Each pod will be named with the format <statefulsetname>-<podindex>. For example, a pod in a StatefulSet named \"web\" with index number \"3\" would be named \"web-3\". The only allowed template.spec.restartPolicy value is \"Always\".",
-                    ),
-                    Row::Named(
-                        "updateStrategy",
-                        stateful_set_update_strategy,
-                        "updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template.",
-                    ),
-                    Row::AtomicList(
-                        "volumeClaimTemplates",
-                        persistent_volume_claim,
-                        "volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn stateful_set_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.StatefulSetStatus",
-            description: "StatefulSetStatus represents the current state of a StatefulSet.",
-            rust_names: "StatefulSetStatus available_replicas collision_count conditions current_replicas current_revision observed_generation ready_replicas replicas update_revision updated_replicas",
-            wire_names: &[
-                "availableReplicas",
-                "collisionCount",
-                "conditions",
-                "currentReplicas",
-                "currentRevision",
-                "observedGeneration",
-                "readyReplicas",
-                "replicas",
-                "updateRevision",
-                "updatedReplicas",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "availableReplicas",
-                        Shape::Int32,
-                        "Total number of available pods (ready for at least minReadySeconds) targeted by this statefulset.",
-                    ),
-                    Row::Optional(
-                        "collisionCount",
-                        Shape::Int32,
-                        "collisionCount is the count of hash collisions for the StatefulSet. The StatefulSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision.",
-                    ),
-                    Row::KeyedList(
-                        "conditions",
-                        stateful_set_condition,
-                        "Represents the latest available observations of a statefulset's current state.",
-                    ),
-                    Row::Optional(
-                        "currentReplicas",
-                        Shape::Int32,
-                        "currentReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by currentRevision.",
-                    ),
-                    Row::Text(
-                        "currentRevision",
-                        "currentRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [0,currentReplicas).",
-                    ),
-                    Row::Optional(
-                        "observedGeneration",
-                        Shape::Int64,
-                        "observedGeneration is the most recent generation observed for this StatefulSet. It corresponds to the StatefulSet's generation, which is updated on mutation by the API Server.",
-                    ),
-                    Row::Optional(
-                        "readyReplicas",
-                        Shape::Int32,
-                        "readyReplicas is the number of pods created for this StatefulSet with a Ready Condition.",
-                    ),
-                    Row::Required(
-                        "replicas",
-                        Shape::Int32,
-                        "replicas is the number of Pods created by the StatefulSet controller.",
-                    ),
-                    Row::Text(
-                        "updateRevision",
-                        "updateRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [replicas-updatedReplicas,replicas)",
-                    ),
-                    Row::Optional(
-                        "updatedReplicas",
-                        Shape::Int32,
-                        "updatedReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by updateRevision.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn stateful_set_update_strategy() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.apps.v1.StatefulSetUpdateStrategy",
-            description: "StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy.",
-            rust_names: "StatefulSetUpdateStrategy rolling_update type_",
-            wire_names: &["rollingUpdate", "type"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "rollingUpdate",
-                        rolling_update_stateful_set_strategy,
-                        "RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType.",
-                    ),
-                    Row::Text(
-                        "type",
-                        "Type indicates the type of the StatefulSetUpdateStrategy. Default is RollingUpdate.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

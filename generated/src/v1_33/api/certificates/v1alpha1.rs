@@ -29,9 +29,7 @@ impl kubesmith::Resource for ClusterTrustBundle {
     const URL_PATH_SEGMENT: &'static str = "clustertrustbundles";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for ClusterTrustBundle {
-    const LIST_KIND: &'static str = "ClusterTrustBundleList";
-}
+kubesmith::listable!(ClusterTrustBundle, "ClusterTrustBundleList");
 impl kubesmith::Metadata for ClusterTrustBundle {
     type Ty = ObjectMeta;
     #[inline]
@@ -70,59 +68,4 @@ kubesmith::record!(
 );
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
-    #[inline(never)]
-    pub fn cluster_trust_bundle() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.certificates.v1alpha1.ClusterTrustBundle",
-            description: "ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).\n\nClusterTrustBundle objects are considered to be readable by any authenticated user in the cluster, because they can be mounted by pods using the `clusterTrustBundle` projection.  All service accounts have read access to ClusterTrustBundles by default.  Users who only have namespace-level access to a cluster can read ClusterTrustBundles by impersonating a serviceaccount that they have access to.\n\nIt can be optionally associated with a particular assigner, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle.",
-            rust_names: "ClusterTrustBundle metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "metadata contains the object metadata.",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(cluster_trust_bundle_spec)),
-                        "spec contains the signer (if any) and trust anchors.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "certificates.k8s.io/v1alpha1",
-                    kind: "ClusterTrustBundle",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn cluster_trust_bundle_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.certificates.v1alpha1.ClusterTrustBundleSpec",
-            description: "ClusterTrustBundleSpec contains the signer and trust anchors.",
-            rust_names: "ClusterTrustBundleSpec signer_name trust_bundle",
-            wire_names: &["signerName", "trustBundle"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "signerName",
-                        "signerName indicates the associated signer, if any.\n\nIn order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.\n\nIf signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.\n\nIf signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.\n\nList/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector.",
-                    ),
-                    Row::RequiredText(
-                        "trustBundle",
-                        "trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.\n\nThe data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.\n\nUsers of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -17,6 +17,8 @@ pub struct AllocatedDeviceStatus {
     /// Conditions contains the latest observation of the device's state. If the device has been configured according to the class and claim config references, the `Ready` condition should be True.
     ///
     /// Must not contain more than 8 entries.
+    ///
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<Condition>>,
     /// Data contains arbitrary driver-specific data.
     ///
@@ -37,7 +39,7 @@ pub struct AllocatedDeviceStatus {
 }
 kubesmith::record!(
     AllocatedDeviceStatus, descriptors::allocated_device_status, [conditions, data,
-    device, driver, network_data, pool]
+    device, driver, network_data, pool], merge = [0 : Keys(& [(5, None)])]
 );
 
 /// AllocationResult contains attributes of an allocated resource.
@@ -46,6 +48,8 @@ pub struct AllocationResult {
     /// Devices is the result of allocating devices.
     pub devices: Option<DeviceAllocationResult>,
     /// NodeSelector defines where the allocated resources are available. If unset, they are available everywhere.
+    ///
+    /// Map type: atomic.
     pub node_selector: Option<NodeSelector>,
 }
 kubesmith::record!(
@@ -72,6 +76,8 @@ pub struct BasicDevice {
     /// There can only be a single entry per counterSet.
     ///
     /// The total number of device counter consumption entries must be \<= 32. In addition, the total number in the entire ResourceSlice must be \<= 1024 (for example, 64 devices with 16 counters each).
+    ///
+    /// List type: atomic.
     pub consumes_counters: Option<Vec<DeviceCounterConsumption>>,
     /// NodeName identifies the node where the device is available.
     ///
@@ -80,17 +86,21 @@ pub struct BasicDevice {
     /// NodeSelector defines the nodes where the device is available.
     ///
     /// Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
+    ///
+    /// Map type: atomic.
     pub node_selector: Option<NodeSelector>,
     /// If specified, these are the driver-defined taints.
     ///
     /// The maximum number of taints is 4.
     ///
     /// This is an alpha field and requires enabling the DRADeviceTaints feature gate.
+    ///
+    /// List type: atomic.
     pub taints: Option<Vec<DeviceTaint>>,
 }
 kubesmith::record!(
-    BasicDevice, descriptors::basic_device, [all_nodes, attributes, capacity,
-    consumes_counters, node_name, node_selector], [taints]
+    BasicDevice, descriptors::basic_device, [[all_nodes, attributes, capacity,
+    consumes_counters, node_name, node_selector], [taints]]
 );
 
 /// CELDeviceSelector contains a CEL expression for selecting a device.
@@ -171,6 +181,8 @@ pub struct DeviceAllocationConfiguration {
     /// Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
     ///
     /// References to subrequests must include the name of the main request and may include the subrequest using the format \<main request\>\[/\<subrequest\>\]. If just the main request is given, the configuration applies to all subrequests.
+    ///
+    /// List type: atomic.
     pub requests: Option<Vec<String>>,
     /// Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim.
     pub source: String,
@@ -186,8 +198,12 @@ pub struct DeviceAllocationResult {
     /// This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
     ///
     /// This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters.
+    ///
+    /// List type: atomic.
     pub config: Option<Vec<DeviceAllocationConfiguration>>,
     /// Results lists all allocated devices.
+    ///
+    /// List type: atomic.
     pub results: Option<Vec<DeviceRequestAllocationResult>>,
 }
 kubesmith::record!(
@@ -214,10 +230,16 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct DeviceClaim {
     /// This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim.
+    ///
+    /// List type: atomic.
     pub config: Option<Vec<DeviceClaimConfiguration>>,
     /// These constraints must be satisfied by the set of devices that get allocated for the claim.
+    ///
+    /// List type: atomic.
     pub constraints: Option<Vec<DeviceConstraint>>,
     /// Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated.
+    ///
+    /// List type: atomic.
     pub requests: Option<Vec<DeviceRequest>>,
 }
 kubesmith::record!(
@@ -232,6 +254,8 @@ pub struct DeviceClaimConfiguration {
     /// Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
     ///
     /// References to subrequests must include the name of the main request and may include the subrequest using the format \<main request\>\[/\<subrequest\>\]. If just the main request is given, the configuration applies to all subrequests.
+    ///
+    /// List type: atomic.
     pub requests: Option<Vec<String>>,
 }
 kubesmith::record!(
@@ -261,9 +285,7 @@ impl kubesmith::Resource for DeviceClass {
     const URL_PATH_SEGMENT: &'static str = "deviceclasses";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for DeviceClass {
-    const LIST_KIND: &'static str = "DeviceClassList";
-}
+kubesmith::listable!(DeviceClass, "DeviceClassList");
 impl kubesmith::Metadata for DeviceClass {
     type Ty = ObjectMeta;
     #[inline]
@@ -292,8 +314,12 @@ pub struct DeviceClassSpec {
     /// Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
     ///
     /// They are passed to the driver, but are not considered while allocating the claim.
+    ///
+    /// List type: atomic.
     pub config: Option<Vec<DeviceClassConfiguration>>,
     /// Each selector must be satisfied by a device which is claimed via this class.
+    ///
+    /// List type: atomic.
     pub selectors: Option<Vec<DeviceSelector>>,
 }
 kubesmith::record!(DeviceClassSpec, descriptors::device_class_spec, [config, selectors]);
@@ -310,6 +336,8 @@ pub struct DeviceConstraint {
     /// Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
     ///
     /// References to subrequests must include the name of the main request and may include the subrequest using the format \<main request\>\[/\<subrequest\>\]. If just the main request is given, the constraint applies to all subrequests.
+    ///
+    /// List type: atomic.
     pub requests: Option<Vec<String>>,
 }
 kubesmith::record!(
@@ -372,6 +400,8 @@ pub struct DeviceRequest {
     /// This field may only be set in the entries of DeviceClaim.Requests.
     ///
     /// DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later.
+    ///
+    /// List type: atomic.
     pub first_available: Option<Vec<DeviceSubRequest>>,
     /// Name can be used to reference this request in a pod.spec.containers\[\].resources.claims entry and in a constraint of the claim.
     ///
@@ -380,6 +410,8 @@ pub struct DeviceRequest {
     /// Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
     ///
     /// This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+    ///
+    /// List type: atomic.
     pub selectors: Option<Vec<DeviceSelector>>,
     /// If specified, the request's tolerations.
     ///
@@ -392,11 +424,13 @@ pub struct DeviceRequest {
     /// This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
     ///
     /// This is an alpha field and requires enabling the DRADeviceTaints feature gate.
+    ///
+    /// List type: atomic.
     pub tolerations: Option<Vec<DeviceToleration>>,
 }
 kubesmith::record!(
-    DeviceRequest, descriptors::device_request, [admin_access, allocation_mode, count,
-    device_class_name, first_available, name], [selectors, tolerations]
+    DeviceRequest, descriptors::device_request, [[admin_access, allocation_mode, count,
+    device_class_name, first_available, name], [selectors, tolerations]]
 );
 
 /// DeviceRequestAllocationResult contains the allocation result for one request.
@@ -425,6 +459,8 @@ pub struct DeviceRequestAllocationResult {
     /// The maximum number of tolerations is 16.
     ///
     /// This is an alpha field and requires enabling the DRADeviceTaints feature gate.
+    ///
+    /// List type: atomic.
     pub tolerations: Option<Vec<DeviceToleration>>,
 }
 kubesmith::record!(
@@ -472,6 +508,8 @@ pub struct DeviceSubRequest {
     /// Must be a DNS label.
     pub name: String,
     /// Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
+    ///
+    /// List type: atomic.
     pub selectors: Option<Vec<DeviceSelector>>,
     /// If specified, the request's tolerations.
     ///
@@ -482,6 +520,8 @@ pub struct DeviceSubRequest {
     /// The maximum number of tolerations is 16.
     ///
     /// This is an alpha field and requires enabling the DRADeviceTaints feature gate.
+    ///
+    /// List type: atomic.
     pub tolerations: Option<Vec<DeviceToleration>>,
 }
 kubesmith::record!(
@@ -524,9 +564,7 @@ impl kubesmith::Resource for DeviceTaintRule {
     const URL_PATH_SEGMENT: &'static str = "devicetaintrules";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for DeviceTaintRule {
-    const LIST_KIND: &'static str = "DeviceTaintRuleList";
-}
+kubesmith::listable!(DeviceTaintRule, "DeviceTaintRuleList");
 impl kubesmith::Metadata for DeviceTaintRule {
     type Ty = ObjectMeta;
     #[inline]
@@ -567,6 +605,8 @@ pub struct DeviceTaintSelector {
     /// Also setting the driver name may be useful to avoid ambiguity when different drivers use the same pool name, but this is not required because selecting pools from different drivers may also be useful, for example when drivers with node-local devices use the node name as their pool name.
     pub pool: Option<String>,
     /// Selectors contains the same selection criteria as a ResourceClaim. Currently, CEL expressions are supported. All of these selectors must be satisfied.
+    ///
+    /// List type: atomic.
     pub selectors: Option<Vec<DeviceSelector>>,
 }
 kubesmith::record!(
@@ -607,6 +647,8 @@ pub struct NetworkDeviceData {
     /// IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: "192.0.2.5/24" for IPv4 and "2001:db8::5/64" for IPv6.
     ///
     /// Must not contain more than 16 entries.
+    ///
+    /// List type: atomic.
     pub ips: Option<Vec<String>>,
 }
 kubesmith::record!(
@@ -654,9 +696,7 @@ impl kubesmith::Resource for ResourceClaim {
     const URL_PATH_SEGMENT: &'static str = "resourceclaims";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for ResourceClaim {
-    const LIST_KIND: &'static str = "ResourceClaimList";
-}
+kubesmith::listable!(ResourceClaim, "ResourceClaimList");
 impl kubesmith::Metadata for ResourceClaim {
     type Ty = ObjectMeta;
     #[inline]
@@ -700,6 +740,8 @@ pub struct ResourceClaimStatus {
     /// Allocation is set once the claim has been allocated successfully.
     pub allocation: Option<AllocationResult>,
     /// Devices contains the status of each device allocated for this claim, as reported by the driver. This can include driver-specific information. Entries are owned by their respective drivers.
+    ///
+    /// List type: map, keyed by `driver` and `device` and `pool`.
     pub devices: Option<Vec<AllocatedDeviceStatus>>,
     /// ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started. A claim that is in use or might be in use because it has been reserved must not get deallocated.
     ///
@@ -708,11 +750,14 @@ pub struct ResourceClaimStatus {
     /// Both schedulers try to add their pod to the claim.status.reservedFor field, but only the update that reaches the API server first gets stored. The other one fails with an error and the scheduler which issued it knows that it must put the pod back into the queue, waiting for the ResourceClaim to become usable again.
     ///
     /// There can be at most 256 such reservations. This may get increased in the future, but not reduced.
+    ///
+    /// List type: map, keyed by `uid`.
     pub reserved_for: Option<Vec<ResourceClaimConsumerReference>>,
 }
 kubesmith::record!(
     ResourceClaimStatus, descriptors::resource_claim_status, [allocation, devices,
-    reserved_for]
+    reserved_for], merge = [1 : Keys(& [(3, None), (2, None), (5, None)]), 2 : Keys(&
+    [(3, None)])]
 );
 
 /// ResourceClaimTemplate is used to produce ResourceClaim objects.
@@ -738,9 +783,7 @@ impl kubesmith::Resource for ResourceClaimTemplate {
     const URL_PATH_SEGMENT: &'static str = "resourceclaimtemplates";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for ResourceClaimTemplate {
-    const LIST_KIND: &'static str = "ResourceClaimTemplateList";
-}
+kubesmith::listable!(ResourceClaimTemplate, "ResourceClaimTemplateList");
 impl kubesmith::Metadata for ResourceClaimTemplate {
     type Ty = ObjectMeta;
     #[inline]
@@ -815,9 +858,7 @@ impl kubesmith::Resource for ResourceSlice {
     const URL_PATH_SEGMENT: &'static str = "resourceslices";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for ResourceSlice {
-    const LIST_KIND: &'static str = "ResourceSliceList";
-}
+kubesmith::listable!(ResourceSlice, "ResourceSliceList");
 impl kubesmith::Metadata for ResourceSlice {
     type Ty = ObjectMeta;
     #[inline]
@@ -840,6 +881,8 @@ pub struct ResourceSliceSpec {
     /// Devices lists some or all of the devices in this pool.
     ///
     /// Must not have more than 128 entries.
+    ///
+    /// List type: atomic.
     pub devices: Option<Vec<Device>>,
     /// Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
     ///
@@ -856,6 +899,8 @@ pub struct ResourceSliceSpec {
     /// Must use exactly one term.
     ///
     /// Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
+    ///
+    /// Map type: atomic.
     pub node_selector: Option<NodeSelector>,
     /// PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
     ///
@@ -868,1186 +913,14 @@ pub struct ResourceSliceSpec {
     /// The names of the SharedCounters must be unique in the ResourceSlice.
     ///
     /// The maximum number of SharedCounters is 32.
+    ///
+    /// List type: atomic.
     pub shared_counters: Option<Vec<CounterSet>>,
 }
 kubesmith::record!(
-    ResourceSliceSpec, descriptors::resource_slice_spec, [all_nodes, devices, driver,
-    node_name, node_selector, per_device_node_selection], [pool, shared_counters]
+    ResourceSliceSpec, descriptors::resource_slice_spec, [[all_nodes, devices, driver,
+    node_name, node_selector, per_device_node_selection], [pool, shared_counters]]
 );
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::api::core::v1::descriptors::node_selector;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::{condition, object_meta};
-    use crate::apimachinery::pkg::runtime::descriptors::raw_extension;
-    #[inline(never)]
-    pub fn allocated_device_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.AllocatedDeviceStatus",
-            description: "AllocatedDeviceStatus contains the status of an allocated device, if the driver chooses to report it. This may include driver-specific information.",
-            rust_names: "AllocatedDeviceStatus conditions data device driver network_data pool",
-            wire_names: &[
-                "conditions",
-                "data",
-                "device",
-                "driver",
-                "networkData",
-                "pool",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "conditions",
-                        Shape::List(
-                            Element::Named(Link::Getter(condition)),
-                            ListType::Map(&[Key { name: "type", default: None }]),
-                        ),
-                        "Conditions contains the latest observation of the device's state. If the device has been configured according to the class and claim config references, the `Ready` condition should be True.\n\nMust not contain more than 8 entries.",
-                    ),
-                    Row::Named(
-                        "data",
-                        raw_extension,
-                        "Data contains arbitrary driver-specific data.\n\nThe length of the raw data must be smaller or equal to 10 Ki.",
-                    ),
-                    Row::RequiredText(
-                        "device",
-                        "Device references one device instance via its name in the driver's resource pool. It must be a DNS label.",
-                    ),
-                    Row::RequiredText(
-                        "driver",
-                        "Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.\n\nMust be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.",
-                    ),
-                    Row::Named(
-                        "networkData",
-                        network_device_data,
-                        "NetworkData contains network-related information specific to the device.",
-                    ),
-                    Row::RequiredText(
-                        "pool",
-                        "This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).\n\nMust not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[
-                    Key {
-                        name: "driver",
-                        default: None,
-                    },
-                    Key {
-                        name: "device",
-                        default: None,
-                    },
-                    Key { name: "pool", default: None },
-                ],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn allocation_result() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.AllocationResult",
-            description: "AllocationResult contains attributes of an allocated resource.",
-            rust_names: "AllocationResult devices node_selector",
-            wire_names: &["devices", "nodeSelector"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "devices",
-                        device_allocation_result,
-                        "Devices is the result of allocating devices.",
-                    ),
-                    Row::Named(
-                        "nodeSelector",
-                        node_selector,
-                        "NodeSelector defines where the allocated resources are available. If unset, they are available everywhere.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn basic_device() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.BasicDevice",
-            description: "BasicDevice defines one device instance.",
-            rust_names: "BasicDevice all_nodes attributes capacity consumes_counters node_name node_selector taints",
-            wire_names: &[
-                "allNodes",
-                "attributes",
-                "capacity",
-                "consumesCounters",
-                "nodeName",
-                "nodeSelector",
-                "taints",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "allNodes",
-                        Shape::Bool,
-                        "AllNodes indicates that all nodes have access to the device.\n\nMust only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.",
-                    ),
-                    Row::Optional(
-                        "attributes",
-                        Shape::Map(Element::Named(Link::Getter(device_attribute))),
-                        "Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.\n\nThe maximum number of attributes and capacities combined is 32.",
-                    ),
-                    Row::Optional(
-                        "capacity",
-                        Shape::Map(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::Quantity,
-                                    ..Node::BLANK
-                                },
-                            ),
-                        ),
-                        "Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.\n\nThe maximum number of attributes and capacities combined is 32.",
-                    ),
-                    Row::AtomicList(
-                        "consumesCounters",
-                        device_counter_consumption,
-                        "ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.\n\nThere can only be a single entry per counterSet.\n\nThe total number of device counter consumption entries must be <= 32. In addition, the total number in the entire ResourceSlice must be <= 1024 (for example, 64 devices with 16 counters each).",
-                    ),
-                    Row::Text(
-                        "nodeName",
-                        "NodeName identifies the node where the device is available.\n\nMust only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.",
-                    ),
-                    Row::Named(
-                        "nodeSelector",
-                        node_selector,
-                        "NodeSelector defines the nodes where the device is available.\n\nMust only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.",
-                    ),
-                    Row::AtomicList(
-                        "taints",
-                        device_taint,
-                        "If specified, these are the driver-defined taints.\n\nThe maximum number of taints is 4.\n\nThis is an alpha field and requires enabling the DRADeviceTaints feature gate.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn cel_device_selector() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.CELDeviceSelector",
-            description: "CELDeviceSelector contains a CEL expression for selecting a device.",
-            rust_names: "CELDeviceSelector expression",
-            wire_names: &["expression"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "expression",
-                        "Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.\n\nThe expression's input is an object named \"device\", which carries the following properties:\n - driver (string): the name of the driver which defines this device.\n - attributes (map[string]object): the device's attributes, grouped by prefix\n   (e.g. device.attributes[\"dra.example.com\"] evaluates to an object with all\n   of the attributes which were prefixed by \"dra.example.com\".\n - capacity (map[string]object): the device's capacities, grouped by prefix.\n\nExample: Consider a device with driver=\"dra.example.com\", which exposes two attributes named \"model\" and \"ext.example.com/family\" and which exposes one capacity named \"modules\". This input to this expression would have the following fields:\n\n    device.driver\n    device.attributes[\"dra.example.com\"].model\n    device.attributes[\"ext.example.com\"].family\n    device.capacity[\"dra.example.com\"].modules\n\nThe device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.\n\nThe value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.\n\nIf an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.\n\nA robust expression should check for the existence of attributes before referencing them.\n\nFor ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:\n\n    cel.bind(dra, device.attributes[\"dra.example.com\"], dra.someBool && dra.anotherBool)\n\nThe length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn counter() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.Counter",
-            description: "Counter describes a quantity associated with a device.",
-            rust_names: "Counter value",
-            wire_names: &["value"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "value",
-                        Shape::Quantity,
-                        "Value defines how much of a certain device counter is available.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn counter_set() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.CounterSet",
-            description: "CounterSet defines a named set of counters that are available to be used by devices defined in the ResourceSlice.\n\nThe counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices.",
-            rust_names: "CounterSet counters name",
-            wire_names: &["counters", "name"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "counters",
-                        Shape::Map(Element::Named(Link::Getter(counter))),
-                        "Counters defines the counters that will be consumed by the device. The name of each counter must be unique in that set and must be a DNS label.\n\nTo ensure this uniqueness, capacities defined by the vendor must be listed without the driver name as domain prefix in their name. All others must be listed with their domain prefix.\n\nThe maximum number of counters is 32.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "CounterSet is the name of the set from which the counters defined will be consumed.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.Device",
-            description: "Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set.",
-            rust_names: "Device basic name",
-            wire_names: &["basic", "name"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "basic",
-                        basic_device,
-                        "Basic defines one device instance.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_allocation_configuration() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceAllocationConfiguration",
-            description: "DeviceAllocationConfiguration gets embedded in an AllocationResult.",
-            rust_names: "DeviceAllocationConfiguration opaque requests source",
-            wire_names: &["opaque", "requests", "source"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "opaque",
-                        opaque_device_configuration,
-                        "Opaque provides driver-specific configuration parameters.",
-                    ),
-                    Row::Optional(
-                        "requests",
-                        Shape::ATOMIC_STRINGS,
-                        "Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.\n\nReferences to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests.",
-                    ),
-                    Row::RequiredText(
-                        "source",
-                        "Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_allocation_result() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceAllocationResult",
-            description: "DeviceAllocationResult is the result of allocating devices.",
-            rust_names: "DeviceAllocationResult config results",
-            wire_names: &["config", "results"],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "config",
-                        device_allocation_configuration,
-                        "This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.\n\nThis includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters.",
-                    ),
-                    Row::AtomicList(
-                        "results",
-                        device_request_allocation_result,
-                        "Results lists all allocated devices.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_attribute() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceAttribute",
-            description: "DeviceAttribute must have exactly one field set.",
-            rust_names: "DeviceAttribute bool int string version",
-            wire_names: &["bool", "int", "string", "version"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "bool",
-                        Shape::Bool,
-                        "BoolValue is a true/false value.",
-                    ),
-                    Row::Optional("int", Shape::Int64, "IntValue is a number."),
-                    Row::Text(
-                        "string",
-                        "StringValue is a string. Must not be longer than 64 characters.",
-                    ),
-                    Row::Text(
-                        "version",
-                        "VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_claim() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceClaim",
-            description: "DeviceClaim defines how to request devices with a ResourceClaim.",
-            rust_names: "DeviceClaim config constraints requests",
-            wire_names: &["config", "constraints", "requests"],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "config",
-                        device_claim_configuration,
-                        "This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim.",
-                    ),
-                    Row::AtomicList(
-                        "constraints",
-                        device_constraint,
-                        "These constraints must be satisfied by the set of devices that get allocated for the claim.",
-                    ),
-                    Row::AtomicList(
-                        "requests",
-                        device_request,
-                        "Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_claim_configuration() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceClaimConfiguration",
-            description: "DeviceClaimConfiguration is used for configuration parameters in DeviceClaim.",
-            rust_names: "DeviceClaimConfiguration opaque requests",
-            wire_names: &["opaque", "requests"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "opaque",
-                        opaque_device_configuration,
-                        "Opaque provides driver-specific configuration parameters.",
-                    ),
-                    Row::Optional(
-                        "requests",
-                        Shape::ATOMIC_STRINGS,
-                        "Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.\n\nReferences to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_class() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceClass",
-            description: "DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-            rust_names: "DeviceClass metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(device_class_spec)),
-                        "Spec defines what can be allocated and how to configure it.\n\nThis is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.\n\nChanging the spec automatically increments the metadata.generation number.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha3",
-                    kind: "DeviceClass",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn device_class_configuration() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceClassConfiguration",
-            description: "DeviceClassConfiguration is used in DeviceClass.",
-            rust_names: "DeviceClassConfiguration opaque",
-            wire_names: &["opaque"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "opaque",
-                        opaque_device_configuration,
-                        "Opaque provides driver-specific configuration parameters.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_class_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceClassSpec",
-            description: "DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it.",
-            rust_names: "DeviceClassSpec config selectors",
-            wire_names: &["config", "selectors"],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "config",
-                        device_class_configuration,
-                        "Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.\n\nThey are passed to the driver, but are not considered while allocating the claim.",
-                    ),
-                    Row::AtomicList(
-                        "selectors",
-                        device_selector,
-                        "Each selector must be satisfied by a device which is claimed via this class.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_constraint() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceConstraint",
-            description: "DeviceConstraint must have exactly one field set besides Requests.",
-            rust_names: "DeviceConstraint match_attribute requests",
-            wire_names: &["matchAttribute", "requests"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "matchAttribute",
-                        "MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.\n\nFor example, if you specified \"dra.example.com/numa\" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.\n\nMust include the domain qualifier.",
-                    ),
-                    Row::Optional(
-                        "requests",
-                        Shape::ATOMIC_STRINGS,
-                        "Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.\n\nReferences to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_counter_consumption() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceCounterConsumption",
-            description: "DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet.",
-            rust_names: "DeviceCounterConsumption counter_set counters",
-            wire_names: &["counterSet", "counters"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "counterSet",
-                        "CounterSet defines the set from which the counters defined will be consumed.",
-                    ),
-                    Row::Required(
-                        "counters",
-                        Shape::Map(Element::Named(Link::Getter(counter))),
-                        "Counters defines the Counter that will be consumed by the device.\n\nThe maximum number counters in a device is 32. In addition, the maximum number of all counters in all devices is 1024 (for example, 64 devices with 16 counters each).",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_request() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceRequest",
-            description: "DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices.",
-            rust_names: "DeviceRequest admin_access allocation_mode count device_class_name first_available name selectors tolerations",
-            wire_names: &[
-                "adminAccess",
-                "allocationMode",
-                "count",
-                "deviceClassName",
-                "firstAvailable",
-                "name",
-                "selectors",
-                "tolerations",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "adminAccess",
-                        Shape::Bool,
-                        "AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.\n\nThis field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.\n\nThis is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled.",
-                    ),
-                    Row::Text(
-                        "allocationMode",
-                        "AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:\n\n- ExactCount: This request is for a specific number of devices.\n  This is the default. The exact number is provided in the\n  count field.\n\n- All: This request is for all of the matching devices in a pool.\n  At least one device must exist on the node for the allocation to succeed.\n  Allocation will fail if some devices are already allocated,\n  unless adminAccess is requested.\n\nIf AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.\n\nThis field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.\n\nMore modes may get added in the future. Clients must refuse to handle requests with unknown modes.",
-                    ),
-                    Row::Optional(
-                        "count",
-                        Shape::Int64,
-                        "Count is used only when the count mode is \"ExactCount\". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.\n\nThis field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.",
-                    ),
-                    Row::Text(
-                        "deviceClassName",
-                        "DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.\n\nA class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.\n\nAdministrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference.",
-                    ),
-                    Row::AtomicList(
-                        "firstAvailable",
-                        device_sub_request,
-                        "FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.\n\nThis field may only be set in the entries of DeviceClaim.Requests.\n\nDRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.\n\nMust be a DNS label.",
-                    ),
-                    Row::AtomicList(
-                        "selectors",
-                        device_selector,
-                        "Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.\n\nThis field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.",
-                    ),
-                    Row::AtomicList(
-                        "tolerations",
-                        device_toleration,
-                        "If specified, the request's tolerations.\n\nTolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.\n\nIn addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.\n\nThe maximum number of tolerations is 16.\n\nThis field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.\n\nThis is an alpha field and requires enabling the DRADeviceTaints feature gate.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_request_allocation_result() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceRequestAllocationResult",
-            description: "DeviceRequestAllocationResult contains the allocation result for one request.",
-            rust_names: "DeviceRequestAllocationResult admin_access device driver pool request tolerations",
-            wire_names: &[
-                "adminAccess",
-                "device",
-                "driver",
-                "pool",
-                "request",
-                "tolerations",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "adminAccess",
-                        Shape::Bool,
-                        "AdminAccess indicates that this device was allocated for administrative access. See the corresponding request field for a definition of mode.\n\nThis is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled.",
-                    ),
-                    Row::RequiredText(
-                        "device",
-                        "Device references one device instance via its name in the driver's resource pool. It must be a DNS label.",
-                    ),
-                    Row::RequiredText(
-                        "driver",
-                        "Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.\n\nMust be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.",
-                    ),
-                    Row::RequiredText(
-                        "pool",
-                        "This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).\n\nMust not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes.",
-                    ),
-                    Row::RequiredText(
-                        "request",
-                        "Request is the name of the request in the claim which caused this device to be allocated. If it references a subrequest in the firstAvailable list on a DeviceRequest, this field must include both the name of the main request and the subrequest using the format <main request>/<subrequest>.\n\nMultiple devices may have been allocated per request.",
-                    ),
-                    Row::AtomicList(
-                        "tolerations",
-                        device_toleration,
-                        "A copy of all tolerations specified in the request at the time when the device got allocated.\n\nThe maximum number of tolerations is 16.\n\nThis is an alpha field and requires enabling the DRADeviceTaints feature gate.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_selector() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceSelector",
-            description: "DeviceSelector must have exactly one field set.",
-            rust_names: "DeviceSelector cel",
-            wire_names: &["cel"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "cel",
-                        cel_device_selector,
-                        "CEL contains a CEL expression for selecting a device.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_sub_request() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceSubRequest",
-            description: "DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.\n\nDeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported.",
-            rust_names: "DeviceSubRequest allocation_mode count device_class_name name selectors tolerations",
-            wire_names: &[
-                "allocationMode",
-                "count",
-                "deviceClassName",
-                "name",
-                "selectors",
-                "tolerations",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "allocationMode",
-                        "AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:\n\n- ExactCount: This request is for a specific number of devices.\n  This is the default. The exact number is provided in the\n  count field.\n\n- All: This request is for all of the matching devices in a pool.\n  Allocation will fail if some devices are already allocated,\n  unless adminAccess is requested.\n\nIf AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.\n\nMore modes may get added in the future. Clients must refuse to handle requests with unknown modes.",
-                    ),
-                    Row::Optional(
-                        "count",
-                        Shape::Int64,
-                        "Count is used only when the count mode is \"ExactCount\". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.",
-                    ),
-                    Row::RequiredText(
-                        "deviceClassName",
-                        "DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.\n\nA class is required. Which classes are available depends on the cluster.\n\nAdministrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.\n\nMust be a DNS label.",
-                    ),
-                    Row::AtomicList(
-                        "selectors",
-                        device_selector,
-                        "Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.",
-                    ),
-                    Row::AtomicList(
-                        "tolerations",
-                        device_toleration,
-                        "If specified, the request's tolerations.\n\nTolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.\n\nIn addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.\n\nThe maximum number of tolerations is 16.\n\nThis is an alpha field and requires enabling the DRADeviceTaints feature gate.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_taint() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceTaint",
-            description: "The device this taint is attached to has the \"effect\" on any claim which does not tolerate the taint and, through the claim, to pods using the claim.",
-            rust_names: "DeviceTaint effect key time_added value",
-            wire_names: &["effect", "key", "timeAdded", "value"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "effect",
-                        "The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them. Valid effects are NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here.",
-                    ),
-                    Row::RequiredText(
-                        "key",
-                        "The taint key to be applied to a device. Must be a label name.",
-                    ),
-                    Row::Optional(
-                        "timeAdded",
-                        Shape::Time,
-                        "TimeAdded represents the time at which the taint was added. Added automatically during create or update if not set.",
-                    ),
-                    Row::Text(
-                        "value",
-                        "The taint value corresponding to the taint key. Must be a label value.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_taint_rule() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceTaintRule",
-            description: "DeviceTaintRule adds one taint to all devices which match the selector. This has the same effect as if the taint was specified directly in the ResourceSlice by the DRA driver.",
-            rust_names: "DeviceTaintRule metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(device_taint_rule_spec)),
-                        "Spec specifies the selector and one taint.\n\nChanging the spec automatically increments the metadata.generation number.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha3",
-                    kind: "DeviceTaintRule",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn device_taint_rule_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceTaintRuleSpec",
-            description: "DeviceTaintRuleSpec specifies the selector and one taint.",
-            rust_names: "DeviceTaintRuleSpec device_selector taint",
-            wire_names: &["deviceSelector", "taint"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "deviceSelector",
-                        device_taint_selector,
-                        "DeviceSelector defines which device(s) the taint is applied to. All selector criteria must be satified for a device to match. The empty selector matches all devices. Without a selector, no devices are matches.",
-                    ),
-                    Row::Required(
-                        "taint",
-                        Shape::Named(Link::Getter(device_taint)),
-                        "The taint that gets applied to matching devices.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_taint_selector() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceTaintSelector",
-            description: "DeviceTaintSelector defines which device(s) a DeviceTaintRule applies to. The empty selector matches all devices. Without a selector, no devices are matched.",
-            rust_names: "DeviceTaintSelector device device_class_name driver pool selectors",
-            wire_names: &["device", "deviceClassName", "driver", "pool", "selectors"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "device",
-                        "If device is set, only devices with that name are selected. This field corresponds to slice.spec.devices[].name.\n\nSetting also driver and pool may be required to avoid ambiguity, but is not required.",
-                    ),
-                    Row::Text(
-                        "deviceClassName",
-                        "If DeviceClassName is set, the selectors defined there must be satisfied by a device to be selected. This field corresponds to class.metadata.name.",
-                    ),
-                    Row::Text(
-                        "driver",
-                        "If driver is set, only devices from that driver are selected. This fields corresponds to slice.spec.driver.",
-                    ),
-                    Row::Text(
-                        "pool",
-                        "If pool is set, only devices in that pool are selected.\n\nAlso setting the driver name may be useful to avoid ambiguity when different drivers use the same pool name, but this is not required because selecting pools from different drivers may also be useful, for example when drivers with node-local devices use the node name as their pool name.",
-                    ),
-                    Row::AtomicList(
-                        "selectors",
-                        device_selector,
-                        "Selectors contains the same selection criteria as a ResourceClaim. Currently, CEL expressions are supported. All of these selectors must be satisfied.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_toleration() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceToleration",
-            description: "The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>.",
-            rust_names: "DeviceToleration effect key operator toleration_seconds value",
-            wire_names: &["effect", "key", "operator", "tolerationSeconds", "value"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "effect",
-                        "Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute.",
-                    ),
-                    Row::Text(
-                        "key",
-                        "Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name.",
-                    ),
-                    Row::Text(
-                        "operator",
-                        "Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category.",
-                    ),
-                    Row::Optional(
-                        "tolerationSeconds",
-                        Shape::Int64,
-                        "TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>.",
-                    ),
-                    Row::Text(
-                        "value",
-                        "Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn network_device_data() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.NetworkDeviceData",
-            description: "NetworkDeviceData provides network-related details for the allocated device. This information may be filled by drivers or other components to configure or identify the device within a network context.",
-            rust_names: "NetworkDeviceData hardware_address interface_name ips",
-            wire_names: &["hardwareAddress", "interfaceName", "ips"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "hardwareAddress",
-                        "HardwareAddress represents the hardware address (e.g. MAC Address) of the device's network interface.\n\nMust not be longer than 128 characters.",
-                    ),
-                    Row::Text(
-                        "interfaceName",
-                        "InterfaceName specifies the name of the network interface associated with the allocated device. This might be the name of a physical or virtual network interface being configured in the pod.\n\nMust not be longer than 256 characters.",
-                    ),
-                    Row::Optional(
-                        "ips",
-                        Shape::ATOMIC_STRINGS,
-                        "IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: \"192.0.2.5/24\" for IPv4 and \"2001:db8::5/64\" for IPv6.\n\nMust not contain more than 16 entries.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn opaque_device_configuration() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.OpaqueDeviceConfiguration",
-            description: "OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor.",
-            rust_names: "OpaqueDeviceConfiguration driver parameters",
-            wire_names: &["driver", "parameters"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "driver",
-                        "Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.\n\nAn admission policy provided by the driver developer could use this to decide whether it needs to validate them.\n\nMust be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.",
-                    ),
-                    Row::Required(
-                        "parameters",
-                        Shape::Named(Link::Getter(raw_extension)),
-                        "Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version (\"kind\" + \"apiVersion\" for Kubernetes types), with conversion between different versions.\n\nThe length of the raw data must be smaller or equal to 10 Ki.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.ResourceClaim",
-            description: "ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-            rust_names: "ResourceClaim metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(resource_claim_spec)),
-                        "Spec describes what is being requested and how to configure it. The spec is immutable.",
-                    ),
-                    Row::Named(
-                        "status",
-                        resource_claim_status,
-                        "Status describes whether the claim is ready to use and what has been allocated.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha3",
-                    kind: "ResourceClaim",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_consumer_reference() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.ResourceClaimConsumerReference",
-            description: "ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim.",
-            rust_names: "ResourceClaimConsumerReference api_group name resource uid",
-            wire_names: &["apiGroup", "name", "resource", "uid"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "apiGroup",
-                        "APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is the name of resource being referenced.",
-                    ),
-                    Row::RequiredText(
-                        "resource",
-                        "Resource is the type of resource being referenced, for example \"pods\".",
-                    ),
-                    Row::RequiredText(
-                        "uid",
-                        "UID identifies exactly one incarnation of the resource.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "uid", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.ResourceClaimSpec",
-            description: "ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it.",
-            rust_names: "ResourceClaimSpec devices",
-            wire_names: &["devices"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "devices",
-                        device_claim,
-                        "Devices defines how to request devices.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.ResourceClaimStatus",
-            description: "ResourceClaimStatus tracks whether the resource has been allocated and what the result of that was.",
-            rust_names: "ResourceClaimStatus allocation devices reserved_for",
-            wire_names: &["allocation", "devices", "reservedFor"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "allocation",
-                        allocation_result,
-                        "Allocation is set once the claim has been allocated successfully.",
-                    ),
-                    Row::Optional(
-                        "devices",
-                        Shape::List(
-                            Element::Named(Link::Getter(allocated_device_status)),
-                            ListType::Map(
-                                &[
-                                    Key {
-                                        name: "driver",
-                                        default: None,
-                                    },
-                                    Key {
-                                        name: "device",
-                                        default: None,
-                                    },
-                                    Key { name: "pool", default: None },
-                                ],
-                            ),
-                        ),
-                        "Devices contains the status of each device allocated for this claim, as reported by the driver. This can include driver-specific information. Entries are owned by their respective drivers.",
-                    ),
-                    Row::KeyedList(
-                        "reservedFor",
-                        resource_claim_consumer_reference,
-                        "ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started. A claim that is in use or might be in use because it has been reserved must not get deallocated.\n\nIn a cluster with multiple scheduler instances, two pods might get scheduled concurrently by different schedulers. When they reference the same ResourceClaim which already has reached its maximum number of consumers, only one pod can be scheduled.\n\nBoth schedulers try to add their pod to the claim.status.reservedFor field, but only the update that reaches the API server first gets stored. The other one fails with an error and the scheduler which issued it knows that it must put the pod back into the queue, waiting for the ResourceClaim to become usable again.\n\nThere can be at most 256 such reservations. This may get increased in the future, but not reduced.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_template() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.ResourceClaimTemplate",
-            description: "ResourceClaimTemplate is used to produce ResourceClaim objects.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-            rust_names: "ResourceClaimTemplate metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(resource_claim_template_spec)),
-                        "Describes the ResourceClaim that is to be generated.\n\nThis field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha3",
-                    kind: "ResourceClaimTemplate",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_claim_template_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.ResourceClaimTemplateSpec",
-            description: "ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.",
-            rust_names: "ResourceClaimTemplateSpec metadata spec",
-            wire_names: &["metadata", "spec"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "metadata",
-                        object_meta,
-                        "ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation.",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(resource_claim_spec)),
-                        "Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_pool() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.ResourcePool",
-            description: "ResourcePool describes the pool that ResourceSlices belong to.",
-            rust_names: "ResourcePool generation name resource_slice_count",
-            wire_names: &["generation", "name", "resourceSliceCount"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "generation",
-                        Shape::Int64,
-                        "Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.\n\nCombined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required.\n\nIt must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable.",
-                    ),
-                    Row::Required(
-                        "resourceSliceCount",
-                        Shape::Int64,
-                        "ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.\n\nConsumers can use this to check whether they have seen all ResourceSlices belonging to the same pool.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn resource_slice() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.ResourceSlice",
-            description: "ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.\n\nAt the moment, the only supported resources are devices with attributes and capacities. Each device in a given pool, regardless of how many ResourceSlices, must have a unique name. The ResourceSlice in which a device gets published may change over time. The unique identifier for a device is the tuple <driver name>, <pool name>, <device name>.\n\nWhenever a driver needs to update a pool, it increments the pool.Spec.Pool.Generation number and updates all ResourceSlices with that new number and new resource definitions. A consumer must only use ResourceSlices with the highest generation number and ignore all others.\n\nWhen allocating all resources in a pool matching certain criteria or when looking for the best solution among several different alternatives, a consumer should check the number of ResourceSlices in a pool (included in each ResourceSlice) to determine whether its view of a pool is complete and if not, should wait until the driver has completed updating the pool.\n\nFor resources that are not local to a node, the node name is not set. Instead, the driver may use a node selector to specify where the devices are available.\n\nThis is an alpha type and requires enabling the DynamicResourceAllocation feature gate.",
-            rust_names: "ResourceSlice metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(resource_slice_spec)),
-                        "Contains the information published by the driver.\n\nChanging the spec automatically increments the metadata.generation number.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha3",
-                    kind: "ResourceSlice",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn resource_slice_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.ResourceSliceSpec",
-            description: "ResourceSliceSpec contains the information published by the driver in one ResourceSlice.",
-            rust_names: "ResourceSliceSpec all_nodes devices driver node_name node_selector per_device_node_selection pool shared_counters",
-            wire_names: &[
-                "allNodes",
-                "devices",
-                "driver",
-                "nodeName",
-                "nodeSelector",
-                "perDeviceNodeSelection",
-                "pool",
-                "sharedCounters",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "allNodes",
-                        Shape::Bool,
-                        "AllNodes indicates that all nodes have access to the resources in the pool.\n\nExactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.",
-                    ),
-                    Row::AtomicList(
-                        "devices",
-                        device,
-                        "Devices lists some or all of the devices in this pool.\n\nMust not have more than 128 entries.",
-                    ),
-                    Row::RequiredText(
-                        "driver",
-                        "Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.\n\nMust be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. This field is immutable.",
-                    ),
-                    Row::Text(
-                        "nodeName",
-                        "NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.\n\nThis field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.\n\nExactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable.",
-                    ),
-                    Row::Named(
-                        "nodeSelector",
-                        node_selector,
-                        "NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.\n\nMust use exactly one term.\n\nExactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.",
-                    ),
-                    Row::Optional(
-                        "perDeviceNodeSelection",
-                        Shape::Bool,
-                        "PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.\n\nExactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.",
-                    ),
-                    Row::Required(
-                        "pool",
-                        Shape::Named(Link::Getter(resource_pool)),
-                        "Pool describes the pool that this ResourceSlice belongs to.",
-                    ),
-                    Row::AtomicList(
-                        "sharedCounters",
-                        counter_set,
-                        "SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.\n\nThe names of the SharedCounters must be unique in the ResourceSlice.\n\nThe maximum number of SharedCounters is 32.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

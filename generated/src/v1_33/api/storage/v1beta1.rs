@@ -31,9 +31,7 @@ impl kubesmith::Resource for VolumeAttributesClass {
     const URL_PATH_SEGMENT: &'static str = "volumeattributesclasses";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for VolumeAttributesClass {
-    const LIST_KIND: &'static str = "VolumeAttributesClassList";
-}
+kubesmith::listable!(VolumeAttributesClass, "VolumeAttributesClassList");
 impl kubesmith::Metadata for VolumeAttributesClass {
     type Ty = ObjectMeta;
     #[inline]
@@ -47,41 +45,4 @@ impl kubesmith::Metadata for VolumeAttributesClass {
 }
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
-    #[inline(never)]
-    pub fn volume_attributes_class() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.storage.v1beta1.VolumeAttributesClass",
-            description: "VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning.",
-            rust_names: "VolumeAttributesClass driver_name metadata parameters",
-            wire_names: &["driverName", "metadata", "parameters", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "driverName",
-                        "Name of the CSI driver This field is immutable.",
-                    ),
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Optional(
-                        "parameters",
-                        Shape::STRING_MAP,
-                        "parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.\n\nThis field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an \"Infeasible\" state in the modifyVolumeStatus field.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "storage.k8s.io/v1beta1",
-                    kind: "VolumeAttributesClass",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-}
+pub(crate) mod descriptors;

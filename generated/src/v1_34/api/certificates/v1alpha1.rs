@@ -31,9 +31,7 @@ impl kubesmith::Resource for ClusterTrustBundle {
     const URL_PATH_SEGMENT: &'static str = "clustertrustbundles";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for ClusterTrustBundle {
-    const LIST_KIND: &'static str = "ClusterTrustBundleList";
-}
+kubesmith::listable!(ClusterTrustBundle, "ClusterTrustBundleList");
 impl kubesmith::Metadata for ClusterTrustBundle {
     type Ty = ObjectMeta;
     #[inline]
@@ -94,9 +92,7 @@ impl kubesmith::Resource for PodCertificateRequest {
     const URL_PATH_SEGMENT: &'static str = "podcertificaterequests";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for PodCertificateRequest {
-    const LIST_KIND: &'static str = "PodCertificateRequestList";
-}
+kubesmith::listable!(PodCertificateRequest, "PodCertificateRequestList");
 impl kubesmith::Metadata for PodCertificateRequest {
     type Ty = ObjectMeta;
     #[inline]
@@ -155,8 +151,8 @@ pub struct PodCertificateRequestSpec {
 }
 kubesmith::record!(
     PodCertificateRequestSpec, descriptors::pod_certificate_request_spec,
-    [max_expiration_seconds, node_name, node_uid, pkix_public_key, pod_name, pod_uid],
-    [proof_of_possession, service_account_name, service_account_uid, signer_name]
+    [[max_expiration_seconds, node_name, node_uid, pkix_public_key, pod_name, pod_uid],
+    [proof_of_possession, service_account_name, service_account_uid, signer_name]]
 );
 
 /// PodCertificateRequestStatus describes the status of the request, and holds the certificate data if the request is issued.
@@ -182,6 +178,8 @@ pub struct PodCertificateRequestStatus {
     /// The types "Issued", "Denied", and "Failed" have special handling.  At most one of these conditions may be present, and they must have status "True".
     ///
     /// If the request is denied with `Reason=UnsupportedKeyType`, the signer may suggest a key type that will work in the message field.
+    ///
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<Condition>>,
     /// notAfter is the time at which the certificate expires.  The value must be the same as the notAfter value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable.  The signer must set this field at the same time it sets certificateChain.
     pub not_after: Option<Time>,
@@ -190,210 +188,9 @@ pub struct PodCertificateRequestStatus {
 }
 kubesmith::record!(
     PodCertificateRequestStatus, descriptors::pod_certificate_request_status,
-    [begin_refresh_at, certificate_chain, conditions, not_after, not_before]
+    [begin_refresh_at, certificate_chain, conditions, not_after, not_before], merge = [2
+    : Keys(& [(5, None)])]
 );
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::{condition, object_meta};
-    #[inline(never)]
-    pub fn cluster_trust_bundle() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.certificates.v1alpha1.ClusterTrustBundle",
-            description: "ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).\n\nClusterTrustBundle objects are considered to be readable by any authenticated user in the cluster, because they can be mounted by pods using the `clusterTrustBundle` projection.  All service accounts have read access to ClusterTrustBundles by default.  Users who only have namespace-level access to a cluster can read ClusterTrustBundles by impersonating a serviceaccount that they have access to.\n\nIt can be optionally associated with a particular assigner, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle.",
-            rust_names: "ClusterTrustBundle metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "metadata contains the object metadata.",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(cluster_trust_bundle_spec)),
-                        "spec contains the signer (if any) and trust anchors.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "certificates.k8s.io/v1alpha1",
-                    kind: "ClusterTrustBundle",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn cluster_trust_bundle_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.certificates.v1alpha1.ClusterTrustBundleSpec",
-            description: "ClusterTrustBundleSpec contains the signer and trust anchors.",
-            rust_names: "ClusterTrustBundleSpec signer_name trust_bundle",
-            wire_names: &["signerName", "trustBundle"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "signerName",
-                        "signerName indicates the associated signer, if any.\n\nIn order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.\n\nIf signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.\n\nIf signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.\n\nList/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector.",
-                    ),
-                    Row::RequiredText(
-                        "trustBundle",
-                        "trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.\n\nThe data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.\n\nUsers of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn pod_certificate_request() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.certificates.v1alpha1.PodCertificateRequest",
-            description: "PodCertificateRequest encodes a pod requesting a certificate from a given signer.\n\nKubelets use this API to implement podCertificate projected volumes",
-            rust_names: "PodCertificateRequest metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "metadata contains the object metadata.",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(pod_certificate_request_spec)),
-                        "spec contains the details about the certificate being requested.",
-                    ),
-                    Row::Named(
-                        "status",
-                        pod_certificate_request_status,
-                        "status contains the issued certificate, and a standard set of conditions.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "certificates.k8s.io/v1alpha1",
-                    kind: "PodCertificateRequest",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn pod_certificate_request_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.certificates.v1alpha1.PodCertificateRequestSpec",
-            description: "PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation.",
-            rust_names: "PodCertificateRequestSpec max_expiration_seconds node_name node_uid pkix_public_key pod_name pod_uid proof_of_possession service_account_name service_account_uid signer_name",
-            wire_names: &[
-                "maxExpirationSeconds",
-                "nodeName",
-                "nodeUID",
-                "pkixPublicKey",
-                "podName",
-                "podUID",
-                "proofOfPossession",
-                "serviceAccountName",
-                "serviceAccountUID",
-                "signerName",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "maxExpirationSeconds",
-                        Shape::Int32,
-                        "maxExpirationSeconds is the maximum lifetime permitted for the certificate.\n\nIf omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).\n\nThe signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours.",
-                    ),
-                    Row::RequiredText(
-                        "nodeName",
-                        "nodeName is the name of the node the pod is assigned to.",
-                    ),
-                    Row::RequiredText(
-                        "nodeUID",
-                        "nodeUID is the UID of the node the pod is assigned to.",
-                    ),
-                    Row::Required(
-                        "pkixPublicKey",
-                        Shape::Bytes,
-                        "pkixPublicKey is the PKIX-serialized public key the signer will issue the certificate to.\n\nThe key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.\n\nSigner implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of \"Denied\" and a reason of \"UnsupportedKeyType\". It may also suggest a key type that it does support in the message field.",
-                    ),
-                    Row::RequiredText(
-                        "podName",
-                        "podName is the name of the pod into which the certificate will be mounted.",
-                    ),
-                    Row::RequiredText(
-                        "podUID",
-                        "podUID is the UID of the pod into which the certificate will be mounted.",
-                    ),
-                    Row::Required(
-                        "proofOfPossession",
-                        Shape::Bytes,
-                        "proofOfPossession proves that the requesting kubelet holds the private key corresponding to pkixPublicKey.\n\nIt is contructed by signing the ASCII bytes of the pod's UID using `pkixPublicKey`.\n\nkube-apiserver validates the proof of possession during creation of the PodCertificateRequest.\n\nIf the key is an RSA key, then the signature is over the ASCII bytes of the pod UID, using RSASSA-PSS from RFC 8017 (as implemented by the golang function crypto/rsa.SignPSS with nil options).\n\nIf the key is an ECDSA key, then the signature is as described by [SEC 1, Version 2.0](https://www.secg.org/sec1-v2.pdf) (as implemented by the golang library function crypto/ecdsa.SignASN1)\n\nIf the key is an ED25519 key, the the signature is as described by the [ED25519 Specification](https://ed25519.cr.yp.to/) (as implemented by the golang library crypto/ed25519.Sign).",
-                    ),
-                    Row::RequiredText(
-                        "serviceAccountName",
-                        "serviceAccountName is the name of the service account the pod is running as.",
-                    ),
-                    Row::RequiredText(
-                        "serviceAccountUID",
-                        "serviceAccountUID is the UID of the service account the pod is running as.",
-                    ),
-                    Row::RequiredText(
-                        "signerName",
-                        "signerName indicates the requested signer.\n\nAll signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn pod_certificate_request_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.certificates.v1alpha1.PodCertificateRequestStatus",
-            description: "PodCertificateRequestStatus describes the status of the request, and holds the certificate data if the request is issued.",
-            rust_names: "PodCertificateRequestStatus begin_refresh_at certificate_chain conditions not_after not_before",
-            wire_names: &[
-                "beginRefreshAt",
-                "certificateChain",
-                "conditions",
-                "notAfter",
-                "notBefore",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "beginRefreshAt",
-                        Shape::Time,
-                        "beginRefreshAt is the time at which the kubelet should begin trying to refresh the certificate.  This field is set via the /status subresource, and must be set at the same time as certificateChain.  Once populated, this field is immutable.\n\nThis field is only a hint.  Kubelet may start refreshing before or after this time if necessary.",
-                    ),
-                    Row::Text(
-                        "certificateChain",
-                        "certificateChain is populated with an issued certificate by the signer. This field is set via the /status subresource. Once populated, this field is immutable.\n\nIf the certificate signing request is denied, a condition of type \"Denied\" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type \"Failed\" is added and this field remains empty.\n\nValidation requirements:\n 1. certificateChain must consist of one or more PEM-formatted certificates.\n 2. Each entry must be a valid PEM-wrapped, DER-encoded ASN.1 Certificate as\n    described in section 4 of RFC5280.\n\nIf more than one block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.  When projecting the chain into a pod volume, kubelet will drop any data in-between the PEM blocks, as well as any PEM block headers.",
-                    ),
-                    Row::KeyedList(
-                        "conditions",
-                        condition,
-                        "conditions applied to the request.\n\nThe types \"Issued\", \"Denied\", and \"Failed\" have special handling.  At most one of these conditions may be present, and they must have status \"True\".\n\nIf the request is denied with `Reason=UnsupportedKeyType`, the signer may suggest a key type that will work in the message field.",
-                    ),
-                    Row::Optional(
-                        "notAfter",
-                        Shape::Time,
-                        "notAfter is the time at which the certificate expires.  The value must be the same as the notAfter value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable.  The signer must set this field at the same time it sets certificateChain.",
-                    ),
-                    Row::Optional(
-                        "notBefore",
-                        Shape::Time,
-                        "notBefore is the time at which the certificate becomes valid.  The value must be the same as the notBefore value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable. The signer must set this field at the same time it sets certificateChain.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -24,9 +24,7 @@ impl kubesmith::Resource for LeaseCandidate {
     const URL_PATH_SEGMENT: &'static str = "leasecandidates";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for LeaseCandidate {
-    const LIST_KIND: &'static str = "LeaseCandidateList";
-}
+kubesmith::listable!(LeaseCandidate, "LeaseCandidateList");
 impl kubesmith::Metadata for LeaseCandidate {
     type Ty = ObjectMeta;
     #[inline]
@@ -61,84 +59,4 @@ kubesmith::record!(
 );
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
-    #[inline(never)]
-    pub fn lease_candidate() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.coordination.v1beta1.LeaseCandidate",
-            description: "LeaseCandidate defines a candidate for a Lease object. Candidates are created such that coordinated leader election will pick the best leader from the list of candidates.",
-            rust_names: "LeaseCandidate metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        lease_candidate_spec,
-                        "spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "coordination.k8s.io/v1beta1",
-                    kind: "LeaseCandidate",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn lease_candidate_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.coordination.v1beta1.LeaseCandidateSpec",
-            description: "LeaseCandidateSpec is a specification of a Lease.",
-            rust_names: "LeaseCandidateSpec binary_version emulation_version lease_name ping_time renew_time strategy",
-            wire_names: &[
-                "binaryVersion",
-                "emulationVersion",
-                "leaseName",
-                "pingTime",
-                "renewTime",
-                "strategy",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "binaryVersion",
-                        "BinaryVersion is the binary version. It must be in a semver format without leading `v`. This field is required.",
-                    ),
-                    Row::Text(
-                        "emulationVersion",
-                        "EmulationVersion is the emulation version. It must be in a semver format without leading `v`. EmulationVersion must be less than or equal to BinaryVersion. This field is required when strategy is \"OldestEmulationVersion\"",
-                    ),
-                    Row::RequiredText(
-                        "leaseName",
-                        "LeaseName is the name of the lease for which this candidate is contending. The limits on this field are the same as on Lease.name. Multiple lease candidates may reference the same Lease.name. This field is immutable.",
-                    ),
-                    Row::Optional(
-                        "pingTime",
-                        Shape::MicroTime,
-                        "PingTime is the last time that the server has requested the LeaseCandidate to renew. It is only done during leader election to check if any LeaseCandidates have become ineligible. When PingTime is updated, the LeaseCandidate will respond by updating RenewTime.",
-                    ),
-                    Row::Optional(
-                        "renewTime",
-                        Shape::MicroTime,
-                        "RenewTime is the time that the LeaseCandidate was last updated. Any time a Lease needs to do leader election, the PingTime field is updated to signal to the LeaseCandidate that they should update the RenewTime. Old LeaseCandidate objects are also garbage collected if it has been hours since the last renew. The PingTime field is updated regularly to prevent garbage collection for still active LeaseCandidates.",
-                    ),
-                    Row::RequiredText(
-                        "strategy",
-                        "Strategy is the strategy that coordinated leader election will use for picking the leader. If multiple candidates for the same Lease return different strategies, the strategy provided by the candidate with the latest BinaryVersion will be used. If there is still conflict, this is a user error and coordinated leader election will not operate the Lease until resolved.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -30,8 +30,12 @@ pub struct Event {
     /// reason is why the action was taken. It is human-readable. This field cannot be empty for new Events and it can have at most 128 characters.
     pub reason: Option<String>,
     /// regarding contains the object this Event is about. In most cases it's an Object reporting controller implements, e.g. ReplicaSetController implements ReplicaSets and this event is emitted because it acts on some changes in a ReplicaSet object.
+    ///
+    /// Map type: atomic.
     pub regarding: Option<ObjectReference>,
     /// related is the optional secondary object for more complex actions. E.g. when regarding object triggers a creation or deletion of related object.
+    ///
+    /// Map type: atomic.
     pub related: Option<ObjectReference>,
     /// reportingController is the name of the controller that emitted this Event, e.g. `kubernetes.io/kubelet`. This field cannot be empty for new Events.
     pub reporting_controller: Option<String>,
@@ -43,9 +47,9 @@ pub struct Event {
     pub type_: Option<String>,
 }
 kubesmith::record!(
-    Event, descriptors::event, [action, deprecated_count, deprecated_first_timestamp,
+    Event, descriptors::event, [[action, deprecated_count, deprecated_first_timestamp,
     deprecated_last_timestamp, deprecated_source, event_time], [metadata, note, reason,
-    regarding, related, reporting_controller], [reporting_instance, series, type_]
+    regarding, related, reporting_controller], [reporting_instance, series, type_]]
 );
 impl kubesmith::Resource for Event {
     const API_VERSION: &'static str = "events.k8s.io/v1";
@@ -55,9 +59,7 @@ impl kubesmith::Resource for Event {
     const URL_PATH_SEGMENT: &'static str = "events";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for Event {
-    const LIST_KIND: &'static str = "EventList";
-}
+kubesmith::listable!(Event, "EventList");
 impl kubesmith::Metadata for Event {
     type Ty = ObjectMeta;
     #[inline]
@@ -81,148 +83,4 @@ pub struct EventSeries {
 kubesmith::record!(EventSeries, descriptors::event_series, [count, last_observed_time]);
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::api::core::v1::descriptors::{event_source, object_reference};
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
-    #[inline(never)]
-    pub fn event() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.events.v1.Event",
-            description: "Event is a report of an event somewhere in the cluster. It generally denotes some state change in the system. Events have a limited retention time and triggers and messages may evolve with time.  Event consumers should not rely on the timing of an event with a given Reason reflecting a consistent underlying trigger, or the continued existence of events with that Reason.  Events should be treated as informative, best-effort, supplemental data.",
-            rust_names: "Event action deprecated_count deprecated_first_timestamp deprecated_last_timestamp deprecated_source event_time metadata note reason regarding related reporting_controller reporting_instance series type_",
-            wire_names: &[
-                "action",
-                "deprecatedCount",
-                "deprecatedFirstTimestamp",
-                "deprecatedLastTimestamp",
-                "deprecatedSource",
-                "eventTime",
-                "metadata",
-                "note",
-                "reason",
-                "regarding",
-                "related",
-                "reportingController",
-                "reportingInstance",
-                "series",
-                "type",
-                "apiVersion",
-                "kind",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "action",
-                        "action is what action was taken/failed regarding to the regarding object. It is machine-readable. This field cannot be empty for new Events and it can have at most 128 characters.",
-                    ),
-                    Row::Optional(
-                        "deprecatedCount",
-                        Shape::Int32,
-                        "deprecatedCount is the deprecated field assuring backward compatibility with core.v1 Event type.",
-                    ),
-                    Row::Optional(
-                        "deprecatedFirstTimestamp",
-                        Shape::Time,
-                        "deprecatedFirstTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type.",
-                    ),
-                    Row::Optional(
-                        "deprecatedLastTimestamp",
-                        Shape::Time,
-                        "deprecatedLastTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type.",
-                    ),
-                    Row::Named(
-                        "deprecatedSource",
-                        event_source,
-                        "deprecatedSource is the deprecated field assuring backward compatibility with core.v1 Event type.",
-                    ),
-                    Row::Optional(
-                        "eventTime",
-                        Shape::MicroTime,
-                        "eventTime is the time when this Event was first observed. It is required.",
-                    ),
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Text(
-                        "note",
-                        "note is a human-readable description of the status of this operation. Maximal length of the note is 1kB, but libraries should be prepared to handle values up to 64kB.",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "reason is why the action was taken. It is human-readable. This field cannot be empty for new Events and it can have at most 128 characters.",
-                    ),
-                    Row::Named(
-                        "regarding",
-                        object_reference,
-                        "regarding contains the object this Event is about. In most cases it's an Object reporting controller implements, e.g. ReplicaSetController implements ReplicaSets and this event is emitted because it acts on some changes in a ReplicaSet object.",
-                    ),
-                    Row::Named(
-                        "related",
-                        object_reference,
-                        "related is the optional secondary object for more complex actions. E.g. when regarding object triggers a creation or deletion of related object.",
-                    ),
-                    Row::Text(
-                        "reportingController",
-                        "reportingController is the name of the controller that emitted this Event, e.g. `kubernetes.io/kubelet`. This field cannot be empty for new Events.",
-                    ),
-                    Row::Text(
-                        "reportingInstance",
-                        "reportingInstance is the ID of the controller instance, e.g. `kubelet-xyzf`. This field cannot be empty for new Events and it can have at most 128 characters.",
-                    ),
-                    Row::Named(
-                        "series",
-                        event_series,
-                        "series is data about the Event series this event represents or nil if it's a singleton Event.",
-                    ),
-                    Row::Text(
-                        "type",
-                        "type is the type of this event (Normal, Warning), new types could be added in the future. It is machine-readable. This field cannot be empty for new Events.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "events.k8s.io/v1",
-                    kind: "Event",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn event_series() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.events.v1.EventSeries",
-            description: "EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time. How often to update the EventSeries is up to the event reporters. The default event reporter in \"k8s.io/client-go/tools/events/event_broadcaster.go\" shows how this struct is updated on heartbeats and can guide customized reporter implementations.",
-            rust_names: "EventSeries count last_observed_time",
-            wire_names: &["count", "lastObservedTime"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "count",
-                        Shape::Int32,
-                        "count is the number of occurrences in this series up to the last heartbeat time.",
-                    ),
-                    Row::Whole(
-                        &Field {
-                            name: "lastObservedTime",
-                            node: Node {
-                                shape: Shape::MicroTime,
-                                description: "lastObservedTime is the time when last Event from the series was seen before last heartbeat.",
-                                nullable: true,
-                                ..Node::BLANK
-                            },
-                            required: true,
-                            storage: Storage::Plain,
-                            ..Field::BLANK
-                        },
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

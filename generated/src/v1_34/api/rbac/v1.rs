@@ -11,6 +11,8 @@ use crate::apimachinery::pkg::apis::meta::v1::{LabelSelector, ObjectMeta};
 #[derive(Clone, Default)]
 pub struct AggregationRule {
     /// ClusterRoleSelectors holds a list of selectors which will be used to find ClusterRoles and create the rules. If any of the selectors match, then the ClusterRole's permissions will be added
+    ///
+    /// List type: atomic.
     pub cluster_role_selectors: Option<Vec<LabelSelector>>,
 }
 kubesmith::record!(
@@ -25,6 +27,8 @@ pub struct ClusterRole {
     /// Standard object's metadata.
     pub metadata: ObjectMeta,
     /// Rules holds all the PolicyRules for this ClusterRole
+    ///
+    /// List type: atomic.
     pub rules: Option<Vec<PolicyRule>>,
 }
 kubesmith::record!(
@@ -38,9 +42,7 @@ impl kubesmith::Resource for ClusterRole {
     const URL_PATH_SEGMENT: &'static str = "clusterroles";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for ClusterRole {
-    const LIST_KIND: &'static str = "ClusterRoleList";
-}
+kubesmith::listable!(ClusterRole, "ClusterRoleList");
 impl kubesmith::Metadata for ClusterRole {
     type Ty = ObjectMeta;
     #[inline]
@@ -59,8 +61,12 @@ pub struct ClusterRoleBinding {
     /// Standard object's metadata.
     pub metadata: ObjectMeta,
     /// RoleRef can only reference a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable.
+    ///
+    /// Map type: atomic.
     pub role_ref: RoleRef,
     /// Subjects holds references to the objects the role applies to.
+    ///
+    /// List type: atomic.
     pub subjects: Option<Vec<Subject>>,
 }
 kubesmith::record!(
@@ -74,9 +80,7 @@ impl kubesmith::Resource for ClusterRoleBinding {
     const URL_PATH_SEGMENT: &'static str = "clusterrolebindings";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for ClusterRoleBinding {
-    const LIST_KIND: &'static str = "ClusterRoleBindingList";
-}
+kubesmith::listable!(ClusterRoleBinding, "ClusterRoleBindingList");
 impl kubesmith::Metadata for ClusterRoleBinding {
     type Ty = ObjectMeta;
     #[inline]
@@ -93,14 +97,24 @@ impl kubesmith::Metadata for ClusterRoleBinding {
 #[derive(Clone, Default)]
 pub struct PolicyRule {
     /// APIGroups is the name of the APIGroup that contains the resources.  If multiple API groups are specified, any action requested against one of the enumerated resources in any API group will be allowed. "" represents the core API group and "\*" represents all API groups.
+    ///
+    /// List type: atomic.
     pub api_groups: Option<Vec<String>>,
     /// NonResourceURLs is a set of partial urls that a user should have access to.  \*s are allowed, but only as the full, final step in the path Since non-resource URLs are not namespaced, this field is only applicable for ClusterRoles referenced from a ClusterRoleBinding. Rules can either apply to API resources (such as "pods" or "secrets") or non-resource URL paths (such as "/api"),  but not both.
+    ///
+    /// List type: atomic.
     pub non_resource_urls: Option<Vec<String>>,
     /// ResourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.
+    ///
+    /// List type: atomic.
     pub resource_names: Option<Vec<String>>,
     /// Resources is a list of resources this rule applies to. '\*' represents all resources.
+    ///
+    /// List type: atomic.
     pub resources: Option<Vec<String>>,
     /// Verbs is a list of Verbs that apply to ALL the ResourceKinds contained in this rule. '\*' represents all verbs.
+    ///
+    /// List type: atomic.
     pub verbs: Vec<String>,
 }
 kubesmith::record!(
@@ -114,6 +128,8 @@ pub struct Role {
     /// Standard object's metadata.
     pub metadata: ObjectMeta,
     /// Rules holds all the PolicyRules for this Role
+    ///
+    /// List type: atomic.
     pub rules: Option<Vec<PolicyRule>>,
 }
 kubesmith::record!(Role, descriptors::role, [metadata, rules]);
@@ -125,9 +141,7 @@ impl kubesmith::Resource for Role {
     const URL_PATH_SEGMENT: &'static str = "roles";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for Role {
-    const LIST_KIND: &'static str = "RoleList";
-}
+kubesmith::listable!(Role, "RoleList");
 impl kubesmith::Metadata for Role {
     type Ty = ObjectMeta;
     #[inline]
@@ -146,8 +160,12 @@ pub struct RoleBinding {
     /// Standard object's metadata.
     pub metadata: ObjectMeta,
     /// RoleRef can reference a Role in the current namespace or a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable.
+    ///
+    /// Map type: atomic.
     pub role_ref: RoleRef,
     /// Subjects holds references to the objects the role applies to.
+    ///
+    /// List type: atomic.
     pub subjects: Option<Vec<Subject>>,
 }
 kubesmith::record!(
@@ -161,9 +179,7 @@ impl kubesmith::Resource for RoleBinding {
     const URL_PATH_SEGMENT: &'static str = "rolebindings";
     type Scope = kubesmith::NamespaceResourceScope;
 }
-impl kubesmith::ListableResource for RoleBinding {
-    const LIST_KIND: &'static str = "RoleBindingList";
-}
+kubesmith::listable!(RoleBinding, "RoleBindingList");
 impl kubesmith::Metadata for RoleBinding {
     type Ty = ObjectMeta;
     #[inline]
@@ -203,267 +219,4 @@ pub struct Subject {
 kubesmith::record!(Subject, descriptors::subject, [api_group, kind, name, namespace]);
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::{
-        label_selector, object_meta,
-    };
-    #[inline(never)]
-    pub fn aggregation_rule() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.rbac.v1.AggregationRule",
-            description: "AggregationRule describes how to locate ClusterRoles to aggregate into the ClusterRole",
-            rust_names: "AggregationRule cluster_role_selectors",
-            wire_names: &["clusterRoleSelectors"],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "clusterRoleSelectors",
-                        label_selector,
-                        "ClusterRoleSelectors holds a list of selectors which will be used to find ClusterRoles and create the rules. If any of the selectors match, then the ClusterRole's permissions will be added",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn cluster_role() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.rbac.v1.ClusterRole",
-            description: "ClusterRole is a cluster level, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding or ClusterRoleBinding.",
-            rust_names: "ClusterRole aggregation_rule metadata rules",
-            wire_names: &["aggregationRule", "metadata", "rules", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "aggregationRule",
-                        aggregation_rule,
-                        "AggregationRule is an optional field that describes how to build the Rules for this ClusterRole. If AggregationRule is set, then the Rules are controller managed and direct changes to Rules will be stomped by the controller.",
-                    ),
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata.",
-                    ),
-                    Row::AtomicList(
-                        "rules",
-                        policy_rule,
-                        "Rules holds all the PolicyRules for this ClusterRole",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "rbac.authorization.k8s.io/v1",
-                    kind: "ClusterRole",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn cluster_role_binding() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.rbac.v1.ClusterRoleBinding",
-            description: "ClusterRoleBinding references a ClusterRole, but not contain it.  It can reference a ClusterRole in the global namespace, and adds who information via Subject.",
-            rust_names: "ClusterRoleBinding metadata role_ref subjects",
-            wire_names: &["metadata", "roleRef", "subjects", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata.",
-                    ),
-                    Row::Required(
-                        "roleRef",
-                        Shape::Named(Link::Getter(role_ref)),
-                        "RoleRef can only reference a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable.",
-                    ),
-                    Row::AtomicList(
-                        "subjects",
-                        subject,
-                        "Subjects holds references to the objects the role applies to.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "rbac.authorization.k8s.io/v1",
-                    kind: "ClusterRoleBinding",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn policy_rule() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.rbac.v1.PolicyRule",
-            description: "PolicyRule holds information that describes a policy rule, but does not contain information about who the rule applies to or which namespace the rule applies to.",
-            rust_names: "PolicyRule api_groups non_resource_urls resource_names resources verbs",
-            wire_names: &[
-                "apiGroups",
-                "nonResourceURLs",
-                "resourceNames",
-                "resources",
-                "verbs",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "apiGroups",
-                        Shape::ATOMIC_STRINGS,
-                        "APIGroups is the name of the APIGroup that contains the resources.  If multiple API groups are specified, any action requested against one of the enumerated resources in any API group will be allowed. \"\" represents the core API group and \"*\" represents all API groups.",
-                    ),
-                    Row::Optional(
-                        "nonResourceURLs",
-                        Shape::ATOMIC_STRINGS,
-                        "NonResourceURLs is a set of partial urls that a user should have access to.  *s are allowed, but only as the full, final step in the path Since non-resource URLs are not namespaced, this field is only applicable for ClusterRoles referenced from a ClusterRoleBinding. Rules can either apply to API resources (such as \"pods\" or \"secrets\") or non-resource URL paths (such as \"/api\"),  but not both.",
-                    ),
-                    Row::Optional(
-                        "resourceNames",
-                        Shape::ATOMIC_STRINGS,
-                        "ResourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.",
-                    ),
-                    Row::Optional(
-                        "resources",
-                        Shape::ATOMIC_STRINGS,
-                        "Resources is a list of resources this rule applies to. '*' represents all resources.",
-                    ),
-                    Row::Required(
-                        "verbs",
-                        Shape::ATOMIC_STRINGS,
-                        "Verbs is a list of Verbs that apply to ALL the ResourceKinds contained in this rule. '*' represents all verbs.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn role() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.rbac.v1.Role",
-            description: "Role is a namespaced, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding.",
-            rust_names: "Role metadata rules",
-            wire_names: &["metadata", "rules", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata.",
-                    ),
-                    Row::AtomicList(
-                        "rules",
-                        policy_rule,
-                        "Rules holds all the PolicyRules for this Role",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "rbac.authorization.k8s.io/v1",
-                    kind: "Role",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn role_binding() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.rbac.v1.RoleBinding",
-            description: "RoleBinding references a role, but does not contain it.  It can reference a Role in the same namespace or a ClusterRole in the global namespace. It adds who information via Subjects and namespace information by which namespace it exists in.  RoleBindings in a given namespace only have effect in that namespace.",
-            rust_names: "RoleBinding metadata role_ref subjects",
-            wire_names: &["metadata", "roleRef", "subjects", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata.",
-                    ),
-                    Row::Required(
-                        "roleRef",
-                        Shape::Named(Link::Getter(role_ref)),
-                        "RoleRef can reference a Role in the current namespace or a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable.",
-                    ),
-                    Row::AtomicList(
-                        "subjects",
-                        subject,
-                        "Subjects holds references to the objects the role applies to.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "rbac.authorization.k8s.io/v1",
-                    kind: "RoleBinding",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn role_ref() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.rbac.v1.RoleRef",
-            description: "RoleRef contains information that points to the role being used",
-            rust_names: "RoleRef api_group kind name",
-            wire_names: &["apiGroup", "kind", "name"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "apiGroup",
-                        "APIGroup is the group for the resource being referenced",
-                    ),
-                    Row::RequiredText(
-                        "kind",
-                        "Kind is the type of resource being referenced",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name is the name of resource being referenced",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn subject() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.rbac.v1.Subject",
-            description: "Subject contains a reference to the object or user identities a role binding applies to.  This can either hold a direct API object reference, or a value for non-objects such as user and group names.",
-            rust_names: "Subject api_group kind name namespace",
-            wire_names: &["apiGroup", "kind", "name", "namespace"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "apiGroup",
-                        "APIGroup holds the API group of the referenced subject. Defaults to \"\" for ServiceAccount subjects. Defaults to \"rbac.authorization.k8s.io\" for User and Group subjects.",
-                    ),
-                    Row::RequiredText(
-                        "kind",
-                        "Kind of object being referenced. Values defined by this API group are \"User\", \"Group\", and \"ServiceAccount\". If the Authorizer does not recognized the kind value, the Authorizer should report an error.",
-                    ),
-                    Row::RequiredText("name", "Name of the object being referenced."),
-                    Row::Text(
-                        "namespace",
-                        "Namespace of the referenced object.  If the object kind is non-namespace, such as \"User\" or \"Group\", and this value is not empty the Authorizer should report an error.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-}
+pub(crate) mod descriptors;

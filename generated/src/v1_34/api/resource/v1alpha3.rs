@@ -87,9 +87,7 @@ impl kubesmith::Resource for DeviceTaintRule {
     const URL_PATH_SEGMENT: &'static str = "devicetaintrules";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for DeviceTaintRule {
-    const LIST_KIND: &'static str = "DeviceTaintRuleList";
-}
+kubesmith::listable!(DeviceTaintRule, "DeviceTaintRuleList");
 impl kubesmith::Metadata for DeviceTaintRule {
     type Ty = ObjectMeta;
     #[inline]
@@ -130,6 +128,8 @@ pub struct DeviceTaintSelector {
     /// Also setting the driver name may be useful to avoid ambiguity when different drivers use the same pool name, but this is not required because selecting pools from different drivers may also be useful, for example when drivers with node-local devices use the node name as their pool name.
     pub pool: Option<String>,
     /// Selectors contains the same selection criteria as a ResourceClaim. Currently, CEL expressions are supported. All of these selectors must be satisfied.
+    ///
+    /// List type: atomic.
     pub selectors: Option<Vec<DeviceSelector>>,
 }
 kubesmith::record!(
@@ -138,164 +138,4 @@ kubesmith::record!(
 );
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
-    #[inline(never)]
-    pub fn cel_device_selector() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.CELDeviceSelector",
-            description: "CELDeviceSelector contains a CEL expression for selecting a device.",
-            rust_names: "CELDeviceSelector expression",
-            wire_names: &["expression"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "expression",
-                        "Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.\n\nThe expression's input is an object named \"device\", which carries the following properties:\n - driver (string): the name of the driver which defines this device.\n - attributes (map[string]object): the device's attributes, grouped by prefix\n   (e.g. device.attributes[\"dra.example.com\"] evaluates to an object with all\n   of the attributes which were prefixed by \"dra.example.com\".\n - capacity (map[string]object): the device's capacities, grouped by prefix.\n\nExample: Consider a device with driver=\"dra.example.com\", which exposes two attributes named \"model\" and \"ext.example.com/family\" and which exposes one capacity named \"modules\". This input to this expression would have the following fields:\n\n    device.driver\n    device.attributes[\"dra.example.com\"].model\n    device.attributes[\"ext.example.com\"].family\n    device.capacity[\"dra.example.com\"].modules\n\nThe device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.\n\nThe value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.\n\nIf an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.\n\nA robust expression should check for the existence of attributes before referencing them.\n\nFor ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:\n\n    cel.bind(dra, device.attributes[\"dra.example.com\"], dra.someBool && dra.anotherBool)\n\nThe length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_selector() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceSelector",
-            description: "DeviceSelector must have exactly one field set.",
-            rust_names: "DeviceSelector cel",
-            wire_names: &["cel"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "cel",
-                        cel_device_selector,
-                        "CEL contains a CEL expression for selecting a device.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_taint() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceTaint",
-            description: "The device this taint is attached to has the \"effect\" on any claim which does not tolerate the taint and, through the claim, to pods using the claim.",
-            rust_names: "DeviceTaint effect key time_added value",
-            wire_names: &["effect", "key", "timeAdded", "value"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "effect",
-                        "The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them. Valid effects are NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here.",
-                    ),
-                    Row::RequiredText(
-                        "key",
-                        "The taint key to be applied to a device. Must be a label name.",
-                    ),
-                    Row::Optional(
-                        "timeAdded",
-                        Shape::Time,
-                        "TimeAdded represents the time at which the taint was added. Added automatically during create or update if not set.",
-                    ),
-                    Row::Text(
-                        "value",
-                        "The taint value corresponding to the taint key. Must be a label value.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_taint_rule() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceTaintRule",
-            description: "DeviceTaintRule adds one taint to all devices which match the selector. This has the same effect as if the taint was specified directly in the ResourceSlice by the DRA driver.",
-            rust_names: "DeviceTaintRule metadata spec",
-            wire_names: &["metadata", "spec", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(device_taint_rule_spec)),
-                        "Spec specifies the selector and one taint.\n\nChanging the spec automatically increments the metadata.generation number.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "resource.k8s.io/v1alpha3",
-                    kind: "DeviceTaintRule",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn device_taint_rule_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceTaintRuleSpec",
-            description: "DeviceTaintRuleSpec specifies the selector and one taint.",
-            rust_names: "DeviceTaintRuleSpec device_selector taint",
-            wire_names: &["deviceSelector", "taint"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "deviceSelector",
-                        device_taint_selector,
-                        "DeviceSelector defines which device(s) the taint is applied to. All selector criteria must be satified for a device to match. The empty selector matches all devices. Without a selector, no devices are matches.",
-                    ),
-                    Row::Required(
-                        "taint",
-                        Shape::Named(Link::Getter(device_taint)),
-                        "The taint that gets applied to matching devices.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn device_taint_selector() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.api.resource.v1alpha3.DeviceTaintSelector",
-            description: "DeviceTaintSelector defines which device(s) a DeviceTaintRule applies to. The empty selector matches all devices. Without a selector, no devices are matched.",
-            rust_names: "DeviceTaintSelector device device_class_name driver pool selectors",
-            wire_names: &["device", "deviceClassName", "driver", "pool", "selectors"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "device",
-                        "If device is set, only devices with that name are selected. This field corresponds to slice.spec.devices[].name.\n\nSetting also driver and pool may be required to avoid ambiguity, but is not required.",
-                    ),
-                    Row::Text(
-                        "deviceClassName",
-                        "If DeviceClassName is set, the selectors defined there must be satisfied by a device to be selected. This field corresponds to class.metadata.name.",
-                    ),
-                    Row::Text(
-                        "driver",
-                        "If driver is set, only devices from that driver are selected. This fields corresponds to slice.spec.driver.",
-                    ),
-                    Row::Text(
-                        "pool",
-                        "If pool is set, only devices in that pool are selected.\n\nAlso setting the driver name may be useful to avoid ambiguity when different drivers use the same pool name, but this is not required because selecting pools from different drivers may also be useful, for example when drivers with node-local devices use the node name as their pool name.",
-                    ),
-                    Row::AtomicList(
-                        "selectors",
-                        device_selector,
-                        "Selectors contains the same selection criteria as a ResourceClaim. Currently, CEL expressions are supported. All of these selectors must be satisfied.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

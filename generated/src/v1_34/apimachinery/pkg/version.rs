@@ -29,71 +29,10 @@ pub struct Info {
     pub platform: String,
 }
 kubesmith::record!(
-    Info, descriptors::info, [build_date, compiler, emulation_major, emulation_minor,
+    Info, descriptors::info, [[build_date, compiler, emulation_major, emulation_minor,
     git_commit, git_tree_state], [git_version, go_version, major,
-    min_compatibility_major, min_compatibility_minor, minor], [platform]
+    min_compatibility_major, min_compatibility_minor, minor], [platform]]
 );
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    #[inline(never)]
-    pub fn info() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.version.Info",
-            description: "Info contains versioning information. how we'll want to distribute that information.",
-            rust_names: "Info build_date compiler emulation_major emulation_minor git_commit git_tree_state git_version go_version major min_compatibility_major min_compatibility_minor minor platform",
-            wire_names: &[
-                "buildDate",
-                "compiler",
-                "emulationMajor",
-                "emulationMinor",
-                "gitCommit",
-                "gitTreeState",
-                "gitVersion",
-                "goVersion",
-                "major",
-                "minCompatibilityMajor",
-                "minCompatibilityMinor",
-                "minor",
-                "platform",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText("buildDate", ""),
-                    Row::RequiredText("compiler", ""),
-                    Row::Text(
-                        "emulationMajor",
-                        "EmulationMajor is the major version of the emulation version",
-                    ),
-                    Row::Text(
-                        "emulationMinor",
-                        "EmulationMinor is the minor version of the emulation version",
-                    ),
-                    Row::RequiredText("gitCommit", ""),
-                    Row::RequiredText("gitTreeState", ""),
-                    Row::RequiredText("gitVersion", ""),
-                    Row::RequiredText("goVersion", ""),
-                    Row::RequiredText(
-                        "major",
-                        "Major is the major version of the binary version",
-                    ),
-                    Row::Text(
-                        "minCompatibilityMajor",
-                        "MinCompatibilityMajor is the major version of the minimum compatibility version",
-                    ),
-                    Row::Text(
-                        "minCompatibilityMinor",
-                        "MinCompatibilityMinor is the minor version of the minimum compatibility version",
-                    ),
-                    Row::RequiredText(
-                        "minor",
-                        "Minor is the minor version of the binary version",
-                    ),
-                    Row::RequiredText("platform", ""),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

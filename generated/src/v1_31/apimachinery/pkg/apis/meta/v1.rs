@@ -16,8 +16,12 @@ pub struct APIGroup {
     /// preferredVersion is the version preferred by the API server, which probably is the storage version.
     pub preferred_version: Option<GroupVersionForDiscovery>,
     /// a map of client CIDR to server address that is serving this group. This is to help clients reach servers in the most network-efficient way possible. Clients can use the appropriate server address as per the CIDR that they match. In case of multiple matches, clients should use the longest matching CIDR. The server returns only those CIDRs that it thinks that the client can match. For example: the master will return an internal IP CIDR only, if the client reaches the server using an internal IP. Server looks at X-Forwarded-For header or X-Real-Ip header or request.RemoteAddr (in that order) to get the client IP.
+    ///
+    /// List type: atomic.
     pub server_address_by_client_cidrs: Option<Vec<ServerAddressByClientCIDR>>,
     /// versions are the versions supported in this group.
+    ///
+    /// List type: atomic.
     pub versions: Vec<GroupVersionForDiscovery>,
 }
 kubesmith::record!(
@@ -37,6 +41,8 @@ impl kubesmith::Resource for APIGroup {
 #[derive(Clone, Default)]
 pub struct APIGroupList {
     /// groups is a list of APIGroup.
+    ///
+    /// List type: atomic.
     pub groups: Vec<APIGroup>,
 }
 kubesmith::record!(APIGroupList, descriptors::api_group_list, [groups]);
@@ -53,6 +59,8 @@ impl kubesmith::Resource for APIGroupList {
 #[derive(Clone, Default)]
 pub struct APIResource {
     /// categories is a list of the grouped resources this resource belongs to (e.g. 'all')
+    ///
+    /// List type: atomic.
     pub categories: Option<Vec<String>>,
     /// group is the preferred group of the resource.  Empty implies the group of the containing resource list. For subresources, this may have a different value, for example: Scale".
     pub group: Option<String>,
@@ -63,6 +71,8 @@ pub struct APIResource {
     /// namespaced indicates if a resource is namespaced or not.
     pub namespaced: bool,
     /// shortNames is a list of suggested short names of the resource.
+    ///
+    /// List type: atomic.
     pub short_names: Option<Vec<String>>,
     /// singularName is the singular name of the resource.  This allows clients to handle plural and singular opaquely. The singularName is more correct for reporting status on a single item and both singular and plural are allowed from the kubectl CLI interface.
     pub singular_name: String,
@@ -74,8 +84,8 @@ pub struct APIResource {
     pub version: Option<String>,
 }
 kubesmith::record!(
-    APIResource, descriptors::api_resource, [categories, group, kind, name, namespaced,
-    short_names], [singular_name, storage_version_hash, verbs, version]
+    APIResource, descriptors::api_resource, [[categories, group, kind, name, namespaced,
+    short_names], [singular_name, storage_version_hash, verbs, version]]
 );
 
 /// APIResourceList is a list of APIResource, it is used to expose the name of the resources supported in a specific group and version, and if the resource is namespaced.
@@ -84,6 +94,8 @@ pub struct APIResourceList {
     /// groupVersion is the group and version this APIResourceList is for.
     pub group_version: String,
     /// resources contains the name of the resources and if they are namespaced.
+    ///
+    /// List type: atomic.
     pub resources: Vec<APIResource>,
 }
 kubesmith::record!(
@@ -102,8 +114,12 @@ impl kubesmith::Resource for APIResourceList {
 #[derive(Clone, Default)]
 pub struct APIVersions {
     /// a map of client CIDR to server address that is serving this group. This is to help clients reach servers in the most network-efficient way possible. Clients can use the appropriate server address as per the CIDR that they match. In case of multiple matches, clients should use the longest matching CIDR. The server returns only those CIDRs that it thinks that the client can match. For example: the master will return an internal IP CIDR only, if the client reaches the server using an internal IP. Server looks at X-Forwarded-For header or X-Real-Ip header or request.RemoteAddr (in that order) to get the client IP.
+    ///
+    /// List type: atomic.
     pub server_address_by_client_cidrs: Vec<ServerAddressByClientCIDR>,
     /// versions are the api versions that are available.
+    ///
+    /// List type: atomic.
     pub versions: Vec<String>,
 }
 kubesmith::record!(
@@ -145,6 +161,8 @@ pub struct DeleteOptions {
     /// APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources>
     pub api_version: Option<String>,
     /// When present, indicates that modifications should not be persisted. An invalid or unrecognized dryRun directive will result in an error response and no further processing of the request. Valid values are: - All: all dry run stages will be processed
+    ///
+    /// List type: atomic.
     pub dry_run: Option<Vec<String>>,
     /// The duration in seconds before the object should be deleted. Value must be non-negative integer. The value zero indicates delete immediately. If this value is nil, the default grace period for the specified type will be used. Defaults to a per object value if not specified. zero means delete immediately.
     pub grace_period_seconds: Option<i64>,
@@ -158,8 +176,8 @@ pub struct DeleteOptions {
     pub propagation_policy: Option<String>,
 }
 kubesmith::record!(
-    DeleteOptions, descriptors::delete_options, [api_version, dry_run,
-    grace_period_seconds, kind, orphan_dependents, preconditions], [propagation_policy]
+    DeleteOptions, descriptors::delete_options, [[api_version, dry_run,
+    grace_period_seconds, kind, orphan_dependents, preconditions], [propagation_policy]]
 );
 
 /// FieldSelectorRequirement is a selector that contains values, a key, and an operator that relates the key and values.
@@ -170,6 +188,8 @@ pub struct FieldSelectorRequirement {
     /// operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists, DoesNotExist. The list of operators may grow in the future.
     pub operator: String,
     /// values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty.
+    ///
+    /// List type: atomic.
     pub values: Option<Vec<String>>,
 }
 kubesmith::record!(
@@ -203,6 +223,8 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct LabelSelector {
     /// matchExpressions is a list of label selector requirements. The requirements are ANDed.
+    ///
+    /// List type: atomic.
     pub match_expressions: Option<Vec<LabelSelectorRequirement>>,
     /// matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
     pub match_labels: Option<BTreeMap<String, String>>,
@@ -219,6 +241,8 @@ pub struct LabelSelectorRequirement {
     /// operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist.
     pub operator: String,
     /// values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
+    ///
+    /// List type: atomic.
     pub values: Option<Vec<String>>,
 }
 kubesmith::record!(
@@ -262,8 +286,8 @@ pub struct ManagedFieldsEntry {
     pub time: Option<crate::kubesmith::Time>,
 }
 kubesmith::record!(
-    ManagedFieldsEntry, descriptors::managed_fields_entry, [api_version, fields_type,
-    fields_v1, manager, operation, subresource], [time]
+    ManagedFieldsEntry, descriptors::managed_fields_entry, [[api_version, fields_type,
+    fields_v1, manager, operation, subresource], [time]]
 );
 
 #[doc(inline)]
@@ -285,6 +309,8 @@ pub struct ObjectMeta {
     /// Populated by the system when a graceful deletion is requested. Read-only. More info: <https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata>
     pub deletion_timestamp: Option<crate::kubesmith::Time>,
     /// Must be empty before the object is deleted from the registry. Each entry is an identifier for the responsible component that will remove the entry from the list. If the deletionTimestamp of the object is non-nil, entries in this list can only be removed. Finalizers may be processed and removed in any order.  Order is NOT enforced because it introduces significant risk of stuck finalizers. finalizers is a shared field, any actor with permission can reorder it. If the finalizer list is processed in order, then this can lead to a situation in which the component responsible for the first finalizer in the list is waiting for a signal (field value, external system, or other) produced by a component responsible for a finalizer later in the list, resulting in a deadlock. Without enforced ordering finalizers are free to order amongst themselves and are not vulnerable to ordering changes in the list.
+    ///
+    /// List type: set.
     pub finalizers: Option<Vec<String>>,
     /// GenerateName is an optional prefix, used by the server, to generate a unique name ONLY IF the Name field has not been provided. If this field is used, the name returned to the client will be different than the name passed. This value will also be combined with a unique suffix. The provided value has the same validation rules as the Name field, and may be truncated by the length of the suffix required to make the value unique on the server.
     ///
@@ -297,6 +323,8 @@ pub struct ObjectMeta {
     /// Map of string keys and values that can be used to organize and categorize (scope and select) objects. May match selectors of replication controllers and services. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels>
     pub labels: Option<BTreeMap<String, String>>,
     /// ManagedFields maps workflow-id and version to the set of fields that are managed by that workflow. This is mostly for internal housekeeping, and users typically shouldn't need to set or understand this field. A workflow can be the user's name, a controller's name, or the name of a specific apply path like "ci-cd". The set of fields is always in the version that the workflow used when modifying the object.
+    ///
+    /// List type: atomic.
     pub managed_fields: Option<Vec<ManagedFieldsEntry>>,
     /// Name must be unique within a namespace. Is required when creating resources, although some resources may allow a client to request the generation of an appropriate name automatically. Name is primarily intended for creation idempotence and configuration definition. Cannot be updated. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names>
     pub name: Option<String>,
@@ -305,6 +333,8 @@ pub struct ObjectMeta {
     /// Must be a DNS_LABEL. Cannot be updated. More info: <https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces>
     pub namespace: Option<String>,
     /// List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected. If this object is managed by a controller, then an entry in this list will point to this controller, with the controller field set to true. There cannot be more than one managing controller.
+    ///
+    /// List type: map, keyed by `uid`.
     pub owner_references: Option<Vec<OwnerReference>>,
     /// An opaque value that represents the internal version of this object that can be used by clients to determine when objects have changed. May be used for optimistic concurrency, change detection, and the watch operation on a resource or set of resources. Clients must treat these values as opaque and passed unmodified back to the server. They may only be valid for a particular resource or set of resources.
     ///
@@ -318,10 +348,10 @@ pub struct ObjectMeta {
     pub uid: Option<String>,
 }
 kubesmith::record!(
-    ObjectMeta, descriptors::object_meta, [annotations, creation_timestamp,
+    ObjectMeta, descriptors::object_meta, [[annotations, creation_timestamp,
     deletion_grace_period_seconds, deletion_timestamp, finalizers, generate_name],
     [generation, labels, managed_fields, name, namespace, owner_references],
-    [resource_version, self_link, uid]
+    [resource_version, self_link, uid]], merge = [4 : Set, 11 : Keys(& [(5, None)])]
 );
 
 /// OwnerReference contains enough information to let you identify an owning object. An owning object must be in the same namespace as the dependent, or be cluster-scoped, so there is no namespace field.
@@ -430,6 +460,8 @@ kubesmith::record!(StatusCause, descriptors::status_cause, [field, message, reas
 #[derive(Clone, Default)]
 pub struct StatusDetails {
     /// The Causes array includes more details associated with the StatusReason failure. Not all StatusReasons may provide detailed causes.
+    ///
+    /// List type: atomic.
     pub causes: Option<Vec<StatusCause>>,
     /// The group attribute of the resource associated with the status StatusReason.
     pub group: Option<String>,
@@ -454,890 +486,4 @@ pub use crate::kubesmith::Time;
 pub use crate::watch_event::WatchEvent;
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::runtime::descriptors::raw_extension;
-    #[inline(never)]
-    pub fn api_group() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.APIGroup",
-            description: "APIGroup contains the name, the supported versions, and the preferred version of a group.",
-            rust_names: "APIGroup name preferred_version server_address_by_client_cidrs versions",
-            wire_names: &[
-                "name",
-                "preferredVersion",
-                "serverAddressByClientCIDRs",
-                "versions",
-                "apiVersion",
-                "kind",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText("name", "name is the name of the group."),
-                    Row::Named(
-                        "preferredVersion",
-                        group_version_for_discovery,
-                        "preferredVersion is the version preferred by the API server, which probably is the storage version.",
-                    ),
-                    Row::AtomicList(
-                        "serverAddressByClientCIDRs",
-                        server_address_by_client_cidr,
-                        "a map of client CIDR to server address that is serving this group. This is to help clients reach servers in the most network-efficient way possible. Clients can use the appropriate server address as per the CIDR that they match. In case of multiple matches, clients should use the longest matching CIDR. The server returns only those CIDRs that it thinks that the client can match. For example: the master will return an internal IP CIDR only, if the client reaches the server using an internal IP. Server looks at X-Forwarded-For header or X-Real-Ip header or request.RemoteAddr (in that order) to get the client IP.",
-                    ),
-                    Row::Required(
-                        "versions",
-                        Shape::List(
-                            Element::Named(Link::Getter(group_version_for_discovery)),
-                            ListType::Atomic,
-                        ),
-                        "versions are the versions supported in this group.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "APIGroup",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn api_group_list() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.APIGroupList",
-            description: "APIGroupList is a list of APIGroup, to allow clients to discover the API at /apis.",
-            rust_names: "APIGroupList groups",
-            wire_names: &["groups", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "groups",
-                        Shape::List(
-                            Element::Named(Link::Getter(api_group)),
-                            ListType::Atomic,
-                        ),
-                        "groups is a list of APIGroup.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "APIGroupList",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn api_resource() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.APIResource",
-            description: "APIResource specifies the name of a resource and whether it is namespaced.",
-            rust_names: "APIResource categories group kind name namespaced short_names singular_name storage_version_hash verbs version",
-            wire_names: &[
-                "categories",
-                "group",
-                "kind",
-                "name",
-                "namespaced",
-                "shortNames",
-                "singularName",
-                "storageVersionHash",
-                "verbs",
-                "version",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "categories",
-                        Shape::ATOMIC_STRINGS,
-                        "categories is a list of the grouped resources this resource belongs to (e.g. 'all')",
-                    ),
-                    Row::Text(
-                        "group",
-                        "group is the preferred group of the resource.  Empty implies the group of the containing resource list. For subresources, this may have a different value, for example: Scale\".",
-                    ),
-                    Row::RequiredText(
-                        "kind",
-                        "kind is the kind for the resource (e.g. 'Foo' is the kind for a resource 'foo')",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "name is the plural name of the resource.",
-                    ),
-                    Row::Required(
-                        "namespaced",
-                        Shape::Bool,
-                        "namespaced indicates if a resource is namespaced or not.",
-                    ),
-                    Row::Optional(
-                        "shortNames",
-                        Shape::ATOMIC_STRINGS,
-                        "shortNames is a list of suggested short names of the resource.",
-                    ),
-                    Row::RequiredText(
-                        "singularName",
-                        "singularName is the singular name of the resource.  This allows clients to handle plural and singular opaquely. The singularName is more correct for reporting status on a single item and both singular and plural are allowed from the kubectl CLI interface.",
-                    ),
-                    Row::Text(
-                        "storageVersionHash",
-                        "The hash value of the storage version, the version this resource is converted to when written to the data store. Value must be treated as opaque by clients. Only equality comparison on the value is valid. This is an alpha feature and may change or be removed in the future. The field is populated by the apiserver only if the StorageVersionHash feature gate is enabled. This field will remain optional even if it graduates.",
-                    ),
-                    Row::Required(
-                        "verbs",
-                        Shape::List(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::String,
-                                    ..Node::BLANK
-                                },
-                            ),
-                            ListType::Unmarked,
-                        ),
-                        "verbs is a list of supported kube verbs (this includes get, list, watch, create, update, patch, delete, deletecollection, and proxy)",
-                    ),
-                    Row::Text(
-                        "version",
-                        "version is the preferred version of the resource.  Empty implies the version of the containing resource list For subresources, this may have a different value, for example: v1 (while inside a v1beta1 version of the core resource's group)\".",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn api_resource_list() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.APIResourceList",
-            description: "APIResourceList is a list of APIResource, it is used to expose the name of the resources supported in a specific group and version, and if the resource is namespaced.",
-            rust_names: "APIResourceList group_version resources",
-            wire_names: &["groupVersion", "resources", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "groupVersion",
-                        "groupVersion is the group and version this APIResourceList is for.",
-                    ),
-                    Row::Required(
-                        "resources",
-                        Shape::List(
-                            Element::Named(Link::Getter(api_resource)),
-                            ListType::Atomic,
-                        ),
-                        "resources contains the name of the resources and if they are namespaced.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "APIResourceList",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn api_versions() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.APIVersions",
-            description: "APIVersions lists the versions that are available, to allow clients to discover the API at /api, which is the root path of the legacy v1 API.",
-            rust_names: "APIVersions server_address_by_client_cidrs versions",
-            wire_names: &[
-                "serverAddressByClientCIDRs",
-                "versions",
-                "apiVersion",
-                "kind",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "serverAddressByClientCIDRs",
-                        Shape::List(
-                            Element::Named(Link::Getter(server_address_by_client_cidr)),
-                            ListType::Atomic,
-                        ),
-                        "a map of client CIDR to server address that is serving this group. This is to help clients reach servers in the most network-efficient way possible. Clients can use the appropriate server address as per the CIDR that they match. In case of multiple matches, clients should use the longest matching CIDR. The server returns only those CIDRs that it thinks that the client can match. For example: the master will return an internal IP CIDR only, if the client reaches the server using an internal IP. Server looks at X-Forwarded-For header or X-Real-Ip header or request.RemoteAddr (in that order) to get the client IP.",
-                    ),
-                    Row::Required(
-                        "versions",
-                        Shape::ATOMIC_STRINGS,
-                        "versions are the api versions that are available.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "APIVersions",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn condition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.Condition",
-            description: "Condition contains details for one aspect of the current state of this API Resource.",
-            rust_names: "Condition last_transition_time message observed_generation reason status type_",
-            wire_names: &[
-                "lastTransitionTime",
-                "message",
-                "observedGeneration",
-                "reason",
-                "status",
-                "type",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Whole(
-                        &Field {
-                            name: "lastTransitionTime",
-                            node: Node {
-                                shape: Shape::Time,
-                                description: "lastTransitionTime is the last time the condition transitioned from one status to another. This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.",
-                                nullable: true,
-                                ..Node::BLANK
-                            },
-                            required: true,
-                            storage: Storage::Plain,
-                            ..Field::BLANK
-                        },
-                    ),
-                    Row::RequiredText(
-                        "message",
-                        "message is a human readable message indicating details about the transition. This may be an empty string.",
-                    ),
-                    Row::Optional(
-                        "observedGeneration",
-                        Shape::Int64,
-                        "observedGeneration represents the .metadata.generation that the condition was set based upon. For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date with respect to the current state of the instance.",
-                    ),
-                    Row::RequiredText(
-                        "reason",
-                        "reason contains a programmatic identifier indicating the reason for the condition's last transition. Producers of specific condition types may define expected values and meanings for this field, and whether the values are considered a guaranteed API. The value should be a CamelCase string. This field may not be empty.",
-                    ),
-                    Row::RequiredText(
-                        "status",
-                        "status of the condition, one of True, False, Unknown.",
-                    ),
-                    Row::RequiredText(
-                        "type",
-                        "type of condition in CamelCase or in foo.example.com/CamelCase.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "type", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn delete_options() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.DeleteOptions",
-            description: "DeleteOptions may be provided when deleting an API object.",
-            rust_names: "DeleteOptions api_version dry_run grace_period_seconds kind orphan_dependents preconditions propagation_policy",
-            wire_names: &[
-                "apiVersion",
-                "dryRun",
-                "gracePeriodSeconds",
-                "kind",
-                "orphanDependents",
-                "preconditions",
-                "propagationPolicy",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "apiVersion",
-                        "APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources",
-                    ),
-                    Row::Optional(
-                        "dryRun",
-                        Shape::ATOMIC_STRINGS,
-                        "When present, indicates that modifications should not be persisted. An invalid or unrecognized dryRun directive will result in an error response and no further processing of the request. Valid values are: - All: all dry run stages will be processed",
-                    ),
-                    Row::Optional(
-                        "gracePeriodSeconds",
-                        Shape::Int64,
-                        "The duration in seconds before the object should be deleted. Value must be non-negative integer. The value zero indicates delete immediately. If this value is nil, the default grace period for the specified type will be used. Defaults to a per object value if not specified. zero means delete immediately.",
-                    ),
-                    Row::Text(
-                        "kind",
-                        "Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
-                    ),
-                    Row::Optional(
-                        "orphanDependents",
-                        Shape::Bool,
-                        "Deprecated: please use the PropagationPolicy, this field will be deprecated in 1.7. Should the dependent objects be orphaned. If true/false, the \"orphan\" finalizer will be added to/removed from the object's finalizers list. Either this field or PropagationPolicy may be set, but not both.",
-                    ),
-                    Row::Named(
-                        "preconditions",
-                        preconditions,
-                        "Must be fulfilled before a deletion is carried out. If not possible, a 409 Conflict status will be returned.",
-                    ),
-                    Row::Text(
-                        "propagationPolicy",
-                        "Whether and how garbage collection will be performed. Either this field or OrphanDependents may be set, but not both. The default policy is decided by the existing finalizer set in the metadata.finalizers and the resource-specific default policy. Acceptable values are: 'Orphan' - orphan the dependents; 'Background' - allow the garbage collector to delete the dependents in the background; 'Foreground' - a cascading policy that deletes all dependents in the foreground.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn field_selector_requirement() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.FieldSelectorRequirement",
-            description: "FieldSelectorRequirement is a selector that contains values, a key, and an operator that relates the key and values.",
-            rust_names: "FieldSelectorRequirement key operator values",
-            wire_names: &["key", "operator", "values"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "key",
-                        "key is the field selector key that the requirement applies to.",
-                    ),
-                    Row::RequiredText(
-                        "operator",
-                        "operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists, DoesNotExist. The list of operators may grow in the future.",
-                    ),
-                    Row::Optional(
-                        "values",
-                        Shape::ATOMIC_STRINGS,
-                        "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn fields_v1() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.FieldsV1",
-            description: "FieldsV1 stores a set of fields in a data structure like a Trie, in JSON format.\n\nEach key is either a '.' representing the field itself, and will always map to an empty set, or a string representing a sub-field or item. The string will follow one of these four formats: 'f:<name>', where <name> is the name of a field in a struct, or key in a map 'v:<value>', where <value> is the exact json formatted value of a list item 'i:<index>', where <index> is position of a item in a list 'k:<keys>', where <keys> is a map of  a list item's key fields to their unique values If a key maps to an empty Fields value, the field that key represents is part of the set.\n\nThe exact format is defined in sigs.k8s.io/structured-merge-diff",
-            rust_names: "FieldsV1",
-            wire_names: &[],
-            fields: Fields::Rows(&[]),
-            rules: &Rules {
-                body: Body::Plain(Shape::Object),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn group_version_for_discovery() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.GroupVersionForDiscovery",
-            description: "GroupVersion contains the \"group/version\" and \"version\" string of a version. It is made a struct to keep extensibility.",
-            rust_names: "GroupVersionForDiscovery group_version version",
-            wire_names: &["groupVersion", "version"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "groupVersion",
-                        "groupVersion specifies the API group and version in the form \"group/version\"",
-                    ),
-                    Row::RequiredText(
-                        "version",
-                        "version specifies the version in the form of \"version\". This is to save the clients the trouble of splitting the GroupVersion.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn label_selector() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector",
-            description: "A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects.",
-            rust_names: "LabelSelector match_expressions match_labels",
-            wire_names: &["matchExpressions", "matchLabels"],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "matchExpressions",
-                        label_selector_requirement,
-                        "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
-                    ),
-                    Row::Optional(
-                        "matchLabels",
-                        Shape::STRING_MAP,
-                        "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn label_selector_requirement() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelectorRequirement",
-            description: "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
-            rust_names: "LabelSelectorRequirement key operator values",
-            wire_names: &["key", "operator", "values"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "key",
-                        "key is the label key that the selector applies to.",
-                    ),
-                    Row::RequiredText(
-                        "operator",
-                        "operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist.",
-                    ),
-                    Row::Optional(
-                        "values",
-                        Shape::ATOMIC_STRINGS,
-                        "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn list_meta() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.ListMeta",
-            description: "ListMeta describes metadata that synthetic resources must have, including lists and various status objects. A resource may have only one of {ObjectMeta, ListMeta}.",
-            rust_names: "ListMeta continue_ remaining_item_count resource_version self_link",
-            wire_names: &[
-                "continue",
-                "remainingItemCount",
-                "resourceVersion",
-                "selfLink",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "continue",
-                        "continue may be set if the user set a limit on the number of items returned, and indicates that the server has more data available. The value is opaque and may be used to issue another request to the endpoint that served this list to retrieve the next set of available objects. Continuing a consistent list may not be possible if the server configuration has changed or more than a few minutes have passed. The resourceVersion field returned when using this continue value will be identical to the value in the first response, unless you have received this token from an error message.",
-                    ),
-                    Row::Optional(
-                        "remainingItemCount",
-                        Shape::Int64,
-                        "remainingItemCount is the number of subsequent items in the list which are not included in this list response. If the list request contained label or field selectors, then the number of remaining items is unknown and the field will be left unset and omitted during serialization. If the list is complete (either because it is not chunking or because this is the last chunk), then there are no more remaining items and this field will be left unset and omitted during serialization. Servers older than v1.15 do not set this field. The intended use of the remainingItemCount is *estimating* the size of a collection. Clients should not rely on the remainingItemCount to be set or to be exact.",
-                    ),
-                    Row::Text(
-                        "resourceVersion",
-                        "String that identifies the server's internal version of this object that can be used by clients to determine when objects have changed. Value must be treated as opaque by clients and passed unmodified back to the server. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency",
-                    ),
-                    Row::Text(
-                        "selfLink",
-                        "Deprecated: selfLink is a legacy read-only field that is no longer populated by the system.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn managed_fields_entry() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.ManagedFieldsEntry",
-            description: "ManagedFieldsEntry is a workflow-id, a FieldSet and the group version of the resource that the fieldset applies to.",
-            rust_names: "ManagedFieldsEntry api_version fields_type fields_v1 manager operation subresource time",
-            wire_names: &[
-                "apiVersion",
-                "fieldsType",
-                "fieldsV1",
-                "manager",
-                "operation",
-                "subresource",
-                "time",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "apiVersion",
-                        "APIVersion defines the version of this resource that this field set applies to. The format is \"group/version\" just like the top-level APIVersion field. It is necessary to track the version of a field set because it cannot be automatically converted.",
-                    ),
-                    Row::Text(
-                        "fieldsType",
-                        "FieldsType is the discriminator for the different fields format and version. There is currently only one possible value: \"FieldsV1\"",
-                    ),
-                    Row::Named(
-                        "fieldsV1",
-                        fields_v1,
-                        "FieldsV1 holds the first JSON version format as described in the \"FieldsV1\" type.",
-                    ),
-                    Row::Text(
-                        "manager",
-                        "Manager is an identifier of the workflow managing these fields.",
-                    ),
-                    Row::Text(
-                        "operation",
-                        "Operation is the type of operation which lead to this ManagedFieldsEntry being created. The only valid values for this field are 'Apply' and 'Update'.",
-                    ),
-                    Row::Text(
-                        "subresource",
-                        "Subresource is the name of the subresource used to update that object, or empty string if the object was updated through the main resource. The value of this field is used to distinguish between managers, even if they share the same name. For example, a status update will be distinct from a regular update using the same manager name. Note that the APIVersion field is not related to the Subresource field and it always corresponds to the version of the main resource.",
-                    ),
-                    Row::Optional(
-                        "time",
-                        Shape::Time,
-                        "Time is the timestamp of when the ManagedFields entry was added. The timestamp will also be updated if a field is added, the manager changes any of the owned fields value or removes a field. The timestamp does not update when a field is removed from the entry because another manager took it over.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn object_meta() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta",
-            description: "ObjectMeta is metadata that all persisted resources must have, which includes all objects users must create.",
-            rust_names: "ObjectMeta annotations creation_timestamp deletion_grace_period_seconds deletion_timestamp finalizers generate_name generation labels managed_fields name namespace owner_references resource_version self_link uid",
-            wire_names: &[
-                "annotations",
-                "creationTimestamp",
-                "deletionGracePeriodSeconds",
-                "deletionTimestamp",
-                "finalizers",
-                "generateName",
-                "generation",
-                "labels",
-                "managedFields",
-                "name",
-                "namespace",
-                "ownerReferences",
-                "resourceVersion",
-                "selfLink",
-                "uid",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "annotations",
-                        Shape::STRING_MAP,
-                        "Annotations is an unstructured key value map stored with a resource that may be set by external tools to store and retrieve arbitrary metadata. They are not queryable and should be preserved when modifying objects. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations",
-                    ),
-                    Row::Optional(
-                        "creationTimestamp",
-                        Shape::Time,
-                        "CreationTimestamp is a timestamp representing the server time when this object was created. It is not guaranteed to be set in happens-before order across separate operations. Clients may not set this value. It is represented in RFC3339 form and is in UTC.\n\nPopulated by the system. Read-only. Null for lists. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Optional(
-                        "deletionGracePeriodSeconds",
-                        Shape::Int64,
-                        "Number of seconds allowed for this object to gracefully terminate before it will be removed from the system. Only set when deletionTimestamp is also set. May only be shortened. Read-only.",
-                    ),
-                    Row::Optional(
-                        "deletionTimestamp",
-                        Shape::Time,
-                        "DeletionTimestamp is RFC 3339 date and time at which this resource will be deleted. This field is set by the server when a graceful deletion is requested by the user, and is not directly settable by a client. The resource is expected to be deleted (no longer visible from resource lists, and not reachable by name) after the time in this field, once the finalizers list is empty. As long as the finalizers list contains items, deletion is blocked. Once the deletionTimestamp is set, this value may not be unset or be set further into the future, although it may be shortened or the resource may be deleted prior to this time. For example, a user may request that a pod is deleted in 30 seconds. The Kubelet will react by sending a graceful termination signal to the containers in the pod. After that 30 seconds, the Kubelet will send a hard termination signal (SIGKILL) to the container and after cleanup, remove the pod from the API. In the presence of network partitions, this object may still exist after this timestamp, until an administrator or automated process can determine the resource is fully terminated. If not set, graceful deletion of the object has not been requested.\n\nPopulated by the system when a graceful deletion is requested. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Whole(
-                        &Field {
-                            name: "finalizers",
-                            node: Node {
-                                shape: Shape::List(
-                                    Element::Node(
-                                        &Node {
-                                            shape: Shape::String,
-                                            ..Node::BLANK
-                                        },
-                                    ),
-                                    ListType::Set,
-                                ),
-                                description: "Must be empty before the object is deleted from the registry. Each entry is an identifier for the responsible component that will remove the entry from the list. If the deletionTimestamp of the object is non-nil, entries in this list can only be removed. Finalizers may be processed and removed in any order.  Order is NOT enforced because it introduces significant risk of stuck finalizers. finalizers is a shared field, any actor with permission can reorder it. If the finalizer list is processed in order, then this can lead to a situation in which the component responsible for the first finalizer in the list is waiting for a signal (field value, external system, or other) produced by a component responsible for a finalizer later in the list, resulting in a deadlock. Without enforced ordering finalizers are free to order amongst themselves and are not vulnerable to ordering changes in the list.",
-                                nullable: true,
-                                ..Node::BLANK
-                            },
-                            patch_strategy: "merge",
-                            patch_merge_key: "",
-                            ..Field::BLANK
-                        },
-                    ),
-                    Row::Text(
-                        "generateName",
-                        "GenerateName is an optional prefix, used by the server, to generate a unique name ONLY IF the Name field has not been provided. If this field is used, the name returned to the client will be different than the name passed. This value will also be combined with a unique suffix. The provided value has the same validation rules as the Name field, and may be truncated by the length of the suffix required to make the value unique on the server.\n\nIf this field is specified and the generated name exists, the server will return a 409.\n\nApplied only if Name is not specified. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#idempotency",
-                    ),
-                    Row::Optional(
-                        "generation",
-                        Shape::Int64,
-                        "A sequence number representing a specific generation of the desired state. Populated by the system. Read-only.",
-                    ),
-                    Row::Optional(
-                        "labels",
-                        Shape::STRING_MAP,
-                        "Map of string keys and values that can be used to organize and categorize (scope and select) objects. May match selectors of replication controllers and services. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels",
-                    ),
-                    Row::AtomicList(
-                        "managedFields",
-                        managed_fields_entry,
-                        "ManagedFields maps workflow-id and version to the set of fields that are managed by that workflow. This is mostly for internal housekeeping, and users typically shouldn't need to set or understand this field. A workflow can be the user's name, a controller's name, or the name of a specific apply path like \"ci-cd\". The set of fields is always in the version that the workflow used when modifying the object.",
-                    ),
-                    Row::Text(
-                        "name",
-                        "Name must be unique within a namespace. Is required when creating resources, although some resources may allow a client to request the generation of an appropriate name automatically. Name is primarily intended for creation idempotence and configuration definition. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names",
-                    ),
-                    Row::Text(
-                        "namespace",
-                        "Namespace defines the space within which each name must be unique. An empty namespace is equivalent to the \"default\" namespace, but \"default\" is the canonical representation. Not all objects are required to be scoped to a namespace - the value of this field for those objects will be empty.\n\nMust be a DNS_LABEL. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces",
-                    ),
-                    Row::KeyedList(
-                        "ownerReferences",
-                        owner_reference,
-                        "List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected. If this object is managed by a controller, then an entry in this list will point to this controller, with the controller field set to true. There cannot be more than one managing controller.",
-                    ),
-                    Row::Text(
-                        "resourceVersion",
-                        "An opaque value that represents the internal version of this object that can be used by clients to determine when objects have changed. May be used for optimistic concurrency, change detection, and the watch operation on a resource or set of resources. Clients must treat these values as opaque and passed unmodified back to the server. They may only be valid for a particular resource or set of resources.\n\nPopulated by the system. Read-only. Value must be treated as opaque by clients and . More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency",
-                    ),
-                    Row::Text(
-                        "selfLink",
-                        "Deprecated: selfLink is a legacy read-only field that is no longer populated by the system.",
-                    ),
-                    Row::Text(
-                        "uid",
-                        "UID is the unique in time and space value for this object. It is typically generated by the server on successful creation of a resource and is not allowed to change on PUT operations.\n\nPopulated by the system. Read-only. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn owner_reference() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.OwnerReference",
-            description: "OwnerReference contains enough information to let you identify an owning object. An owning object must be in the same namespace as the dependent, or be cluster-scoped, so there is no namespace field.",
-            rust_names: "OwnerReference api_version block_owner_deletion controller kind name uid",
-            wire_names: &[
-                "apiVersion",
-                "blockOwnerDeletion",
-                "controller",
-                "kind",
-                "name",
-                "uid",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText("apiVersion", "API version of the referent."),
-                    Row::Optional(
-                        "blockOwnerDeletion",
-                        Shape::Bool,
-                        "If true, AND if the owner has the \"foregroundDeletion\" finalizer, then the owner cannot be deleted from the key-value store until this reference is removed. See https://kubernetes.io/docs/concepts/architecture/garbage-collection/#foreground-deletion for how the garbage collector interacts with this field and enforces the foreground deletion. Defaults to false. To set this field, a user needs \"delete\" permission of the owner, otherwise 422 (Unprocessable Entity) will be returned.",
-                    ),
-                    Row::Optional(
-                        "controller",
-                        Shape::Bool,
-                        "If true, this reference points to the managing controller.",
-                    ),
-                    Row::RequiredText(
-                        "kind",
-                        "Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names",
-                    ),
-                    Row::RequiredText(
-                        "uid",
-                        "UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                map_type: Some(MapType::Atomic),
-                usual_keys: &[Key { name: "uid", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn preconditions() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.Preconditions",
-            description: "Preconditions must be fulfilled before an operation (update, delete, etc.) is carried out.",
-            rust_names: "Preconditions resource_version uid",
-            wire_names: &["resourceVersion", "uid"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text("resourceVersion", "Specifies the target ResourceVersion"),
-                    Row::Text("uid", "Specifies the target UID."),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn server_address_by_client_cidr() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.ServerAddressByClientCIDR",
-            description: "ServerAddressByClientCIDR helps the client to determine the server address that they should use, depending on the clientCIDR that they match.",
-            rust_names: "ServerAddressByClientCIDR client_cidr server_address",
-            wire_names: &["clientCIDR", "serverAddress"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "clientCIDR",
-                        "The CIDR with which clients can match their IP to figure out the server address that they should use.",
-                    ),
-                    Row::RequiredText(
-                        "serverAddress",
-                        "Address of this server, suitable for a client that matches the above CIDR. This can be a hostname, hostname:port, IP or IP:port.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.Status",
-            description: "Status is a return value for calls that don't return other objects.",
-            rust_names: "Status code details message metadata reason status",
-            wire_names: &[
-                "code",
-                "details",
-                "message",
-                "metadata",
-                "reason",
-                "status",
-                "apiVersion",
-                "kind",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "code",
-                        Shape::Int32,
-                        "Suggested HTTP return code for this status, 0 if not set.",
-                    ),
-                    Row::Named(
-                        "details",
-                        status_details,
-                        "Extended data associated with the reason.  Each reason may define its own extended details. This field is optional and the data returned is not guaranteed to conform to any schema except that defined by the reason type.",
-                    ),
-                    Row::Text(
-                        "message",
-                        "A human-readable description of the status of this operation.",
-                    ),
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(list_meta)),
-                        "Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "A machine-readable description of why this operation is in the \"Failure\" status. If this value is empty there is no information available. A Reason clarifies an HTTP status code but does not override it.",
-                    ),
-                    Row::Text(
-                        "status",
-                        "Status of the operation. One of: \"Success\" or \"Failure\". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "v1",
-                    kind: "Status",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn status_cause() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.StatusCause",
-            description: "StatusCause provides more information about an api.Status failure, including cases when multiple errors are encountered.",
-            rust_names: "StatusCause field message reason",
-            wire_names: &["field", "message", "reason"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "field",
-                        "The field of the resource that has caused this error, as named by its JSON serialization. May include dot and postfix notation for nested attributes. Arrays are zero-indexed.  Fields may appear more than once in an array of causes due to fields having multiple errors. Optional.\n\nExamples:\n  \"name\" - the field \"name\" on the current resource\n  \"items[0].name\" - the field \"name\" on the first array entry in \"items\"",
-                    ),
-                    Row::Text(
-                        "message",
-                        "A human-readable description of the cause of the error.  This field may be presented as-is to a reader.",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "A machine-readable description of the cause of the error. If this value is empty there is no information available.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn status_details() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.StatusDetails",
-            description: "StatusDetails is a set of additional properties that MAY be set by the server to provide additional information about a response. The Reason field of a Status object defines what attributes will be set. Clients must ignore fields that do not match the defined type of each attribute, and should assume that any attribute may be empty, invalid, or under defined.",
-            rust_names: "StatusDetails causes group kind name retry_after_seconds uid",
-            wire_names: &["causes", "group", "kind", "name", "retryAfterSeconds", "uid"],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "causes",
-                        status_cause,
-                        "The Causes array includes more details associated with the StatusReason failure. Not all StatusReasons may provide detailed causes.",
-                    ),
-                    Row::Text(
-                        "group",
-                        "The group attribute of the resource associated with the status StatusReason.",
-                    ),
-                    Row::Text(
-                        "kind",
-                        "The kind attribute of the resource associated with the status StatusReason. On some operations may differ from the requested resource Kind. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
-                    ),
-                    Row::Text(
-                        "name",
-                        "The name attribute of the resource associated with the status StatusReason (when there is a single name which can be described).",
-                    ),
-                    Row::Optional(
-                        "retryAfterSeconds",
-                        Shape::Int32,
-                        "If specified, the time in seconds before the operation should be retried. Some errors may indicate the client must take an alternate action - for those errors this field may indicate how long to wait before taking the alternate action.",
-                    ),
-                    Row::Text(
-                        "uid",
-                        "UID of the resource. (when there is a single resource which can be described). More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn watch_event() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apimachinery.pkg.apis.meta.v1.WatchEvent",
-            description: "Event represents a single event to a watched resource.",
-            rust_names: "WatchEvent",
-            wire_names: &["object", "type"],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "object",
-                        Shape::Named(Link::Getter(raw_extension)),
-                        "Object is:\n * If Type is Added or Modified: the new state of the object.\n * If Type is Deleted: the state of the object immediately before deletion.\n * If Type is Error: *Status is recommended; other types may make sense\n   depending on context.",
-                    ),
-                    Row::RequiredText("type", ""),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -27,9 +27,7 @@ impl kubesmith::Resource for APIService {
     const URL_PATH_SEGMENT: &'static str = "apiservices";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for APIService {
-    const LIST_KIND: &'static str = "APIServiceList";
-}
+kubesmith::listable!(APIService, "APIServiceList");
 impl kubesmith::Metadata for APIService {
     type Ty = ObjectMeta;
     #[inline]
@@ -80,18 +78,23 @@ pub struct APIServiceSpec {
     pub version_priority: i32,
 }
 kubesmith::record!(
-    APIServiceSpec, descriptors::api_service_spec, [ca_bundle, group,
+    APIServiceSpec, descriptors::api_service_spec, [[ca_bundle, group,
     group_priority_minimum, insecure_skip_tls_verify, service, version],
-    [version_priority]
+    [version_priority]]
 );
 
 /// APIServiceStatus contains derived information about an API server
 #[derive(Clone, Default)]
 pub struct APIServiceStatus {
     /// Current service state of apiService.
+    ///
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<APIServiceCondition>>,
 }
-kubesmith::record!(APIServiceStatus, descriptors::api_service_status, [conditions]);
+kubesmith::record!(
+    APIServiceStatus, descriptors::api_service_status, [conditions], merge = [0 : Keys(&
+    [(4, None)])]
+);
 
 /// ServiceReference holds a reference to Service.legacy.k8s.io
 #[derive(Clone, Default)]
@@ -108,169 +111,4 @@ kubesmith::record!(
 );
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
-    #[inline(never)]
-    pub fn api_service() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.kube-aggregator.pkg.apis.apiregistration.v1.APIService",
-            description: "APIService represents a server for a particular GroupVersion. Name must be \"version.group\".",
-            rust_names: "APIService metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Named(
-                        "spec",
-                        api_service_spec,
-                        "Spec contains information for locating and communicating with a server",
-                    ),
-                    Row::Named(
-                        "status",
-                        api_service_status,
-                        "Status contains derived information about an API server",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "apiregistration.k8s.io/v1",
-                    kind: "APIService",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn api_service_condition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.kube-aggregator.pkg.apis.apiregistration.v1.APIServiceCondition",
-            description: "APIServiceCondition describes the state of an APIService at a particular point",
-            rust_names: "APIServiceCondition last_transition_time message reason status type_",
-            wire_names: &["lastTransitionTime", "message", "reason", "status", "type"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "lastTransitionTime",
-                        Shape::Time,
-                        "Last time the condition transitioned from one status to another.",
-                    ),
-                    Row::Text(
-                        "message",
-                        "Human-readable message indicating details about last transition.",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "Unique, one-word, CamelCase reason for the condition's last transition.",
-                    ),
-                    Row::RequiredText(
-                        "status",
-                        "Status is the status of the condition. Can be True, False, Unknown.",
-                    ),
-                    Row::RequiredText("type", "Type is the type of the condition."),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "type", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn api_service_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.kube-aggregator.pkg.apis.apiregistration.v1.APIServiceSpec",
-            description: "APIServiceSpec contains information for locating and communicating with a server. Only https is supported, though you are able to disable certificate verification.",
-            rust_names: "APIServiceSpec ca_bundle group group_priority_minimum insecure_skip_tls_verify service version version_priority",
-            wire_names: &[
-                "caBundle",
-                "group",
-                "groupPriorityMinimum",
-                "insecureSkipTLSVerify",
-                "service",
-                "version",
-                "versionPriority",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "caBundle",
-                        Shape::Bytes,
-                        "CABundle is a PEM encoded CA bundle which will be used to validate an API server's serving certificate. If unspecified, system trust roots on the apiserver are used.",
-                    ),
-                    Row::Text("group", "Group is the API group name this server hosts"),
-                    Row::Required(
-                        "groupPriorityMinimum",
-                        Shape::Int32,
-                        "GroupPriorityMinimum is the priority this group should have at least. Higher priority means that the group is preferred by clients over lower priority ones. Note that other versions of this group might specify even higher GroupPriorityMinimum values such that the whole group gets a higher priority. The primary sort is based on GroupPriorityMinimum, ordered highest number to lowest (20 before 10). The secondary sort is based on the alphabetical comparison of the name of the object.  (v1.bar before v1.foo) We'd recommend something like: *.k8s.io (except extensions) at 18000 and PaaSes (OpenShift, Deis) are recommended to be in the 2000s",
-                    ),
-                    Row::Optional(
-                        "insecureSkipTLSVerify",
-                        Shape::Bool,
-                        "InsecureSkipTLSVerify disables TLS certificate verification when communicating with this server. This is strongly discouraged.  You should use the CABundle instead.",
-                    ),
-                    Row::Named(
-                        "service",
-                        service_reference,
-                        "Service is a reference to the service for this API server.  It must communicate on port 443. If the Service is nil, that means the handling for the API groupversion is handled locally on this server. The call will simply delegate to the normal handler chain to be fulfilled.",
-                    ),
-                    Row::Text(
-                        "version",
-                        "Version is the API version this server hosts.  For example, \"v1\"",
-                    ),
-                    Row::Required(
-                        "versionPriority",
-                        Shape::Int32,
-                        "VersionPriority controls the ordering of this API version inside of its group.  Must be greater than zero. The primary sort is based on VersionPriority, ordered highest to lowest (20 before 10). Since it's inside of a group, the number can be small, probably in the 10s. In case of equal version priorities, the version string will be used to compute the order inside a group. If the version string is \"kube-like\", it will sort above non \"kube-like\" version strings, which are ordered lexicographically. \"Kube-like\" versions start with a \"v\", then are followed by a number (the major version), then optionally the string \"alpha\" or \"beta\" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn api_service_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.kube-aggregator.pkg.apis.apiregistration.v1.APIServiceStatus",
-            description: "APIServiceStatus contains derived information about an API server",
-            rust_names: "APIServiceStatus conditions",
-            wire_names: &["conditions"],
-            fields: Fields::Rows(
-                &[
-                    Row::KeyedList(
-                        "conditions",
-                        api_service_condition,
-                        "Current service state of apiService.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn service_reference() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.kube-aggregator.pkg.apis.apiregistration.v1.ServiceReference",
-            description: "ServiceReference holds a reference to Service.legacy.k8s.io",
-            rust_names: "ServiceReference name namespace port",
-            wire_names: &["name", "namespace", "port"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text("name", "Name is the name of the service"),
-                    Row::Text("namespace", "Namespace is the namespace of the service"),
-                    Row::Optional(
-                        "port",
-                        Shape::Int32,
-                        "If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive).",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;

@@ -68,9 +68,7 @@ impl kubesmith::Resource for CustomResourceDefinition {
     const URL_PATH_SEGMENT: &'static str = "customresourcedefinitions";
     type Scope = kubesmith::ClusterResourceScope;
 }
-impl kubesmith::ListableResource for CustomResourceDefinition {
-    const LIST_KIND: &'static str = "CustomResourceDefinitionList";
-}
+kubesmith::listable!(CustomResourceDefinition, "CustomResourceDefinitionList");
 impl kubesmith::Metadata for CustomResourceDefinition {
     type Ty = ObjectMeta;
     #[inline]
@@ -106,6 +104,8 @@ kubesmith::record!(
 #[derive(Clone, Default)]
 pub struct CustomResourceDefinitionNames {
     /// categories is a list of grouped resources this custom resource belongs to (e.g. 'all'). This is published in API discovery documents, and used by clients to support invocations like `kubectl get all`.
+    ///
+    /// List type: atomic.
     pub categories: Option<Vec<String>>,
     /// kind is the serialized kind of the resource. It is normally CamelCase and singular. Custom resource instances will use this value as the `kind` attribute in API calls.
     pub kind: String,
@@ -114,6 +114,8 @@ pub struct CustomResourceDefinitionNames {
     /// plural is the plural name of the resource to serve. The custom resources are served under `/apis/<group>/<version>/.../<plural>`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`). Must be all lowercase.
     pub plural: String,
     /// shortNames are short names for the resource, exposed in API discovery documents, and used by clients to support invocations like `kubectl get <shortname>`. It must be all lowercase.
+    ///
+    /// List type: atomic.
     pub short_names: Option<Vec<String>>,
     /// singular is the singular name of the resource. It must be all lowercase. Defaults to lowercased `kind`.
     pub singular: Option<String>,
@@ -137,6 +139,8 @@ pub struct CustomResourceDefinitionSpec {
     /// scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`.
     pub scope: String,
     /// versions is the list of all API versions of the defined custom resource. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA \> beta \> alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10.
+    ///
+    /// List type: atomic.
     pub versions: Vec<CustomResourceDefinitionVersion>,
 }
 kubesmith::record!(
@@ -150,19 +154,25 @@ pub struct CustomResourceDefinitionStatus {
     /// acceptedNames are the names that are actually being used to serve discovery. They may be different than the names in spec.
     pub accepted_names: Option<CustomResourceDefinitionNames>,
     /// conditions indicate state for particular aspects of a CustomResourceDefinition
+    ///
+    /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<CustomResourceDefinitionCondition>>,
     /// storedVersions lists all versions of CustomResources that were ever persisted. Tracking these versions allows a migration path for stored versions in etcd. The field is mutable so a migration controller can finish a migration to another version (ensuring no old objects are left in storage), and then remove the rest of the versions from this list. Versions may not be removed from `spec.versions` while they exist in this list.
+    ///
+    /// List type: atomic.
     pub stored_versions: Option<Vec<String>>,
 }
 kubesmith::record!(
     CustomResourceDefinitionStatus, descriptors::custom_resource_definition_status,
-    [accepted_names, conditions, stored_versions]
+    [accepted_names, conditions, stored_versions], merge = [1 : Keys(& [(4, None)])]
 );
 
 /// CustomResourceDefinitionVersion describes a version for CRD.
 #[derive(Clone, Default)]
 pub struct CustomResourceDefinitionVersion {
     /// additionalPrinterColumns specifies additional columns returned in Table output. See <https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables> for details. If no columns are specified, a single column displaying the age of the custom resource is used.
+    ///
+    /// List type: atomic.
     pub additional_printer_columns: Option<Vec<CustomResourceColumnDefinition>>,
     /// deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false.
     pub deprecated: Option<bool>,
@@ -173,6 +183,8 @@ pub struct CustomResourceDefinitionVersion {
     /// schema describes the schema used for validation, pruning, and defaulting of this version of the custom resource.
     pub schema: Option<CustomResourceValidation>,
     /// selectableFields specifies paths to fields that may be used as field selectors. A maximum of 8 selectable fields are allowed. See <https://kubernetes.io/docs/concepts/overview/working-with-objects/field-selectors>
+    ///
+    /// List type: atomic.
     pub selectable_fields: Option<Vec<SelectableField>>,
     /// served is a flag enabling/disabling this version from being served via REST APIs
     pub served: bool,
@@ -183,8 +195,8 @@ pub struct CustomResourceDefinitionVersion {
 }
 kubesmith::record!(
     CustomResourceDefinitionVersion, descriptors::custom_resource_definition_version,
-    [additional_printer_columns, deprecated, deprecation_warning, name, schema,
-    selectable_fields], [served, storage, subresources]
+    [[additional_printer_columns, deprecated, deprecation_warning, name, schema,
+    selectable_fields], [served, storage, subresources]]
 );
 
 /// CustomResourceSubresourceScale defines how to serve the scale subresource for CustomResources.
@@ -255,13 +267,16 @@ pub struct JSONSchemaProps {
     pub schema: Option<String>,
     pub additional_items: Option<JSONSchemaPropsOrBool>,
     pub additional_properties: Option<JSONSchemaPropsOrBool>,
+    /// List type: atomic.
     pub all_of: Option<Vec<JSONSchemaProps>>,
+    /// List type: atomic.
     pub any_of: Option<Vec<JSONSchemaProps>>,
     /// default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false.
     pub default: Option<JSON>,
     pub definitions: Option<BTreeMap<String, JSONSchemaProps>>,
     pub dependencies: Option<BTreeMap<String, JSONSchemaPropsOrStringArray>>,
     pub description: Option<String>,
+    /// List type: atomic.
     pub enum_: Option<Vec<JSON>>,
     pub example: Option<JSON>,
     pub exclusive_maximum: Option<bool>,
@@ -284,10 +299,12 @@ pub struct JSONSchemaProps {
     pub multiple_of: Option<f64>,
     pub not: Option<Box<JSONSchemaProps>>,
     pub nullable: Option<bool>,
+    /// List type: atomic.
     pub one_of: Option<Vec<JSONSchemaProps>>,
     pub pattern: Option<String>,
     pub pattern_properties: Option<BTreeMap<String, JSONSchemaProps>>,
     pub properties: Option<BTreeMap<String, JSONSchemaProps>>,
+    /// List type: atomic.
     pub required: Option<Vec<String>>,
     pub title: Option<String>,
     pub type_: Option<String>,
@@ -310,6 +327,8 @@ pub struct JSONSchemaProps {
     /// This tag MUST only be used on lists that have the "x-kubernetes-list-type" extension set to "map". Also, the values specified for this attribute must be a scalar typed field of the child structure (no nesting is supported).
     ///
     /// The properties specified must either be required or have a default value, to ensure those properties are present for all list items.
+    ///
+    /// List type: atomic.
     pub x_kubernetes_list_map_keys: Option<Vec<String>>,
     /// x-kubernetes-list-type annotates an array to further describe its topology. This extension must only be used on lists and may have 3 possible values:
     ///
@@ -338,18 +357,21 @@ pub struct JSONSchemaProps {
     /// x-kubernetes-preserve-unknown-fields stops the API server decoding step from pruning fields which are not specified in the validation schema. This affects fields recursively, but switches back to normal pruning behaviour if nested properties or additionalProperties are specified in the schema. This can either be true or undefined. False is forbidden.
     pub x_kubernetes_preserve_unknown_fields: Option<bool>,
     /// x-kubernetes-validations describes a list of validation rules written in the CEL expression language.
+    ///
+    /// List type: map, keyed by `rule`.
     pub x_kubernetes_validations: Option<Vec<ValidationRule>>,
 }
 kubesmith::record!(
-    JSONSchemaProps, descriptors::json_schema_props, [ref_path, schema, additional_items,
-    additional_properties, all_of, any_of], [default, definitions, dependencies,
-    description, enum_, example], [exclusive_maximum, exclusive_minimum, external_docs,
-    format, id, items], [max_items, max_length, max_properties, maximum, min_items,
-    min_length], [min_properties, minimum, multiple_of, not, nullable, one_of], [pattern,
-    pattern_properties, properties, required, title, type_], [unique_items,
-    x_kubernetes_embedded_resource, x_kubernetes_int_or_string,
+    JSONSchemaProps, descriptors::json_schema_props, [[[ref_path, schema,
+    additional_items, additional_properties, all_of, any_of], [default, definitions,
+    dependencies, description, enum_, example], [exclusive_maximum, exclusive_minimum,
+    external_docs, format, id, items], [max_items, max_length, max_properties, maximum,
+    min_items, min_length], [min_properties, minimum, multiple_of, not, nullable,
+    one_of], [pattern, pattern_properties, properties, required, title, type_]],
+    [[unique_items, x_kubernetes_embedded_resource, x_kubernetes_int_or_string,
     x_kubernetes_list_map_keys, x_kubernetes_list_type, x_kubernetes_map_type],
-    [x_kubernetes_preserve_unknown_fields, x_kubernetes_validations]
+    [x_kubernetes_preserve_unknown_fields, x_kubernetes_validations]]], merge = [43 :
+    Keys(& [(5, None)])]
 );
 
 /// JSONSchemaPropsOrArray represents a value that can either be a JSONSchemaProps or an array of JSONSchemaProps. Mainly here for serialization purposes.
@@ -359,8 +381,8 @@ pub enum JSONSchemaPropsOrArray {
     Schemas(Vec<JSONSchemaProps>),
 }
 kubesmith::untagged!(
-    JSONSchemaPropsOrArray, descriptors::json_schema_props_or_array, by_start, Schema,
-    Schema = 0, Schemas = 1
+    JSONSchemaPropsOrArray, descriptors::json_schema_props_or_array, by_first_token,
+    Schema, Schema = 0, Schemas = 1
 );
 
 /// JSONSchemaPropsOrBool represents JSONSchemaProps or a boolean value. Defaults to true for the boolean property.
@@ -370,8 +392,8 @@ pub enum JSONSchemaPropsOrBool {
     Bool(bool),
 }
 kubesmith::untagged!(
-    JSONSchemaPropsOrBool, descriptors::json_schema_props_or_bool, by_start, Schema,
-    Schema = 0, Bool = 1
+    JSONSchemaPropsOrBool, descriptors::json_schema_props_or_bool, by_first_token,
+    Schema, Schema = 0, Bool = 1
 );
 
 /// JSONSchemaPropsOrStringArray represents a JSONSchemaProps or a string array.
@@ -382,7 +404,7 @@ pub enum JSONSchemaPropsOrStringArray {
 }
 kubesmith::untagged!(
     JSONSchemaPropsOrStringArray, descriptors::json_schema_props_or_string_array,
-    by_start, Schema, Schema = 0, Strings = 1
+    by_first_token, Schema, Schema = 0, Strings = 1
 );
 
 /// SelectableField specifies the JSON path of a field that may be used with field selectors.
@@ -500,6 +522,8 @@ pub struct WebhookConversion {
     /// clientConfig is the instructions for how to call the webhook if strategy is `Webhook`.
     pub client_config: Option<WebhookClientConfig>,
     /// conversionReviewVersions is an ordered list of preferred `ConversionReview` versions the Webhook expects. The API server will use the first version in the list which it supports. If none of the versions specified in this list are supported by API server, conversion will fail for the custom resource. If a persisted Webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail.
+    ///
+    /// List type: atomic.
     pub conversion_review_versions: Vec<String>,
 }
 kubesmith::record!(
@@ -508,853 +532,4 @@ kubesmith::record!(
 );
 
 #[allow(dead_code)]
-pub(crate) mod descriptors {
-    use crate::kubesmith::descriptor::*;
-    use crate::apimachinery::pkg::apis::meta::v1::descriptors::object_meta;
-    #[inline(never)]
-    pub fn custom_resource_column_definition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceColumnDefinition",
-            description: "CustomResourceColumnDefinition specifies a column for server side printing.",
-            rust_names: "CustomResourceColumnDefinition description format json_path name priority type_",
-            wire_names: &[
-                "description",
-                "format",
-                "jsonPath",
-                "name",
-                "priority",
-                "type",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "description",
-                        "description is a human readable description of this column.",
-                    ),
-                    Row::Text(
-                        "format",
-                        "format is an optional OpenAPI type definition for this column. The 'name' format is applied to the primary identifier column to assist in clients identifying column is the resource name. See https://github.com/OAI/OpenAPI-Specification/blob/master/versions/2.0.md#data-types for details.",
-                    ),
-                    Row::RequiredText(
-                        "jsonPath",
-                        "jsonPath is a simple JSON path (i.e. with array notation) which is evaluated against each custom resource to produce the value for this column.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "name is a human readable name for the column.",
-                    ),
-                    Row::Optional(
-                        "priority",
-                        Shape::Int32,
-                        "priority is an integer defining the relative importance of this column compared to others. Lower numbers are considered higher priority. Columns that may be omitted in limited space scenarios should be given a priority greater than 0.",
-                    ),
-                    Row::RequiredText(
-                        "type",
-                        "type is an OpenAPI type definition for this column. See https://github.com/OAI/OpenAPI-Specification/blob/master/versions/2.0.md#data-types for details.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn custom_resource_conversion() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceConversion",
-            description: "CustomResourceConversion describes how to convert different versions of a CR.",
-            rust_names: "CustomResourceConversion strategy webhook",
-            wire_names: &["strategy", "webhook"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "strategy",
-                        "strategy specifies how custom resources are converted between versions. Allowed values are: - `\"None\"`: The converter only change the apiVersion and would not touch any other field in the custom resource. - `\"Webhook\"`: API Server will call to an external webhook to do the conversion. Additional information\n  is needed for this option. This requires spec.preserveUnknownFields to be false, and spec.conversion.webhook to be set.",
-                    ),
-                    Row::Named(
-                        "webhook",
-                        webhook_conversion,
-                        "webhook describes how to call the conversion webhook. Required when `strategy` is set to `\"Webhook\"`.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn custom_resource_definition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinition",
-            description: "CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>.",
-            rust_names: "CustomResourceDefinition metadata spec status",
-            wire_names: &["metadata", "spec", "status", "apiVersion", "kind"],
-            fields: Fields::Rows(
-                &[
-                    Row::Defaulted(
-                        "metadata",
-                        Shape::Named(Link::Getter(object_meta)),
-                        "Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata",
-                    ),
-                    Row::Required(
-                        "spec",
-                        Shape::Named(Link::Getter(custom_resource_definition_spec)),
-                        "spec describes how the user wants the resources to appear",
-                    ),
-                    Row::Named(
-                        "status",
-                        custom_resource_definition_status,
-                        "status indicates the actual state of the CustomResourceDefinition",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                type_meta: Some(TypeMeta {
-                    api_version: "apiextensions.k8s.io/v1",
-                    kind: "CustomResourceDefinition",
-                }),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn custom_resource_definition_condition() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionCondition",
-            description: "CustomResourceDefinitionCondition contains details for the current condition of this pod.",
-            rust_names: "CustomResourceDefinitionCondition last_transition_time message reason status type_",
-            wire_names: &["lastTransitionTime", "message", "reason", "status", "type"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "lastTransitionTime",
-                        Shape::Time,
-                        "lastTransitionTime last time the condition transitioned from one status to another.",
-                    ),
-                    Row::Text(
-                        "message",
-                        "message is a human-readable message indicating details about last transition.",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "reason is a unique, one-word, CamelCase reason for the condition's last transition.",
-                    ),
-                    Row::RequiredText(
-                        "status",
-                        "status is the status of the condition. Can be True, False, Unknown.",
-                    ),
-                    Row::RequiredText(
-                        "type",
-                        "type is the type of the condition. Types include Established, NamesAccepted and Terminating.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "type", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn custom_resource_definition_names() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionNames",
-            description: "CustomResourceDefinitionNames indicates the names to serve this CustomResourceDefinition",
-            rust_names: "CustomResourceDefinitionNames categories kind list_kind plural short_names singular",
-            wire_names: &[
-                "categories",
-                "kind",
-                "listKind",
-                "plural",
-                "shortNames",
-                "singular",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "categories",
-                        Shape::ATOMIC_STRINGS,
-                        "categories is a list of grouped resources this custom resource belongs to (e.g. 'all'). This is published in API discovery documents, and used by clients to support invocations like `kubectl get all`.",
-                    ),
-                    Row::RequiredText(
-                        "kind",
-                        "kind is the serialized kind of the resource. It is normally CamelCase and singular. Custom resource instances will use this value as the `kind` attribute in API calls.",
-                    ),
-                    Row::Text(
-                        "listKind",
-                        "listKind is the serialized kind of the list for this resource. Defaults to \"`kind`List\".",
-                    ),
-                    Row::RequiredText(
-                        "plural",
-                        "plural is the plural name of the resource to serve. The custom resources are served under `/apis/<group>/<version>/.../<plural>`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`). Must be all lowercase.",
-                    ),
-                    Row::Optional(
-                        "shortNames",
-                        Shape::ATOMIC_STRINGS,
-                        "shortNames are short names for the resource, exposed in API discovery documents, and used by clients to support invocations like `kubectl get <shortname>`. It must be all lowercase.",
-                    ),
-                    Row::Text(
-                        "singular",
-                        "singular is the singular name of the resource. It must be all lowercase. Defaults to lowercased `kind`.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn custom_resource_definition_spec() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionSpec",
-            description: "CustomResourceDefinitionSpec describes how a user wants their resource to appear",
-            rust_names: "CustomResourceDefinitionSpec conversion group names preserve_unknown_fields scope versions",
-            wire_names: &[
-                "conversion",
-                "group",
-                "names",
-                "preserveUnknownFields",
-                "scope",
-                "versions",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "conversion",
-                        custom_resource_conversion,
-                        "conversion defines conversion settings for the CRD.",
-                    ),
-                    Row::RequiredText(
-                        "group",
-                        "group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`).",
-                    ),
-                    Row::Required(
-                        "names",
-                        Shape::Named(Link::Getter(custom_resource_definition_names)),
-                        "names specify the resource and kind names for the custom resource.",
-                    ),
-                    Row::Optional(
-                        "preserveUnknownFields",
-                        Shape::Bool,
-                        "preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage. apiVersion, kind, metadata and known fields inside metadata are always preserved. This field is deprecated in favor of setting `x-preserve-unknown-fields` to true in `spec.versions[*].schema.openAPIV3Schema`. See https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#field-pruning for details.",
-                    ),
-                    Row::RequiredText(
-                        "scope",
-                        "scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`.",
-                    ),
-                    Row::Required(
-                        "versions",
-                        Shape::List(
-                            Element::Named(
-                                Link::Getter(custom_resource_definition_version),
-                            ),
-                            ListType::Atomic,
-                        ),
-                        "versions is the list of all API versions of the defined custom resource. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is \"kube-like\", it will sort above non \"kube-like\" version strings, which are ordered lexicographically. \"Kube-like\" versions start with a \"v\", then are followed by a number (the major version), then optionally the string \"alpha\" or \"beta\" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn custom_resource_definition_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionStatus",
-            description: "CustomResourceDefinitionStatus indicates the state of the CustomResourceDefinition",
-            rust_names: "CustomResourceDefinitionStatus accepted_names conditions stored_versions",
-            wire_names: &["acceptedNames", "conditions", "storedVersions"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "acceptedNames",
-                        custom_resource_definition_names,
-                        "acceptedNames are the names that are actually being used to serve discovery. They may be different than the names in spec.",
-                    ),
-                    Row::Optional(
-                        "conditions",
-                        Shape::List(
-                            Element::Named(
-                                Link::Getter(custom_resource_definition_condition),
-                            ),
-                            ListType::Map(&[Key { name: "type", default: None }]),
-                        ),
-                        "conditions indicate state for particular aspects of a CustomResourceDefinition",
-                    ),
-                    Row::Optional(
-                        "storedVersions",
-                        Shape::ATOMIC_STRINGS,
-                        "storedVersions lists all versions of CustomResources that were ever persisted. Tracking these versions allows a migration path for stored versions in etcd. The field is mutable so a migration controller can finish a migration to another version (ensuring no old objects are left in storage), and then remove the rest of the versions from this list. Versions may not be removed from `spec.versions` while they exist in this list.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn custom_resource_definition_version() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionVersion",
-            description: "CustomResourceDefinitionVersion describes a version for CRD.",
-            rust_names: "CustomResourceDefinitionVersion additional_printer_columns deprecated deprecation_warning name schema selectable_fields served storage subresources",
-            wire_names: &[
-                "additionalPrinterColumns",
-                "deprecated",
-                "deprecationWarning",
-                "name",
-                "schema",
-                "selectableFields",
-                "served",
-                "storage",
-                "subresources",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::AtomicList(
-                        "additionalPrinterColumns",
-                        custom_resource_column_definition,
-                        "additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. If no columns are specified, a single column displaying the age of the custom resource is used.",
-                    ),
-                    Row::Optional(
-                        "deprecated",
-                        Shape::Bool,
-                        "deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false.",
-                    ),
-                    Row::Text(
-                        "deprecationWarning",
-                        "deprecationWarning overrides the default warning returned to API clients. May only be set when `deprecated` is true. The default warning indicates this version is deprecated and recommends use of the newest served version of equal or greater stability, if one exists.",
-                    ),
-                    Row::RequiredText(
-                        "name",
-                        "name is the version name, e.g. “v1”, “v2beta1”, etc. The custom resources are served under this version at `/apis/<group>/<version>/...` if `served` is true.",
-                    ),
-                    Row::Named(
-                        "schema",
-                        custom_resource_validation,
-                        "schema describes the schema used for validation, pruning, and defaulting of this version of the custom resource.",
-                    ),
-                    Row::AtomicList(
-                        "selectableFields",
-                        selectable_field,
-                        "selectableFields specifies paths to fields that may be used as field selectors. A maximum of 8 selectable fields are allowed. See https://kubernetes.io/docs/concepts/overview/working-with-objects/field-selectors",
-                    ),
-                    Row::Required(
-                        "served",
-                        Shape::Bool,
-                        "served is a flag enabling/disabling this version from being served via REST APIs",
-                    ),
-                    Row::Required(
-                        "storage",
-                        Shape::Bool,
-                        "storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true.",
-                    ),
-                    Row::Named(
-                        "subresources",
-                        custom_resource_subresources,
-                        "subresources specify what subresources this version of the defined custom resource have.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn custom_resource_subresource_scale() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceSubresourceScale",
-            description: "CustomResourceSubresourceScale defines how to serve the scale subresource for CustomResources.",
-            rust_names: "CustomResourceSubresourceScale label_selector_path spec_replicas_path status_replicas_path",
-            wire_names: &["labelSelectorPath", "specReplicasPath", "statusReplicasPath"],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "labelSelectorPath",
-                        "labelSelectorPath defines the JSON path inside of a custom resource that corresponds to Scale `status.selector`. Only JSON paths without the array notation are allowed. Must be a JSON Path under `.status` or `.spec`. Must be set to work with HorizontalPodAutoscaler. The field pointed by this JSON path must be a string field (not a complex selector struct) which contains a serialized label selector in string form. More info: https://kubernetes.io/docs/tasks/access-kubernetes-api/custom-resources/custom-resource-definitions#scale-subresource If there is no value under the given path in the custom resource, the `status.selector` value in the `/scale` subresource will default to the empty string.",
-                    ),
-                    Row::RequiredText(
-                        "specReplicasPath",
-                        "specReplicasPath defines the JSON path inside of a custom resource that corresponds to Scale `spec.replicas`. Only JSON paths without the array notation are allowed. Must be a JSON Path under `.spec`. If there is no value under the given path in the custom resource, the `/scale` subresource will return an error on GET.",
-                    ),
-                    Row::RequiredText(
-                        "statusReplicasPath",
-                        "statusReplicasPath defines the JSON path inside of a custom resource that corresponds to Scale `status.replicas`. Only JSON paths without the array notation are allowed. Must be a JSON Path under `.status`. If there is no value under the given path in the custom resource, the `status.replicas` value in the `/scale` subresource will default to 0.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn custom_resource_subresource_status() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceSubresourceStatus",
-            description: "CustomResourceSubresourceStatus defines how to serve the status subresource for CustomResources. Status is represented by the `.status` JSON path inside of a CustomResource. When set, * exposes a /status subresource for the custom resource * PUT requests to the /status subresource take a custom resource object, and ignore changes to anything except the status stanza * PUT/POST/PATCH requests to the custom resource ignore changes to the status stanza",
-            rust_names: "CustomResourceSubresourceStatus",
-            wire_names: &[],
-            fields: Fields::Rows(&[]),
-            rules: &Rules {
-                body: Body::Plain(Shape::Object),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn custom_resource_subresources() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceSubresources",
-            description: "CustomResourceSubresources defines the status and scale subresources for CustomResources.",
-            rust_names: "CustomResourceSubresources scale status",
-            wire_names: &["scale", "status"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "scale",
-                        custom_resource_subresource_scale,
-                        "scale indicates the custom resource should serve a `/scale` subresource that returns an `autoscaling/v1` Scale object.",
-                    ),
-                    Row::Named(
-                        "status",
-                        custom_resource_subresource_status,
-                        "status indicates the custom resource should serve a `/status` subresource. When enabled: 1. requests to the custom resource primary endpoint ignore changes to the `status` stanza of the object. 2. requests to the custom resource `/status` subresource ignore changes to anything other than the `status` stanza of the object.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn custom_resource_validation() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceValidation",
-            description: "CustomResourceValidation is a list of validation methods for CustomResources.",
-            rust_names: "CustomResourceValidation open_api_v3_schema",
-            wire_names: &["openAPIV3Schema"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "openAPIV3Schema",
-                        json_schema_props,
-                        "openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn external_documentation() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.ExternalDocumentation",
-            description: "ExternalDocumentation allows referencing an external resource for extended documentation.",
-            rust_names: "ExternalDocumentation description url",
-            wire_names: &["description", "url"],
-            fields: Fields::Rows(&[Row::Text("description", ""), Row::Text("url", "")]),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn json() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.JSON",
-            description: "JSON represents any valid JSON value. These types are supported: bool, int64, float64, string, []interface{}, map[string]interface{} and nil.",
-            rust_names: "JSON",
-            wire_names: &[],
-            fields: Fields::Rows(&[]),
-            rules: &Rules {
-                body: Body::Plain(Shape::Any),
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn json_schema_props() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.JSONSchemaProps",
-            description: "JSONSchemaProps is a JSON-Schema following Specification Draft 4 (http://json-schema.org/).",
-            rust_names: "JSONSchemaProps ref_path schema additional_items additional_properties all_of any_of default definitions dependencies description enum_ example exclusive_maximum exclusive_minimum external_docs format id items max_items max_length max_properties maximum min_items min_length min_properties minimum multiple_of not nullable one_of pattern pattern_properties properties required title type_ unique_items x_kubernetes_embedded_resource x_kubernetes_int_or_string x_kubernetes_list_map_keys x_kubernetes_list_type x_kubernetes_map_type x_kubernetes_preserve_unknown_fields x_kubernetes_validations",
-            wire_names: &[
-                "$ref",
-                "$schema",
-                "additionalItems",
-                "additionalProperties",
-                "allOf",
-                "anyOf",
-                "default",
-                "definitions",
-                "dependencies",
-                "description",
-                "enum",
-                "example",
-                "exclusiveMaximum",
-                "exclusiveMinimum",
-                "externalDocs",
-                "format",
-                "id",
-                "items",
-                "maxItems",
-                "maxLength",
-                "maxProperties",
-                "maximum",
-                "minItems",
-                "minLength",
-                "minProperties",
-                "minimum",
-                "multipleOf",
-                "not",
-                "nullable",
-                "oneOf",
-                "pattern",
-                "patternProperties",
-                "properties",
-                "required",
-                "title",
-                "type",
-                "uniqueItems",
-                "x-kubernetes-embedded-resource",
-                "x-kubernetes-int-or-string",
-                "x-kubernetes-list-map-keys",
-                "x-kubernetes-list-type",
-                "x-kubernetes-map-type",
-                "x-kubernetes-preserve-unknown-fields",
-                "x-kubernetes-validations",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text("$ref", ""),
-                    Row::Text("$schema", ""),
-                    Row::Named("additionalItems", json_schema_props_or_bool, ""),
-                    Row::Named("additionalProperties", json_schema_props_or_bool, ""),
-                    Row::AtomicList("allOf", json_schema_props, ""),
-                    Row::AtomicList("anyOf", json_schema_props, ""),
-                    Row::Named(
-                        "default",
-                        json,
-                        "default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false.",
-                    ),
-                    Row::Optional(
-                        "definitions",
-                        Shape::Map(Element::Named(Link::Getter(json_schema_props))),
-                        "",
-                    ),
-                    Row::Optional(
-                        "dependencies",
-                        Shape::Map(
-                            Element::Named(
-                                Link::Getter(json_schema_props_or_string_array),
-                            ),
-                        ),
-                        "",
-                    ),
-                    Row::Text("description", ""),
-                    Row::AtomicList("enum", json, ""),
-                    Row::Named("example", json, ""),
-                    Row::Optional("exclusiveMaximum", Shape::Bool, ""),
-                    Row::Optional("exclusiveMinimum", Shape::Bool, ""),
-                    Row::Named("externalDocs", external_documentation, ""),
-                    Row::Text(
-                        "format",
-                        "format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats are validated:\n\n- bsonobjectid: a bson object ID, i.e. a 24 characters hex string - uri: an URI as parsed by Golang net/url.ParseRequestURI - email: an email address as parsed by Golang net/mail.ParseAddress - hostname: a valid representation for an Internet host name, as defined by RFC 1034, section 3.1 [RFC1034]. - ipv4: an IPv4 IP as parsed by Golang net.ParseIP - ipv6: an IPv6 IP as parsed by Golang net.ParseIP - cidr: a CIDR as parsed by Golang net.ParseCIDR - mac: a MAC address as parsed by Golang net.ParseMAC - uuid: an UUID that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid3: an UUID3 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid4: an UUID4 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - uuid5: an UUID5 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - isbn: an ISBN10 or ISBN13 number string like \"0321751043\" or \"978-0321751041\" - isbn10: an ISBN10 number string like \"0321751043\" - isbn13: an ISBN13 number string like \"978-0321751041\" - creditcard: a credit card number defined by the regex ^(?:4[0-9]{12}(?:[0-9]{3})?|5[1-5][0-9]{14}|6(?:011|5[0-9][0-9])[0-9]{12}|3[47][0-9]{13}|3(?:0[0-5]|[68][0-9])[0-9]{11}|(?:2131|1800|35\\\\d{3})\\\\d{11})$ with any non digit characters mixed in - ssn: a U.S. social security number following the regex ^\\\\d{3}[- ]?\\\\d{2}[- ]?\\\\d{4}$ - hexcolor: an hexadecimal color code like \"#FFFFFF: following the regex ^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$ - rgbcolor: an RGB color code like rgb like \"rgb(255,255,2559\" - byte: base64 encoded binary data - password: any kind of string - date: a date string like \"2006-01-02\" as defined by full-date in RFC3339 - duration: a duration string like \"22 ns\" as parsed by Golang time.ParseDuration or compatible with Scala duration format - datetime: a date time string like \"2014-12-15T19:30:20.000Z\" as defined by date-time in RFC3339.",
-                    ),
-                    Row::Text("id", ""),
-                    Row::Named("items", json_schema_props_or_array, ""),
-                    Row::Optional("maxItems", Shape::Int64, ""),
-                    Row::Optional("maxLength", Shape::Int64, ""),
-                    Row::Optional("maxProperties", Shape::Int64, ""),
-                    Row::Optional("maximum", Shape::Number, ""),
-                    Row::Optional("minItems", Shape::Int64, ""),
-                    Row::Optional("minLength", Shape::Int64, ""),
-                    Row::Optional("minProperties", Shape::Int64, ""),
-                    Row::Optional("minimum", Shape::Number, ""),
-                    Row::Optional("multipleOf", Shape::Number, ""),
-                    Row::Named("not", json_schema_props, ""),
-                    Row::Optional("nullable", Shape::Bool, ""),
-                    Row::AtomicList("oneOf", json_schema_props, ""),
-                    Row::Text("pattern", ""),
-                    Row::Optional(
-                        "patternProperties",
-                        Shape::Map(Element::Named(Link::Getter(json_schema_props))),
-                        "",
-                    ),
-                    Row::Optional(
-                        "properties",
-                        Shape::Map(Element::Named(Link::Getter(json_schema_props))),
-                        "",
-                    ),
-                    Row::Optional("required", Shape::ATOMIC_STRINGS, ""),
-                    Row::Text("title", ""),
-                    Row::Text("type", ""),
-                    Row::Optional("uniqueItems", Shape::Bool, ""),
-                    Row::Optional(
-                        "x-kubernetes-embedded-resource",
-                        Shape::Bool,
-                        "x-kubernetes-embedded-resource defines that the value is an embedded Kubernetes runtime.Object, with TypeMeta and ObjectMeta. The type must be object. It is allowed to further restrict the embedded object. kind, apiVersion and metadata are validated automatically. x-kubernetes-preserve-unknown-fields is allowed to be true, but does not have to be if the object is fully specified (up to kind, apiVersion, metadata).",
-                    ),
-                    Row::Optional(
-                        "x-kubernetes-int-or-string",
-                        Shape::Bool,
-                        "x-kubernetes-int-or-string specifies that this value is either an integer or a string. If this is true, an empty type is allowed and type as child of anyOf is permitted if following one of the following patterns:\n\n1) anyOf:\n   - type: integer\n   - type: string\n2) allOf:\n   - anyOf:\n     - type: integer\n     - type: string\n   - ... zero or more",
-                    ),
-                    Row::Optional(
-                        "x-kubernetes-list-map-keys",
-                        Shape::ATOMIC_STRINGS,
-                        "x-kubernetes-list-map-keys annotates an array with the x-kubernetes-list-type `map` by specifying the keys used as the index of the map.\n\nThis tag MUST only be used on lists that have the \"x-kubernetes-list-type\" extension set to \"map\". Also, the values specified for this attribute must be a scalar typed field of the child structure (no nesting is supported).\n\nThe properties specified must either be required or have a default value, to ensure those properties are present for all list items.",
-                    ),
-                    Row::Text(
-                        "x-kubernetes-list-type",
-                        "x-kubernetes-list-type annotates an array to further describe its topology. This extension must only be used on lists and may have 3 possible values:\n\n1) `atomic`: the list is treated as a single entity, like a scalar.\n     Atomic lists will be entirely replaced when updated. This extension\n     may be used on any type of list (struct, scalar, ...).\n2) `set`:\n     Sets are lists that must not have multiple items with the same value. Each\n     value must be a scalar, an object with x-kubernetes-map-type `atomic` or an\n     array with x-kubernetes-list-type `atomic`.\n3) `map`:\n     These lists are like maps in that their elements have a non-index key\n     used to identify them. Order is preserved upon merge. The map tag\n     must only be used on a list with elements of type object.\nDefaults to atomic for arrays.",
-                    ),
-                    Row::Text(
-                        "x-kubernetes-map-type",
-                        "x-kubernetes-map-type annotates an object to further describe its topology. This extension must only be used when type is object and may have 2 possible values:\n\n1) `granular`:\n     These maps are actual maps (key-value pairs) and each fields are independent\n     from each other (they can each be manipulated by separate actors). This is\n     the default behaviour for all maps.\n2) `atomic`: the list is treated as a single entity, like a scalar.\n     Atomic maps will be entirely replaced when updated.",
-                    ),
-                    Row::Optional(
-                        "x-kubernetes-preserve-unknown-fields",
-                        Shape::Bool,
-                        "x-kubernetes-preserve-unknown-fields stops the API server decoding step from pruning fields which are not specified in the validation schema. This affects fields recursively, but switches back to normal pruning behaviour if nested properties or additionalProperties are specified in the schema. This can either be true or undefined. False is forbidden.",
-                    ),
-                    Row::KeyedList(
-                        "x-kubernetes-validations",
-                        validation_rule,
-                        "x-kubernetes-validations describes a list of validation rules written in the CEL expression language.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn json_schema_props_or_array() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.JSONSchemaPropsOrArray",
-            description: "JSONSchemaPropsOrArray represents a value that can either be a JSONSchemaProps or an array of JSONSchemaProps. Mainly here for serialization purposes.",
-            rust_names: "JSONSchemaPropsOrArray Schema Schemas",
-            wire_names: &[],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "Schema",
-                        Shape::Named(Link::Getter(json_schema_props)),
-                        "",
-                    ),
-                    Row::Required(
-                        "Schemas",
-                        Shape::List(
-                            Element::Named(Link::Getter(json_schema_props)),
-                            ListType::Unmarked,
-                        ),
-                        "",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                body: Body::Union { discriminator: "" },
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn json_schema_props_or_bool() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.JSONSchemaPropsOrBool",
-            description: "JSONSchemaPropsOrBool represents JSONSchemaProps or a boolean value. Defaults to true for the boolean property.",
-            rust_names: "JSONSchemaPropsOrBool Schema Bool",
-            wire_names: &[],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "Schema",
-                        Shape::Named(Link::Getter(json_schema_props)),
-                        "",
-                    ),
-                    Row::Required("Bool", Shape::Bool, ""),
-                ],
-            ),
-            rules: &Rules {
-                body: Body::Union { discriminator: "" },
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn json_schema_props_or_string_array() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.JSONSchemaPropsOrStringArray",
-            description: "JSONSchemaPropsOrStringArray represents a JSONSchemaProps or a string array.",
-            rust_names: "JSONSchemaPropsOrStringArray Schema Strings",
-            wire_names: &[],
-            fields: Fields::Rows(
-                &[
-                    Row::Required(
-                        "Schema",
-                        Shape::Named(Link::Getter(json_schema_props)),
-                        "",
-                    ),
-                    Row::Required(
-                        "Strings",
-                        Shape::List(
-                            Element::Node(
-                                &Node {
-                                    shape: Shape::String,
-                                    ..Node::BLANK
-                                },
-                            ),
-                            ListType::Unmarked,
-                        ),
-                        "",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                body: Body::Union { discriminator: "" },
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn selectable_field() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.SelectableField",
-            description: "SelectableField specifies the JSON path of a field that may be used with field selectors.",
-            rust_names: "SelectableField json_path",
-            wire_names: &["jsonPath"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "jsonPath",
-                        "jsonPath is a simple JSON path which is evaluated against each custom resource to produce a field selector value. Only JSON paths without the array notation are allowed. Must point to a field of type string, boolean or integer. Types with enum values and strings with formats are allowed. If jsonPath refers to absent field in a resource, the jsonPath evaluates to an empty string. Must not point to metdata fields. Required.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn service_reference() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.ServiceReference",
-            description: "ServiceReference holds a reference to Service.legacy.k8s.io",
-            rust_names: "ServiceReference name namespace path port",
-            wire_names: &["name", "namespace", "path", "port"],
-            fields: Fields::Rows(
-                &[
-                    Row::RequiredText(
-                        "name",
-                        "name is the name of the service. Required",
-                    ),
-                    Row::RequiredText(
-                        "namespace",
-                        "namespace is the namespace of the service. Required",
-                    ),
-                    Row::Text(
-                        "path",
-                        "path is an optional URL path at which the webhook will be contacted.",
-                    ),
-                    Row::Optional(
-                        "port",
-                        Shape::Int32,
-                        "port is an optional service port at which the webhook will be contacted. `port` should be a valid port number (1-65535, inclusive). Defaults to 443 for backward compatibility.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn validation_rule() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.ValidationRule",
-            description: "ValidationRule describes a validation rule written in the CEL expression language.",
-            rust_names: "ValidationRule field_path message message_expression optional_old_self reason rule",
-            wire_names: &[
-                "fieldPath",
-                "message",
-                "messageExpression",
-                "optionalOldSelf",
-                "reason",
-                "rule",
-            ],
-            fields: Fields::Rows(
-                &[
-                    Row::Text(
-                        "fieldPath",
-                        "fieldPath represents the field path returned when the validation fails. It must be a relative JSON path (i.e. with array notation) scoped to the location of this x-kubernetes-validations extension in the schema and refer to an existing field. e.g. when validation checks if a specific attribute `foo` under a map `testMap`, the fieldPath could be set to `.testMap.foo` If the validation checks two lists must have unique attributes, the fieldPath could be set to either of the list: e.g. `.testList` It does not support list numeric index. It supports child operation to refer to an existing field currently. Refer to [JSONPath support in Kubernetes](https://kubernetes.io/docs/reference/kubectl/jsonpath/) for more info. Numeric index of array is not supported. For field name which contains special characters, use `['specialName']` to refer the field name. e.g. for attribute `foo.34$` appears in a list `testList`, the fieldPath could be set to `.testList['foo.34$']`",
-                    ),
-                    Row::Text(
-                        "message",
-                        "Message represents the message displayed when validation fails. The message is required if the Rule contains line breaks. The message must not contain line breaks. If unset, the message is \"failed rule: {Rule}\". e.g. \"must be a URL with the host matching spec.host\"",
-                    ),
-                    Row::Text(
-                        "messageExpression",
-                        "MessageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a rule, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the rule; the only difference is the return type. Example: \"x must be less than max (\"+string(self.max)+\")\"",
-                    ),
-                    Row::Optional(
-                        "optionalOldSelf",
-                        Shape::Bool,
-                        "optionalOldSelf is used to opt a transition rule into evaluation even when the object is first created, or if the old object is missing the value.\n\nWhen enabled `oldSelf` will be a CEL optional whose value will be `None` if there is no old value, or when the object is initially created.\n\nYou may check for presence of oldSelf using `oldSelf.hasValue()` and unwrap it after checking using `oldSelf.value()`. Check the CEL documentation for Optional types for more information: https://pkg.go.dev/github.com/google/cel-go/cel#OptionalTypes\n\nMay not be set unless `oldSelf` is used in `rule`.",
-                    ),
-                    Row::Text(
-                        "reason",
-                        "reason provides a machine-readable validation failure reason that is returned to the caller when a request fails this validation rule. The HTTP status code returned to the caller will match the reason of the reason of the first failed validation rule. The currently supported reasons are: \"FieldValueInvalid\", \"FieldValueForbidden\", \"FieldValueRequired\", \"FieldValueDuplicate\". If not set, default to use \"FieldValueInvalid\". All future added reasons must be accepted by clients when reading this value and unknown reasons should be treated as FieldValueInvalid.",
-                    ),
-                    Row::RequiredText(
-                        "rule",
-                        "Rule represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec The Rule is scoped to the location of the x-kubernetes-validations extension in the schema. The `self` variable in the CEL expression is bound to the scoped value. Example: - Rule scoped to the root of a resource with a status subresource: {\"rule\": \"self.status.actual <= self.spec.maxDesired\"}\n\nIf the Rule is scoped to an object with properties, the accessible properties of the object are field selectable via `self.field` and field presence can be checked via `has(self.field)`. Null valued fields are treated as absent fields in CEL expressions. If the Rule is scoped to an object with additionalProperties (i.e. a map) the value of the map are accessible via `self[mapKey]`, map containment can be checked via `mapKey in self` and all entries of the map are accessible via CEL macros and functions such as `self.all(...)`. If the Rule is scoped to an array, the elements of the array are accessible via `self[i]` and also by macros and functions. If the Rule is scoped to a scalar, `self` is bound to the scalar value. Examples: - Rule scoped to a map of objects: {\"rule\": \"self.components['Widget'].priority < 10\"} - Rule scoped to a list of integers: {\"rule\": \"self.values.all(value, value >= 0 && value < 100)\"} - Rule scoped to a string value: {\"rule\": \"self.startsWith('kube')\"}\n\nThe `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object and from any x-kubernetes-embedded-resource annotated objects. No other metadata properties are accessible.\n\nUnknown data preserved in custom resources via x-kubernetes-preserve-unknown-fields is not accessible in CEL expressions. This includes: - Unknown field values that are preserved by object schemas with x-kubernetes-preserve-unknown-fields. - Object properties where the property schema is of an \"unknown type\". An \"unknown type\" is recursively defined as:\n  - A schema with no type and x-kubernetes-preserve-unknown-fields set to true\n  - An array where the items schema is of an \"unknown type\"\n  - An object where the additionalProperties schema is of an \"unknown type\"\n\nOnly property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Accessible property names are escaped according to the following rules when accessed in the expression: - '__' escapes to '__underscores__' - '.' escapes to '__dot__' - '-' escapes to '__dash__' - '/' escapes to '__slash__' - Property names that exactly match a CEL RESERVED keyword escape to '__{keyword}__'. The keywords are:\n\t  \"true\", \"false\", \"null\", \"in\", \"as\", \"break\", \"const\", \"continue\", \"else\", \"for\", \"function\", \"if\",\n\t  \"import\", \"let\", \"loop\", \"package\", \"namespace\", \"return\".\nExamples:\n  - Rule accessing a property named \"namespace\": {\"rule\": \"self.__namespace__ > 0\"}\n  - Rule accessing a property named \"x-prop\": {\"rule\": \"self.x__dash__prop > 0\"}\n  - Rule accessing a property named \"redact__d\": {\"rule\": \"self.redact__underscores__d > 0\"}\n\nEquality on arrays with x-kubernetes-list-type of 'set' or 'map' ignores element order, i.e. [1, 2] == [2, 1]. Concatenation on arrays with x-kubernetes-list-type use the semantics of the list type:\n  - 'set': `X + Y` performs a union where the array positions of all elements in `X` are preserved and\n    non-intersecting elements in `Y` are appended, retaining their partial order.\n  - 'map': `X + Y` performs a merge where the array positions of all keys in `X` are preserved but the values\n    are overwritten by values in `Y` when the key sets of `X` and `Y` intersect. Elements in `Y` with\n    non-intersecting keys are appended, retaining their partial order.\n\nIf `rule` makes use of the `oldSelf` variable it is implicitly a `transition rule`.\n\nBy default, the `oldSelf` variable is the same type as `self`. When `optionalOldSelf` is true, the `oldSelf` variable is a CEL optional\n variable whose value() is the same type as `self`.\nSee the documentation for the `optionalOldSelf` field for details.\n\nTransition rules by default are applied only on UPDATE requests and are skipped if an old value could not be found. You can opt a transition rule into unconditional evaluation by setting `optionalOldSelf` to true.",
-                    ),
-                ],
-            ),
-            rules: &Rules {
-                usual_keys: &[Key { name: "rule", default: None }],
-                ..Rules::BLANK
-            },
-        }
-    }
-    #[inline(never)]
-    pub fn webhook_client_config() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.WebhookClientConfig",
-            description: "WebhookClientConfig contains the information to make a TLS connection with the webhook.",
-            rust_names: "WebhookClientConfig ca_bundle service url",
-            wire_names: &["caBundle", "service", "url"],
-            fields: Fields::Rows(
-                &[
-                    Row::Optional(
-                        "caBundle",
-                        Shape::Bytes,
-                        "caBundle is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used.",
-                    ),
-                    Row::Named(
-                        "service",
-                        service_reference,
-                        "service is a reference to the service for this webhook. Either service or url must be specified.\n\nIf the webhook is running within the cluster, then you should use `service`.",
-                    ),
-                    Row::Text(
-                        "url",
-                        "url gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.\n\nThe `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.\n\nPlease note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.\n\nThe scheme must be \"https\"; the URL must begin with \"https://\".\n\nA path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.\n\nAttempting to use a user or basic auth e.g. \"user:password@\" is not allowed. Fragments (\"#...\") and query parameters (\"?...\") are not allowed, either.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-    #[inline(never)]
-    pub fn webhook_conversion() -> &'static Descriptor<'static> {
-        &Descriptor {
-            name: "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.WebhookConversion",
-            description: "WebhookConversion describes how to call a conversion webhook",
-            rust_names: "WebhookConversion client_config conversion_review_versions",
-            wire_names: &["clientConfig", "conversionReviewVersions"],
-            fields: Fields::Rows(
-                &[
-                    Row::Named(
-                        "clientConfig",
-                        webhook_client_config,
-                        "clientConfig is the instructions for how to call the webhook if strategy is `Webhook`.",
-                    ),
-                    Row::Required(
-                        "conversionReviewVersions",
-                        Shape::ATOMIC_STRINGS,
-                        "conversionReviewVersions is an ordered list of preferred `ConversionReview` versions the Webhook expects. The API server will use the first version in the list which it supports. If none of the versions specified in this list are supported by API server, conversion will fail for the custom resource. If a persisted Webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail.",
-                    ),
-                ],
-            ),
-            rules: Rules::PLAIN,
-        }
-    }
-}
+pub(crate) mod descriptors;
