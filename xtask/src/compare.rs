@@ -9,7 +9,7 @@ use serde_json::Value;
 pub enum Allow {
     Nothing,
     /// In a server's answer: a `null` may go or become an empty list, a list may gain its empty
-    /// `items`, and its items their `apiVersion` and `kind`.
+    /// `items`, and its items and claim templates their `apiVersion` and `kind`. `1` may become `1.0`.
     ServerAnswer,
     /// In a CRD: null keywords, which a server reads as absent ones, and how a number is written.
     Crd,
@@ -69,8 +69,7 @@ fn is_implied(at: &str, given: Option<&Value>, returned: Option<&Value>) -> bool
         (_, Some(Value::Null), Some(Value::Array(items)))
         | (["", "items"], None, Some(Value::Array(items))) => items.is_empty(),
         (["", "items", _, "apiVersion" | "kind"], None, _) => true,
-        ([.., "volumeClaimTemplates", _, "apiVersion" | "kind"], None, _)
-        | ([.., "volumeClaimTemplates", _, "apiVersion" | "kind"], _, None) => true,
+        ([.., "volumeClaimTemplates", _, "apiVersion" | "kind"], None, _) => true,
         _ => false,
     }
 }
@@ -78,7 +77,7 @@ fn is_implied(at: &str, given: Option<&Value>, returned: Option<&Value>) -> bool
 /// Whether two scalars are one value, written in two ways that `allow` lets pass.
 fn is_respelled(given: &Value, returned: &Value, allow: Allow) -> bool {
     match (given, returned, allow) {
-        (_, _, Allow::Nothing | Allow::ServerAnswer) => false,
+        (_, _, Allow::Nothing) => false,
         (Value::Number(left), Value::Number(right), _) => {
             (left.is_f64() || right.is_f64()) && left.as_f64() == right.as_f64()
         }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::{Map, Value, json};
 
 use super::{
-    definitions::{Definitions, TypeMeta, is_list, properties},
+    definitions::{Definitions, TypeMeta, properties},
     probe::Probe,
     report::Tally,
 };
@@ -106,21 +106,9 @@ impl<'a> Filler<'a> {
         let entry = self.value(&schema["additionalProperties"]);
         members.extend(entry.map(|value| ("example.com/key".to_owned(), value)));
         if let Some(TypeMeta { api_version, kind }) = TypeMeta::of(schema) {
-            members.retain(|key, _| key != "apiVersion" && key != "kind");
-            if self.names_its_type() {
-                members.insert("apiVersion".to_owned(), api_version.into());
-                members.insert("kind".to_owned(), kind.into());
-            }
+            members.insert("apiVersion".to_owned(), api_version.into());
+            members.insert("kind".to_owned(), kind.into());
         }
         members.into()
-    }
-
-    /// A resource names its type at the top and as the item of a list, but not inside another.
-    fn names_its_type(&self) -> bool {
-        match self.open[..] {
-            [_] => true,
-            [outer, _] => self.definitions.get(outer).is_some_and(is_list),
-            _ => false,
-        }
     }
 }
