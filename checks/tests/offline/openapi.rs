@@ -171,3 +171,15 @@ fn debug_hides_passwords_among_unlisted_members() {
     let shown = format!("{logins:?}");
     assert!(shown.contains("lab") && shown.contains("ada") && !shown.contains("hunter2"));
 }
+
+#[test]
+fn an_optional_enum_is_not_both_nullable_and_listed() {
+    use k8s_openapi::kubesmith::{Described, schema};
+
+    let point = openapi::openapi_yaml_words::Point::DESCRIPTOR;
+    let schema = schema::crd_schema(point, schema::Descriptions::None);
+    assert_eq!(
+        schema["properties"]["country"],
+        serde_json::json!({ "type": "string", "enum": ["SE", "NO", "DK"] })
+    );
+}

@@ -71,12 +71,7 @@ pub fn run<T: Send>(
     manifests.for_each(
         |text| text.contains("CustomResourceDefinition"),
         |document| document.ok().filter(input::is_crd),
-        |crd| {
-            if let Some(crd) = crd {
-                server.install(crd, false);
-            }
-            Ok(())
-        },
+        |crd| crd.map_or(Ok(()), |crd| server.install(crd, false)),
     )?;
     Manifests::open(options.old).for_each(
         |_| true,

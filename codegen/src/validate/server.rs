@@ -54,15 +54,28 @@ impl<'a> Server<'a> {
             old: HashMap::new(),
         };
         for crd in input::crds(options.crds)? {
-            server.install(crd, true);
+            server.install(crd, true)?;
         }
         Ok(server)
     }
 
-    /// A CRD replaces an earlier one of the same group and kind.
-    pub fn install(&mut self, document: Document, is_given_apart: bool) {
+    /// A CRD among the manifests replaces one that was given apart. Two from one source must agree.
+    pub fn install(&mut self, document: Document, is_given_apart: bool) -> Result<(), Diagnostics> {
         let [group, kind] = ["/spec/group", "/spec/names/kind"]
             .map(|it| document.text_at(it).unwrap_or_default().to_owned());
+        if let Some(earlier) = self.crds.get(&(group.clone(), kind.clone()))
+            && earlier.is_given_apart == is_given_apart
+            && !kind.is_empty()
+            && earlier.document.value["spec"] != document.value["spec"]
+        {
+            let cause = format!(
+                "{} defines {kind} too, and differs",
+                earlier.document.name()
+            );
+            let at = Pointer::root().child("spec").child("names").child("kind");
+            let problem = Problem::new(&at, cause, "give only one of the two CRDs");
+            return Err(document.error(problem).into());
+        }
         self.crds.insert(
             (group, kind),
             Crd {
@@ -71,6 +84,7 @@ impl<'a> Server<'a> {
                 validator: OnceLock::new(),
             },
         );
+        Ok(())
     }
 
     pub fn store(&mut self, old: Document) {

@@ -246,3 +246,19 @@ fn an_empty_or_missing_input_fails() {
         assert!(status == 1 && stderr.contains(cause), "{stderr}");
     }
 }
+
+#[test]
+fn two_different_crds_for_one_kind_are_an_error() {
+    let same = ["validate", "chart-output.yaml", "disks.yaml", "disks.yaml"];
+    assert_eq!(run(&same, "").0, 0);
+    let names = json!({ "kind": "Disk", "plural": "disks" });
+    let other = json!({
+        "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+        "spec": { "group": "example.com", "names": names },
+    });
+    let (status, _, stderr) = run(&["validate", "disks.yaml", "-"], &other.to_string());
+    assert!(
+        status == 1 && stderr.contains("defines Disk too"),
+        "{stderr}"
+    );
+}

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::{Constraints, Descriptions, PRESERVE, QUANTITY_PATTERN};
 use crate::descriptor::{
-    Body, Constraint, Descriptor, Key, ListType, MapType, Node, Origin, Shape,
+    Body, Constraint, Descriptor, Key, ListType, MapType, Node, Origin, Shape, Storage,
 };
 
 /// A JSON object, such as the keywords of a schema.
@@ -115,18 +115,30 @@ impl<'a> Renderer<'a> {
         schema
     }
 
+    /// Whether the schema is made to suit a CRD, rather than copied from one or left as JSON Schema.
+    #[inline]
+    fn adapts(&self, at: Position) -> bool {
+        !at.verbatim && self.dialect != Dialect::Linked
+    }
+
     #[inline]
     fn node(&mut self, node: &Node<'a>, at: Position) -> Object {
         let mut schema = self.shape(node.shape, at);
-        let inherits = !at.verbatim && self.dialect != Dialect::Linked;
         let description = match node.descriptor() {
-            Some(named) if inherits && node.description.is_empty() => named.description,
+            Some(named) if self.adapts(at) && node.description.is_empty() => named.description,
             _ => node.description,
         };
         set_map_type(&mut schema, node.map_type);
         self.add_constraints(&mut schema, node.constraints);
         if node.nullable {
             self.allow_null(&mut schema);
+            // A server refuses `null` beside `enum`, but does not look into `allOf` for it.
+            if self.adapts(at)
+                && let Some(values) = schema.remove("enum")
+            {
+                let listed = Object::from_iter([(String::from("enum"), values)]);
+                self.add(&mut schema, "allOf", Value::from([listed]), true);
+            }
         }
         self.describe(&mut schema, description, at.level);
         schema
@@ -219,7 +231,14 @@ impl<'a> Renderer<'a> {
             let property = if is_metadata && !at.verbatim {
                 self.metadata(&field.node, level)
             } else {
-                self.node(&field.node, Position { level, ..at })
+                // Where `None` is left out, an enum keeps its plain form, and a server drops `null`.
+                let mut node = field.node;
+                let is_enum = node
+                    .descriptor()
+                    .is_some_and(|it| matches!(it.body, Body::Enum));
+                node.nullable &=
+                    !(is_enum && self.adapts(at) && field.storage == Storage::Optional);
+                self.node(&node, Position { level, ..at })
             };
             put(&mut properties, field.name, Value::Object(property));
             if field.required {
