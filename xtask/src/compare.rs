@@ -78,6 +78,8 @@ fn is_implied(at: &str, given: Option<&Value>, returned: Option<&Value>) -> bool
 fn is_respelled(given: &Value, returned: &Value, allow: Allow) -> bool {
     match (given, returned, allow) {
         (_, _, Allow::Nothing) => false,
+        // Go writes its zero time as `null`, and reads both.
+        (Value::Null, _, Allow::BuiltIn) => returned == "0001-01-01T00:00:00Z",
         (Value::Number(left), Value::Number(right), _) => {
             (left.is_f64() || right.is_f64()) && left.as_f64() == right.as_f64()
         }

@@ -1,4 +1,4 @@
-//! Builds the runtime's descriptors from a model, in an arena. Start at [`descriptor`].
+//! Builds the runtime's descriptors from a model, in an arena. Start at `descriptor`.
 //!
 //! This is the only way from a model to a descriptor. `emit` prints the result as Rust, and
 //! [`crd_schema`] hands it to the runtime, so a printed schema is that of the compiled type.

@@ -1,7 +1,7 @@
 //! `cargo xtask compat`: proves that what `kubesmith vendor` writes is source-compatible with each
 //! supported release of `k8s-openapi`, on every Kubernetes version that there is a spec for.
 //!
-//! [`claims`] turns the public declarations of crates.io's crate into a program that compiles only
+//! `claims` turns the public declarations of crates.io's crate into a program that compiles only
 //! if ours has the same, and rustc checks that.
 
 mod claims;

@@ -1,4 +1,4 @@
-//! `JsonSchema` for generated types, under schemars 1 and 0.8. Start at [`schema`].
+//! `JsonSchema` for generated types, under schemars 1 and 0.8. Start at `schema`.
 //!
 //! Each schemars major has a module that adapts its generator. Only the macros call into them.
 
