@@ -43,10 +43,6 @@ pub fn capture(project: &Path) -> Result<()> {
         ("Pod", format!("{PODS}/web-0")),
         ("list of Pods", PODS.to_owned()),
         ("big CRD", format!("{}/apps.example.com", Client::CRDS)),
-        (
-            "ClusterRole",
-            "/apis/rbac.authorization.k8s.io/v1/clusterroles/system:aggregate-to-edit".to_owned(),
-        ),
     ];
     for (kind, collection, mut object) in small_objects() {
         let path = format!("{collection}/web");
@@ -82,7 +78,7 @@ fn filled(model: &Model, name: &str) -> Result<Value> {
 }
 
 /// Each with its kind and its collection's path.
-fn small_objects() -> [(&'static str, &'static str, Value); 4] {
+fn small_objects() -> [(&'static str, &'static str, Value); 5] {
     let labels = json!({ "app.kubernetes.io/name": "web" });
     let template = json!({ "metadata": { "labels": labels }, "spec": pod("web")["spec"] });
     let deployment =
@@ -90,7 +86,15 @@ fn small_objects() -> [(&'static str, &'static str, Value); 4] {
     let service = json!({ "selector": labels, "ports": [{ "name": "http", "port": 80, "targetPort": "http" }] });
     let lease = json!({ "holderIdentity": "web-0", "leaseDurationSeconds": 15, "renewTime": "2025-03-04T05:06:07.123456Z" });
     let secret = json!({ "tls.crt": "certificate ".repeat(100), "tls.key": "key ".repeat(400) });
+    let rules = ["pods", "services", "secrets", "configmaps", "events"].map(|resource| {
+        json!({ "apiGroups": [""], "resources": [resource], "verbs": ["get", "list", "watch", "patch"] })
+    });
     [
+        (
+            "ClusterRole",
+            "/apis/rbac.authorization.k8s.io/v1/clusterroles",
+            json!({ "apiVersion": "rbac.authorization.k8s.io/v1", "rules": rules }),
+        ),
         (
             "Deployment",
             "/apis/apps/v1/namespaces/default/deployments",
