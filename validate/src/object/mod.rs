@@ -175,13 +175,16 @@ impl Validator {
 }
 
 fn to_json(value: &impl Serialize) -> Result<Value, Refusal> {
-    serde_json::to_value(value).map_err(|error| Refusal {
+    let mut json = serde_json::to_value(value).map_err(|error| Refusal {
         problems: vec![Problem::new(
             &Pointer::root(),
             format!("the value is not JSON: {error}"),
             "",
         )],
-    })
+    })?;
+    // Problems then come in one order, with or without serde_json's `preserve_order`.
+    json.sort_all_objects();
+    Ok(json)
 }
 
 impl Refusal {
