@@ -8,18 +8,9 @@ use std::{
 };
 
 use chrono::{Duration, NaiveDate};
-use regex::Regex;
+use regex::{Regex, regex};
 
 use crate::{Release, names, url::Url};
-
-/// A regular expression that is compiled once.
-macro_rules! regex {
-    ($pattern:expr) => {{
-        static REGEX: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new($pattern).expect("the pattern is valid"));
-        &*REGEX
-    }};
-}
 
 pub(crate) struct Format {
     /// Without hyphens, which the server ignores.
@@ -91,12 +82,31 @@ pub(crate) fn is_date_time(text: &str) -> bool {
 }
 
 /// Such as `-1.5h` or `1m30s`.
-pub(crate) fn is_go_duration(text: &str) -> bool {
-    regex!(r"^[-+]?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)([nuµμm]?s|m|h))+)$").is_match(text)
+pub(crate) fn parse_go_duration(text: &str) -> Option<Duration> {
+    let syntax = regex!(r"^[-+]?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)([nuµμm]?s|m|h))+)$");
+    if !syntax.is_match(text) {
+        return None;
+    } else if text.ends_with('0') {
+        return Some(Duration::zero());
+    }
+    let sign = if text.starts_with('-') { -1 } else { 1 };
+    let total = sum_terms(text, regex!(r"([0-9]*)(\.[0-9]*)?([a-zµμ]+)"))?;
+    Some(Duration::nanoseconds(
+        total.wrapping_mul(sign).try_into().ok()?,
+    ))
 }
 
 /// Go's syntax, or else every whole number with a unit in any text (`2 days, 3 hours`).
 pub(crate) fn parse_duration(text: &str) -> Option<Duration> {
+    parse_go_duration(text).or_else(|| {
+        let total = sum_terms(text, regex!(r"([0-9]+)()[\t\n\f\r ]*([A-Za-zµ]+)"))?;
+        // The server lets this overflow.
+        Some(Duration::nanoseconds(total as i64))
+    })
+}
+
+/// The nanoseconds in all matches of `terms`, which captures a whole number, a fraction and a unit.
+fn sum_terms(text: &str, terms: &Regex) -> Option<i128> {
     const SECOND: i64 = 1_000_000_000;
     // A unit is one of the abbreviations, or any word that starts with the stem.
     const UNITS: [(&[&str], &str, i64); 8] = [
@@ -109,12 +119,7 @@ pub(crate) fn parse_duration(text: &str) -> Option<Duration> {
         (&["d"], "day", 86_400 * SECOND),
         (&["w", "wk"], "week", 604_800 * SECOND),
     ];
-    let is_go = is_go_duration(text);
-    let terms = match is_go {
-        true => regex!(r"([0-9]*)(\.[0-9]*)?([a-zµμ]+)"),
-        false => regex!(r"([0-9]+)()[\t\n\f\r ]*([A-Za-zµ]+)"),
-    };
-    let mut total = is_go.then_some(0_i64);
+    let mut total = None::<i128>;
     for term in terms.captures_iter(text) {
         let word = term[3].to_lowercase();
         let whole: i64 = format!("0{}", &term[1]).parse().ok()?;
@@ -126,18 +131,12 @@ pub(crate) fn parse_duration(text: &str) -> Option<Duration> {
             .iter()
             .find(|(short, stem, _)| short.contains(&&*word) || word.starts_with(stem));
         if let Some((.., unit)) = unit {
-            let nanoseconds = whole
-                .wrapping_mul(*unit)
-                .wrapping_add((fraction * *unit as f64) as i64);
+            let nanoseconds =
+                i128::from(whole) * i128::from(*unit) + (fraction * *unit as f64) as i128;
             total = Some(total.unwrap_or(0).wrapping_add(nanoseconds));
         }
     }
-    let sign = if is_go && text.starts_with('-') {
-        -1
-    } else {
-        1
-    };
-    Some(Duration::nanoseconds(total?.wrapping_mul(sign)))
+    total
 }
 
 /// Padded, and not empty.

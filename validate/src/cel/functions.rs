@@ -1,6 +1,6 @@
 //! The operators and functions, on evaluated arguments.
 //!
-//! Conversions, arithmetic, time, strings and addresses are the `cel` crate's. Here are those that
+//! Arithmetic, time, strings and addresses are the `cel` crate's. Here are those that
 //! must see our lists and maps, and those whose regular expressions must be read as Go reads them.
 
 use std::{cmp::Ordering, sync::LazyLock};
@@ -12,12 +12,13 @@ use cel::common::{
 
 use super::{
     collections::List,
+    conversions,
     expr::{Call, Selection},
     kubernetes,
     types::Type,
     value::{Failure, Outcome, Value},
 };
-use crate::{formats::is_go_duration, pattern::Pattern};
+use crate::pattern::Pattern;
 
 /// `replace` and `+` cost less than they can allocate. Nothing may grow past this many bytes or items.
 const MAX_RESULT_SIZE: u64 = 32 << 20;
@@ -59,9 +60,6 @@ pub(super) fn call<'a>(call: &Call, arguments: &[Value<'a>]) -> Outcome<Value<'a
                 .ok_or("integer overflow")?),
             None => standard("int", false, std::slice::from_ref(value))?,
         },
-        ("duration", [String(text)]) if !is_go_duration(text) => {
-            return Err(format!("{text:?} is not a valid duration").into());
-        }
         // Kubernetes reads a timestamp in UTC, where the crate would keep its offset.
         (name, [time @ Value::Other(other)])
             if name.starts_with("get") && other.downcast_ref::<CelTimestamp>().is_some() =>
@@ -105,6 +103,13 @@ pub(super) fn call<'a>(call: &Call, arguments: &[Value<'a>]) -> Outcome<Value<'a
             None => standard(call.name, call.is_method, arguments)?,
         },
         ("-_" | "_+_" | "_-_" | "_*_" | "_/_" | "_%_", _) => arithmetic(call.name, arguments)?,
+        ("double" | "duration" | "timestamp", [String(text)]) => {
+            conversions::parse(call.name, text)?
+        }
+        ("string", [value]) => conversions::to_text(value)?.into(),
+        ("format", [String(template), List(values)]) => {
+            conversions::format(template, &values.to_vec()?)?.into()
+        }
         (name, _) => match kubernetes::call(name, arguments)? {
             Some(result) => result,
             None => standard(name, call.is_method, arguments)?,
@@ -283,7 +288,11 @@ fn arithmetic<'a>(operator: &str, operands: &[Value<'a>]) -> Outcome<Value<'a>> 
     ))
 }
 
-fn standard<'a>(name: &str, is_method: bool, arguments: &[Value<'a>]) -> Outcome<Value<'a>> {
+pub(super) fn standard<'a>(
+    name: &str,
+    is_method: bool,
+    arguments: &[Value<'a>],
+) -> Outcome<Value<'a>> {
     let converted = arguments.iter().map(|it| it.to_cel().map(CowVal::Owned));
     let converted: Vec<CowVal<'_, 'static>> = converted.collect::<Outcome<_>>()?;
     let function = STANDARD

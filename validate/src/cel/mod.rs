@@ -7,11 +7,12 @@
 //! | The types of a schema | `shape`, `escape`, `types` |
 //! | Type checking, into an `expr` | `check`, `macros`, `literals`, `library` |
 //! | The estimated cost, and limits that would lower it | `estimate`, `path`, `budget` |
-//! | Running | `eval`, `meter`, `value`, `collections`, `functions`, `kubernetes` |
+//! | Running | `eval`, `meter`, `value`, `collections`, `functions`, `conversions`, `kubernetes` |
 
 mod budget;
 mod check;
 mod collections;
+mod conversions;
 mod error;
 mod escape;
 mod estimate;

@@ -219,10 +219,7 @@ impl<'a> Value<'a> {
 }
 
 fn parse_timestamp(text: &str) -> Option<Value<'static>> {
-    let time = chrono::DateTime::parse_from_rfc3339(text).ok();
-    // Go wants `T` and `Z` in upper case.
-    time.filter(|_| !text.contains(['t', 'z']))
-        .map(|it| Value::other(CelTimestamp::from(it)))
+    super::conversions::parse_time(text).map(|it| Value::other(CelTimestamp::from(it)))
 }
 
 impl From<bool> for Value<'_> {
