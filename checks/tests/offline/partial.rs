@@ -195,6 +195,29 @@ fn a_literal_may_have_hundreds_of_entries() {
 }
 
 #[test]
+fn hundreds_of_entries_may_precede_any_expression() {
+    macro_rules! doubled {
+        ([] $($number:tt)*) => {(
+            partial!(ConfigMap { data: { $(($number.to_string()): "v",)* "last": if true { "a" } else { "b" } } }),
+            partial!(Container { env: [$({ name: $number.to_string() },)* &EnvVar::default()] }),
+        )};
+        ([$step:tt $($steps:tt)*] $($number:tt)*) => {
+            doubled!([$($steps)*] $($number)* $(($number + $step))*)
+        };
+    }
+    let (map, container) = doubled!([1 2 4 8 16 32 64 128] 0);
+    assert_eq!(
+        (
+            map.data.iter().flatten().count(),
+            &encode(&map)["data"]["last"]
+        ),
+        (257, &json!("a"))
+    );
+    let env = &encode(&container)["env"];
+    assert_eq!([&env[255]["name"], &env[256]["name"]], ["255", ""]);
+}
+
+#[test]
 fn debug_shows_no_value_of_a_secret() {
     let secret =
         partial!(Secret { string_data: { "password": "hunter2" }, data: { "key": b"hunter2" } });

@@ -36,6 +36,9 @@
 /// A value is any expression, and a reference to one is cloned. Its type must not depend on the
 /// field's, so leave off `.into()` and `.collect()`. An existing struct names all that it
 /// serializes. [`Partial::add`](crate::Partial::add) names more afterwards.
+///
+/// If a very long list or map reaches the compiler's recursion limit, put its values that start
+/// with `&`, `-`, `if` or the like in parentheses. Any number of entries then compiles.
 #[macro_export]
 macro_rules! partial {
     ($type:path { $($fields:tt)* }) => {{
@@ -53,7 +56,8 @@ macro_rules! partial {
 /// A macro cannot say "braces, or else any expression" within a repetition, and taking one entry
 /// per step of recursion would stop at about a hundred. So the first rule for braces and for
 /// brackets takes all entries at once if each is made of paths, calls, macros and simple
-/// arithmetic. Otherwise the next rules peel off one entry and try again.
+/// arithmetic. Otherwise the next rules peel off entries and try again: twelve at a time if each is
+/// a literal, a name or in brackets of any kind, and else one.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! partial_value {
@@ -69,6 +73,15 @@ macro_rules! partial_value {
             $start $(:: $segment)* $(! $input)? $(($($arguments)*))? $([$($index)*])?
             $(* $factor)* $(+ $term)* $(- $minus)*
         ).+)?);)*
+    }};
+    ($place:ident $named:ident $field:tt {
+        $a:tt: $A:tt, $b:tt: $B:tt, $c:tt: $C:tt, $d:tt: $D:tt, $e:tt: $E:tt, $f:tt: $F:tt,
+        $g:tt: $G:tt, $h:tt: $H:tt, $i:tt: $I:tt, $j:tt: $J:tt, $k:tt: $K:tt, $l:tt: $L:tt, $($rest:tt)*
+    }) => {{
+        $crate::partial_value!($place $named $field {
+            $a: $A, $b: $B, $c: $C, $d: $D, $e: $E, $f: $F, $g: $G, $h: $H, $i: $I, $j: $J, $k: $K, $l: $L
+        });
+        $crate::partial_value!($place $named $field { $($rest)* });
     }};
     ($place:ident $named:ident $field:tt { $key:tt $(: $start:tt $(($($arguments:tt)*))?)?, $($rest:tt)* }) => {{
         $crate::partial_value!($place $named $field { $key $(: $start $(($($arguments)*))?)? });
@@ -96,6 +109,12 @@ macro_rules! partial_value {
             ).+);
             $crate::private::partial::push(list, $named, item);
         })*
+    }};
+    ($place:ident $named:ident $field:tt [
+        $a:tt, $b:tt, $c:tt, $d:tt, $e:tt, $f:tt, $g:tt, $h:tt, $i:tt, $j:tt, $k:tt, $l:tt, $($rest:tt)*
+    ]) => {{
+        $crate::partial_value!($place $named $field [$a, $b, $c, $d, $e, $f, $g, $h, $i, $j, $k, $l]);
+        $crate::partial_value!($place $named $field [$($rest)*]);
     }};
     ($place:ident $named:ident $field:tt [$first:tt, $($rest:tt)*]) => {{
         $crate::partial_value!($place $named $field [$first]);
