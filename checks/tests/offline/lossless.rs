@@ -43,15 +43,35 @@ fn unknown_fields_follow_all_keys_and_go_with_their_item() {
         { "containerPort": 53, "protocol": "UDP", "new": "udp" },
     ] }));
     container.ports = decode(json!([
-        { "containerPort": 81 },
         { "containerPort": 53, "protocol": "UDP", "name": "dns" },
         { "containerPort": 53, "protocol": "TCP" },
     ]));
     let ports = encode(&container)["ports"].take();
     assert_eq!(
-        [&ports[0]["new"], &ports[1]["new"], &ports[2]["new"]],
-        [&json!(null), &json!("udp"), &json!("tcp")]
+        (&ports[0]["new"], &ports[1]["new"], ports.get(2)),
+        (&json!("udp"), &json!("tcp"), None)
     );
+}
+
+#[test]
+fn an_item_whose_key_changes_is_in_doubt() {
+    let mut container: Lossless<Container> =
+        decode(json!({ "env": [{ "name": "A", "new": 1 }, { "name": "B" }] }));
+    container.env = decode(json!([{ "name": "C" }, { "name": "A" }]));
+    assert_eq!(
+        encode(&container)["env"],
+        json!([{ "name": "C" }, { "name": "A", "new": 1 }])
+    );
+
+    for renamed in [
+        json!({ "name": "C" }),
+        json!({ "name": "C", "value": "edited too" }),
+    ] {
+        container.env = decode(json!([renamed, { "name": "B" }]));
+        assert!(refusal(&container).contains("unknown field env[0].new "));
+    }
+    container.drop_unknown_fields("env");
+    assert_eq!(encode(&container)["env"], encode(&container.env));
 }
 
 fn tolerations(items: Value) -> Lossless<PodSpec> {

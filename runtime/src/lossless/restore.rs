@@ -2,6 +2,7 @@
 //! merge: see [`Restored`].
 
 use alloc::{format, string::String, vec, vec::Vec};
+use core::mem::take;
 
 use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, Serializer};
 
@@ -76,9 +77,34 @@ impl<'a> Restored<'a> {
             [self.stored, self.read.value, self.edited].map(|list| Vec::from_iter(list.parts()));
         let mut origins = vec![None; edited.len()];
         if is_in_stored_order(self.stored, self.read.value) {
-            for (reads, edits) in self.candidates(&stored, &read, &edited, &mut origins) {
-                // An item that is in doubt may pass on its spelling, which changes no meaning, but
-                // must not pass on or lose an unknown field.
+            let mut unpaired = (
+                Vec::from_iter(0..read.len()),
+                Vec::from_iter(0..edited.len()),
+            );
+            // Items are paired by their keys, and the rest by being unchanged.
+            for keys in [&self.read.keys()[..], &[]] {
+                for (mut reads, mut edits) in split(take(&mut unpaired), &read, &edited, keys) {
+                    let is_certain = if keys.is_empty() {
+                        reads.len() <= edits.len()
+                            || reads.iter().all(|at| stored[*at] == stored[reads[0]])
+                    } else {
+                        reads.len() == 1 && edits.len() == 1
+                    };
+                    let count = usize::from(is_certain) * reads.len().min(edits.len());
+                    for (origin, edit) in reads.drain(..count).zip(edits.drain(..count)) {
+                        origins[edit] = Some(origin);
+                    }
+                    unpaired.0.append(&mut reads);
+                    unpaired.1.append(&mut edits);
+                }
+            }
+            // If no edited item is left, the others were removed. Otherwise any of them may have
+            // become a new one. It may pass on its spelling, which changes no meaning, but must not
+            // pass on or lose an unknown field.
+            let (mut reads, mut edits) = unpaired;
+            if !edits.is_empty() {
+                reads.sort_unstable();
+                edits.sort_unstable();
                 for origin in &reads {
                     let path = Path::Item(&self.path, *origin);
                     refuse_unknown(stored[*origin], &self.read.item(read[*origin]), &path)?;
@@ -102,54 +128,6 @@ impl<'a> Restored<'a> {
         }
         Ok(items)
     }
-
-    /// Fills in the origins that are certain, and gives the groups of items that are in doubt.
-    #[inline]
-    fn candidates(
-        &self,
-        stored: &[Json<'_>],
-        read: &[Json<'_>],
-        edited: &[Json<'_>],
-        origins: &mut [Option<usize>],
-    ) -> Vec<Group> {
-        let keys = self.read.keys();
-        let mut groups = vec![((0..read.len()).collect(), (0..edited.len()).collect())];
-        if !keys.is_empty() {
-            groups = split(&groups[0], read, edited, &keys);
-        }
-        let mut doubtful = Vec::new();
-        for group in groups {
-            if let ([origin], [edit]) = (&group.0[..], &group.1[..])
-                && !keys.is_empty()
-            {
-                origins[*edit] = Some(*origin);
-                continue;
-            }
-            // Without keys, or where one repeats, only an item that is unchanged can be recognised.
-            let mut rest = Group::default();
-            for (mut reads, mut edits) in split(&group, read, edited, &[]) {
-                let is_certain = reads.len() <= edits.len()
-                    || reads.iter().all(|at| stored[*at] == stored[reads[0]]);
-                let count = if is_certain {
-                    reads.len().min(edits.len())
-                } else {
-                    0
-                };
-                for (origin, edit) in reads.drain(..count).zip(edits.drain(..count)) {
-                    origins[edit] = Some(origin);
-                }
-                rest.0.extend(reads);
-                rest.1.extend(edits);
-            }
-            // If no edited item is left over, the others were removed.
-            if !rest.1.is_empty() {
-                rest.0.sort_unstable();
-                rest.1.sort_unstable();
-                doubtful.push(rest);
-            }
-        }
-        doubtful
-    }
 }
 
 /// Positions in the list as it was read, and positions in the edited list.
@@ -157,24 +135,19 @@ type Group = (Vec<usize>, Vec<usize>);
 
 /// Divides a group by the identity of its items.
 #[inline]
-fn split<'a>(
-    group: &Group,
-    read: &[Json<'a>],
-    edited: &[Json<'a>],
-    keys: &[Key<'a>],
-) -> Vec<Group> {
+fn split<'a>(group: Group, read: &[Json<'a>], edited: &[Json<'a>], keys: &[Key<'a>]) -> Vec<Group> {
     let mut index = Positions::default();
     let mut groups = Vec::<Group>::new();
-    for (is_edited, positions, items) in [(false, &group.0, read), (true, &group.1, edited)] {
+    for (is_edited, positions, items) in [(false, group.0, read), (true, group.1, edited)] {
         for position in positions {
-            let identity = items[*position].identity(keys);
+            let identity = items[position].identity(keys);
             let found = index.peek(&identity).unwrap_or_else(|| {
                 index.push(identity, groups.len());
                 groups.push(Group::default());
                 groups.len() - 1
             });
             let (reads, edits) = &mut groups[found];
-            if is_edited { edits } else { reads }.push(*position);
+            if is_edited { edits } else { reads }.push(position);
         }
     }
     groups
