@@ -52,6 +52,23 @@ spec:
                     name: {type: string}
                     quota: *quantity
                     weight: {type: integer, default: 1}
+              records:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    at: {type: string, format: date-time}
+                    data: {type: string, format: byte}
+                    note: {type: string, nullable: true}
+                    ratio: {type: number}
+              holidays:
+                type: array
+                x-kubernetes-list-type: set
+                items: {type: string, format: date-time}
+              extras:
+                type: object
+                nullable: true
+                properties: {text: {type: string}}
               zones:
                 type: object
                 additionalProperties:

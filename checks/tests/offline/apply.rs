@@ -2,8 +2,10 @@
 
 use crds::apply_example_com::v1::Pool;
 use k8s_openapi::api::core::v1::{Container, ObjectFieldSelector, Pod, PodTemplateSpec};
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-use k8s_openapi::kubesmith::{ExtractError, Lossless, Quantity, extract, would_change};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, ObjectMeta, Time};
+use k8s_openapi::kubesmith::{
+    ExtractError, Lossless, Quantity, extract, would_change, would_change_status,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -174,6 +176,44 @@ fn a_custom_resource_compares_quantities_by_spelling() {
             [stored != sent || stored != "9000m"; 2],
             "{stored} to {sent}"
         );
+    }
+}
+
+#[test]
+fn a_plain_hand_written_kind_trusts_only_the_time_of_a_condition_in_its_status() {
+    #[derive(Deserialize, Serialize)]
+    struct Times {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        conditions: Option<Vec<Condition>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        since: Option<Time>,
+    }
+    #[derive(Deserialize, Serialize)]
+    struct Reported {
+        metadata: ObjectMeta,
+        status: Times,
+    }
+    let time = "2031-01-02T03:04:05Z";
+    let condition = json!({ "type": "Ready", "status": "True", "reason": "R", "message": "", "lastTransitionTime": time });
+    for (name, value, is_trusted) in [
+        ("conditions", json!([condition]), true),
+        ("since", json!(time), false),
+    ] {
+        let (times, fields) = (json!({ name: value }), json!({ format!("f:{name}"): {} }));
+        let live: Lossless<Own<Times>> = decode(custom(times.clone(), fields.clone()));
+        let desired = json!({ "spec": times });
+        assert!(would_change(&*live, &desired, "me") && !would_change(&live, &desired, "me"));
+
+        let entry = json!({ "manager": "me", "operation": "Apply", "subresource": "status", "fieldsV1": { "f:status": fields } });
+        let live: Lossless<Reported> =
+            decode(json!({ "metadata": { "managedFields": [entry] }, "status": times }));
+        let desired = json!({ "status": times });
+        assert_eq!(
+            would_change_status(&*live, &desired, "me"),
+            !is_trusted,
+            "{name}"
+        );
+        assert!(!would_change_status(&live, &desired, "me"));
     }
 }
 

@@ -263,6 +263,7 @@ fn a_derived_resource_gets_its_keys_from_managed_fields() {
     assert!(would_change(&live, &shop(1, "buns"), "baker"));
     assert!(!would_change(&live, &grocery, "grocer"));
     assert!(!would_change_status(&live, &baked, "baker"));
+    assert!(!would_change_status(&*live, &baked, "baker"));
     assert!(would_change_status(&live, &baked, "grocer"));
 
     let old: OldShop = from_value(stored.clone()).unwrap();

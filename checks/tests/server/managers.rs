@@ -105,7 +105,7 @@ where
     for (step, (manager, desired)) in steps.into_iter().enumerate() {
         let lossless = from_value::<Lossless<T>>(live.clone()).unwrap();
         let predicted = would_change(&lossless, desired, manager);
-        // Only a custom resource leaves a plain type in doubt, about a quantity's spelling.
+        // Only a custom resource leaves a plain type in doubt, about a spelling.
         let plain = would_change(&*lossless, desired, manager);
         assert!(
             plain == predicted || plain && live["kind"] == "Bundle",

@@ -6,52 +6,76 @@
 use alloc::string::ToString;
 
 use crate::Quantity;
-use crate::descriptor::Shape;
+use crate::descriptor::{Origin, Shape, Storage};
 use crate::document::{Document, Json, SchemaCursor};
 
-/// Whether the server, given `desired`, would store `live`.
+/// Whether the server, given `desired`, is certain to store `live`. `is_status` is set for an apply
+/// to the `status` subresource.
 #[inline]
-pub(super) fn same<'a>(live: &SchemaCursor<'a>, desired: Json<'a>) -> bool {
+pub(super) fn same<'a>(live: &SchemaCursor<'a>, desired: Json<'a>, is_status: bool) -> bool {
     if live.value.is_object() && desired.is_object() {
-        for name in live.value.parts().map(Json::name) {
-            let member = live.member(name);
+        for member in live.value.parts() {
+            let name = member.name();
             let is_same = match desired.get(name) {
-                desired if !desired.is_absent() => same(&member, desired),
-                _ => is_implied(live, name, member.value) || is_default(&member),
+                desired if !desired.is_absent() => same(&live.member(name), desired, is_status),
+                _ => is_implied(live, name, member) || is_default(&live.member(name)),
             };
             if !is_same {
                 return false;
             }
         }
-        let mut added = desired
-            .parts()
-            .filter(|it| live.value.get(it.name()).is_absent());
-        added.all(|member| is_implied(live, member.name(), member))
+        for member in desired.parts() {
+            if live.value.get(member.name()).is_absent() && !is_implied(live, member.name(), member)
+            {
+                return false;
+            }
+        }
+        !may_hide_a_member(live)
     } else if live.value.is_list() && desired.is_list() {
-        let mut pairs = live.value.parts().zip(desired.parts());
-        live.value.parts().count() == desired.parts().count()
-            && pairs.all(|(item, desired)| same(&live.item(item), desired))
-    } else if !matches!(live.shape(), Some(Shape::Quantity)) {
-        same_scalar(live.value, desired)
-    } else if live.is_built_in() {
+        let mut items = desired.parts();
+        for item in live.value.parts() {
+            match items.next() {
+                Some(desired) if same(&live.item(item), desired, is_status) => {}
+                _ => return false,
+            }
+        }
+        items.next().is_none()
+    } else if live.may_be_respelt() && !(is_status && is_in_own_condition(live)) {
+        false
+    } else if live.is_built_in() && matches!(live.shape(), Some(Shape::Quantity)) {
         quantity(live.value) == quantity(desired)
     } else {
-        // A `Quantity` holds the number 9 as "9", so a plain type cannot say which one is stored.
-        let may_be_a_number = live
-            .value
-            .as_str()
-            .is_some_and(|text| text.parse::<i64>().is_ok());
-        (live.is_lossless || !may_be_a_number) && same_scalar(live.value, desired)
+        // An apply turns `1.0` into `1`.
+        match (live.value.as_number(), desired.as_number()) {
+            (Some(live), Some(desired)) if live.is_f64() || desired.is_f64() => {
+                live.as_f64() == desired.as_f64()
+            }
+            _ => live.value == desired,
+        }
     }
 }
 
+/// Whether this is a field of a `Condition` in a hand-written kind. Its controller wrote that
+/// through the same type, and would otherwise write its status on every reconcile.
 #[inline]
-fn same_scalar(live: Json<'_>, desired: Json<'_>) -> bool {
-    match (live.as_number(), desired.as_number()) {
-        (Some(live), Some(desired)) if live.is_f64() || desired.is_f64() => {
-            live.as_f64() == desired.as_f64()
+fn is_in_own_condition(live: &SchemaCursor<'_>) -> bool {
+    const CONDITION: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.Condition";
+    live.origin.is_none() && matches!(live.parent, Some(parent) if parent.name == CONDITION)
+}
+
+/// Whether a plain imported struct has a field that reads the same for two things that the server
+/// may hold: absence and `null`, or absence and an empty value.
+#[inline]
+fn may_hide_a_member(live: &SchemaCursor<'_>) -> bool {
+    match live.record() {
+        Some(record) if record.origin != Origin::Kubernetes && !live.is_lossless => {
+            record.fields.iter().any(|field| match field.storage {
+                Storage::Optional => field.node.nullable && live.value.get(field.name).is_absent(),
+                Storage::Plain => !field.required && live.value.get(field.name).is_zero(),
+                Storage::Nullable | Storage::OptionalNullable => false,
+            })
         }
-        _ => live == desired,
+        _ => false,
     }
 }
 
@@ -86,7 +110,7 @@ fn is_default(live: &SchemaCursor<'_>) -> bool {
         return false;
     };
     let mut document = Document::new();
-    matches!(document.read(default.to_json()), Ok(default) if same(live, document.get(default)))
+    matches!(document.read(default.to_json()), Ok(default) if same(live, document.get(default), false))
 }
 
 #[inline]

@@ -18,12 +18,18 @@ use crate::document::{Document, Json, Layout, NodeId, SchemaCursor};
 /// manager owns and `desired` drops does. `desired` is what you would give to `Patch::Apply`: an
 /// object, a [`partial!`](crate::partial) or JSON.
 ///
-/// A built-in kind compares quantities by value. A custom resource stores what it is sent, so
-/// there `9`, `"9"` and `"9000m"` differ, and only a [`Lossless`](crate::Lossless) `live` can tell
-/// the first two apart.
+/// When in doubt the answer is `true`, which costs one needless write: if `live` has lost its
+/// `managedFields`, or a webhook rewrites a value that you set.
 ///
-/// When in doubt the answer is `true`, which costs one needless write: in that case, or if `live`
-/// has lost its `managedFields`, or a webhook rewrites a value that you set.
+/// A built-in kind compares quantities by value. A custom resource stores what it is sent, so there
+/// `9` and `"9"` differ, as do two spellings of a time. The answer is exact if `live` is a
+/// [`Lossless`](crate::Lossless). A plain type has forgotten the spelling, so it is in doubt if the
+/// manager owns a `Time` or `MicroTime`, a whole-number `Quantity`, a `ByteString` with padding, or
+/// an atomic value in which an imported nullable field is `None`.
+///
+/// A plain type is trusted on all else. So the answer can be a wrong `false` if an atomic value has
+/// a stored field that the type lacks, if a hand-written type respells a value or cannot tell its
+/// `None` or default from absence, or if an integer is stored as `3.0000000000000004`.
 ///
 /// ```
 /// use k8s_openapi::api::core::v1::ConfigMap;
@@ -51,6 +57,9 @@ where
 }
 
 /// As [`would_change`], for an apply to the `status` subresource. Only `status` is compared.
+///
+/// In a plain derived or hand-written kind, a `Condition`'s `lastTransitionTime` is taken to be
+/// stored as the type writes it, so an unchanged status with conditions gives `false`.
 pub fn would_change_status<L, D, M>(live: &L, desired: &D, manager: &str) -> bool
 where
     L: Serialize + NotLean<M> + ?Sized,
@@ -149,13 +158,17 @@ fn matches_owned<'a>(owned: &Owned<'a>, desired: Json<'a>) -> bool {
     let live = &owned.live;
     match owned.parts() {
         _ if desired.is_absent() => false,
-        Ok(Parts::Whole) => atomic::same(live, desired),
+        Ok(Parts::Whole) => atomic::same(live, desired, owned.is_status),
         Ok(Parts::Nothing) => {
             desired.is_null_or_absent()
                 || live.is_built_in() && live.value.is_null_or_absent() && desired.is_zero()
         }
-        Ok(Parts::Members(members)) if desired.is_object() || desired.is_null_or_absent() => {
+        Ok(Parts::Members(members)) if desired.is_object() => {
             repeats_members(owned, &members, desired)
+        }
+        // `null` replaces an empty object, and leaves one that others have filled.
+        Ok(Parts::Members(members)) if desired.is_null_or_absent() => {
+            members.is_empty() && (!live.value.is_zero() || live.value.is_null_or_absent())
         }
         // An apply also puts the manager's items in its order.
         Ok(Parts::Items(items)) if desired.is_list() && desired.parts().count() == items.len() => {

@@ -12,11 +12,18 @@ use crate::document::{Layout, Path};
 
 /// The apply patch that holds what `manager` owns in `object`, with its kind, name and namespace.
 ///
-/// Applying it changes neither the object nor who owns what. Edit it first to change one field
-/// and keep the others. Only what the manager applied counts, not what it wrote by an update or
-/// another kind of patch; a manager with no entry owns nothing. `object` must still have the
-/// `managedFields` that the server sent. Only a [`Lossless`](crate::Lossless) knows how a custom
-/// resource spells its quantities and times; a plain type gives its own spelling.
+/// Edit it to change one field and keep the others. Only what the manager applied counts, not what
+/// it wrote by an update or another kind of patch; a manager with no entry owns nothing. `object`
+/// must still have the `managedFields` that the server sent.
+///
+/// For a built-in kind or a [`Lossless`](crate::Lossless), applying the patch changes neither the
+/// object nor who owns what. From a plain custom resource it has the values as the type writes
+/// them: a stored `9` as `"9"`, a time in UTC, and an atomic value without the fields that the type
+/// lacks. Where that differs from what is stored, applying it raises the generation, or conflicts
+/// with a co-owner.
+///
+/// `managedFields` record an empty struct just as they do an atomic one. So if the manager applied
+/// an empty struct of a hand-written kind and only CRD defaults fill it, the patch claims those.
 ///
 /// ```
 /// use k8s_openapi::api::core::v1::ConfigMap;

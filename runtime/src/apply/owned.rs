@@ -59,6 +59,8 @@ pub(super) struct Owned<'a> {
     pub live: SchemaCursor<'a>,
     /// The manager's FieldsV1 tree from here down.
     fields: Json<'a>,
+    /// Whether this was applied to the `status` subresource.
+    pub is_status: bool,
     is_root: bool,
 }
 
@@ -106,6 +108,7 @@ impl<'a> Owned<'a> {
         Ok(Self {
             live: SchemaCursor::root(object, Some(layout)),
             fields: entry.unwrap_or(entries).get("fieldsV1"),
+            is_status: subresource == "status",
             is_root: true,
         })
     }
@@ -125,7 +128,7 @@ impl<'a> Owned<'a> {
                     let member = live.member(name);
                     // Go writes every member of a map, so this one is gone. A `null` would bring it back.
                     if !(member.value.is_absent() && matches!(live.shape(), Some(Shape::Map(_)))) {
-                        members.push((name, Self::part(member, fields)));
+                        members.push((name, self.part(member, fields)));
                     }
                 }
                 Some(("k:" | "v:", key)) if !self.is_root => items.push((key, fields)),
@@ -144,12 +147,12 @@ impl<'a> Owned<'a> {
     }
 
     #[inline]
-    fn part(live: SchemaCursor<'a>, fields: Json<'a>) -> Self {
-        let is_root = false;
+    fn part(&self, live: SchemaCursor<'a>, fields: Json<'a>) -> Self {
         Self {
             live,
             fields,
-            is_root,
+            is_status: self.is_status,
+            is_root: false,
         }
     }
 
@@ -189,16 +192,23 @@ impl<'a> Owned<'a> {
             positions.push(document.get(*key).identity(&keys), position);
         }
         let mut items = Vec::with_capacity(owned.len());
+        // A hand-written type may lack a key, and then cannot tell whose item is whose.
+        let mut may_lack_keys = self.live.node.is_none() && !self.live.is_lossless;
         for (position, item) in self.live.value.parts().enumerate() {
+            let item = self.live.item(item);
             // A live list may repeat a key, and a patch must not.
-            if let Some(found) = positions.peek(&item.identity(&keys))
+            if let Some(found) = positions.peek(&item.value.identity(&keys))
                 && let Some(fields) = steps[found].1.take()
             {
-                items.push((position, Self::part(self.live.item(item), fields)));
+                items.push((position, self.part(item, fields)));
+            } else {
+                may_lack_keys |= item.may_be_respelt()
+                    || keys
+                        .iter()
+                        .any(|key| item.member(key.name).may_be_respelt());
             }
         }
-        // A hand-written type may lack a key, and then cannot tell whose item is whose.
-        if items.len() < owned.len() && self.live.node.is_none() && !self.live.is_lossless {
+        if items.len() < owned.len() && may_lack_keys {
             return Ok(Parts::Lost);
         }
         Ok(Parts::Items(items))

@@ -14,6 +14,8 @@ pub(crate) struct SchemaCursor<'a> {
     /// Where the whole object's type came from, or `None` if it is hand-written. A hand-written
     /// type may embed a generated one under other rules than its descriptor's.
     pub origin: Option<Origin>,
+    /// The generated struct of which this is a member.
+    pub parent: Option<&'static Descriptor<'static>>,
     /// Whether the JSON here is all that the server sent, as it was spelt.
     pub is_lossless: bool,
     layout: Option<&'a Layout<'a>>,
@@ -26,6 +28,7 @@ impl<'a> SchemaCursor<'a> {
             value,
             node: None,
             origin: value.rust_type().descriptor.map(|root| root.origin),
+            parent: None,
             is_lossless: false,
             layout,
         };
@@ -35,7 +38,8 @@ impl<'a> SchemaCursor<'a> {
     /// The member with this name, which may be absent.
     #[inline]
     pub fn member(&self, name: &'a str) -> Self {
-        let node = match (self.shape(), self.record()) {
+        let parent = self.record();
+        let node = match (self.shape(), parent) {
             (Some(Shape::Map(member)), _) => Some(member.node()),
             (_, Some(record)) => match record.field(name) {
                 Some(field) => Some(field.node),
@@ -44,7 +48,8 @@ impl<'a> SchemaCursor<'a> {
             _ => None,
         };
         let layout = self.layout.and_then(|layout| layout.part(Some(name)));
-        self.enter(self.value.get(name), node, layout)
+        let member = self.enter(self.value.get(name), node, layout);
+        Self { parent, ..member }
     }
 
     /// One of the items of the list here.
@@ -70,6 +75,7 @@ impl<'a> SchemaCursor<'a> {
             value,
             node,
             origin: self.origin,
+            parent: None,
             is_lossless: self.is_lossless || rust_type.is_lossless,
             layout,
         }
@@ -99,6 +105,23 @@ impl<'a> SchemaCursor<'a> {
     #[inline]
     pub fn is_built_in(&self) -> bool {
         self.origin == Some(Origin::Kubernetes)
+    }
+
+    /// Whether the server may hold this text in another spelling. It stores a custom resource as it
+    /// was sent, and a plain type forgets how that was.
+    #[inline]
+    pub fn may_be_respelt(&self) -> bool {
+        match self.value.as_str() {
+            Some(text) if !self.is_lossless && !self.is_built_in() => match self.shape() {
+                Some(Shape::Time | Shape::MicroTime) => true,
+                // A `Quantity` holds the number 9 as "9".
+                Some(Shape::Quantity) => text.parse::<i64>().is_ok(),
+                // The symbol before the padding has bits that no decoder reads.
+                Some(Shape::Bytes) => text.ends_with('='),
+                _ => false,
+            },
+            _ => false,
+        }
     }
 
     /// Whether some manager owns a part of the value here, which proves that it is not atomic.

@@ -1,6 +1,7 @@
 //! Decoding that loses nothing: [`Lossless`] keeps what its type cannot hold, and [`decode_strict`]
 //! refuses unknown fields.
 
+mod resource;
 mod restore;
 mod strict;
 mod unknown;
@@ -23,7 +24,7 @@ use crate::{ListableResource, Metadata, Resource};
 /// That covers fields that `T` does not know, the spelling of quantities and times, `null`s, and
 /// absent fields for which `T` has a default. So get, edit and replace changes only what you
 /// changed. `T` is any serde type. If it is a generated kind then so is this:
-/// `kube::Api<Lossless<Pod>>`.
+/// `kube::Api<Lossless<Pod>>`. For a derived kind, see [`lossless_resource!`](crate::lossless_resource).
 ///
 /// ```
 /// use k8s_openapi::api::core::v1::PodSpec;
@@ -45,9 +46,10 @@ use crate::{ListableResource, Metadata, Resource};
 /// ```
 ///
 /// An unknown field goes when its struct or list item does. It follows an item that keeps its list
-/// keys or is unchanged. Where an edit leaves in doubt which item that is, serializing fails with
-/// the field's path, until you [drop it](Self::drop_unknown_fields). In a set of your own, such as
-/// a `BTreeSet` of structs, no item can be traced, so the whole set counts as one field.
+/// keys or is unchanged. If a list loses an item and gains another, that may be one item edited, so
+/// serializing fails with the path of its unknown field, until you
+/// [drop that](Self::drop_unknown_fields). In a set of your own, such as a `BTreeSet` of structs,
+/// no item can be traced, so the whole set counts as one field.
 #[derive(Clone, Default)]
 pub struct Lossless<T> {
     value: T,

@@ -6,7 +6,7 @@ use ::alloc::collections::BTreeMap;
 use ::alloc::string::String;
 use ::alloc::vec::Vec;
 use crate::kubesmith;
-use crate::kubesmith::IntOrString;
+use crate::kubesmith::{IntOrString, Time};
 use crate::serde_json::Value;
 use ::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
@@ -93,19 +93,23 @@ impl ::kube_core::object::HasStatus for Pool {
 pub struct PoolSpec {
     pub config: Option<BTreeMap<String, Value>>,
     pub enabled: bool,
+    pub extras: Option<pool::spec::Extras>,
     pub fixed: Option<pool::spec::Fixed>,
     /// List type: atomic.
     pub groups: Option<Vec<pool::spec::Group>>,
+    /// List type: set.
+    pub holidays: Option<Vec<Time>>,
     /// Default: `10`.
     pub limit: Option<Option<i64>>,
     pub port: Option<IntOrString>,
+    pub records: Option<Vec<pool::spec::Record>>,
     pub replicas: i64,
     pub storage: pool::spec::Storage,
     pub zones: Option<BTreeMap<String, pool::spec::Zone>>,
 }
 kubesmith::record!(
-    PoolSpec, descriptors::pool_spec, [[config, enabled, fixed, groups, limit, port],
-    [replicas, storage, zones]]
+    PoolSpec, descriptors::pool_spec, [[config, enabled, extras, fixed, groups,
+    holidays], [limit, port, records, replicas, storage, zones]]
 );
 
 #[derive(Clone, Default)]
@@ -123,8 +127,13 @@ pub mod pool {
         use ::alloc::string::String;
         use crate::kubesmith;
         use crate::apply_example_com::v1::descriptors;
-        use crate::kubesmith::{Quantity, Time};
+        use crate::kubesmith::{ByteString, Number, Quantity, Time};
         use crate::serde_json::Value;
+        #[derive(Clone, Default)]
+        pub struct Extras {
+            pub text: Option<String>,
+        }
+        kubesmith::record!(Extras, descriptors::pool_spec_extras, [text]);
         #[derive(Clone, Default)]
         pub struct Fixed {
             /// Pattern: `^[0-9.]+([KMGTPE]i|[mkMG])?$`.
@@ -142,6 +151,17 @@ pub mod pool {
         }
         kubesmith::record!(Group, descriptors::pool_spec_groups, [name, quota, weight]);
         pub type Groups = Group;
+        #[derive(Clone, Default)]
+        pub struct Record {
+            pub at: Option<Time>,
+            pub data: Option<ByteString>,
+            pub note: Option<String>,
+            pub ratio: Option<Number>,
+        }
+        kubesmith::record!(
+            Record, descriptors::pool_spec_records, [at, data, note, ratio]
+        );
+        pub type Records = Record;
         #[derive(Clone, Default)]
         pub struct Storage {
             /// Pattern: `^[0-9.]+([KMGTPE]i|[mkMG])?$`.

@@ -59,10 +59,13 @@ pub fn pool_spec() -> &'static Descriptor<'static> {
         rust_fields: &[
             "config",
             "enabled",
+            "extras",
             "fixed",
             "groups",
+            "holidays",
             "limit",
             "port",
+            "records",
             "replicas",
             "storage",
             "zones",
@@ -70,10 +73,13 @@ pub fn pool_spec() -> &'static Descriptor<'static> {
         wire_names: &[
             "config",
             "enabled",
+            "extras",
             "fixed",
             "groups",
+            "holidays",
             "limit",
             "port",
+            "records",
             "replicas",
             "storage",
             "zones",
@@ -92,6 +98,7 @@ pub fn pool_spec() -> &'static Descriptor<'static> {
                     },
                 ),
                 Row::Required("enabled", Shape::Bool, ""),
+                Row::Named("extras", pool_spec_extras, ""),
                 Row::Omissible(
                     "fixed",
                     Shape::Named(DescriptorRef::Getter(pool_spec_fixed)),
@@ -102,6 +109,20 @@ pub fn pool_spec() -> &'static Descriptor<'static> {
                     Shape::List(
                         Element::Named(DescriptorRef::Getter(pool_spec_groups)),
                         ListType::Atomic,
+                    ),
+                    "",
+                ),
+                Row::Omissible(
+                    "holidays",
+                    Shape::List(
+                        Element::Node(
+                            &Node {
+                                shape: Shape::Time,
+                                constraints: &[Constraint::Format("date-time")],
+                                ..Node::BLANK
+                            },
+                        ),
+                        ListType::Set,
                     ),
                     "",
                 ),
@@ -119,6 +140,14 @@ pub fn pool_spec() -> &'static Descriptor<'static> {
                     },
                 ),
                 Row::Omissible("port", Shape::IntOrString, ""),
+                Row::Omissible(
+                    "records",
+                    Shape::List(
+                        Element::Named(DescriptorRef::Getter(pool_spec_records)),
+                        ListType::Unmarked,
+                    ),
+                    "",
+                ),
                 Row::Required("replicas", Shape::Int64, ""),
                 Row::Required(
                     "storage",
@@ -132,6 +161,19 @@ pub fn pool_spec() -> &'static Descriptor<'static> {
                 ),
             ],
         ),
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
+    }
+}
+#[inline(never)]
+pub fn pool_spec_extras() -> &'static Descriptor<'static> {
+    &Descriptor {
+        name: "apply.example.com.v1.Pool.spec.extras",
+        description: "",
+        rust_name: "Extras",
+        rust_fields: &["text"],
+        wire_names: &["text"],
+        fields: Fields::Rows(&[Row::Omissible("text", Shape::String, "")]),
         origin: Origin::Crd,
         ..Descriptor::BLANK
     }
@@ -241,6 +283,46 @@ pub fn pool_spec_groups() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
+            ],
+        ),
+        origin: Origin::Crd,
+        ..Descriptor::BLANK
+    }
+}
+#[inline(never)]
+pub fn pool_spec_records() -> &'static Descriptor<'static> {
+    &Descriptor {
+        name: "apply.example.com.v1.Pool.spec.records",
+        description: "",
+        rust_name: "Record",
+        rust_fields: &["at", "data", "note", "ratio"],
+        wire_names: &["at", "data", "note", "ratio"],
+        fields: Fields::Rows(
+            &[
+                Row::Whole(
+                    &Field {
+                        name: "at",
+                        node: Node {
+                            shape: Shape::Time,
+                            constraints: &[Constraint::Format("date-time")],
+                            ..Node::BLANK
+                        },
+                        ..Field::BLANK
+                    },
+                ),
+                Row::Whole(
+                    &Field {
+                        name: "data",
+                        node: Node {
+                            shape: Shape::Bytes,
+                            constraints: &[Constraint::Format("byte")],
+                            ..Node::BLANK
+                        },
+                        ..Field::BLANK
+                    },
+                ),
+                Row::Text("note", ""),
+                Row::Omissible("ratio", Shape::Number, ""),
             ],
         ),
         origin: Origin::Crd,
