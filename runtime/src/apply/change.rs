@@ -85,7 +85,7 @@ where
     D: Serialize + ?Sized,
 {
     let mut document = Document::new();
-    match (Live::of(live), document.capture_without_types(desired)) {
+    match (Live::of(live), document.capture_json(desired)) {
         (Ok(live), Ok(desired)) => {
             !repeats_object(&live, &mut document, desired, manager, subresource)
         }

@@ -3,7 +3,7 @@
 //!
 //! Stable Rust cannot ask whether a `T: Serialize` has a descriptor, and serde has no call that
 //! passes one. What does travel from a serializer to the value is an error. So the serializer
-//! first refuses the value with a [`TypeRequest`] as the error's source. A generated type fills
+//! first refuses the value with a `TypeRequest` as the error's source. A generated type fills
 //! that in as the error passes it ([`answer_type_request`]), and is then serialized in earnest.
 //! Other serializers never fail in this way, so they pay nothing.
 
@@ -17,7 +17,6 @@ use serde::de::DeserializeSeed;
 use serde::ser::{
     self, Impossible, Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer,
 };
-use serde_json::Number;
 
 use super::read::Builder;
 use super::{Data, Document, NodeId, Span, TypeInfo};
@@ -34,10 +33,7 @@ impl Document {
     }
 
     /// Adds the JSON of `value` alone.
-    pub fn capture_without_types<T>(&mut self, value: &T) -> serde_json::Result<NodeId>
-    where
-        T: Serialize + ?Sized,
-    {
+    pub fn capture_json<T: Serialize + ?Sized>(&mut self, value: &T) -> serde_json::Result<NodeId> {
         self.add(Span::default(), value, Mode::Known)?;
         Ok(self.close_root())
     }
@@ -54,7 +50,7 @@ impl Document {
             let may_reorder = &mut rust_type.may_reorder;
             let data = match value.serialize(Capture(self, mode, may_reorder)) {
                 Ok(data) => data,
-                Err(Refusal::Asked(request)) if mode == Mode::Ask => {
+                Err(Refusal(Some(request))) if mode == Mode::Ask => {
                     rust_type = request.0.get();
                     let is_known = rust_type.descriptor.is_some() || rust_type.is_lossless;
                     mode = if is_known {
@@ -82,7 +78,7 @@ impl Document {
 /// The descriptor of `value`, if it is of a generated type.
 pub(crate) fn descriptor_of<T: Serialize>(value: &T) -> Option<&'static Descriptor<'static>> {
     match value.serialize(Capture(&mut Document::new(), Mode::Ask, &mut false)) {
-        Err(Refusal::Asked(request)) => request.0.get().descriptor,
+        Err(Refusal(Some(request))) => request.0.get().descriptor,
         _ => None,
     }
 }
@@ -92,9 +88,9 @@ pub(crate) fn descriptor_of<T: Serialize>(value: &T) -> Option<&'static Descript
 #[inline]
 pub(crate) fn answer_type_request(error: &dyn Error, answer: &dyn Fn() -> TypeInfo) {
     if let Some(source) = error.source()
-        && let Some(TypeRequest(request)) = source.downcast_ref()
+        && let Some(request) = source.downcast_ref::<TypeRequest>()
     {
-        request.set(answer());
+        request.0.set(answer());
     }
 }
 
@@ -118,69 +114,59 @@ enum Mode {
     Known,
 }
 
-enum Refusal {
-    Asked(TypeRequest),
-    /// The value is of a rare form, or its `Serialize` failed. Both are left to serde_json.
-    Unsupported,
+/// An error that no user sees.
+struct Refusal<T>(T);
+
+type TypeRequest = Refusal<Cell<TypeInfo>>;
+type Failure = Refusal<Option<TypeRequest>>;
+
+/// The value is of a rare form, or its `Serialize` failed. Both are left to serde_json.
+const UNSUPPORTED: Failure = Refusal(None);
+
+impl<T> fmt::Debug for Refusal<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
 }
 
-struct TypeRequest(Cell<TypeInfo>);
-
-macro_rules! silent_error {
-    ($($name:ident),*) => {$(
-        impl fmt::Debug for $name {
-            #[inline]
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str(stringify!($name))
-            }
-        }
-
-        impl fmt::Display for $name {
-            #[inline]
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                fmt::Debug::fmt(self, f)
-            }
-        }
-    )*};
+impl<T> fmt::Display for Refusal<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("refused")
+    }
 }
-
-silent_error!(Refusal, TypeRequest);
 
 impl Error for TypeRequest {}
 
-impl Error for Refusal {
+impl Error for Failure {
     #[inline]
     fn source(&self) -> Option<&(dyn Error + 'static)> {
-        match self {
-            Self::Asked(request) => Some(request),
-            Self::Unsupported => None,
-        }
+        Some(self.0.as_ref()?)
     }
 }
 
-impl ser::Error for Refusal {
+impl ser::Error for Failure {
     fn custom<T: fmt::Display>(_: T) -> Self {
-        Self::Unsupported
+        UNSUPPORTED
     }
 }
 
-type Captured = Result<Data, Refusal>;
-type Never = Impossible<Data, Refusal>;
+type Captured = Result<Data, Failure>;
+type Never = Impossible<Data, Failure>;
 
 /// The serializer. Its last field is where [`TypeInfo::may_reorder`] goes.
 struct Capture<'a>(&'a mut Document, Mode, &'a mut bool);
 
 impl<'a> Capture<'a> {
     #[inline]
-    fn ask(&self) -> Result<(), Refusal> {
+    fn ask(&self) -> Result<(), Failure> {
         match self.1 {
-            Mode::Ask => Err(Refusal::Asked(TypeRequest(Cell::default()))),
+            Mode::Ask => Err(Refusal(Some(Refusal(Cell::default())))),
             _ => Ok(()),
         }
     }
 
     #[inline]
-    fn open(self) -> Result<Container<'a>, Refusal> {
+    fn open(self) -> Result<Container<'a>, Failure> {
         self.ask()?;
         let Self(document, mode, _) = self;
         Ok(Container {
@@ -192,23 +178,27 @@ impl<'a> Capture<'a> {
     }
 }
 
-macro_rules! simple_methods {
-    ($($method:ident($($argument:tt: $type:ty),*) -> $ok:ty = $result:expr;)*) => {$(
+macro_rules! integers {
+    ($($method:ident($integer:ty)),*) => {$(
         #[inline]
-        fn $method(self, $($argument: $type),*) -> Result<$ok, Refusal> {
-            $result
+        fn $method(self, number: $integer) -> Captured {
+            Ok(self.0.store_number(number.into()))
         }
     )*};
 }
 
-#[inline]
-fn float(number: f64) -> Captured {
-    Ok(Number::from_f64(number).map_or(Data::Null, Data::Number))
+macro_rules! unsupported {
+    ($($method:ident($($argument:ty),*) -> $ok:ty;)*) => {$(
+        #[inline]
+        fn $method(self, $(_: $argument),*) -> Result<$ok, Failure> {
+            Err(UNSUPPORTED)
+        }
+    )*};
 }
 
 impl<'a> Serializer for Capture<'a> {
     type Ok = Data;
-    type Error = Refusal;
+    type Error = Failure;
     type SerializeSeq = Container<'a>;
     type SerializeMap = Container<'a>;
     type SerializeStruct = Container<'a>;
@@ -217,30 +207,42 @@ impl<'a> Serializer for Capture<'a> {
     type SerializeTupleVariant = Never;
     type SerializeStructVariant = Never;
 
-    simple_methods! {
-        serialize_none() -> Data = Ok(Data::Null);
-        serialize_unit() -> Data = Ok(Data::Null);
-        serialize_bool(value: bool) -> Data = Ok(Data::Bool(value));
-        serialize_i8(number: i8) -> Data = Ok(Data::Number(Number::from(number)));
-        serialize_i16(number: i16) -> Data = Ok(Data::Number(Number::from(number)));
-        serialize_i32(number: i32) -> Data = Ok(Data::Number(Number::from(number)));
-        serialize_i64(number: i64) -> Data = Ok(Data::Number(Number::from(number)));
-        serialize_u8(number: u8) -> Data = Ok(Data::Number(Number::from(number)));
-        serialize_u16(number: u16) -> Data = Ok(Data::Number(Number::from(number)));
-        serialize_u32(number: u32) -> Data = Ok(Data::Number(Number::from(number)));
-        serialize_u64(number: u64) -> Data = Ok(Data::Number(Number::from(number)));
-        serialize_f64(number: f64) -> Data = float(number);
+    integers! { serialize_i32(i32), serialize_i64(i64), serialize_u32(u32), serialize_u64(u64) }
+
+    unsupported! {
+        serialize_i8(i8) -> Data;
+        serialize_i16(i16) -> Data;
+        serialize_u8(u8) -> Data;
+        serialize_u16(u16) -> Data;
+        serialize_char(char) -> Data;
+        serialize_bytes(&[u8]) -> Data;
+        serialize_unit() -> Data;
+        serialize_unit_struct(&'static str) -> Data;
+        serialize_tuple(usize) -> Never;
+        serialize_tuple_struct(&'static str, usize) -> Never;
+        serialize_tuple_variant(&'static str, u32, &'static str, usize) -> Never;
+        serialize_struct_variant(&'static str, u32, &'static str, usize) -> Never;
+    }
+
+    #[inline]
+    fn serialize_none(self) -> Captured {
+        Ok(Data::Null)
+    }
+
+    #[inline]
+    fn serialize_bool(self, value: bool) -> Captured {
+        Ok(Data::Bool(value))
+    }
+
+    #[inline]
+    fn serialize_f64(self, number: f64) -> Captured {
+        Ok(self.0.store_float(number))
+    }
+
+    #[inline]
+    fn serialize_f32(self, number: f32) -> Captured {
         // By way of text, as a cast would turn 0.1 into 0.10000000149011612.
-        serialize_f32(number: f32) -> Data = float(number.to_string().parse().unwrap_or(f64::NAN));
-        serialize_char(_: char) -> Data = Err(Refusal::Unsupported);
-        serialize_bytes(_: &[u8]) -> Data = Err(Refusal::Unsupported);
-        serialize_unit_struct(_: &'static str) -> Data = Ok(Data::Null);
-        serialize_tuple(_: usize) -> Never = Err(Refusal::Unsupported);
-        serialize_tuple_struct(_: &'static str, _: usize) -> Never = Err(Refusal::Unsupported);
-        serialize_tuple_variant(_: &'static str, _: u32, _: &'static str, _: usize) -> Never =
-            Err(Refusal::Unsupported);
-        serialize_struct_variant(_: &'static str, _: u32, _: &'static str, _: usize) -> Never =
-            Err(Refusal::Unsupported);
+        self.serialize_f64(number.to_string().parse().unwrap_or(f64::NAN))
     }
 
     #[inline]
@@ -278,7 +280,7 @@ impl<'a> Serializer for Capture<'a> {
     }
 
     #[inline]
-    fn serialize_seq(self, _: Option<usize>) -> Result<Container<'a>, Refusal> {
+    fn serialize_seq(self, _: Option<usize>) -> Result<Container<'a>, Failure> {
         self.open()
     }
 
@@ -293,15 +295,15 @@ impl<'a> Serializer for Capture<'a> {
     }
 
     #[inline]
-    fn serialize_map(self, _: Option<usize>) -> Result<Container<'a>, Refusal> {
+    fn serialize_map(self, _: Option<usize>) -> Result<Container<'a>, Failure> {
         self.open()
     }
 
     #[inline]
-    fn serialize_struct(self, name: &str, _: usize) -> Result<Container<'a>, Refusal> {
+    fn serialize_struct(self, name: &str, _: usize) -> Result<Container<'a>, Failure> {
         // serde_json's `RawValue` and exact numbers pose as structs.
         match name.starts_with('$') {
-            true => Err(Refusal::Unsupported),
+            true => Err(UNSUPPORTED),
             false => self.open(),
         }
     }
@@ -320,12 +322,12 @@ struct Container<'a> {
 
 impl SerializeSeq for Container<'_> {
     type Ok = Data;
-    type Error = Refusal;
+    type Error = Failure;
 
-    fn serialize_element<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Refusal> {
+    fn serialize_element<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Failure> {
         match self.document.add(self.name, value, self.mode) {
             Ok(()) => Ok(()),
-            Err(_) => Err(Refusal::Unsupported),
+            Err(_) => Err(UNSUPPORTED),
         }
     }
 
@@ -337,17 +339,17 @@ impl SerializeSeq for Container<'_> {
 
 impl SerializeMap for Container<'_> {
     type Ok = Data;
-    type Error = Refusal;
+    type Error = Failure;
 
-    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Refusal> {
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Failure> {
         match key.serialize(Capture(self.document, Mode::Known, &mut false))? {
             Data::String(name) => self.name = name,
-            _ => return Err(Refusal::Unsupported),
+            _ => return Err(UNSUPPORTED),
         }
         Ok(())
     }
 
-    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Refusal> {
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Failure> {
         self.serialize_element(value)
     }
 
@@ -359,19 +361,19 @@ impl SerializeMap for Container<'_> {
 
 impl SerializeStruct for Container<'_> {
     type Ok = Data;
-    type Error = Refusal;
+    type Error = Failure;
 
     fn serialize_field<T: Serialize + ?Sized>(
         &mut self,
         name: &'static str,
         value: &T,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), Failure> {
         self.name = self.document.store(name);
         self.serialize_element(value)
     }
 
     #[inline]
-    fn skip_field(&mut self, name: &'static str) -> Result<(), Refusal> {
+    fn skip_field(&mut self, name: &'static str) -> Result<(), Failure> {
         // A descriptor lists the fields of a generated struct.
         if self.mode != Mode::Known {
             let name = self.document.store(name);

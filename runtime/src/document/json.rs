@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Number, Value};
 
-use super::{ABSENT, Data, Document, NodeId, Span, TypeInfo, compare_names};
+use super::{ABSENT, Data, Document, Node, NodeId, Span, TypeInfo, compare_names};
 use crate::descriptor::Key;
 use crate::identity::Identity;
 use crate::slot::View;
@@ -22,10 +22,8 @@ impl<'a> Json<'a> {
     #[inline]
     pub fn get(self, name: &str) -> Self {
         let Span { start, end } = self.span();
-        let text = self.document.text.as_bytes();
-        let members = &self.document.nodes[start..end];
-        let found = members.binary_search_by(|member| {
-            compare_names(&text[member.name.start..member.name.end], name.as_bytes())
+        let found = self.document.nodes[start..end].binary_search_by(|member| {
+            compare_names(self.document.bytes(member.name), name.as_bytes())
         });
         match found {
             Ok(position) if self.is_object() => self.document.get(NodeId(start + position)),
@@ -48,7 +46,7 @@ impl<'a> Json<'a> {
     #[inline]
     pub fn as_str(self) -> Option<&'a str> {
         match self.data() {
-            Data::String(text) => Some(self.text(*text)),
+            Data::String(text) => Some(self.text(text)),
             _ => None,
         }
     }
@@ -56,7 +54,7 @@ impl<'a> Json<'a> {
     #[inline]
     pub fn as_number(self) -> Option<&'a Number> {
         match self.data() {
-            Data::Number(number) => Some(number),
+            Data::Number(at) => Some(&self.document.numbers[at]),
             _ => None,
         }
     }
@@ -92,7 +90,7 @@ impl<'a> Json<'a> {
     pub fn is_zero(self) -> bool {
         match self.data() {
             Data::Bool(value) => !value,
-            Data::Number(number) => number.as_f64() == Some(0.0),
+            Data::Number(at) => self.document.numbers[at].as_f64() == Some(0.0),
             Data::String(text) => text.start == text.end,
             _ => self.parts().next().is_none(),
         }
@@ -134,25 +132,25 @@ impl<'a> Json<'a> {
     #[inline]
     fn view(self) -> View<'a> {
         match self.data() {
-            Data::Bool(value) => View::Bool(*value),
-            Data::Number(number) => match number.as_i64() {
+            Data::Bool(value) => View::Bool(value),
+            Data::Number(at) => match self.document.numbers[at].as_i64() {
                 Some(integer) => View::Int(integer),
-                None => View::Float(number.as_f64().unwrap_or_default()),
+                None => View::Float(self.document.numbers[at].as_f64().unwrap_or_default()),
             },
-            Data::String(text) => View::Str(self.text(*text)),
+            Data::String(text) => View::Str(self.text(text)),
             _ => View::Absent,
         }
     }
 
     #[inline]
-    pub(super) fn data(self) -> &'a Data {
-        &self.document.nodes[self.id.0].data
+    pub(super) fn data(self) -> Data {
+        self.document.nodes[self.id.0].data
     }
 
     #[inline]
-    pub(super) fn span(self) -> Span {
+    fn span(self) -> Span {
         match self.data() {
-            Data::List(parts) | Data::Object(parts) => *parts,
+            Data::List(parts) | Data::Object(parts) => parts,
             _ => Span::default(),
         }
     }
@@ -187,23 +185,35 @@ impl<'a> Iterator for Parts<'a> {
 impl PartialEq for Json<'_> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        match (self.data(), other.data()) {
-            (Data::Absent, Data::Absent) | (Data::Null, Data::Null) => true,
-            (Data::Bool(left), Data::Bool(right)) => left == right,
-            (Data::Number(left), Data::Number(right)) => left == right,
-            (Data::String(left), Data::String(right)) => self.text(*left) == other.text(*right),
-            (Data::List(_), Data::List(_)) | (Data::Object(_), Data::Object(_)) => {
-                let mut others = other.parts();
-                for left in self.parts() {
-                    match others.next() {
-                        Some(right) if left.name() == right.name() && left == right => {}
-                        _ => return false,
-                    }
+        equal(self.document, self.data(), other.document, other.data())
+    }
+}
+
+/// Reads the nodes directly, as every `Lossless` is compared once when it is decoded.
+#[inline]
+fn equal(document: &Document, data: Data, other: &Document, other_data: Data) -> bool {
+    match (data, other_data) {
+        (Data::Absent, Data::Absent) | (Data::Null, Data::Null) => true,
+        (Data::Bool(left), Data::Bool(right)) => left == right,
+        (Data::Number(left), Data::Number(right)) => document.numbers[left] == other.numbers[right],
+        (Data::String(left), Data::String(right)) => document.bytes(left) == other.bytes(right),
+        (Data::List(left), Data::List(right)) | (Data::Object(left), Data::Object(right)) => {
+            let is_present = |node: &&Node| !matches!(node.data, Data::Absent);
+            let mut rights = other.nodes[right.start..right.end].iter();
+            for left in document.nodes[left.start..left.end]
+                .iter()
+                .filter(is_present)
+            {
+                match rights.find(is_present) {
+                    Some(right)
+                        if document.bytes(left.name) == other.bytes(right.name)
+                            && equal(document, left.data, other, right.data) => {}
+                    _ => return false,
                 }
-                others.next().is_none()
             }
-            _ => false,
+            rights.find(is_present).is_none()
         }
+        _ => false,
     }
 }
 
@@ -211,9 +221,9 @@ impl Serialize for Json<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.data() {
             Data::Absent | Data::Null => serializer.serialize_unit(),
-            Data::Bool(value) => serializer.serialize_bool(*value),
-            Data::Number(number) => number.serialize(serializer),
-            Data::String(text) => serializer.serialize_str(self.text(*text)),
+            Data::Bool(value) => serializer.serialize_bool(value),
+            Data::Number(at) => self.document.numbers[at].serialize(serializer),
+            Data::String(text) => serializer.serialize_str(self.text(text)),
             Data::List(items) => {
                 let positions = items.start..items.end;
                 serializer.collect_seq(positions.map(|at| self.document.get(NodeId(at))))

@@ -5,7 +5,7 @@
 //! and a [`SchemaCursor`] walks it together with its schema.
 //!
 //! `serde_json::Value` would do, but it allocates for every name, string and object, which alone
-//! costs about as much as decoding. A `Document` holds all of them in two buffers.
+//! costs about as much as decoding. A `Document` holds all of them in a few buffers.
 
 mod capture;
 mod cursor;
@@ -14,7 +14,7 @@ mod layout;
 mod path;
 mod read;
 
-use alloc::{string::String, vec, vec::Vec};
+use alloc::{string::String, vec::Vec};
 
 use serde_json::Number;
 
@@ -36,6 +36,8 @@ pub(crate) struct Document {
     pending: Vec<Node>,
     /// All names and strings.
     text: String,
+    /// Apart from the nodes, which are then `Copy` whatever serde_json's features are.
+    numbers: Vec<Number>,
 }
 
 /// The position of a value in its [`Document`].
@@ -45,7 +47,7 @@ pub(crate) struct NodeId(usize);
 /// The first node, which stands for every value that is not there.
 const ABSENT: NodeId = NodeId(0);
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct Node {
     /// Empty unless this is a member of an object.
     name: Span,
@@ -53,14 +55,15 @@ struct Node {
     rust_type: TypeInfo,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 enum Data {
     /// As a member, a field that a hand-written struct has and did not write.
     #[default]
     Absent,
     Null,
     Bool(bool),
-    Number(Number),
+    /// A position in [`Document::numbers`].
+    Number(usize),
     String(Span),
     List(Span),
     Object(Span),
@@ -87,10 +90,13 @@ pub(crate) struct TypeInfo {
 impl Document {
     #[inline]
     pub fn new() -> Self {
+        let mut nodes = Vec::with_capacity(128);
+        nodes.push(Node::default());
         Self {
-            nodes: vec![Node::default()],
-            pending: Vec::with_capacity(16),
-            text: String::with_capacity(256),
+            nodes,
+            pending: Vec::with_capacity(32),
+            text: String::with_capacity(2048),
+            numbers: Vec::new(),
         }
     }
 
@@ -102,7 +108,7 @@ impl Document {
     /// Gives one value the content of another.
     #[inline]
     pub fn overwrite(&mut self, target: NodeId, source: NodeId) {
-        self.nodes[target.0].data = self.nodes[source.0].data.clone();
+        self.nodes[target.0].data = self.nodes[source.0].data;
     }
 
     /// Removes a member from its object.
@@ -120,7 +126,7 @@ impl Document {
         self.pending
             .extend_from_slice(&self.nodes[members.start..members.end]);
         let name = self.store(name);
-        self.push(name, self.nodes[value.0].data.clone());
+        self.push(name, self.nodes[value.0].data);
         self.nodes[object.0].data = self.close_object(0);
     }
 
@@ -141,6 +147,27 @@ impl Document {
     }
 
     #[inline]
+    fn store_number(&mut self, number: Number) -> Data {
+        self.numbers.push(number);
+        Data::Number(self.numbers.len() - 1)
+    }
+
+    /// JSON has no infinity and no NaN, so serde_json writes `null` for them.
+    #[inline]
+    fn store_float(&mut self, number: f64) -> Data {
+        match Number::from_f64(number) {
+            Some(number) => self.store_number(number),
+            None => Data::Null,
+        }
+    }
+
+    /// As bytes, which spares the check that the span lies on character boundaries.
+    #[inline]
+    fn bytes(&self, span: Span) -> &[u8] {
+        &self.text.as_bytes()[span.start..span.end]
+    }
+
+    #[inline]
     fn push(&mut self, name: Span, data: Data) {
         let rust_type = TypeInfo::default();
         self.pending.push(Node {
@@ -154,13 +181,17 @@ impl Document {
     #[inline]
     fn close(&mut self, first: usize) -> Span {
         let start = self.nodes.len();
-        self.nodes.extend(self.pending.drain(first..));
+        self.nodes.extend_from_slice(&self.pending[first..]);
+        self.pending.truncate(first);
         let end = self.nodes.len();
         Span { start, end }
     }
 
     #[inline]
     fn close_object(&mut self, first: usize) -> Data {
+        if self.pending.len() == first {
+            return Data::Object(Span::default());
+        }
         let text = self.text.as_bytes();
         let name = |node: &Node| &text[node.name.start..node.name.end];
         self.pending[first..].sort_by(|left, right| compare_names(name(left), name(right)));

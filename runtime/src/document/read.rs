@@ -3,17 +3,17 @@
 
 use core::fmt;
 
-use serde::de::value::{MapDeserializer, SeqDeserializer};
+use serde::de::value::{BorrowedStrDeserializer, SeqDeserializer};
 use serde::de::{
     DeserializeOwned, DeserializeSeed, Deserializer, Error, IntoDeserializer, MapAccess, SeqAccess,
     Visitor,
 };
-use serde_json::Number;
 
+use super::json::Parts;
 use super::{Data, Document, Json, NodeId, Span};
 
 /// With `arbitrary_precision`, serde_json passes a number as an object with this one member.
-const NUMBER_AS_TEXT: &str = "$serde_json::private::Number";
+const NUMBER_AS_TEXT: &[u8] = b"$serde_json::private::Number";
 
 impl Document {
     pub fn read<'de, D: Deserializer<'de>>(&mut self, deserializer: D) -> Result<NodeId, D::Error> {
@@ -58,15 +58,15 @@ impl<'de> Visitor<'de> for Builder<'_> {
     }
 
     fn visit_i64<E: Error>(self, number: i64) -> Result<Data, E> {
-        Ok(Data::Number(Number::from(number)))
+        Ok(self.0.store_number(number.into()))
     }
 
     fn visit_u64<E: Error>(self, number: u64) -> Result<Data, E> {
-        Ok(Data::Number(Number::from(number)))
+        Ok(self.0.store_number(number.into()))
     }
 
     fn visit_f64<E: Error>(self, number: f64) -> Result<Data, E> {
-        Ok(Number::from_f64(number).map_or(Data::Null, Data::Number))
+        Ok(self.0.store_float(number))
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Data, E> {
@@ -86,11 +86,11 @@ impl<'de> Visitor<'de> for Builder<'_> {
         while let Some(name) = members.next_key_seed(Name(self.0))? {
             let value = members.next_value_seed(Builder(self.0))?;
             if let Data::String(digits) = value
-                && self.0.text[name.start..name.end] == *NUMBER_AS_TEXT
+                && self.0.bytes(name) == NUMBER_AS_TEXT
                 && self.0.pending.len() == first
                 && let Ok(number) = self.0.text[digits.start..digits.end].parse()
             {
-                return Ok(Data::Number(number));
+                return Ok(self.0.store_number(number));
             }
             self.0.push(name, value);
         }
@@ -126,14 +126,11 @@ impl<'de> Deserializer<'de> for Json<'de> {
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> serde_json::Result<V::Value> {
         match self.data() {
             Data::Absent | Data::Null => visitor.visit_unit(),
-            Data::Bool(value) => visitor.visit_bool(*value),
-            Data::Number(number) => number.deserialize_any(visitor),
-            Data::String(text) => visitor.visit_borrowed_str(self.text(*text)),
+            Data::Bool(value) => visitor.visit_bool(value),
+            Data::Number(at) => (&self.document.numbers[at]).deserialize_any(visitor),
+            Data::String(text) => visitor.visit_borrowed_str(self.text(text)),
             Data::List(_) => SeqDeserializer::new(self.parts()).deserialize_any(visitor),
-            Data::Object(_) => {
-                let members = self.parts().map(|member| (member.name(), member));
-                MapDeserializer::new(members).deserialize_any(visitor)
-            }
+            Data::Object(_) => visitor.visit_map(Members(self.parts(), self)),
         }
     }
 
@@ -164,6 +161,32 @@ impl<'de> Deserializer<'de> for Json<'de> {
     serde::forward_to_deserialize_any! {
         bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
         unit_struct seq tuple tuple_struct map struct identifier ignored_any
+    }
+}
+
+/// The members that are left, and the one whose name was read last.
+struct Members<'de>(Parts<'de>, Json<'de>);
+
+impl<'de> MapAccess<'de> for Members<'de> {
+    type Error = serde_json::Error;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> serde_json::Result<Option<S::Value>> {
+        let Some(member) = self.0.next() else {
+            return Ok(None);
+        };
+        self.1 = member;
+        seed.deserialize(BorrowedStrDeserializer::new(member.name()))
+            .map(Some)
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> serde_json::Result<S::Value> {
+        seed.deserialize(self.1)
     }
 }
 

@@ -85,9 +85,7 @@ impl<T> Deref for Partial<T> {
 impl<T: Serialize> Serialize for Partial<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut document = Document::new();
-        let root = document
-            .capture_without_types(&self.value)
-            .map_err(Error::custom)?;
+        let root = document.capture_json(&self.value).map_err(Error::custom)?;
         Selection::root(document.get(root), &self.named).serialize(serializer)
     }
 }
