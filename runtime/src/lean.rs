@@ -1,11 +1,10 @@
 //! An object that is read without its `managedFields`.
 
-use core::ops::{Deref, DerefMut};
-
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::codec;
 use crate::record::Record;
-use crate::{ListableResource, Metadata, Resource, codec};
+use crate::resource::forward_to_object;
 
 /// A built-in or imported object whose `metadata.managedFields` is skipped while decoding.
 ///
@@ -40,20 +39,6 @@ impl<T> From<T> for Lean<T> {
     }
 }
 
-impl<T> Deref for Lean<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
-
-impl<T> DerefMut for Lean<T> {
-    fn deref_mut(&mut self) -> &mut T {
-        &mut self.0
-    }
-}
-
 impl<'de, T: Record> Deserialize<'de> for Lean<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut object = T::default();
@@ -68,27 +53,4 @@ impl<T: Serialize> Serialize for Lean<T> {
     }
 }
 
-impl<T: Resource> Resource for Lean<T> {
-    const API_VERSION: &'static str = T::API_VERSION;
-    const GROUP: &'static str = T::GROUP;
-    const KIND: &'static str = T::KIND;
-    const VERSION: &'static str = T::VERSION;
-    const URL_PATH_SEGMENT: &'static str = T::URL_PATH_SEGMENT;
-    type Scope = T::Scope;
-}
-
-impl<T: ListableResource> ListableResource for Lean<T> {
-    const LIST_KIND: &'static str = T::LIST_KIND;
-}
-
-impl<T: Metadata> Metadata for Lean<T> {
-    type Ty = T::Ty;
-
-    fn metadata(&self) -> &T::Ty {
-        self.0.metadata()
-    }
-
-    fn metadata_mut(&mut self) -> &mut T::Ty {
-        self.0.metadata_mut()
-    }
-}
+forward_to_object!(Lean.0);

@@ -82,3 +82,49 @@ pub fn kind<T: Resource>(_: &T) -> &'static str {
 pub fn version<T: Resource>(_: &T) -> &'static str {
     T::VERSION
 }
+
+/// Makes `$wrapper<T>` dereference to the `T` in its `$field`, and be a kind if that is one.
+macro_rules! forward_to_object {
+    ($wrapper:ident.$field:tt) => {
+        impl<T> core::ops::Deref for $wrapper<T> {
+            type Target = T;
+
+            fn deref(&self) -> &T {
+                &self.$field
+            }
+        }
+
+        impl<T> core::ops::DerefMut for $wrapper<T> {
+            fn deref_mut(&mut self) -> &mut T {
+                &mut self.$field
+            }
+        }
+
+        impl<T: crate::Resource> crate::Resource for $wrapper<T> {
+            const API_VERSION: &'static str = T::API_VERSION;
+            const GROUP: &'static str = T::GROUP;
+            const KIND: &'static str = T::KIND;
+            const VERSION: &'static str = T::VERSION;
+            const URL_PATH_SEGMENT: &'static str = T::URL_PATH_SEGMENT;
+            type Scope = T::Scope;
+        }
+
+        impl<T: crate::ListableResource> crate::ListableResource for $wrapper<T> {
+            const LIST_KIND: &'static str = T::LIST_KIND;
+        }
+
+        impl<T: crate::Metadata> crate::Metadata for $wrapper<T> {
+            type Ty = T::Ty;
+
+            fn metadata(&self) -> &T::Ty {
+                self.$field.metadata()
+            }
+
+            fn metadata_mut(&mut self) -> &mut T::Ty {
+                self.$field.metadata_mut()
+            }
+        }
+    };
+}
+
+pub(crate) use forward_to_object;

@@ -86,9 +86,7 @@ where
 {
     let mut document = Document::new();
     match (Live::of(live), document.capture_json(desired)) {
-        (Ok(live), Ok(desired)) => {
-            !repeats_object(&live, &mut document, desired, manager, subresource)
-        }
+        (Ok(live), Ok(desired)) => !repeats_object(&live, document, desired, manager, subresource),
         _ => true,
     }
 }
@@ -96,7 +94,7 @@ where
 #[inline]
 fn repeats_object(
     live: &Live,
-    document: &mut Document,
+    mut document: Document,
     desired: NodeId,
     manager: &str,
     subresource: &str,
@@ -118,26 +116,24 @@ fn repeats_object(
     let object = document.get(desired);
     let metadata = object.get("metadata");
     let mut ignored = Vec::new();
-    for (desired, live, names) in [
-        (object, live, &["apiVersion", "kind"][..]),
-        (metadata, live.get("metadata"), &ADDRESS),
-    ] {
-        for member in desired
-            .parts()
-            .filter(|member| names.contains(&member.name()))
-        {
-            if member != live.get(member.name()) {
-                return false;
-            }
+    for member in metadata.parts() {
+        let is_address = ADDRESS.contains(&member.name());
+        if is_address && member != live.get("metadata").get(member.name()) {
+            return false;
+        } else if is_address || BOOKKEEPING.contains(&member.name()) {
             ignored.push(member.id);
         }
     }
-    ignored.extend(BOOKKEEPING.map(|name| metadata.get(name).id));
-    if metadata.parts().all(|member| ignored.contains(&member.id)) {
+    if ignored.len() == metadata.parts().count() {
         ignored.push(metadata.id);
     }
-    for member in object.parts().filter(|member| !applies_to(member.name())) {
-        ignored.push(member.id);
+    for member in object.parts() {
+        let is_type = matches!(member.name(), "apiVersion" | "kind");
+        if is_type && member != live.get(member.name()) {
+            return false;
+        } else if is_type || !applies_to(member.name()) {
+            ignored.push(member.id);
+        }
     }
     for member in ignored {
         document.remove(member);

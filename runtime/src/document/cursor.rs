@@ -84,13 +84,13 @@ impl<'a> SchemaCursor<'a> {
     /// The shape here. For a named type without parts, such as `Quantity`, that of its values.
     #[inline]
     pub fn shape(&self) -> Option<Shape<'static>> {
-        let shape = self.node.as_ref()?.shape;
-        match shape {
-            Shape::Named(named) => match named.body {
-                Body::Plain(shape) => Some(shape),
-                _ => Some(shape),
-            },
-            _ => Some(shape),
+        let node = self.node.as_ref()?;
+        match node.descriptor() {
+            Some(Descriptor {
+                body: Body::Plain(shape),
+                ..
+            }) => Some(*shape),
+            _ => Some(node.shape),
         }
     }
 

@@ -8,7 +8,6 @@ mod unknown;
 
 use alloc::{boxed::Box, string::String, vec::Vec};
 use core::fmt;
-use core::ops::{Deref, DerefMut};
 
 use serde::de::{self, Deserialize, DeserializeOwned, Deserializer};
 use serde::ser::{self, Serialize, Serializer};
@@ -17,7 +16,7 @@ use self::restore::Restored;
 pub use self::strict::{StrictError, decode_strict};
 use self::unknown::UnknownField;
 use crate::document::{self, Document, Layout, NodeId, Path, SchemaCursor, TypeInfo};
-use crate::{ListableResource, Metadata, Resource};
+use crate::resource::forward_to_object;
 
 /// A `T` that writes back whatever you did not edit exactly as it came.
 ///
@@ -102,8 +101,12 @@ impl Original {
 impl<T> Lossless<T> {
     /// The paths of the unknown fields, as they were when decoded.
     pub fn unknown_fields(&self) -> Vec<String> {
-        let fields = self.original.iter().flat_map(|it| it.unknown_fields());
-        fields.map(|field| field.path).collect()
+        match &self.original {
+            Some(original) => {
+                Vec::from_iter(original.unknown_fields().into_iter().map(|it| it.path))
+            }
+            None => Vec::new(),
+        }
     }
 
     /// Gives up the unknown fields at or below `path`, such as `spec.tolerations`. The empty path
@@ -216,45 +219,4 @@ impl<T> From<T> for Lossless<T> {
     }
 }
 
-impl<T> Deref for Lossless<T> {
-    type Target = T;
-
-    #[inline]
-    fn deref(&self) -> &T {
-        &self.value
-    }
-}
-
-impl<T> DerefMut for Lossless<T> {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut T {
-        &mut self.value
-    }
-}
-
-impl<T: Resource> Resource for Lossless<T> {
-    const API_VERSION: &'static str = T::API_VERSION;
-    const GROUP: &'static str = T::GROUP;
-    const KIND: &'static str = T::KIND;
-    const VERSION: &'static str = T::VERSION;
-    const URL_PATH_SEGMENT: &'static str = T::URL_PATH_SEGMENT;
-    type Scope = T::Scope;
-}
-
-impl<T: ListableResource> ListableResource for Lossless<T> {
-    const LIST_KIND: &'static str = T::LIST_KIND;
-}
-
-impl<T: Metadata> Metadata for Lossless<T> {
-    type Ty = T::Ty;
-
-    #[inline]
-    fn metadata(&self) -> &T::Ty {
-        self.value.metadata()
-    }
-
-    #[inline]
-    fn metadata_mut(&mut self) -> &mut T::Ty {
-        self.value.metadata_mut()
-    }
-}
+forward_to_object!(Lossless.value);

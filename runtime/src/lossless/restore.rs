@@ -4,7 +4,7 @@
 use alloc::{format, string::String, vec, vec::Vec};
 use core::mem::take;
 
-use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, Serializer};
+use serde::ser::{Error, Serialize, SerializeMap, Serializer};
 
 use super::unknown::{is_in_stored_order, unknown_fields};
 use crate::descriptor::Key;
@@ -21,31 +21,26 @@ pub(super) struct Restored<'a> {
 
 impl Serialize for Restored<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let all = [self.stored, self.read.value, self.edited];
-        if self.edited == self.read.value {
-            self.stored.serialize(serializer)
-        } else if all.iter().all(|value| value.is_object()) {
+        let (stored, read, edited) = (self.stored, self.read.value, self.edited);
+        if edited == read {
+            stored.serialize(serializer)
+        } else if stored.is_object() && read.is_object() && edited.is_object() {
             let names = self.member_names();
             let mut object = serializer.serialize_map(Some(names.len()))?;
             for name in names {
                 let member = Restored {
-                    stored: self.stored.get(name),
+                    stored: stored.get(name),
                     read: self.read.member(name),
-                    edited: self.edited.get(name),
+                    edited: edited.get(name),
                     path: Path::Member(&self.path, name),
                 };
                 object.serialize_entry(name, &member)?;
             }
             object.end()
-        } else if all.iter().all(|value| value.is_list()) {
-            let items = self.items().map_err(Error::custom)?;
-            let mut list = serializer.serialize_seq(Some(items.len()))?;
-            for item in &items {
-                list.serialize_element(item)?;
-            }
-            list.end()
+        } else if stored.is_list() && read.is_list() && edited.is_list() {
+            serializer.collect_seq(self.items().map_err(Error::custom)?)
         } else {
-            self.edited.serialize(serializer)
+            edited.serialize(serializer)
         }
     }
 }

@@ -1,18 +1,51 @@
 //! What the expansion of `partial!` calls: stepping into a field ([`Braces`], [`Brackets`]) and
 //! assigning to one ([`AssignTo`]).
 //!
-//! The `Route` parameters only keep the impls from overlapping. For a given value and field just
-//! one route applies, and the compiler infers it.
+//! A `Route` parameter is made of the markers in `route`, and only keeps the impls from
+//! overlapping. For a given value and field just one route applies, and the compiler infers it.
 
 use alloc::{boxed::Box, collections::BTreeMap, collections::BTreeSet, string::String, vec::Vec};
 use std::collections::HashMap;
 
 use serde_json::Value;
 
+use self::route::*;
 use super::Partial;
 pub use super::named::Named;
 use crate::slot::Enum;
 use crate::{ByteString, Described, Quantity, Record};
+
+/// The ways in which a value reaches a field. A tuple lists the steps of a longer route.
+pub mod route {
+    /// The value is moved.
+    pub enum Moved {}
+    /// A reference is cloned.
+    pub enum Cloned {}
+    /// A reference to a number, a boolean or JSON is copied.
+    pub enum Copied {}
+    /// By `Into`.
+    pub enum ViaInto {}
+    /// By `AsRef`, as text or bytes.
+    pub enum ViaAsRef {}
+    /// By `From` a `&str`, or `From` a scalar into JSON.
+    pub enum ViaFrom {}
+    /// The field is an `Option`.
+    pub enum IntoSome {}
+    /// The field is a list or a map.
+    pub enum EachItem {}
+    /// The items come from an iterator.
+    pub enum Iterated {}
+    /// The items come from a collection.
+    pub enum Stored {}
+    /// The value is no `Option`.
+    pub enum Present {}
+    /// The value is an `Option`.
+    pub enum Optional {}
+    /// The value is a reference to an `Option`.
+    pub enum Borrowed {}
+    /// The value and the field are an `Option` of an `Option`.
+    pub enum Nullable {}
+}
 
 /// A default value of which nothing is named yet.
 #[inline]
@@ -125,29 +158,24 @@ pub trait AssignTo<Field, Route> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<V: Convert<F, R>, F, R> AssignTo<F, (R,)> for V {
+impl<V: Convert<F, R>, F, R> AssignTo<F, (Present, R)> for V {
     fn assign_to(self, field: &mut F, named: &mut Named) {
-        Partial {
-            value: *field,
-            named: *named,
-        } = self.convert();
+        let converted = self.convert();
+        (*field, *named) = (converted.value, converted.named);
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<V: Convert<F, R>, F, R> AssignTo<F, Option<R>> for Option<V> {
+impl<V: Convert<F, R>, F, R> AssignTo<F, (Optional, R)> for Option<V> {
     fn assign_to(self, field: &mut F, named: &mut Named) {
         if let Some(value) = self {
-            Partial {
-                value: *field,
-                named: *named,
-            } = value.convert();
+            AssignTo::<F, (Present, R)>::assign_to(value, field, named);
         }
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<'a, V, F, R> AssignTo<F, Box<R>> for &'a Option<V>
+impl<'a, V, F, R> AssignTo<F, (Borrowed, R)> for &'a Option<V>
 where
     Option<&'a V>: AssignTo<F, R>,
 {
@@ -158,7 +186,7 @@ where
 
 /// For a field in which `null` differs from absence.
 #[diagnostic::do_not_recommend]
-impl<V: Convert<T, R>, T, R> AssignTo<Option<Option<T>>, [R; 2]> for Option<Option<V>> {
+impl<V: Convert<T, R>, T, R> AssignTo<Option<Option<T>>, (Nullable, R)> for Option<Option<V>> {
     fn assign_to(self, field: &mut Option<Option<T>>, named: &mut Named) {
         match self {
             None => {}
@@ -195,20 +223,18 @@ impl Primitive for Value {}
 /// What may stand for a list or a map. `IntoIterator` would let in an `Option`.
 pub trait Collection<Route> {}
 
-impl<I: Iterator> Collection<()> for I {}
-impl<C: Collection<bool> + ?Sized> Collection<bool> for &C {}
-impl<T> Collection<bool> for Vec<T> {}
-impl<T> Collection<bool> for [T] {}
-impl<T, const N: usize> Collection<bool> for [T; N] {}
-impl<T> Collection<bool> for BTreeSet<T> {}
-impl<K, V> Collection<bool> for BTreeMap<K, V> {}
-impl<K, V, S> Collection<bool> for HashMap<K, V, S> {}
-
-pub struct Route<const NUMBER: u8, Inner = ()>(Inner);
+impl<I: Iterator> Collection<Iterated> for I {}
+impl<C: Collection<Stored> + ?Sized> Collection<Stored> for &C {}
+impl<T> Collection<Stored> for Vec<T> {}
+impl<T> Collection<Stored> for [T] {}
+impl<T, const N: usize> Collection<Stored> for [T; N] {}
+impl<T> Collection<Stored> for BTreeSet<T> {}
+impl<K, V> Collection<Stored> for BTreeMap<K, V> {}
+impl<K, V, S> Collection<Stored> for HashMap<K, V, S> {}
 
 macro_rules! whole_values {
-    ($($number:literal [$($generics:tt)*] $from:ty => $to:ty: |$value:ident| $converted:expr;)*) => {$(
-        impl<$($generics)*> Convert<$to, Route<$number>> for $from {
+    ($($route:ident [$($generics:tt)*] $from:ty => $to:ty: |$value:ident| $converted:expr;)*) => {$(
+        impl<$($generics)*> Convert<$to, $route> for $from {
             #[inline]
             fn convert(self) -> Partial<$to> {
                 let $value = self;
@@ -219,41 +245,41 @@ macro_rules! whole_values {
 }
 
 whole_values! {
-    0 [V: Into<T>, T: TakesInto] V => T: |value| Into::<T>::into(value);
-    1 [T: Described + Clone] &T => T: |value| value.clone();
-    2 [T: Primitive] T => T: |value| value;
-    3 [T: Primitive] &T => T: |value| value.clone();
-    4 [V: AsRef<str>] V => Quantity: |text| Quantity(text.as_ref().into());
-    5 [V: AsRef<[u8]>] V => ByteString: |bytes| ByteString(bytes.as_ref().into());
-    6 [T: Described + for<'a> From<&'a str>] &String => T: |text| T::from(text);
-    7 [T: Enum + for<'a> From<&'a str>] String => T: |text| T::from(&text);
-    8 [] &&str => String: |text| String::from(*text);
-    8 [V: AsRef<str>] V => Value: |text| Value::from(text.as_ref());
-    9 [] bool => Value: |value| Value::from(value);
-    9 [] i64 => Value: |number| Value::from(number);
-    9 [] f64 => Value: |number| Value::from(number);
+    ViaInto [V: Into<T>, T: TakesInto] V => T: |value| Into::<T>::into(value);
+    Cloned [T: Described + Clone] &T => T: |value| value.clone();
+    Moved [T: Primitive] T => T: |value| value;
+    Copied [T: Primitive] &T => T: |value| value.clone();
+    ViaAsRef [V: AsRef<str>] V => Quantity: |text| Quantity(text.as_ref().into());
+    ViaAsRef [V: AsRef<[u8]>] V => ByteString: |bytes| ByteString(bytes.as_ref().into());
+    ViaFrom [T: Described + for<'a> From<&'a str>] &String => T: |text| T::from(text);
+    ViaFrom [T: Enum + for<'a> From<&'a str>] String => T: |text| T::from(&text);
+    ViaFrom [] &&str => String: |text| String::from(*text);
+    ViaAsRef [V: AsRef<str>] V => Value: |text| Value::from(text.as_ref());
+    ViaFrom [] bool => Value: |value| Value::from(value);
+    ViaFrom [] i64 => Value: |number| Value::from(number);
+    ViaFrom [] f64 => Value: |number| Value::from(number);
 }
 
-impl<T: Record> Convert<T, Route<10>> for Partial<T> {
+impl<T: Record> Convert<T, Moved> for Partial<T> {
     fn convert(self) -> Self {
         self
     }
 }
 
-impl<T: Record + Clone> Convert<T, Route<10>> for &Partial<T> {
+impl<T: Record + Clone> Convert<T, Cloned> for &Partial<T> {
     fn convert(self) -> Partial<T> {
         self.clone()
     }
 }
 
-impl<T: Record> Convert<Box<T>, Route<11>> for Partial<T> {
+impl<T: Record> Convert<Box<T>, Moved> for Partial<T> {
     fn convert(self) -> Partial<Box<T>> {
         let (value, named) = (Box::new(self.value), self.named);
         Partial { value, named }
     }
 }
 
-impl<V: Convert<T, R>, T, R> Convert<Option<T>, Route<12, R>> for V {
+impl<V: Convert<T, R>, T, R> Convert<Option<T>, (IntoSome, R)> for V {
     fn convert(self) -> Partial<Option<T>> {
         let Partial { value, named } = Convert::<T, R>::convert(self);
         let value = Some(value);
@@ -261,9 +287,9 @@ impl<V: Convert<T, R>, T, R> Convert<Option<T>, Route<12, R>> for V {
     }
 }
 
-impl<C, T: Default, CR, R> Convert<Vec<T>, Route<13, (CR, R)>> for C
+impl<C, T: Default, Source, R> Convert<Vec<T>, (EachItem, Source, R)> for C
 where
-    C: Collection<CR> + IntoIterator<Item: AssignTo<T, R>>,
+    C: Collection<Source> + IntoIterator<Item: AssignTo<T, R>>,
 {
     fn convert(self) -> Partial<Vec<T>> {
         let mut list = Partial::from(Vec::new());
@@ -276,9 +302,9 @@ where
     }
 }
 
-impl<C, K, V, T: Default, CR, R> Convert<BTreeMap<String, T>, Route<14, (CR, R)>> for C
+impl<C, K, V, T: Default, Source, R> Convert<BTreeMap<String, T>, (EachItem, Source, R)> for C
 where
-    C: Collection<CR> + IntoIterator<Item = (K, V)>,
+    C: Collection<Source> + IntoIterator<Item = (K, V)>,
     K: Into<String>,
     V: AssignTo<T, R>,
 {

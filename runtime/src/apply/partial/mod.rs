@@ -7,14 +7,15 @@
 mod add;
 pub mod convert;
 mod literal;
-pub mod named;
+mod named;
 
+use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Deref;
 
 use serde::ser::{Error, Serialize, Serializer};
 
-use self::named::{Named, Selection};
+use self::named::Named;
 use crate::Record;
 use crate::descriptor::{DescriptorRef, Node, Shape};
 use crate::document::Document;
@@ -86,7 +87,13 @@ impl<T: Serialize> Serialize for Partial<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut document = Document::new();
         let root = document.capture_json(&self.value).map_err(Error::custom)?;
-        Selection::root(document.get(root), &self.named).serialize(serializer)
+        let mut unnamed = Vec::new();
+        self.named
+            .find_unnamed(document.get(root), true, &mut unnamed);
+        for member in unnamed {
+            document.remove(member);
+        }
+        document.get(root).serialize(serializer)
     }
 }
 

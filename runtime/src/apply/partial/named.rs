@@ -1,12 +1,9 @@
-//! The record of what a literal named ([`Named`]), and the JSON that follows from it
-//! ([`Selection`]).
+//! The record of what a literal named.
 
-use alloc::{collections::BTreeMap, string::String, vec, vec::Vec};
-
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
 use crate::descriptor::Descriptor;
-use crate::document::Json;
+use crate::document::{Json, NodeId};
 
 /// Which parts of a value go into the patch.
 #[derive(Clone, Default)]
@@ -93,7 +90,7 @@ impl Named {
     #[inline]
     pub(super) fn item(&mut self, position: usize) -> &mut Self {
         if !matches!(self, Self::Items(_)) {
-            *self = Self::Items(vec![]);
+            *self = Self::Items(Vec::new());
         }
         let Self::Items(items) = self else {
             return self;
@@ -103,79 +100,43 @@ impl Named {
         }
         &mut items[position]
     }
-}
 
-/// Serializes as the named parts of a JSON value.
-pub(super) struct Selection<'a> {
-    json: Json<'a>,
-    named: &'a Named,
-    is_root: bool,
-}
-
-impl<'a> Selection<'a> {
+    /// Adds to `found` the members within `json` that this leaves out. Only at the root are
+    /// `apiVersion` and `kind` named by themselves.
     #[inline]
-    pub fn root(json: Json<'a>, named: &'a Named) -> Self {
-        let is_root = true;
-        Self {
-            json,
-            named,
-            is_root,
+    pub(super) fn find_unnamed(&self, json: Json<'_>, is_root: bool, found: &mut Vec<NodeId>) {
+        for (position, part) in json.parts().enumerate() {
+            let named = match self {
+                Self::Items(items) => items.get(position).unwrap_or(&Self::Whole),
+                Self::Fields(descriptor, fields) => {
+                    let (names, count) = (descriptor.wire_names, descriptor.fields.len());
+                    let index = names.iter().position(|name| *name == part.name());
+                    let field = fields
+                        .iter()
+                        .find(|(known, _)| *known == index.unwrap_or(count));
+                    match (index, field) {
+                        (Some(index), _) if index >= count && is_root => &Self::Whole,
+                        (Some(index), Some((_, field))) if index < count => field,
+                        (None, Some((_, others))) => others.entry(part.name()),
+                        _ => &Self::Nothing,
+                    }
+                }
+                map => map.entry(part.name()),
+            };
+            match named {
+                Self::Nothing => found.push(part.id),
+                Self::Whole => {}
+                _ => named.find_unnamed(part, false, found),
+            }
         }
     }
 
-    /// The selection of one member or item, unless it is left out.
+    /// The record of a map's entry.
     #[inline]
-    fn part(&self, (position, json): (usize, Json<'a>)) -> Option<Self> {
-        let entry = |map: &'a Named| match map {
-            Named::Entries(entries) => entries.get(json.name()).unwrap_or(&Named::Whole),
+    fn entry(&self, name: &str) -> &Self {
+        match self {
+            Self::Entries(entries) => entries.get(name).unwrap_or(&Self::Whole),
             whole_or_nothing => whole_or_nothing,
-        };
-        let named = match self.named {
-            Named::Items(items) => items.get(position).unwrap_or(&Named::Whole),
-            Named::Fields(descriptor, fields) => {
-                let (names, count) = (descriptor.wire_names, descriptor.fields.len());
-                let is_it = |index: usize| index < count && names[index] == json.name();
-                match fields.iter().find(|(index, _)| is_it(*index)) {
-                    Some((_, field)) => field,
-                    None => match names.iter().position(|name| *name == json.name()) {
-                        // `apiVersion` and `kind`.
-                        Some(index) if index >= count && self.is_root => &Named::Whole,
-                        Some(_) => return None,
-                        None => entry(&fields.iter().find(|(index, _)| *index == count)?.1),
-                    },
-                }
-            }
-            map => entry(map),
-        };
-        let is_root = false;
-        (!matches!(named, Named::Nothing)).then_some(Self {
-            json,
-            named,
-            is_root,
-        })
-    }
-}
-
-impl Serialize for Selection<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let parts = || {
-            self.json
-                .parts()
-                .enumerate()
-                .filter_map(|part| self.part(part))
-        };
-        match self.named {
-            Named::Nothing | Named::Whole => self.json.serialize(serializer),
-            Named::Items(_) => serializer.collect_seq(Vec::from_iter(parts())),
-            Named::Fields(..) | Named::Entries(_) => {
-                // Only binary formats write the count down, so only they pay for it.
-                let count = (!serializer.is_human_readable()).then(|| parts().count());
-                let mut object = serializer.serialize_map(count)?;
-                for member in parts() {
-                    object.serialize_entry(member.json.name(), &member)?;
-                }
-                object.end()
-            }
         }
     }
 }
