@@ -14,7 +14,7 @@ use crate::server::Server;
 
 /// Prints a derived and an imported CRD. With an argument it tries the serde shapes, and has its
 /// requests relayed to the server.
-const PROGRAM: &str = r#"
+const PROGRAM: &str = r##"
 use k8s_openapi::api::core::v1::PodTemplateSpec;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 use kube::{CustomResource, CustomResourceExt};
@@ -28,6 +28,8 @@ struct AppSpec {
     conditions: Option<Vec<Condition>>,
 }
 
+k8s_openapi::kubesmith::lossless_resource!(struct StoredApp(App));
+
 fn main() {
     if std::env::args().len() > 1 {
         serde_shapes::prove("GROUP", 10, &mut |request| {
@@ -36,12 +38,16 @@ fn main() {
         });
         return;
     }
+    let text = r#"{"metadata":{"name":"a"},"new":0.9452706955539223,"spec":{"template":{}}}"#;
+    let app: StoredApp = serde_json::from_str(text).unwrap();
+    assert_eq!(serde_json::to_string(&app).unwrap(), text);
+    assert_eq!(kube::ResourceExt::name_any(&app), "a");
     type Gadget = crds::embedded_example_com::v1::Gadget;
     let _: openapi::openapi_zoo::Cage = Default::default();
     let crds = [App::crd(), <Gadget as CustomResourceExt>::crd()];
     println!("{}", k8s_openapi::serde_json::json!(crds));
 }
-"#;
+"##;
 
 pub fn check(scratch: &Scratch) -> Result<()> {
     let mut built = Vec::new();
