@@ -46,7 +46,7 @@ components:
       type: object
       additionalProperties: {type: integer}
       properties:
-        pets: {type: object, additionalProperties: {$ref: "#/components/schemas/Pet"}}
+        pets: {type: object, description: "+k8s:maxProperties=1", additionalProperties: {$ref: "#/components/schemas/Pet"}}
         floor: {$ref: "#/components/schemas/Shape"}
         selector: {$ref: "#/components/schemas/io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector"}
         opened: {$ref: "#/components/schemas/io.k8s.apimachinery.pkg.apis.meta.v1.Time"}

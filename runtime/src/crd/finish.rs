@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::rules::CommonMistakes;
 use super::{Fault, FinishError, VersionSchema, lost_fields, markers, repair, size, untyped};
-use crate::schema::{Schema, copied, is_imported};
+use crate::schema::{is_imported, record};
 
 /// Makes a `CustomResourceDefinition` ready to install.
 ///
@@ -78,13 +78,11 @@ impl FinishOptions {
 
     #[inline]
     fn finish_json(self, crd: &mut Value) -> Result<(), FinishError> {
-        let frames = crd["spec"]["versions"].as_array().into_iter().flatten();
-        let imported = Vec::from_iter(frames.map(|frame| {
-            is_imported(
-                &crd["metadata"]["name"],
-                &frame["schema"]["openAPIV3Schema"],
-            )
-        }));
+        let mut imported = Vec::new();
+        for frame in crd["spec"]["versions"].as_array().unwrap_or(&Vec::new()) {
+            let schema = &frame["schema"]["openAPIV3Schema"];
+            imported.push(is_imported(&crd["metadata"]["name"], schema));
+        }
         let mut versions = VersionSchema::take_all(crd);
         if versions.is_empty() {
             let faults = vec![whole("it has no `spec.versions`".into(), PASS_A_CRD)];
@@ -94,7 +92,11 @@ impl FinishOptions {
         for (version, is_imported) in versions.iter_mut().zip(&imported) {
             if let Some(root) = &mut version.root {
                 if !is_imported {
-                    finish_authors_parts(root);
+                    record::read(root);
+                    markers::apply_all(root);
+                    untyped::widen_enums(root);
+                    repair::repair(root);
+                    record::remove_notes(root);
                 }
                 if self.fractional_quantities {
                     untyped::widen_quantities(root);
@@ -126,17 +128,6 @@ impl FinishOptions {
         } else {
             Err(FinishError { faults })
         }
-    }
-}
-
-#[inline]
-fn finish_authors_parts(root: &mut Schema) {
-    let has_copied_parts = copied::read_records(root);
-    markers::apply_all(root);
-    untyped::widen_enums(root);
-    repair::repair(root);
-    if has_copied_parts {
-        copied::remove_notes(root);
     }
 }
 

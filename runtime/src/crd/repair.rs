@@ -62,9 +62,13 @@ fn translate_values(schema: &mut Schema) {
         schema.nullable |= names.contains(&"null".into());
         let types: Vec<Type> = names.iter().filter_map(Type::of).collect();
         schema.constraints.verbatim.remove("type");
-        match types[..] {
-            [only] => schema.type_ = Some(only),
-            _ => schema.constraints.any_of = types.into_iter().map(of_type).collect(),
+        if let [only] = types[..] {
+            schema.type_ = Some(only);
+        } else {
+            let branches = types
+                .iter()
+                .map(|it| serde_json::json!({"type": it.name()}));
+            schema.set("anyOf".into(), branches.collect());
         }
     }
     let limits = &mut schema.constraints;
@@ -117,15 +121,6 @@ fn translate_collections(schema: &mut Schema) {
         }
     } else if schema.is(Type::Array) {
         schema.items.get_or_insert_default();
-    }
-}
-
-#[inline]
-fn of_type(type_: Type) -> Schema {
-    let type_ = Some(type_);
-    Schema {
-        type_,
-        ..Schema::default()
     }
 }
 
@@ -225,10 +220,7 @@ pub(super) fn keep_all_values(schema: &mut Schema) {
 /// Whether nothing says what kind of value this is, as for a `serde_json::Value`.
 #[inline]
 pub(super) fn is_any_value(schema: &Schema) -> bool {
-    !(schema.has("type")
-        || schema.int_or_string
-        || schema.constraints.preserve_unknown_fields
-        || copied::has_deferred_keywords(schema))
+    !(schema.has("type") || schema.int_or_string || schema.constraints.preserve_unknown_fields)
 }
 
 /// The server holds null against `enum`, even if that lists it, but not against `allOf`.

@@ -62,11 +62,11 @@ pub(super) fn shrink(crd: &mut Value, limit: usize) -> usize {
 
 #[inline]
 fn count_levels(schema: &Schema) -> usize {
-    let below = schema.children().into_iter();
+    let mut below = 0;
+    for (_, inner) in schema.children() {
+        below = below.max(count_levels(inner));
+    }
     1 + below
-        .map(|(_, inner)| count_levels(inner))
-        .max()
-        .unwrap_or(0)
 }
 
 /// Drops descriptions that are exactly `depth` levels down, while there is an excess.

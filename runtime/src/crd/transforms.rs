@@ -1,13 +1,13 @@
 //! What `finish` does to a schema, for schemars to run before `kube` rewrites it.
 
 use super::{markers::apply_all, repair::repair};
-use crate::schema::{Schema, copied};
+use crate::schema::{Schema, record};
 
 /// A schemars transform that applies the markers and makes the repairs of
 /// [`finish`](super::finish()), on a type and all inside it.
 ///
 /// It runs before `kube` rewrites the schema. So it also handles the enums on which `kube` panics,
-/// and it sees which lists are Rust sets. The result is meant for a CRD: it has no `$ref`.
+/// and it sees every Rust set. The result is meant for a CRD: it has no `$ref`.
 ///
 /// ```
 /// # use kubesmith_runtime::structural;
@@ -52,7 +52,7 @@ pub fn structural(schema: &mut schemars::Schema) {
 pub fn markers(schema: &mut schemars::Schema) {
     if let Some(root) = schema.pointer_mut("") {
         Schema::edit(root, &mut |schema| {
-            copied::read_records(schema);
+            record::read(schema);
             apply_all(schema);
         });
     }
@@ -76,7 +76,7 @@ pub fn structural_schema<T: schemars08::JsonSchema>(
 
 #[inline]
 fn mark_and_repair(schema: &mut Schema) {
-    copied::read_records(schema);
+    record::read(schema);
     apply_all(schema);
     repair(schema);
 }

@@ -51,15 +51,8 @@ pub(super) fn admit_erased_variants(schema: &mut Schema) {
 #[inline]
 fn may_be_erased(branch: &Schema) -> bool {
     let limits = &branch.constraints;
-    let telling = [
-        "type",
-        "required",
-        "properties",
-        "enum",
-        "allOf",
-        "oneOf",
-        "not",
-    ];
+    #[rustfmt::skip]
+    let telling = ["type", "required", "properties", "enum", "allOf", "oneOf", "not"];
     !(telling.iter().any(|keyword| branch.has(keyword))
         || limits.min_properties.or(limits.max_properties).is_some()
         || number_type(branch).is_some()
@@ -246,6 +239,9 @@ fn common_keywords(first: &Schema, variants: &[&Schema]) -> Schema {
     }
     for (keyword, value) in common {
         all.set(keyword, value);
+    }
+    if each(&|it| it.note == first.note) {
+        all.note.clone_from(&first.note);
     }
     if each(&|it| !it.constraints.enum_.is_empty()) {
         all.constraints.enum_ = listed;

@@ -2,47 +2,43 @@
 //!
 //! A type cannot see what surrounds it. The keys of a `Vec<Condition>` go on the array, which
 //! schemars writes, and an author's flattening, enums, keys and defaults must stay legal around our
-//! keywords. So each type leaves a [`note`] in its schema, which this acts on and removes.
+//! keywords. So each type leaves a [`Note`] in its schema, which this acts on and removes.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use serde_json::Value;
 
-use super::note::{self, TypeNote};
-use super::{ListType, QUANTITY_PATTERN, Schema, Step, copied};
+use super::render::{TIME_PATTERN, this_or_empty};
+use super::{LIST_TYPE, ListType, QUANTITY_PATTERN, Schema, Step, copied, note::Note, record};
 
 #[inline]
 pub(super) fn complete(root: &mut Schema) {
-    let mut copied_parts = Vec::new();
-    visit(root, false, false, &mut copied_parts);
-    copied::write_record(root, &copied_parts);
+    let mut parts = Vec::new();
+    visit(root, false, false, &mut parts);
+    record::write(root, &parts);
 }
 
 /// Returns the note of the type that `schema` came from, if it is one of ours. `under_rule` says
-/// that a CEL rule may read this value. Adds the pointers of the [`copied`] parts to `parts`.
+/// that a CEL rule may read this value. Adds the lines for the [`record`] to `parts`.
 #[inline]
 fn visit(
     schema: &mut Schema,
     in_junctor: bool,
     under_rule: bool,
     parts: &mut Vec<String>,
-) -> Option<TypeNote> {
+) -> Option<Box<Note>> {
     let under_rule = under_rule || !schema.constraints.rules.is_empty();
     if copied::has_copied_description(schema) {
-        parts.push(copied::DESCRIPTION.into());
+        parts.push(record::DESCRIPTION.into());
     }
-    if copied::has_copied_keywords(schema) {
-        parts.push(String::new());
-    }
-    let (of_type, deferred) = note::take(schema);
+    let mut note = schema.note.take();
     let (mut of_items, mut preserves) = (None, false);
     let (first_inside, mut imported) = (parts.len(), Vec::new());
-    let required = schema.required.clone();
     for (step, inner) in schema.children_mut() {
         let first = parts.len();
         let of_inner = visit(inner, in_junctor || step.is_junctor(), under_rule, parts);
-        for pointer in &mut parts[first..] {
-            pointer.insert_str(0, &step.after(""));
+        for part in &mut parts[first..] {
+            part.insert_str(0, &step.after(""));
         }
         match step {
             Step::Items => of_items = of_inner,
@@ -50,80 +46,78 @@ fn visit(
             Step::Branch(..) => {
                 let is_open = core::mem::take(&mut inner.constraints.preserve_unknown_fields);
                 preserves |= is_open;
-                if let Some(of_inner) = of_inner.filter(|it| is_open || it.property_count > 0) {
+                if let Some(mut of_inner) = of_inner
+                    && (is_open || of_inner.property_count > Some(0))
+                {
                     // `kube` has moved the fields out. This tells `finish` that it was an object.
                     if inner.required.is_empty() {
                         inner.constraints.min_properties.get_or_insert(0);
                     }
-                    imported.extend(of_inner.imported);
+                    imported.append(&mut of_inner.imported);
                 }
-            }
-            // schemars cannot show that a value without a type is in an `Option`.
-            Step::Property(name) if of_inner.is_some() && inner.int_or_string => {
-                inner.nullable |=
-                    !inner.has("default") && !required.iter().any(|other| other == name);
             }
             _ => {}
         }
     }
     schema.constraints.preserve_unknown_fields |= preserves;
-    match &of_type {
-        Some(note) if !note.imported.is_empty() && !in_junctor && stands_alone(schema, note) => {
+    if let Some(note) = &mut note {
+        // Nothing of the author's is flattened into it.
+        let stands_alone = note.property_count == Some(schema.children().len() as i64)
+            && !schema.has("additionalProperties");
+        if note.is_copied || (stands_alone && !note.imported.is_empty() && !in_junctor) {
             parts.truncate(first_inside);
             parts.push(String::new());
+        } else if !in_junctor {
+            imported.append(&mut note.imported);
         }
-        Some(note) if !in_junctor => imported.extend_from_slice(&note.imported),
-        _ => {}
+        if note.is_set && !schema.has(LIST_TYPE) {
+            parts.push(record::SET.into());
+        }
+        schema.nullable &= !note.is_never_null;
+        for (keyword, value) in core::mem::take(&mut note.deferred) {
+            schema.set(keyword, value);
+        }
     }
-    parts.extend(imported.iter().map(|name| Step::Property(name).after("")));
+    for name in &imported {
+        parts.push(Step::Property(name).after(""));
+    }
     forbid_null_times(schema);
-    if let Some(of_items) = of_items.filter(|_| !in_junctor) {
+    if let (Some(of_items), false) = (of_items, in_junctor) {
         give_keys(schema, &of_items, under_rule);
-    }
-    for (keyword, value) in deferred {
-        schema.set(keyword, value);
     }
     if let Some(default) = schema.constraints.default.clone() {
         admit_empty_quantities(schema, &default);
     }
 
-    let mut of_type = of_type?;
+    let note = note?;
+    let count = note.property_count?;
+    // What holds for a type by itself does not hold for a struct that it is flattened into.
+    if in_junctor || count != schema.properties.len() as i64 {
+        schema.map_type = schema.map_type.filter(|_| !note.has_map_type);
+    }
     schema.nullable &= !in_junctor;
-    for name in ["apiVersion", "kind"] {
+    for (name, value) in ["apiVersion", "kind"].into_iter().zip(&note.type_meta) {
         if let Some(property) = schema.properties.get_mut(name)
-            && let Some(pattern) = of_type.type_meta[name].as_str()
             && !in_junctor
             && property.constraints.pattern.is_empty()
         {
-            property.constraints.pattern = pattern.into();
+            property.constraints.pattern = this_or_empty(value);
         }
     }
-    // What holds for a type by itself does not hold for a struct that it is flattened into.
-    if in_junctor || of_type.property_count != schema.properties.len() {
-        of_type.usual_keys.clear();
-        schema.map_type = schema.map_type.filter(|_| !of_type.has_map_type);
-    }
-    Some(of_type)
-}
-
-/// Whether nothing of the author's is flattened into the type's schema.
-#[inline]
-fn stands_alone(schema: &Schema, of_type: &TypeNote) -> bool {
-    of_type.property_count == schema.children().len() && !schema.has("additionalProperties")
+    Some(note)
 }
 
 /// Gives a list of one of our types its usual keys, unless the author chose a list type or keys,
 /// and makes the items fit the keys.
 #[inline]
-fn give_keys(list: &mut Schema, of_items: &TypeNote, under_rule: bool) {
+fn give_keys(list: &mut Schema, of_items: &Note, under_rule: bool) {
     let is_undecided = list.list_keys.is_empty()
         && !list.constraints.preserve_unknown_fields
-        && (list.list_type == Some(ListType::Map) || !list.has(super::LIST_TYPE));
+        && (list.list_type == Some(ListType::Map) || !list.has(LIST_TYPE));
     let Some(items) = &mut list.items else { return };
-    let default = |key: &str| of_items.key_defaults.get(key);
     // A key needs a value. And a rule's cost goes by how many of the smallest items fit a request.
     for name in &of_items.always_written {
-        if (under_rule || (list.list_keys.contains(name) && default(name).is_none()))
+        if (under_rule || (list.list_keys.contains(name) && of_items.key_default(name).is_none()))
             && !items.requires(name)
             && let Some(property) = items.properties.get_mut(name)
         {
@@ -131,19 +125,20 @@ fn give_keys(list: &mut Schema, of_items: &TypeNote, under_rule: bool) {
             items.required.push(name.clone());
         }
     }
-    // The author may have taken a key's field out, or made it optional.
-    let can_be_key = |key: &String| {
-        items.properties.contains_key(key) && (items.requires(key) || default(key).is_some())
-    };
-    let usual = &of_items.usual_keys;
-    if is_undecided && !items.nullable && !usual.is_empty() && usual.iter().all(can_be_key) {
-        (list.list_type, list.list_keys) = (Some(ListType::Map), usual.clone());
+    // The author may have flattened the type, taken a key's field out, or made it optional.
+    let mut keys_fit = of_items.property_count == Some(items.properties.len() as i64);
+    for key in &of_items.usual_keys {
+        keys_fit &= items.properties.contains_key(key)
+            && (items.requires(key) || of_items.key_default(key).is_some());
+    }
+    if is_undecided && keys_fit && !items.nullable && !of_items.usual_keys.is_empty() {
+        (list.list_type, list.list_keys) = (Some(ListType::Map), of_items.usual_keys.clone());
     }
     for key in &list.list_keys {
         let is_optional = !items.requires(key);
         if let Some(property) = items.properties.get_mut(key) {
             property.nullable = false;
-            match default(key) {
+            match of_items.key_default(key) {
                 Some(value) if is_optional => property.constraints.default = Some(value.clone()),
                 None if is_optional && !property.has("default") => items.required.push(key.clone()),
                 _ => {}
@@ -156,15 +151,12 @@ fn give_keys(list: &mut Schema, of_items: &TypeNote, under_rule: bool) {
 #[inline]
 fn forbid_null_times(list: &mut Schema) {
     let Some(items) = &mut list.items else { return };
-    let forbid = |schema: &mut Schema| {
-        schema.nullable &= schema.constraints.pattern != super::render::TIME_PATTERN;
-    };
     if list.list_type == Some(ListType::Set) {
-        forbid(items);
+        items.nullable &= items.constraints.pattern != TIME_PATTERN;
     }
     for key in &list.list_keys {
         if let Some(property) = items.properties.get_mut(key) {
-            forbid(property);
+            property.nullable &= property.constraints.pattern != TIME_PATTERN;
         }
     }
 }
@@ -176,14 +168,19 @@ fn admit_empty_quantities(schema: &mut Schema, default: &Value) {
         schema.constraints.pattern = format!("^$|{QUANTITY_PATTERN}");
     }
     for (step, inner) in schema.children_mut() {
-        let parts: Vec<&Value> = match (step, default) {
-            (Step::Property(name), _) => default.get(name).into_iter().collect(),
-            (Step::Items, Value::Array(items)) => items.iter().collect(),
-            (Step::Values, Value::Object(members)) => members.values().collect(),
-            _ => continue,
-        };
-        for part in parts {
-            admit_empty_quantities(inner, part);
+        match (step, default) {
+            (Step::Property(name), _) => admit_empty_quantities(inner, &default[name]),
+            (Step::Items, Value::Array(items)) => {
+                for item in items {
+                    admit_empty_quantities(inner, item);
+                }
+            }
+            (Step::Values, Value::Object(members)) => {
+                for member in members.values() {
+                    admit_empty_quantities(inner, member);
+                }
+            }
+            _ => {}
         }
     }
 }

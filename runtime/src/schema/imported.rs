@@ -37,7 +37,7 @@ pub fn imported_crd<C: DeserializeOwned>(
 }
 
 /// The fingerprints of the schemas that [`imported_crd`] has returned. Such a CRD must equal its
-/// original, so it has no room for the record that other [`copied`](super::copied) parts get.
+/// original, so it has no room for the [`record`](super::record) that other copied parts get.
 #[cfg(feature = "std")]
 static RETURNED: std::sync::Mutex<alloc::collections::BTreeSet<u64>> =
     std::sync::Mutex::new(alloc::collections::BTreeSet::new());

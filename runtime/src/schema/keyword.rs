@@ -85,61 +85,60 @@ impl Field for BTreeMap<String, Schema> {
     #[inline]
     fn read(value: &mut Value) -> Option<Self> {
         let members = value.as_object_mut().filter(|all| !all.is_empty())?;
-        let members = take(members).into_iter();
-        Some(members.map(|(name, value)| (name, value.into())).collect())
+        let mut schemas = Self::new();
+        for (name, value) in take(members) {
+            schemas.insert(name, Schema::from(value));
+        }
+        Some(schemas)
     }
 
     #[inline]
     fn write(self) -> Value {
-        let members = self.into_iter();
-        Value::Object(
-            members
-                .map(|(name, schema)| (name, schema.into()))
-                .collect(),
-        )
+        let mut members = Object::new();
+        for (name, schema) in self {
+            members.insert(name, Value::from(schema));
+        }
+        Value::Object(members)
     }
 }
 
+/// A row is `Type: whether value fits, how it is read, how it is written;`.
 macro_rules! items {
-    ($($item:ty: fits $fits:expr, read $read:expr, write $write:expr;)*) => {$(
+    ($value:ident; $($item:ty: $fits:expr, $read:expr, $write:expr;)*) => {$(
+        #[allow(unused_variables)]
         impl Item for $item {
             #[inline]
-            fn fits(value: &Value) -> bool {
-                let fits: fn(&Value) -> bool = $fits;
-                fits(value)
+            fn fits($value: &Value) -> bool {
+                $fits
             }
 
             #[inline]
-            fn read(value: &mut Value) -> Option<Self> {
-                let read: fn(&mut Value) -> Option<Self> = $read;
-                read(value)
+            fn read($value: &mut Value) -> Option<Self> {
+                $read
             }
 
             #[inline]
             fn write(self) -> Value {
-                let write: fn(Self) -> Value = $write;
-                write(self)
+                let $value = self;
+                $write
             }
         }
     )*};
 }
 
 items! {
-    Value: fits |_| true, read |value| Some(value.take()), write |value| value;
-    bool: fits Value::is_boolean, read |value| value.as_bool(), write Value::Bool;
-    i64: fits |value| count(value).is_some(), read |value| count(value), write Value::from;
-    Number: fits Value::is_number, read |value| value.as_number().cloned(), write Value::Number;
-    String: fits Value::is_string, read take_text, write Value::String;
-    Schema: fits |_| true, read |value| Some(value.take().into()), write Value::from;
-    Box<Schema>: fits Value::is_object,
-        read |value| Some(Box::new(value.take().into())), write |schema| (*schema).into();
-    Type: fits |value| Type::of(value).is_some(),
-        read |value| Type::of(value), write |found| found.name().into();
-    ListType: fits |value| ListType::of(value).is_some(),
-        read |value| ListType::of(value), write |found| found.name().into();
-    MapType: fits |value| MapType::of(value).is_some(),
-        read |value| MapType::of(value), write |found| found.name().into();
-    Rule: fits Value::is_object, read read_rule, write Value::from;
+    value;
+    Value: true, Some(value.take()), value;
+    bool: value.is_boolean(), value.as_bool(), Value::Bool(value);
+    i64: count(value).is_some(), count(value), Value::from(value);
+    Number: value.is_number(), value.as_number().cloned(), Value::Number(value);
+    String: value.is_string(), take_text(value), Value::String(value);
+    Schema: true, Some(Schema::from(value.take())), Value::from(value);
+    Box<Schema>: value.is_object(), Some(Box::new(Schema::from(value.take()))), Value::from(*value);
+    Type: Type::of(value).is_some(), Type::of(value), Value::from(value.name());
+    ListType: ListType::of(value).is_some(), ListType::of(value), Value::from(value.name());
+    MapType: MapType::of(value).is_some(), MapType::of(value), Value::from(value.name());
+    Rule: value.is_object(), read_rule(value), Value::from(value);
 }
 
 /// `kubectl` sends `1.0` as `1`, so that is a count too.

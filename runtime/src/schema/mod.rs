@@ -13,11 +13,8 @@ mod imported;
 pub mod json_schema;
 mod keyword;
 mod macros;
-#[cfg_attr(
-    not(any(feature = "schemars", feature = "schemars08")),
-    allow(dead_code)
-)]
 mod note;
+pub(crate) mod record;
 mod render;
 mod structural;
 

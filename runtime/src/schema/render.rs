@@ -4,7 +4,8 @@ use alloc::{format, string::String, vec::Vec};
 
 use serde_json::{Map, Value};
 
-use super::{Constraints, Descriptions, PRESERVE, QUANTITY_PATTERN};
+use super::{Constraints, Descriptions, INT_OR_STRING, LIST_KEYS, LIST_TYPE, PRESERVE};
+use super::{QUANTITY_PATTERN, note};
 use crate::descriptor::{
     Body, Constraint, Descriptor, Key, ListType, MapType, Node, Origin, Shape, Storage,
 };
@@ -28,10 +29,7 @@ pub(crate) const TIME_PATTERN: &str =
 
 /// Who is to read a schema.
 #[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(
-    not(any(feature = "schemars", feature = "schemars08")),
-    allow(dead_code)
-)]
+#[allow(dead_code, reason = "two are only for the schemars features")]
 pub(super) enum Dialect {
     /// Inlined, with `nullable`.
     Crd,
@@ -47,8 +45,6 @@ pub(super) struct Renderer<'a> {
     enclosing: Vec<&'a Descriptor<'a>>,
     /// How many levels keep their descriptions.
     levels: usize,
-    /// The size of the descriptions at each level, kept or not.
-    level_bytes: Vec<usize>,
     /// The start of a `$ref`, in the linked dialect.
     pub(super) link_prefix: String,
     /// The types that a `$ref` was written for.
@@ -73,18 +69,7 @@ impl<'a> Renderer<'a> {
     ) -> Object {
         let mut renderer = Self::new(dialect, descriptions);
         if descriptions == Descriptions::Brief && descriptor.origin != Origin::Crd {
-            renderer.levels = 0;
-            renderer.definition(descriptor);
-            let mut total = 0;
-            for bytes in &renderer.level_bytes {
-                total += bytes;
-                if renderer.levels == METADATA_LEVEL
-                    || (renderer.levels >= 2 && total > BRIEF_BYTES)
-                {
-                    break;
-                }
-                renderer.levels += 1;
-            }
+            renderer.levels = brief_levels(descriptor);
         }
         renderer.definition(descriptor)
     }
@@ -98,7 +83,6 @@ impl<'a> Renderer<'a> {
                 Descriptions::None => 0,
                 Descriptions::Full | Descriptions::Brief => usize::MAX,
             },
-            level_bytes: Vec::new(),
             link_prefix: String::new(),
             linked: Vec::new(),
         }
@@ -139,6 +123,9 @@ impl<'a> Renderer<'a> {
                 let listed = Object::from_iter([(String::from("enum"), values)]);
                 self.add(&mut schema, "allOf", Value::from([listed]), true);
             }
+        } else if at.verbatim && self.dialect == Dialect::Kube && schema.contains_key(INT_OR_STRING)
+        {
+            note::edit(&mut schema, &mut |note| note.is_never_null = true);
         }
         self.describe(&mut schema, description, at.level);
         schema
@@ -162,10 +149,7 @@ impl<'a> Renderer<'a> {
             Shape::Object => "object",
             Shape::Any => "",
             Shape::Quantity | Shape::IntOrString => {
-                let flag = "x-kubernetes-int-or-string";
-                // kube would make it nullable if it is optional.
-                let is_deferred = at.verbatim && at.level > 0;
-                self.add(&mut schema, flag, Value::Bool(true), is_deferred);
+                put(&mut schema, INT_OR_STRING, Value::Bool(true));
                 ""
             }
             Shape::Map(member) => {
@@ -174,15 +158,12 @@ impl<'a> Renderer<'a> {
                 "object"
             }
             Shape::List(item, list_type) => {
-                put(
-                    &mut schema,
-                    "items",
-                    Value::Object(self.node(&item.node(), at)),
-                );
+                let item = Value::Object(self.node(&item.node(), at));
+                put(&mut schema, "items", item);
                 match list_type {
                     ListType::Unmarked => {}
-                    ListType::Atomic => set(&mut schema, "x-kubernetes-list-type", "atomic"),
-                    ListType::Set => set(&mut schema, "x-kubernetes-list-type", "set"),
+                    ListType::Atomic => set(&mut schema, LIST_TYPE, "atomic"),
+                    ListType::Set => set(&mut schema, LIST_TYPE, "set"),
                     ListType::Map(keys) => set_keys(&mut schema, keys, !at.verbatim),
                 }
                 "array"
@@ -192,7 +173,7 @@ impl<'a> Renderer<'a> {
             set(&mut schema, "type", json_type);
         }
         if !at.verbatim {
-            self.limit_to_rust_type(&mut schema, shape);
+            self.limit_to_rust_type(&mut schema, shape, at);
         }
         schema
     }
@@ -287,25 +268,18 @@ impl<'a> Renderer<'a> {
     }
 
     #[inline]
-    fn describe(&mut self, schema: &mut Object, description: &str, level: usize) {
-        while self.level_bytes.len() <= level {
-            self.level_bytes.push(0);
-        }
-        if let Some(bytes) = self.level_bytes.get_mut(level) {
-            *bytes += description.len();
-        }
+    fn describe(&self, schema: &mut Object, description: &str, level: usize) {
         if level < self.levels && !description.is_empty() {
             set(schema, "description", description);
-        }
-        #[cfg(any(feature = "schemars", feature = "schemars08"))]
-        if level < self.levels && self.dialect == Dialect::Kube {
-            super::note::describe_text(schema, description);
+            if self.dialect == Dialect::Kube {
+                note::describe_text(schema, description);
+            }
         }
     }
 
     /// Makes the schema let in what the Rust type can read and write, and no more.
     #[inline]
-    fn limit_to_rust_type(&self, schema: &mut Object, shape: Shape<'_>) {
+    fn limit_to_rust_type(&self, schema: &mut Object, shape: Shape<'_>, at: Position) {
         match shape {
             Shape::Int32 => set(schema, "format", "int32"),
             Shape::Int64 | Shape::UInt64 => set(schema, "format", "int64"),
@@ -317,8 +291,8 @@ impl<'a> Renderer<'a> {
                 set(schema, "pattern", TIME_PATTERN);
                 // The server takes any list for a string that has a format. None meets these bounds.
                 // `kube` would take them for a list's, and not merge an enum of a time and a string.
-                self.add(schema, "minItems", Value::from(1), true);
-                self.add(schema, "maxItems", Value::from(0), true);
+                self.add(schema, "minItems", Value::from(1), at.level == 0);
+                self.add(schema, "maxItems", Value::from(0), at.level == 0);
             }
             Shape::Object | Shape::Any => put(schema, PRESERVE, Value::Bool(true)),
             _ => {}
@@ -374,12 +348,56 @@ impl<'a> Renderer<'a> {
     /// Adds a keyword. One that `is_deferred` waits until `kube` has rewritten the schema.
     #[inline]
     fn add(&self, schema: &mut Object, keyword: &str, value: Value, is_deferred: bool) {
-        match (is_deferred, self.dialect) {
-            #[cfg(any(feature = "schemars", feature = "schemars08"))]
-            (true, Dialect::Kube) => super::note::defer(schema, keyword, value),
-            _ => put(schema, keyword, value),
+        if is_deferred && self.dialect == Dialect::Kube {
+            note::edit(schema, &mut |note| {
+                put(&mut note.deferred, keyword, value.clone())
+            });
+        } else {
+            put(schema, keyword, value);
         }
     }
+}
+
+/// How many levels of a type keep their descriptions in a brief schema.
+#[inline]
+fn brief_levels(descriptor: &Descriptor<'_>) -> usize {
+    let mut bytes = [0; METADATA_LEVEL];
+    measure(descriptor, &mut Vec::new(), &mut bytes[1..]);
+    let mut total = descriptor.description.len();
+    for (level, more) in bytes.into_iter().enumerate() {
+        total += more;
+        if level >= 2 && total > BRIEF_BYTES {
+            return level;
+        }
+    }
+    METADATA_LEVEL
+}
+
+/// Adds up the size of the descriptions at each level. The first is that of this type's fields.
+#[inline]
+fn measure<'a>(descriptor: &Descriptor<'a>, enclosing: &mut Vec<&'a str>, bytes: &mut [usize]) {
+    let ([here, below @ ..], Body::Struct) = (bytes, descriptor.body) else {
+        return;
+    };
+    enclosing.push(descriptor.name);
+    for field in descriptor.fields {
+        *here += field.node.description.len();
+        let mut next = Some(field.node).filter(|_| field.name != "metadata");
+        while let Some(node) = next {
+            next = node.element();
+            *here += next.map_or(0, |element| element.description.len());
+            let Some(named) = node.descriptor() else {
+                continue;
+            };
+            if node.description.is_empty() {
+                *here += named.description.len();
+            }
+            if !enclosing.contains(&named.name) {
+                measure(named, enclosing, below);
+            }
+        }
+    }
+    enclosing.pop();
 }
 
 /// The name under which a type is defined in the linked dialect. It needs no escaping in a URI.
@@ -417,8 +435,8 @@ fn set_keys(array: &mut Object, keys: &[Key<'_>], adapt_items: bool) {
             }
         }
     }
-    set(array, "x-kubernetes-list-type", "map");
-    put(array, "x-kubernetes-list-map-keys", Value::Array(names));
+    set(array, LIST_TYPE, "map");
+    put(array, LIST_KEYS, Value::Array(names));
 }
 
 #[inline]

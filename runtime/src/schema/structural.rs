@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Constraints;
 use super::keyword::{self, keywords};
-use super::render::Object;
+use super::{note::Note, render::Object};
 use crate::descriptor::MapType;
 
 keywords! {
@@ -27,6 +27,8 @@ keywords! {
         "x-kubernetes-list-type" => list_type: Option<ListType>,
         "x-kubernetes-list-map-keys" => list_keys: Vec<String>,
         "x-kubernetes-map-type" => map_type: Option<MapType>,
+        #[doc(hidden)]
+        "$comment" => note: Option<Box<Note>>,
     } and {
         /// Every other keyword.
         constraints: Constraints,
@@ -208,17 +210,13 @@ impl Schema {
     /// Every keyword that it states, even with an empty value.
     #[inline]
     pub(crate) fn keywords(&self) -> Vec<&str> {
-        let mut found: Vec<&str> = Vec::new();
-        for keyword in [Self::KEYWORDS, Constraints::KEYWORDS].concat() {
-            if self.has(keyword) && !found.contains(&keyword) {
-                found.push(keyword);
-            }
-        }
+        let mut found = [Self::KEYWORDS, Constraints::KEYWORDS].concat();
+        found.retain(|keyword| self.has(keyword));
         for keyword in self.constraints.verbatim.keys() {
-            if !found.contains(&keyword.as_str()) {
-                found.push(keyword);
-            }
+            found.push(keyword);
         }
+        found.sort_unstable();
+        found.dedup();
         found
     }
 

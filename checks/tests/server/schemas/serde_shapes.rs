@@ -16,6 +16,7 @@ use std::num::{NonZeroI32, NonZeroU8};
 use std::time::Duration;
 
 use k8s_openapi::api::core::v1::{EnvVar, ObjectReference};
+use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 use k8s_openapi::kubesmith;
@@ -114,12 +115,13 @@ types! {
     enum Sizes { Small { size: u8 }, Named { size: String } }
 
     struct WithValues { name: String, #[serde(flatten)] rest: BTreeMap<String, Value> }
-    struct WithTexts { name: String, #[serde(flatten)] rest: BTreeMap<String, String> }
     struct WithStruct { id: u8, #[serde(flatten)] part: Part }
     struct WithEnum { id: u8, #[serde(flatten)] source: Source }
-    struct WithEnums { #[serde(flatten)] source: Source, #[serde(flatten)] store: Internal }
-    struct WithOption { id: u8, #[serde(flatten)] source: Option<Source> }
     struct WithAll { #[serde(flatten)] store: Internal, #[serde(flatten)] rest: Map<String, Value> }
+
+    /// +kubebuilder:pruning:PreserveUnknownFields
+    #[serde(tag = "kind")]
+    struct Unlisted { name: String, #[serde(skip_deserializing)] count: u8 }
 
     /// +kubebuilder:validation:AtMostOneOf=replicas;max-size
     struct Marked {
@@ -138,10 +140,23 @@ types! {
         /// +k8s:maxItems=2
         /// +kubebuilder:validation:items:MinLength=1
         aliases: Option<Vec<String>>,
-        /// +k8s:eachVal=+nullable
         ports: Option<Vec<Option<IntOrString>>>,
     }
 }
+
+/// Defines the structs whose last field schemars 0.8 forgets, with an attribute on that field.
+macro_rules! flattened {
+    ($($with:tt)*) => {types! {
+        struct WithTexts { name: String, #[serde(flatten)] $($with)* rest: BTreeMap<String, String> }
+        struct WithEnums { #[serde(flatten)] source: Source, #[serde(flatten)] $($with)* store: Internal }
+        struct WithOption { id: u8, #[serde(flatten)] $($with)* source: Option<Source> }
+    }};
+}
+
+#[cfg(not(feature = "schemars08"))]
+flattened!();
+#[cfg(feature = "schemars08")]
+flattened!(#[schemars(with = "BTreeMap<String, serde_json::Value>")]);
 
 fn seven() -> u32 {
     7
@@ -189,10 +204,12 @@ enum Refuses {
     All,
     /// All, if `structural` saw the shape before `kube` did.
     AllIfStructural,
+    /// All, but schemars 0.8 cannot describe the shape, and has to be told that it is open.
+    AllUnderSchemars1,
     /// A structural schema cannot say more than the listed values.
     Listed,
-    /// Markers refuse more than Rust does, so the samples are not varied.
-    Marked,
+    /// Markers or a pattern refuse more than Rust does, so the samples are not varied.
+    More,
 }
 
 struct Shape {
@@ -254,6 +271,11 @@ shapes! {
         stamp: Stamp, All, ["2025-03-04T12:00:00Z"] ["noon", []];
         duration: Duration, All, [{"secs": 1, "nanos": 5}] [{"secs": 1}];
         probe: Probe, Listed, [{"port": 80}, {"port": "http", "other": 1}] [{"port": 2147483648}];
+        port: IntOrString, Listed, [80, "http"] [true, 2147483648];
+        quantity: Quantity, More, ["500m"] ["banana"];
+        limits: BTreeMap<String, Option<Quantity>>, More, [{"cpu": "1", "memory": null}] [{"cpu": "a"}];
+        steps: Vec<Quantity>, More, [["1", "2"]] [[null]];
+        unlisted: Unlisted, Listed, [{"name": "a"}] [{}];
         tier: Tier, All, ["Gold", "Silver"] ["Tin"];
         speed: Speed, All, ["Fast", "Slow"] ["Warp"];
         closed: Closed, All, [{"size": 1}] [{}];
@@ -272,6 +294,8 @@ shapes! {
         variables: (EnvVar, EnvVar), Listed, [[{"name": "a"}, {"name": "a"}]] [[]];
         by_number: BTreeMap<i8, Part>, Listed, [{"-1": {"name": "a"}}] [{"1": {}}];
         by_tier: BTreeMap<Tier, u8>, Listed, [{"Gold": 1}] [{"Gold": 256}];
+        names: BTreeSet<String>, All, [["a", "b"]] [["a", "a"]];
+        ports: HashSet<u16>, All, [[1]] [[1, 1], [65536]];
         parts: BTreeSet<Part>, All, [[{"name": "a"}, {"name": "b", "count": 1}]] [[{}]];
         maybe_tiers: BTreeSet<Option<Tier>>, All, [[null, "Gold"]] [["Tin"]];
         source: Source, All,
@@ -288,7 +312,7 @@ shapes! {
         with_values: WithValues, All, [{"name": "a", "b": {"c": 1}, "d": null}] [{}];
         with_struct: WithStruct, All, [{"id": 1, "name": "a"}] [{"id": 1}];
         with_enum: WithEnum, All, [{"id": 1, "Url": "u"}] [{"id": 1}];
-        marked: Marked, Marked,
+        marked: Marked, More,
             [{"host": "a +b", "replicas": 1, "aliases": ["b"], "ports": [1, null]}, {"host": "a", "max-size": 2}]
             [{"host": "A"}, {"host": "a", "replicas": -5}, {"host": "a", "max-size": 3},
              {"host": "a", "aliases": ["a", "b", "c"]}, {"host": "a", "aliases": ["a", "a"]},
@@ -296,8 +320,6 @@ shapes! {
     }
     needs_structural {
         free: Free, All, [{"always": null, "maybe": {"a": {}}, "list": [null, {"a": 1}]}] [{}];
-        names: BTreeSet<String>, All, [["a", "b"]] [["a", "a"]];
-        ports: HashSet<u16>, All, [[1]] [[1, 1], [65536]];
         external: External, All,
             ["Every", {"Only": ["a"]}, {"Range": [1, 2]}, {"Sized": {"size": 1}}]
             ["Only", {}, 5, {"Only": ["a"], "other": 1}];
@@ -326,16 +348,12 @@ shapes! {
             [{"op": "Not"}, {"op": "All", "of": 1}];
         struct_or_map: StructOrMap, Listed, [{"name": "a"}, {"name": [1], "other": [1]}] [1];
         sizes: Sizes, All, [{"size": 1}, {"size": "a"}] [{"size": 256}, {"size": true}];
-        with_enums: WithEnums, All, [{"Url": "u", "type": "Memory"}] [{"Url": "u"}, {"type": "Memory"}];
+        with_enums: WithEnums, AllUnderSchemars1, [{"Url": "u", "type": "Memory"}] [{"type": "Memory"}];
         with_all: WithAll, Listed, [{"type": "Disk", "path": "a", "b": {"c": 1}}] [{"type": "Disk"}];
         with_texts: WithTexts, Listed, [{"name": "a", "b": "c"}] [{}];
         with_option: WithOption, Listed, [{"id": 1}, {"id": 1, "Url": "u"}] [{}];
     }
 }
-
-/// schemars 0.8 forgets a flattened map of a given type, a second flattened enum, and that a
-/// flattened enum is optional.
-const LOST_BY_SCHEMARS_08: [&str; 3] = ["with_texts", "with_enums", "with_option"];
 
 #[derive(Clone, CustomResource, Debug, Deserialize, JsonSchema, Serialize)]
 #[kube(group = "shapes.example.com", version = "v1", kind = "Finished")]
@@ -454,11 +472,14 @@ fn trials<'a>(
     add("option", Value::Null, Expected::Unchanged);
     add("options", Value::Null, Expected::Unchanged);
     let refuses_all = shape.refuses == Refuses::All
+        || (shape.refuses == Refuses::AllUnderSchemars1 && !cfg!(feature = "schemars08"))
         || (shape.refuses == Refuses::AllIfStructural && is_structural);
-    for _ in (0..variations).filter(|_| shape.refuses != Refuses::Marked) {
+    for _ in (0..variations).filter(|_| shape.refuses != Refuses::More) {
         let mut value = shape.samples[dice.below(shape.samples.len())].clone();
         dice.vary(&mut value, &shape.samples);
         match ((shape.rewrite)(&value), places[dice.below(places.len())]) {
+            // Serde reads a variant's index as its tag, and a flattened map then repeats that.
+            (Some(written), _) if shape.name == "with_all" && written["type"].is_number() => {}
             (Some(written), place) => add(place, written, Expected::Unchanged),
             // A list's item that has no single type cannot be kept from being null.
             (None, "list" | "option" | "options") if value.is_null() => {}
@@ -565,8 +586,7 @@ fn offer(relay: Relay<'_>, request: &Value, mut trials: Vec<&Trial<'_>>) -> Vec<
 /// # Panics
 /// With every value that the server treats wrongly.
 pub fn prove(group: &str, variations: usize, relay: Relay<'_>) -> usize {
-    let (mut shapes, mut dice) = (shapes(), Dice(15));
-    shapes.retain(|it| !(cfg!(feature = "schemars08") && LOST_BY_SCHEMARS_08.contains(&it.name)));
+    let (shapes, mut dice) = (shapes(), Dice(15));
     let mut kinds = Vec::new();
     for mut crd in [Finished::crd(), Whole::crd(), Each::crd()] {
         crd.spec.group = group.into();

@@ -69,7 +69,10 @@ type Mistake = (String, String);
 /// Writes the keywords, over any that the field's type brought along.
 #[inline]
 fn apply(lines: &[&str], schema: &mut Schema) -> Vec<Argument> {
-    if let Some(some) = inside_option(schema) {
+    // An `Option` stays as schemars wrote it, as the result may be for JSON Schema.
+    if let [some, none] = &mut schema.constraints.any_of[..]
+        && none.constraints.verbatim("type") == "null"
+    {
         return apply(lines, some);
     }
     variants::unwrap_option(schema);
@@ -287,11 +290,8 @@ fn apply_to_struct(schema: &mut Schema, name: &str, argument: Argument) {
         Argument::Immutable if !is_required => {
             let field = cel_name(name);
             let rule = format!("has(self.{field}) || !has(oldSelf.{field})");
-            add_rule(
-                schema,
-                rule,
-                format!("{name} cannot be removed once it is set"),
-            );
+            let message = format!("{name} cannot be removed once it is set");
+            add_rule(schema, rule, message);
         }
         _ => {}
     }
@@ -362,12 +362,7 @@ fn forbid_null_keys(items: &mut Schema, keys: &[String]) {
         {
             continue;
         }
-        if let Some(Value::Object(some)) = inside_option(key).map(|it| core::mem::take(it).into()) {
-            key.constraints.any_of.clear();
-            for (keyword, value) in some {
-                key.set(keyword, value);
-            }
-        }
+        variants::unwrap_option(key);
         key.nullable = false;
         key.constraints.enum_.retain(|value| !value.is_null());
         if let Some(type_) = type_inside_option(key) {
@@ -376,24 +371,11 @@ fn forbid_null_keys(items: &mut Schema, keys: &[String]) {
     }
 }
 
-/// The `T` of an `Option<T>` that schemars wrote as `anyOf: [T, null]`.
-#[inline]
-fn inside_option(schema: &mut Schema) -> Option<&mut Schema> {
-    match schema.constraints.any_of.as_mut_slice() {
-        [some, none] if none.constraints.verbatim("type") == "null" => Some(some),
-        _ => None,
-    }
-}
-
 /// Before kube's rewriting, the type of an `Option` is a list: `["object", "null"]`.
 #[inline]
 fn type_inside_option(schema: &Schema) -> Option<Type> {
-    match schema
-        .constraints
-        .verbatim("type")
-        .as_array()
-        .map(Vec::as_slice)
-    {
+    let names = schema.constraints.verbatim("type").as_array();
+    match names.map(Vec::as_slice) {
         Some([some, none]) if none == "null" => Type::of(some),
         _ => schema.type_,
     }

@@ -193,12 +193,8 @@ impl Checker<'_> {
     fn forbid(&mut self, schema: &Schema, at: &str, keywords: &[&str], place: &str, hint: &str) {
         for keyword in keywords {
             if schema.has(keyword) {
-                self.refuse(
-                    at,
-                    keyword,
-                    &format!("`{keyword}` is not allowed {place}"),
-                    hint,
-                );
+                let cause = format!("`{keyword}` is not allowed {place}");
+                self.refuse(at, keyword, &cause, hint);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! How the server judges a number against a schema, which depends on the Go type that holds it.
 
 use alloc::{format, string::String};
-use core::cmp::Ordering;
+use core::cmp::Ordering::{Greater, Less};
 
 use serde_json::Number;
 
@@ -22,20 +22,9 @@ pub(super) fn is_integer(number: &Number) -> bool {
 #[inline]
 pub(super) fn check_bounds(limits: &Constraints, number: &Number) -> Result<(), Mismatch> {
     let (integer, float) = (as_int64(number), number.as_f64().unwrap_or(0.0));
-    for (keyword, bound, is_exclusive, beyond) in [
-        (
-            "minimum",
-            &limits.minimum,
-            limits.exclusive_minimum,
-            Ordering::Less,
-        ),
-        (
-            "maximum",
-            &limits.maximum,
-            limits.exclusive_maximum,
-            Ordering::Greater,
-        ),
-    ] {
+    let lower = ("minimum", &limits.minimum, limits.exclusive_minimum);
+    let upper = ("maximum", &limits.maximum, limits.exclusive_maximum);
+    for ((keyword, bound, is_exclusive), beyond) in [(lower, Less), (upper, Greater)] {
         let Some(bound) = bound.as_ref().and_then(Number::as_f64) else {
             continue;
         };
@@ -54,10 +43,8 @@ pub(super) fn check_bounds(limits: &Constraints, number: &Number) -> Result<(), 
             None => is_multiple(float, factor),
         };
         if !holds {
-            return mismatch(
-                "multipleOf",
-                format!("is not a multiple of {}", as_read(factor, integer)),
-            );
+            let factor = as_read(factor, integer);
+            return mismatch("multipleOf", format!("is not a multiple of {factor}"));
         }
     }
     Ok(())

@@ -7,40 +7,22 @@ use super::{Checker, Context};
 use crate::schema::{EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE};
 use crate::schema::{Schema, Step, Type, VALIDATIONS};
 
-const UNSUPPORTED: &[&str] = &[
-    "$schema",
-    "additionalItems",
-    "definitions",
-    "dependencies",
-    "id",
-    "patternProperties",
-];
+#[rustfmt::skip]
+const UNSUPPORTED: &[&str] =
+    &["$schema", "additionalItems", "definitions", "dependencies", "id", "patternProperties"];
+#[rustfmt::skip]
 const NOT_BESIDE_STATUS: &[&str] = &[
-    "allOf",
-    "anyOf",
-    "oneOf",
-    "not",
-    "default",
-    "enum",
-    "maxProperties",
-    "minProperties",
-    EMBEDDED,
-    INT_OR_STRING,
-    MAP_TYPE,
+    "allOf", "anyOf", "oneOf", "not", "default", "enum", "maxProperties", "minProperties",
+    EMBEDDED, INT_OR_STRING, MAP_TYPE,
 ];
+/// Beside the status subresource, the server tells these from absent ones even if they are empty.
+#[rustfmt::skip]
+const NOT_EVEN_EMPTY: &[&str] =
+    &["allOf", "anyOf", "oneOf", "enum", "definitions", "patternProperties", LIST_KEYS];
+#[rustfmt::skip]
 pub(in crate::crd) const NOT_IN_JUNCTORS: &[&str] = &[
-    "type",
-    "default",
-    "description",
-    "title",
-    "nullable",
-    EMBEDDED,
-    INT_OR_STRING,
-    LIST_KEYS,
-    LIST_TYPE,
-    MAP_TYPE,
-    PRESERVE,
-    VALIDATIONS,
+    "type", "default", "description", "title", "nullable",
+    EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE, VALIDATIONS,
 ];
 
 impl Checker<'_> {
@@ -48,43 +30,21 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn root(&mut self, root: &Schema, at: &str, has_status: bool) {
         let hint = "remove it, or move it to a field such as `spec`";
-        self.forbid(
-            root,
-            at,
-            &["nullable", "additionalProperties"],
-            "at the root",
-            hint,
-        );
+        let keywords = ["nullable", "additionalProperties"];
+        self.forbid(root, at, &keywords, "at the root", hint);
         if has_status {
             let place = "at the root of a version with the status subresource";
             self.forbid(root, at, NOT_BESIDE_STATUS, place, hint);
-            // Here alone, the server tells an empty collection from an absent one.
-            for keyword in [
-                "allOf",
-                "anyOf",
-                "oneOf",
-                "enum",
-                "definitions",
-                "patternProperties",
-                LIST_KEYS,
-            ] {
+            for keyword in NOT_EVEN_EMPTY {
                 if !root.constraints.verbatim(keyword).is_null() && !root.has(keyword) {
-                    self.refuse(
-                        at,
-                        keyword,
-                        &format!("`{keyword}` is not allowed {place}"),
-                        hint,
-                    );
+                    let cause = format!("`{keyword}` is not allowed {place}");
+                    self.refuse(at, keyword, &cause, hint);
                 }
             }
         }
         if root.has("type") && !root.is(Type::Object) {
-            self.refuse(
-                at,
-                "type",
-                "the root is not an object",
-                "write `type: object`",
-            );
+            let hint = "write `type: object`";
+            self.refuse(at, "type", "the root is not an object", hint);
         }
 
         let Some(metadata) = root.properties.get("metadata") else {
@@ -99,14 +59,10 @@ impl Checker<'_> {
                 self.refuse(&at, keyword, &cause, hint);
             }
         }
-        for (step, _) in metadata.children() {
-            if matches!(step, Step::Property(name) if name != "name" && name != "generateName") {
-                self.refuse(
-                    &step.after(&at),
-                    "",
-                    "the root's `metadata` declares a field",
-                    hint,
-                );
+        for name in metadata.properties.keys() {
+            if name != "name" && name != "generateName" {
+                let at = Step::Property(name).after(&at);
+                self.refuse(&at, "", "the root's `metadata` declares a field", hint);
             }
         }
     }
@@ -125,12 +81,8 @@ impl Checker<'_> {
             self.refuse(at, "", "`items` is a list of schemas", hint);
         }
         if *schema.constraints.verbatim(PRESERVE) == false {
-            self.refuse(
-                at,
-                PRESERVE,
-                &format!("`{PRESERVE}` cannot be false"),
-                "remove it",
-            );
+            let cause = format!("`{PRESERVE}` cannot be false");
+            self.refuse(at, PRESERVE, &cause, "remove it");
         }
         if schema.has("properties")
             && schema.has("additionalProperties")
@@ -143,12 +95,8 @@ impl Checker<'_> {
         }
         if let Some(why) = self.texts.pattern_fault(&schema.constraints.pattern) {
             let hint = "write it in RE2 syntax, or use a rule in `x-kubernetes-validations`";
-            self.refuse(
-                at,
-                "pattern",
-                &format!("the pattern is not valid: {why}"),
-                hint,
-            );
+            let cause = format!("the pattern is not valid: {why}");
+            self.refuse(at, "pattern", &cause, hint);
         }
     }
 
@@ -180,13 +128,8 @@ impl Checker<'_> {
         }
         if schema.int_or_string {
             let place = "beside `x-kubernetes-int-or-string`";
-            self.forbid(
-                schema,
-                at,
-                &[PRESERVE, EMBEDDED],
-                place,
-                "keep one of the two",
-            );
+            let hint = "keep one of the two";
+            self.forbid(schema, at, &[PRESERVE, EMBEDDED], place, hint);
         }
         if limits.embedded_resource {
             if !schema.is(Type::Object)
@@ -197,21 +140,11 @@ impl Checker<'_> {
                             `x-kubernetes-preserve-unknown-fields: true`";
                 self.refuse(at, EMBEDDED, cause, hint);
             }
-            self.forbid(
-                schema,
-                at,
-                &["additionalProperties"],
-                "on an embedded resource",
-                "remove it",
-            );
+            let place = "on an embedded resource";
+            self.forbid(schema, at, &["additionalProperties"], place, "remove it");
             if context.in_resource_meta {
-                self.forbid(
-                    schema,
-                    at,
-                    &[EMBEDDED],
-                    "in a resource's metadata",
-                    "remove it",
-                );
+                let place = "in a resource's metadata";
+                self.forbid(schema, at, &[EMBEDDED], place, "remove it");
             }
         }
         if context.is_root || limits.embedded_resource {

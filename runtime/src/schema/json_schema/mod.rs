@@ -2,6 +2,8 @@
 //!
 //! Each schemars major has a module that adapts its generator. Only the macros call into them.
 
+#[cfg(feature = "schemars")]
+mod shortcut;
 #[cfg(feature = "schemars08")]
 pub mod v08;
 #[cfg(feature = "schemars")]
@@ -26,7 +28,7 @@ trait Generator {
     /// a CRD. Returns whether it will run.
     ///
     /// `#[derive(CustomResource)]` offers no hook for that, and a generator's settings are fixed,
-    /// so the generator is replaced by one with the same definitions and one more pass.
+    /// so the generator is replaced by one with the same definitions and our passes.
     fn complete_at_end(&mut self) -> bool;
 }
 

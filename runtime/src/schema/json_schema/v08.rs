@@ -3,7 +3,7 @@
 use alloc::string::String;
 
 use schemars08::schema::{RootSchema, SchemaObject};
-use schemars08::visit::Visitor;
+use schemars08::visit::{Visitor, visit_schema_object};
 pub use schemars08::{JsonSchema, r#gen::SchemaGenerator, schema::Schema};
 use serde_json::Value;
 
@@ -37,6 +37,24 @@ pub(crate) fn edit(schema: &mut SchemaObject, change: &mut dyn FnMut(&mut crate:
     crate::schema::Schema::edit(&mut json, change);
     if let Value::Object(changed) = json {
         *schema = from_json(changed);
+    }
+}
+
+/// Runs first, to note the sets outside enums before `kube` erases their `uniqueItems`.
+#[derive(Clone, Debug)]
+struct NoteSets;
+
+impl Visitor for NoteSets {
+    #[inline]
+    fn visit_schema_object(&mut self, schema: &mut SchemaObject) {
+        if matches!(&schema.array, Some(array) if array.unique_items == Some(true)) {
+            let mut noted = Object::new();
+            crate::schema::note::edit(&mut noted, &mut |note| note.is_set = true);
+            schema.extensions.extend(noted);
+        }
+        if schema.subschemas.is_none() {
+            visit_schema_object(self, schema);
+        }
     }
 }
 
@@ -77,7 +95,11 @@ impl Generator for SchemaGenerator {
         }
         let makes_crd = settings.meta_schema.is_none() && !settings.visitors.is_empty();
         if makes_crd {
-            let generator = settings.clone().with_visitor(Complete).into_generator();
+            let mut settings = settings.clone().with_visitor(Complete);
+            settings
+                .visitors
+                .insert(0, alloc::boxed::Box::new(NoteSets));
+            let generator = settings.into_generator();
             *self.definitions_mut() = core::mem::replace(self, generator).take_definitions();
         }
         makes_crd

@@ -2,12 +2,13 @@
 
 use alloc::{borrow::Cow, boxed::Box, string::String};
 
-use schemars::transform::Transform;
+use schemars::transform::{Transform, transform_subschemas};
 pub use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::Value;
 
-use super::{Generator, Object};
+use super::{Generator, Object, shortcut::Shortcut};
 use crate::Described;
+use crate::schema::{INT_OR_STRING, note};
 
 pub type Name = Cow<'static, str>;
 
@@ -16,15 +17,26 @@ pub fn name<T: Described>(suffix: &'static str) -> Name {
 }
 
 pub fn schema<T: Described>(generator: &mut SchemaGenerator) -> Schema {
-    super::schema(T::DESCRIPTOR, generator).into()
+    schema_of(T::DESCRIPTOR, generator)
+}
+
+#[inline]
+fn schema_of(descriptor: &crate::Descriptor<'_>, generator: &mut SchemaGenerator) -> Schema {
+    let mut schema = super::schema(descriptor, generator);
+    if schema.contains_key(INT_OR_STRING) && schema.contains_key("$comment") {
+        // `Option` leaves no trace in a schema without a `type`, unless that has a keyword such as
+        // this one, which demands nothing.
+        schema.insert("if".into(), Value::Bool(true));
+    }
+    schema.into()
 }
 
 /// A schemars transform that completes the Kubernetes types in a schema.
 ///
 /// A type cannot see what surrounds it, so this gives a `Vec<Condition>` its list keys, and keeps
 /// your own keys, defaults and flattening legal. `#[derive(CustomResource)]` runs it by itself.
-/// Call it when you take a schema from a generator in another way: by a bare `subschema_for`, or
-/// from a clone of the generator.
+/// Call it on a schema that no generator finishes: one from a bare `subschema_for`, or from that of
+/// a cloned generator.
 ///
 /// ```
 /// use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
@@ -43,19 +55,55 @@ pub fn schema<T: Described>(generator: &mut SchemaGenerator) -> Schema {
 /// ```
 #[inline]
 pub fn complete(schema: &mut Schema) {
-    if let Some(root) = schema.pointer_mut("") {
-        crate::schema::Schema::edit(root, &mut crate::schema::completion::complete);
-    }
+    prepare(schema, false);
+    Complete.transform(schema);
 }
 
-/// [`complete`] as a type, by which it is found among a generator's transforms.
+/// Runs first, to keep two facts that `kube` would erase: that an integer-or-string is in an
+/// `Option`, and that a list is a set.
+#[inline]
+fn prepare(schema: &mut Schema, in_enum: bool) {
+    let Some(keywords) = schema.as_object_mut() else {
+        return;
+    };
+    if let Some(Value::Array(branches)) = keywords.get_mut("anyOf")
+        && let [Value::Object(some), none] = &mut branches[..]
+        && some.contains_key(INT_OR_STRING)
+        && none["type"] == "null"
+    {
+        let mut some = core::mem::take(some);
+        keywords.remove("anyOf");
+        some.append(keywords);
+        some.insert("nullable".into(), Value::Bool(true));
+        *keywords = some;
+    }
+    if keywords.contains_key(INT_OR_STRING) {
+        keywords.remove("if");
+    }
+    // Variants that share a field must agree on its schema, and one may have a plain list.
+    if !in_enum && keywords.get("uniqueItems") == Some(&Value::Bool(true)) {
+        note::edit(keywords, &mut |note| note.is_set = true);
+    }
+    let in_enum = in_enum || has_branches(schema);
+    transform_subschemas(&mut |inner: &mut Schema| prepare(inner, in_enum), schema);
+}
+
+#[inline]
+pub(super) fn has_branches(schema: &Schema) -> bool {
+    let branches = schema.get("anyOf").or(schema.get("oneOf"));
+    branches.or(schema.get("allOf")).is_some()
+}
+
+/// Runs last. It is a type, by which it is found among a generator's transforms.
 #[derive(Clone)]
 struct Complete;
 
 impl Transform for Complete {
     #[inline]
     fn transform(&mut self, schema: &mut Schema) {
-        complete(schema);
+        if let Some(root) = schema.pointer_mut("") {
+            crate::schema::Schema::edit(root, &mut crate::schema::completion::complete);
+        }
     }
 }
 
@@ -85,7 +133,14 @@ impl Generator for SchemaGenerator {
         let makes_crd = settings.meta_schema.is_none() && !settings.transforms.is_empty();
         if makes_crd {
             let mut settings = settings.clone();
-            settings.transforms.push(Box::new(Complete));
+            let passes = &mut settings.transforms;
+            for pass in &mut *passes {
+                if alloc::format!("{pass:?}") == "kube_core::schema::StructuralSchemaRewriter" {
+                    *pass = Box::new(Shortcut(pass.clone()));
+                }
+            }
+            passes.insert(0, Box::new(|root: &mut Schema| prepare(root, false)));
+            passes.push(Box::new(Complete));
             let definitions = self.take_definitions(false);
             *self = Self::new(settings);
             *self.definitions_mut() = definitions;

@@ -60,7 +60,7 @@ pub fn cage() -> &'static Descriptor<'static> {
                 Row::Optional(
                     "pets",
                     Shape::Map(Element::Named(DescriptorRef::Getter(pet))),
-                    "",
+                    "+k8s:maxProperties=1",
                 ),
                 Row::Named(
                     "selector",

@@ -26,6 +26,7 @@ pub struct Cage {
     pub floor: Option<Shape>,
     pub keeper: Option<Toleration>,
     pub opened: Option<Time>,
+    /// \+k8s:maxProperties=1
     pub pets: Option<BTreeMap<String, Pet>>,
     pub selector: Option<LabelSelector>,
     pub taint: Option<io::k8s::api::core::v1::Taint>,
