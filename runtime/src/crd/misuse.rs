@@ -3,7 +3,7 @@
 //! A schemars transform cannot fail. So the mistake is written as an invalid list type that spells
 //! it out, one to a line. That outlives every rewrite, and no server takes it.
 
-use alloc::{format, string::String};
+use alloc::{format, string::String, vec::Vec};
 
 use crate::schema::{LIST_TYPE, Schema};
 
@@ -13,8 +13,10 @@ const HINT: &str = "; hint: ";
 #[inline]
 pub(super) fn add(schema: &mut Schema, cause: &str, hint: &str) {
     let mut text = String::new();
-    for (earlier, hint) in all(schema).filter(|(earlier, _)| *earlier != cause) {
-        text += &format!("{PREFIX}{earlier}{HINT}{hint}\n");
+    for (earlier, hint) in all(schema) {
+        if earlier != cause {
+            text += &format!("{PREFIX}{earlier}{HINT}{hint}\n");
+        }
     }
     text += &format!("{PREFIX}{cause}{HINT}{hint}");
     schema.set(LIST_TYPE.into(), text.into());
@@ -30,8 +32,10 @@ pub(super) fn take_over(schema: &mut Schema, from: &Schema) {
 
 /// The cause and the hint of each mistake.
 #[inline]
-pub(super) fn all(schema: &Schema) -> impl Iterator<Item = (&str, &str)> {
-    let text = schema.constraints.verbatim(LIST_TYPE).as_str();
-    let lines = text.unwrap_or("").lines();
-    lines.filter_map(|line| line.strip_prefix(PREFIX)?.rsplit_once(HINT))
+pub(super) fn all(schema: &Schema) -> Vec<(&str, &str)> {
+    let (text, mut found) = (schema.constraints.verbatim(LIST_TYPE), Vec::new());
+    for line in text.as_str().unwrap_or("").lines() {
+        found.extend(line.strip_prefix(PREFIX).unwrap_or("").rsplit_once(HINT));
+    }
+    found
 }

@@ -24,7 +24,6 @@ pub use fault::{Fault, FinishError};
 pub use finish::{FinishOptions, finish};
 #[doc(hidden)]
 pub use markers::split_markers;
-pub(crate) use rules::as_int64;
 #[doc(hidden)]
 pub use rules::{Mismatch, TextRules, VersionSchema, check_junctors, check_value};
 #[doc(hidden)]

@@ -111,10 +111,11 @@ fn translate_collections(schema: &mut Schema) {
         schema.set("additionalProperties".into(), flattened);
     }
     if !values.is_empty() {
-        schema.additional_properties = Some(any_of(values));
+        let map_values = schema.additional_properties.insert(Box::default());
+        map_values.constraints.any_of = values;
     }
     if !items.is_empty() {
-        schema.items = Some(any_of(items));
+        schema.items.insert(Box::default()).constraints.any_of = items;
         // Otherwise a tuple of Kubernetes types would get their list keys.
         if !schema.has(LIST_TYPE) {
             schema.list_type = Some(ListType::Atomic);
@@ -122,13 +123,6 @@ fn translate_collections(schema: &mut Schema) {
     } else if schema.is(Type::Array) {
         schema.items.get_or_insert_default();
     }
-}
-
-#[inline]
-fn any_of(variants: Vec<Schema>) -> Box<Schema> {
-    let mut schema = Box::<Schema>::default();
-    schema.constraints.any_of = variants;
-    schema
 }
 
 /// The type that the format of a Rust number implies.

@@ -1,7 +1,7 @@
 //! What `finish` does to a schema, for schemars to run before `kube` rewrites it.
 
 use super::{markers::apply_all, repair::repair};
-use crate::schema::{Schema, record};
+use crate::schema::{Schema, json_schema, record};
 
 /// A schemars transform that applies the markers and makes the repairs of
 /// [`finish`](super::finish()), on a type and all inside it.
@@ -26,9 +26,7 @@ use crate::schema::{Schema, record};
 #[inline]
 pub fn structural(schema: &mut schemars::Schema) {
     schema.ensure_object();
-    if let Some(root) = schema.pointer_mut("") {
-        Schema::edit(root, &mut mark_and_repair);
-    }
+    json_schema::v1::edit(schema, mark_and_repair);
 }
 
 /// A schemars transform that applies the markers in the doc comments of a type and its fields.
@@ -50,12 +48,10 @@ pub fn structural(schema: &mut schemars::Schema) {
 #[cfg(feature = "schemars")]
 #[inline]
 pub fn markers(schema: &mut schemars::Schema) {
-    if let Some(root) = schema.pointer_mut("") {
-        Schema::edit(root, &mut |schema| {
-            record::read(schema);
-            apply_all(schema);
-        });
-    }
+    json_schema::v1::edit(schema, |schema| {
+        record::read(schema);
+        apply_all(schema);
+    });
 }
 
 /// The `structural` transform for schemars 0.8, which has none. On a field of type `T`, write
@@ -68,7 +64,7 @@ pub fn structural_schema<T: schemars08::JsonSchema>(
     // `kube` also rewrites the definitions of recursive types.
     for schema in generator.definitions_mut().values_mut().chain([&mut root]) {
         let mut object = schema.clone().into_object();
-        crate::schema::json_schema::v08::edit(&mut object, &mut mark_and_repair);
+        json_schema::v08::edit(&mut object, mark_and_repair);
         *schema = object.into();
     }
     root

@@ -54,10 +54,8 @@ fn visit(
     let mut rules = Cow::Borrowed(context.rules);
     for rule in &schema.constraints.rules {
         context.needs_type = true;
-        rules.to_mut().push_str(&rule.rule);
-        rules
-            .to_mut()
-            .push_str(rule.message_expression.as_deref().unwrap_or(""));
+        *rules.to_mut() += &rule.rule;
+        *rules.to_mut() += rule.message_expression.as_deref().unwrap_or("");
     }
     if !widen(schema, context) {
         return;

@@ -44,7 +44,7 @@ keywords! {
 }
 
 /// A CEL rule: an entry of `x-kubernetes-validations`.
-#[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
+#[derive(Clone, Debug, Default, Eq, PartialEq)]
 pub struct Rule {
     /// The expression that must be true.
     pub rule: String,
@@ -125,6 +125,18 @@ impl Constraints {
                 Value::Array(items) => !items.is_empty(),
                 Value::Object(members) => !members.is_empty(),
             }
+    }
+}
+
+impl core::fmt::Debug for Constraints {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        write!(f, "{}", Value::Object(self.clone().into_json()))
+    }
+}
+
+impl core::hash::Hash for Constraints {
+    fn hash<H: core::hash::Hasher>(&self, state: &mut H) {
+        self.clone().into_json().hash(state);
     }
 }
 

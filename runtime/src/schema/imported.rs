@@ -3,7 +3,6 @@
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::render::{Object, put};
 use super::{Descriptions, crd_schema};
 use crate::descriptor::Descriptor;
 
@@ -22,14 +21,15 @@ pub fn imported_crd<C: DeserializeOwned>(
     if let Some(Value::Array(frames)) = crd.pointer_mut("/spec/versions") {
         for (frame, descriptor) in frames.iter_mut().zip(versions) {
             if let Value::Object(frame) = frame {
-                let mut validation = Object::new();
                 let schema = crd_schema(descriptor, Descriptions::Full);
                 #[cfg(feature = "std")]
                 if let Ok(mut returned) = RETURNED.lock() {
                     returned.insert(fingerprint(&name, &schema));
                 }
-                put(&mut validation, "openAPIV3Schema", schema);
-                put(frame, "schema", Value::Object(validation));
+                frame.insert(
+                    "schema".into(),
+                    Value::from_iter([("openAPIV3Schema", schema)]),
+                );
             }
         }
     }

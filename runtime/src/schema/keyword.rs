@@ -34,7 +34,10 @@ pub(super) trait Item: PartialEq + Sized {
 impl<T: Item> Field for Option<T> {
     #[inline]
     fn read(value: &mut Value) -> Option<Self> {
-        (!value.is_null() && T::fits(value)).then(|| T::read(value))
+        if value.is_null() || !T::fits(value) {
+            return None;
+        }
+        Some(T::read(value))
     }
 
     #[inline]
@@ -144,7 +147,14 @@ items! {
 /// `kubectl` sends `1.0` as `1`, so that is a count too.
 #[inline]
 fn count(value: &Value) -> Option<i64> {
-    crate::crd::as_int64(value.as_number()?)
+    as_int64(value.as_number()?)
+}
+
+/// The number as the server's `int64`. A whole float counts, unless it rounds to -2^63.
+#[inline]
+pub(crate) fn as_int64(number: &Number) -> Option<i64> {
+    let sent = crate::codec::whole(number.as_f64()?).filter(|integer| *integer != i64::MIN);
+    number.as_i64().or(sent)
 }
 
 #[inline]
@@ -211,11 +221,13 @@ macro_rules! keywords {
         }
     ) => {
         $(#[$attribute])*
-        #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
+        #[derive(Clone, Default, PartialEq)]
         pub struct $name {
             $(#[doc = concat!("`", $keyword, "`.")] $(#[$doc])* pub $field: $held,)*
             $(#[$rest_doc])* pub $rest: $rest_held,
         }
+
+        impl Eq for $name {}
 
         impl $name {
             /// The keywords that have a field.

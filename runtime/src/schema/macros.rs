@@ -1,19 +1,28 @@
 //! Implements `JsonSchema` for a generated type, under each schemars major that is switched on.
 //!
-//! A `cfg` inside a macro would test the features of the crate that calls it, so each macro has an
-//! empty twin.
+//! A `cfg` inside a macro would test the features of the crate that calls it, so each major has a
+//! name here that stands either for the macro or for one that does nothing.
+
+#[cfg(feature = "schemars")]
+pub use crate::json_schema_impl as if_schemars;
+#[cfg(feature = "schemars08")]
+pub use crate::json_schema_impl as if_schemars08;
+#[cfg(not(feature = "schemars"))]
+pub use crate::no_json_schema_impl as if_schemars;
+#[cfg(not(feature = "schemars08"))]
+pub use crate::no_json_schema_impl as if_schemars08;
 
 #[doc(hidden)]
 #[macro_export]
 macro_rules! json_schema_impl {
     ($name:ident) => {
-        $crate::if_schemars!([] $name, Self, "");
-        $crate::if_schemars08!([] $name, Self, "");
+        $crate::schema::macros::if_schemars!(v1 [] $name, Self, "");
+        $crate::schema::macros::if_schemars08!(v08 [] $name, Self, "");
     };
     // A generic type, whose schema has the name of `$named_after` and then the suffix.
     ([$($generics:tt)*] $type:ty, $named_after:ty, $suffix:literal) => {
-        $crate::if_schemars!([$($generics)*] $type, $named_after, $suffix);
-        $crate::if_schemars08!([$($generics)*] $type, $named_after, $suffix);
+        $crate::schema::macros::if_schemars!(v1 [$($generics)*] $type, $named_after, $suffix);
+        $crate::schema::macros::if_schemars08!(v08 [$($generics)*] $type, $named_after, $suffix);
     };
     ($major:ident [$($generics:tt)*] $type:ty, $named_after:ty, $suffix:literal) => {
         impl<$($generics)*> $crate::schema::json_schema::$major::JsonSchema for $type {
@@ -32,34 +41,8 @@ macro_rules! json_schema_impl {
     };
 }
 
-#[cfg(feature = "schemars")]
 #[doc(hidden)]
 #[macro_export]
-macro_rules! if_schemars {
-    ($($subject:tt)*) => {
-        $crate::json_schema_impl!(v1 $($subject)*);
-    };
-}
-
-#[cfg(not(feature = "schemars"))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! if_schemars {
-    ($($subject:tt)*) => {};
-}
-
-#[cfg(feature = "schemars08")]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! if_schemars08 {
-    ($($subject:tt)*) => {
-        $crate::json_schema_impl!(v08 $($subject)*);
-    };
-}
-
-#[cfg(not(feature = "schemars08"))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! if_schemars08 {
+macro_rules! no_json_schema_impl {
     ($($subject:tt)*) => {};
 }

@@ -12,7 +12,8 @@ mod imported;
 #[doc(hidden)]
 pub mod json_schema;
 mod keyword;
-mod macros;
+#[doc(hidden)]
+pub mod macros;
 mod note;
 pub(crate) mod record;
 mod render;
@@ -26,6 +27,7 @@ pub use self::imported::imported_crd;
 pub(crate) use self::imported::is_imported;
 #[cfg(feature = "schemars")]
 pub use self::json_schema::v1::complete;
+pub(crate) use self::keyword::as_int64;
 pub(crate) use self::render::TIME_PATTERN;
 use self::render::{Dialect, Renderer};
 pub use self::structural::{ListType, Schema, Step, Type};
@@ -57,18 +59,6 @@ pub enum Descriptions {
     Brief,
     /// None.
     None,
-}
-
-#[cfg(any(feature = "schemars", feature = "schemars08"))]
-impl Descriptions {
-    /// What `with_descriptions` has chosen for this thread.
-    #[inline]
-    fn current() -> Self {
-        #[cfg(feature = "std")]
-        return DESCRIPTIONS.get();
-        #[cfg(not(feature = "std"))]
-        Self::Brief
-    }
 }
 
 /// The structural schema of a type, with every reference written out.

@@ -36,7 +36,7 @@ keywords! {
 }
 
 /// The keyword `type`.
-#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
 #[allow(missing_docs)]
 pub enum Type {
     Array,
@@ -48,7 +48,7 @@ pub enum Type {
 }
 
 /// The keyword `x-kubernetes-list-type`.
-#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
 #[allow(missing_docs)]
 pub enum ListType {
     Atomic,
@@ -171,17 +171,6 @@ impl Schema {
         children_mut mut
     }
 
-    /// Visits this schema, whose JSON pointer is `at`, and all inside it that describe a value.
-    #[inline]
-    pub fn walk<'a>(&'a self, at: &str, visit: &mut dyn FnMut(&'a Self, &str)) {
-        visit(self, at);
-        for (step, inner) in self.children() {
-            if !step.is_junctor() {
-                inner.walk(&step.after(at), visit);
-            }
-        }
-    }
-
     /// Whether this is its `type`.
     #[inline]
     pub fn is(&self, type_: Type) -> bool {
@@ -229,16 +218,11 @@ impl Schema {
             self.constraints.set(keyword, value);
         }
     }
+}
 
-    /// Changes a schema that is held as JSON.
-    #[cfg(any(feature = "schemars", feature = "schemars08"))]
-    #[inline]
-    pub(crate) fn edit(json: &mut Value, change: &mut dyn FnMut(&mut Self)) {
-        if json.is_object() {
-            let mut schema = Self::from(json.take());
-            change(&mut schema);
-            *json = schema.into();
-        }
+impl core::fmt::Debug for Schema {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        write!(f, "{}", Value::from(self.clone()))
     }
 }
 

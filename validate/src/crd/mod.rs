@@ -11,7 +11,7 @@ mod validations;
 mod versions;
 mod warnings;
 
-use kubesmith_runtime::crd::VersionSchema;
+use kubesmith_runtime::{crd::VersionSchema, schema::Schema};
 use serde_json::Value;
 
 use self::located::Located;
@@ -46,7 +46,7 @@ pub fn check(crd: &Value, release: Release) -> Findings {
             found.errors.push(problem);
         }
         let Some(root) = &version.root else { continue };
-        root.walk(&version.at, &mut |schema, at| {
+        walk(root, &version.at, &mut |schema, at| {
             let at = Pointer::from_escaped(at.to_owned());
             validations::check(schema, &at, &mut found.errors);
             warnings::schema(schema, &at, &mut found.warnings);
@@ -60,4 +60,14 @@ pub fn check(crd: &Value, release: Release) -> Findings {
         }
     }
     found
+}
+
+/// Visits a schema, whose JSON pointer is `at`, and all inside it that describe a value.
+fn walk(schema: &Schema, at: &str, visit: &mut dyn FnMut(&Schema, &str)) {
+    visit(schema, at);
+    for (step, inner) in schema.children() {
+        if !step.is_junctor() {
+            walk(inner, &step.after(at), visit);
+        }
+    }
 }

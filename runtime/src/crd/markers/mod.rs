@@ -105,13 +105,13 @@ fn apply(lines: &[&str], schema: &mut Schema) -> Vec<Argument> {
 /// The marker that a line applies to a list's items or a map's values, if it does.
 #[inline]
 fn for_items(line: &str) -> Option<String> {
-    let forms = [
-        ("kubebuilder:validation:items:", VALIDATION),
-        ("k8s:items:", "k8s:"),
-        ("k8s:eachVal=+", ""),
-    ];
-    let plain = |(form, prefix)| Some(format!("{prefix}{}", line.strip_prefix(form)?));
-    forms.into_iter().find_map(plain)
+    if let Some(name) = line.strip_prefix("kubebuilder:validation:items:") {
+        return Some(format!("{VALIDATION}{name}"));
+    }
+    match line.strip_prefix("k8s:items:") {
+        Some(name) => Some(format!("k8s:{name}")),
+        None => line.strip_prefix("k8s:eachVal=+").map(String::from),
+    }
 }
 
 impl<'a> Applied<'a> {
@@ -164,16 +164,18 @@ impl<'a> Applied<'a> {
         value: Value,
         schema: &mut Schema,
     ) -> Result<(), Mistake> {
-        let mut earlier = self.keywords.iter();
-        if let Some((.., other)) = earlier.find(|it| it.0 == keyword && it.1 != value) {
-            let cause = format!("disagrees with `+{other}`");
-            return Err((cause, "keep one of the two".into()));
+        for (earlier, earlier_value, other) in &self.keywords {
+            if *earlier == keyword && *earlier_value != value {
+                let cause = format!("disagrees with `+{other}`");
+                return Err((cause, "keep one of the two".into()));
+            }
         }
         let is_listed = |value: &Value| schema.constraints.enum_.contains(value);
         match (keyword, &value) {
             (LIST_KEYS, Value::String(key)) => {
-                self.keys
-                    .extend((!self.keys.contains(key)).then(|| key.clone()));
+                if !self.keys.contains(key) {
+                    self.keys.push(key.clone());
+                }
                 return Ok(());
             }
             (VALIDATIONS, _) => {
@@ -315,14 +317,11 @@ fn count_fields(
 ) -> Result<(), Mistake> {
     let (mut listed, mut terms) = (Vec::new(), Vec::new());
     for name in names {
-        let Some(name) = name
-            .as_str()
-            .filter(|it| schema.properties.contains_key(*it))
-        else {
+        let Some((name, _)) = schema.properties.get_key_value(name.as_str().unwrap_or("")) else {
             let cause = format!("names {name}, which is not a field");
             return Err((cause, super::rules::name_the_fields(schema)));
         };
-        listed.push(name);
+        listed.push(name.as_str());
         terms.push(format!("(has(self.{}) ? 1 : 0)", cel_name(name)));
     }
     let message = format!("{how_many} one of {} must be set", listed.join(", "));

@@ -17,7 +17,6 @@ pub(super) enum Argument {
     /// A list of such values.
     Values,
     Json,
-    Key,
     Rule,
     /// Field names, of which a number must be set that passes this CEL comparison. With it, the
     /// start of the rule's message.
@@ -47,7 +46,7 @@ static MARKERS: &[Marker] = {
     let [list, object] = [Some(Type::Array), Some(Type::Object)];
     &[
         Marker("", "listType", Text, LIST_TYPE, None),
-        Marker("", "listMapKey", Key, LIST_KEYS, None),
+        Marker("", "listMapKey", Text, LIST_KEYS, None),
         Marker("", "mapType", Text, MAP_TYPE, None),
         Marker("", "structType", Text, MAP_TYPE, None),
         Marker("", "optional", Presence(false), "", None),
@@ -112,33 +111,30 @@ static IN_RUST: &[(&str, &str)] = &[
 /// The marker that `text`, a line without its `+`, starts with, and the rest of the line.
 #[inline]
 pub(super) fn find(text: &str) -> Option<(&'static Marker, &str)> {
-    MARKERS
-        .iter()
-        .find_map(|marker @ &Marker(prefix, name, ..)| {
-            let (initial, tail) = name.split_at(1);
-            let rest = match text.strip_prefix("k8s:") {
-                Some(twin) => twin.strip_prefix(&initial.to_ascii_lowercase())?,
-                None => text.strip_prefix(prefix)?.strip_prefix(initial)?,
-            };
-            let rest = rest.strip_prefix(tail)?.trim_start();
-            (rest.is_empty() || rest.starts_with(['=', ':'])).then_some((marker, rest))
-        })
+    for marker @ &Marker(prefix, name, ..) in MARKERS {
+        let (initial, tail) = name.split_at(1);
+        let twin = format!("k8s:{}{tail}", initial.to_ascii_lowercase());
+        let rest = text.strip_prefix(&format!("{prefix}{name}"));
+        if let Some(rest) = rest.or(text.strip_prefix(&twin)).map(str::trim_start)
+            && (rest.is_empty() || rest.starts_with(['=', ':']))
+        {
+            return Some((marker, rest));
+        }
+    }
+    None
 }
 
 /// Whether `text`, a line without its `+`, is meant as a marker. Without a prefix, that is a known
 /// name, or a slip of one such as `listMapKeys`.
 #[inline]
 pub(super) fn is_meant_as_marker(text: &str) -> bool {
-    let is_slip = |&Marker(prefix, name, argument, ..): &Marker| {
-        let start = text.get(..name.len()).unwrap_or("");
-        prefix.is_empty()
-            && matches!(argument, Argument::Text | Argument::Key)
-            && start.eq_ignore_ascii_case(name)
-    };
+    let lower = text.to_ascii_lowercase();
     text.starts_with(KUBEBUILDER)
         || text.starts_with("k8s:")
-        || find(text).is_some_and(|(_, rest)| !rest.starts_with(':'))
-        || MARKERS.iter().any(is_slip)
+        || matches!(find(text), Some((_, rest)) if !rest.starts_with(':'))
+        || ["listtype", "listmapkey", "maptype", "structtype"]
+            .iter()
+            .any(|it| lower.starts_with(it))
 }
 
 impl Marker {
@@ -148,7 +144,7 @@ impl Marker {
         let argument = match self.2 {
             Argument::Number => "=<number>",
             Argument::Count => "=<count>",
-            Argument::Text | Argument::Value | Argument::Key => "=<value>",
+            Argument::Text | Argument::Value => "=<value>",
             Argument::Values => "=<value>;<value>",
             Argument::Json => "=<JSON>",
             Argument::Rule => ":rule=\"<CEL>\",message=\"<text>\"",
@@ -161,26 +157,37 @@ impl Marker {
 
 /// What to write in place of `text`, which [`find`] does not know.
 #[inline]
-pub(super) fn suggest(text: &str) -> String {
-    let prefixes = [VALIDATION, KUBEBUILDER, "k8s:"];
-    let text = (prefixes.iter().find_map(|it| text.strip_prefix(it))).unwrap_or(text);
-    if let Some((_, rust)) = IN_RUST.iter().find(|(name, _)| text.starts_with(name)) {
-        return format!("in Rust, use {rust}");
+pub(super) fn suggest(mut text: &str) -> String {
+    for prefix in [VALIDATION, KUBEBUILDER, "k8s:"] {
+        text = text.strip_prefix(prefix).unwrap_or(text);
     }
-    // A slip leaves the start and the end of some part of the name as they were.
-    let parts = text.split('=').next().unwrap_or(text).split(':');
-    let likeness = |marker: &&Marker| {
-        let shared = |part: &str| {
-            let same = |(a, b): &(u8, u8)| a.eq_ignore_ascii_case(b);
-            let (known, part) = (marker.1.bytes(), part.bytes());
-            let start = known.clone().zip(part.clone()).take_while(same).count();
-            let end = known.rev().zip(part.clone().rev()).take_while(same).count();
-            100 * (start + end) / marker.1.len().max(part.len())
-        };
-        parts.clone().map(shared).max()
-    };
-    match MARKERS.iter().max_by_key(likeness) {
-        Some(near) if likeness(&near) >= Some(50) => near.usage(),
-        _ => "remove it, or say it with `+kubebuilder:validation:XValidation`".into(),
+    for (name, rust) in IN_RUST {
+        if text.starts_with(name) {
+            return format!("in Rust, use {rust}");
+        }
     }
+    let mut hint = "remove it, or say it with `+kubebuilder:validation:XValidation`".into();
+    let mut best = 50;
+    for marker in MARKERS {
+        for part in text.split('=').next().unwrap_or(text).split(':') {
+            let percent = likeness(marker.1.as_bytes(), part.as_bytes());
+            if percent >= best {
+                (best, hint) = (percent, marker.usage());
+            }
+        }
+    }
+    hint
+}
+
+/// How much of their start and their end two names share, in percent. A slip changes neither.
+#[inline]
+fn likeness(a: &[u8], b: &[u8]) -> usize {
+    let (mut start, mut end, shorter) = (0, 0, a.len().min(b.len()));
+    while start < shorter && a[start].eq_ignore_ascii_case(&b[start]) {
+        start += 1;
+    }
+    while end < shorter && a[a.len() - 1 - end].eq_ignore_ascii_case(&b[b.len() - 1 - end]) {
+        end += 1;
+    }
+    100 * (start + end) / a.len().max(b.len())
 }

@@ -24,13 +24,15 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn list_type(&mut self, schema: &Schema, at: &str) {
         let invalid = schema.constraints.verbatim(LIST_TYPE).as_str();
-        if misuse::all(schema).next().is_some() {
-            return misuse::all(schema)
-                .for_each(|(cause, hint)| self.refuse(at, LIST_TYPE, cause, hint));
+        let misuses = misuse::all(schema);
+        for (cause, hint) in &misuses {
+            self.refuse(at, LIST_TYPE, cause, hint);
         }
-        let Some(keyword) = [LIST_TYPE, LIST_KEYS].into_iter().find(|it| schema.has(it)) else {
+        let is_typed = schema.has(LIST_TYPE);
+        let keyword = if is_typed { LIST_TYPE } else { LIST_KEYS };
+        if !schema.has(keyword) || !misuses.is_empty() {
             return;
-        };
+        }
         if !schema.is(Type::Array) {
             let found = type_name(schema);
             let cause =
@@ -48,10 +50,8 @@ impl Checker<'_> {
         if let Some(list_type @ (ListType::Map | ListType::Set)) = schema.list_type
             && items.nullable
         {
-            let cause = format!(
-                "the items of a {} list cannot be nullable",
-                list_type.name()
-            );
+            let name = list_type.name();
+            let cause = format!("the items of a {name} list cannot be nullable");
             let hint = "remove `nullable` (in Rust, the `Option`)";
             self.refuse(&Step::Items.after(at), "nullable", &cause, hint);
         }
@@ -132,9 +132,6 @@ fn type_name(schema: &Schema) -> &str {
 #[inline]
 pub(in crate::crd) fn name_the_fields(items: &Schema) -> String {
     let names: Vec<&str> = items.properties.keys().map(String::as_str).collect();
-    let colon = if names.is_empty() { "" } else { ": " };
-    format!(
-        "use a field's name as it is in JSON{colon}{}",
-        names.join(", ")
-    )
+    let (colon, names) = (if names.is_empty() { "" } else { ": " }, names.join(", "));
+    format!("use a field's name as it is in JSON{colon}{names}")
 }

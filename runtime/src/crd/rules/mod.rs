@@ -12,7 +12,6 @@ use alloc::{format, string::String, vec::Vec};
 
 use serde_json::Value;
 
-pub(crate) use self::numbers::as_int64;
 pub use self::values::{Mismatch, check_junctors, check_value};
 pub(super) use self::{lists::name_the_fields, structure::NOT_IN_JUNCTORS};
 use super::Fault;

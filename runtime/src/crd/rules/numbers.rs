@@ -6,8 +6,7 @@ use core::cmp::Ordering::{Greater, Less};
 use serde_json::Number;
 
 use super::values::{Mismatch, mismatch};
-use crate::codec::whole;
-use crate::schema::Constraints;
+use crate::schema::{Constraints, as_int64};
 
 /// 2^63, the first float that an `int64` cannot hold.
 const PAST_INT64: f64 = i64::MAX as f64;
@@ -48,13 +47,6 @@ pub(super) fn check_bounds(limits: &Constraints, number: &Number) -> Result<(), 
         }
     }
     Ok(())
-}
-
-/// A whole float counts, because `kubectl` sends `1.0` as `1`. It rounds -2^63 out of range.
-#[inline]
-pub(crate) fn as_int64(number: &Number) -> Option<i64> {
-    let sent = whole(number.as_f64()?).filter(|integer| *integer != i64::MIN);
-    number.as_i64().or(sent)
 }
 
 /// A keyword's value as the server holds it against an integer. On amd64, Go's conversion cuts the

@@ -49,11 +49,8 @@ pub fn check_value(schema: &Schema, value: &Value, texts: &dyn TextRules) -> Res
         }
         Value::Object(members) => {
             let (min, max) = (limits.min_properties, limits.max_properties);
-            check_count(
-                members.len(),
-                ("minProperties", min),
-                ("maxProperties", max),
-            )?;
+            let count = members.len();
+            check_count(count, ("minProperties", min), ("maxProperties", max))?;
             let mut required = schema.required.iter();
             match required.find(|name| !members.contains_key(*name)) {
                 Some(name) => mismatch("required", format!("lacks the required field {name:?}")),
@@ -106,10 +103,10 @@ fn check_type(schema: &Schema, value: &Value) -> Result<(), Mismatch> {
     };
     match schema.type_ {
         Some(type_) if !fits => mismatch("type", format!("is not of type {}", type_.name())),
-        None if !fits && by_format && !value.is_null() => mismatch(
-            "type",
-            "is no string or list, as a `format` without a `type` demands".into(),
-        ),
+        None if !fits && by_format && !value.is_null() => {
+            let cause = "is no string or list, as a `format` without a `type` demands";
+            mismatch("type", cause.into())
+        }
         _ => Ok(()),
     }
 }

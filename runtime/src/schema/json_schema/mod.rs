@@ -11,8 +11,8 @@ pub mod v1;
 
 use alloc::{format, string::String};
 
+use super::note;
 use super::render::{Dialect, Object, Renderer, link_name};
-use super::{Descriptions, note};
 use crate::descriptor::Descriptor;
 
 /// What we need of a schemars generator.
@@ -20,9 +20,8 @@ trait Generator {
     /// Where `$ref`s point, or `None` if the generator writes subschemas in place, as `kube`'s does.
     fn definitions_path(&self) -> Option<&str>;
 
-    fn is_defined(&self, name: &str) -> bool;
-
-    fn define(&mut self, name: String, schema: Object);
+    /// Adds a definition, unless there is one of this name.
+    fn define(&mut self, name: String, schema: &mut dyn FnMut() -> Object);
 
     /// Has [`complete`](super::complete) run last on the finished schema, if the generator makes
     /// a CRD. Returns whether it will run.
@@ -36,7 +35,10 @@ trait Generator {
 /// each named type.
 #[inline]
 fn schema(descriptor: &Descriptor<'_>, generator: &mut dyn Generator) -> Object {
-    let descriptions = Descriptions::current();
+    #[cfg(feature = "std")]
+    let descriptions = super::DESCRIPTIONS.get();
+    #[cfg(not(feature = "std"))]
+    let descriptions = super::Descriptions::Brief;
     let Some(path) = generator.definitions_path() else {
         if !generator.complete_at_end() {
             return Renderer::render(descriptor, Dialect::Crd, descriptions);
@@ -50,10 +52,7 @@ fn schema(descriptor: &Descriptor<'_>, generator: &mut dyn Generator) -> Object 
     renderer.link_prefix = format!("#/{}/", path.trim_matches(['#', '/']));
     let schema = renderer.definition(descriptor);
     while let Some(linked) = renderer.linked.pop() {
-        let name = link_name(linked);
-        if !generator.is_defined(&name) {
-            generator.define(name, renderer.definition(linked));
-        }
+        generator.define(link_name(linked), &mut || renderer.definition(linked));
     }
     schema
 }

@@ -32,10 +32,10 @@ fn from_json(schema: Object) -> SchemaObject {
 }
 
 #[inline]
-pub(crate) fn edit(schema: &mut SchemaObject, change: &mut dyn FnMut(&mut crate::schema::Schema)) {
-    let mut json = serde_json::to_value(&*schema).unwrap_or_default();
-    crate::schema::Schema::edit(&mut json, change);
-    if let Value::Object(changed) = json {
+pub(crate) fn edit(schema: &mut SchemaObject, change: fn(&mut crate::schema::Schema)) {
+    let mut typed = serde_json::to_value(&*schema).unwrap_or_default().into();
+    change(&mut typed);
+    if let Value::Object(changed) = typed.into() {
         *schema = from_json(changed);
     }
 }
@@ -64,7 +64,7 @@ struct Complete;
 impl Visitor for Complete {
     #[inline]
     fn visit_root_schema(&mut self, root: &mut RootSchema) {
-        edit(&mut root.schema, &mut crate::schema::completion::complete);
+        edit(&mut root.schema, crate::schema::completion::complete);
     }
 }
 
@@ -76,14 +76,9 @@ impl Generator for SchemaGenerator {
     }
 
     #[inline]
-    fn is_defined(&self, name: &str) -> bool {
-        self.definitions().contains_key(name)
-    }
-
-    #[inline]
-    fn define(&mut self, name: String, schema: Object) {
-        self.definitions_mut()
-            .insert(name, from_json(schema).into());
+    fn define(&mut self, name: String, schema: &mut dyn FnMut() -> Object) {
+        let entry = self.definitions_mut().entry(name);
+        entry.or_insert_with(|| from_json(schema()).into());
     }
 
     #[inline]

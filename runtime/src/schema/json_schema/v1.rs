@@ -59,6 +59,16 @@ pub fn complete(schema: &mut Schema) {
     Complete.transform(schema);
 }
 
+/// Changes a schema in its typed form. `true` and `false` stay as they are.
+#[inline]
+pub(crate) fn edit(schema: &mut Schema, change: fn(&mut crate::schema::Schema)) {
+    if let Some(json @ Value::Object(_)) = schema.pointer_mut("") {
+        let mut typed = json.take().into();
+        change(&mut typed);
+        *json = typed.into();
+    }
+}
+
 /// Runs first, to keep two facts that `kube` would erase: that an integer-or-string is in an
 /// `Option`, and that a list is a set.
 #[inline]
@@ -101,9 +111,7 @@ struct Complete;
 impl Transform for Complete {
     #[inline]
     fn transform(&mut self, schema: &mut Schema) {
-        if let Some(root) = schema.pointer_mut("") {
-            crate::schema::Schema::edit(root, &mut crate::schema::completion::complete);
-        }
+        edit(schema, crate::schema::completion::complete);
     }
 }
 
@@ -115,13 +123,9 @@ impl Generator for SchemaGenerator {
     }
 
     #[inline]
-    fn is_defined(&self, name: &str) -> bool {
-        self.definitions().contains_key(name)
-    }
-
-    #[inline]
-    fn define(&mut self, name: String, schema: Object) {
-        self.definitions_mut().insert(name, Value::Object(schema));
+    fn define(&mut self, name: String, schema: &mut dyn FnMut() -> Object) {
+        let entry = self.definitions_mut().entry(name);
+        entry.or_insert_with(|| Value::Object(schema()));
     }
 
     #[inline]
