@@ -218,6 +218,24 @@ fn a_plain_hand_written_kind_trusts_only_the_time_of_a_condition_in_its_status()
 }
 
 #[test]
+fn an_untyped_object_tells_null_from_absence() {
+    let specs = [
+        json!({ "list": [{}] }),
+        json!({ "list": [{ "note": null }] }),
+    ];
+    for stored in &specs {
+        let live: kube::core::DynamicObject =
+            decode(custom(stored.clone(), json!({ "f:list": {} })));
+        for sent in &specs {
+            assert_eq!(
+                would_change(&live, &json!({ "spec": sent }), "me"),
+                stored != sent
+            );
+        }
+    }
+}
+
+#[test]
 fn a_schema_default_inside_an_atomic_list_is_no_change() {
     let live = |weight: i64| {
         let spec = json!({ "groups": [{ "name": "a", "weight": weight }] });

@@ -83,9 +83,9 @@ fn may_hide_a_member(live: &SchemaCursor<'_>) -> bool {
 #[inline]
 fn is_implied(parent: &SchemaCursor<'_>, name: &str, value: Json<'_>) -> bool {
     let Some(record) = parent.record().filter(|_| parent.is_built_in()) else {
-        // A hand-written type may write `None` as `null`, whichever the server holds.
-        let is_hand_written = parent.node.is_none() && parent.origin.is_none();
-        return is_hand_written && !parent.is_lossless && value.is_null_or_absent();
+        // A hand-written `None` is taken to match both `null` and absence.
+        let live = parent.value.get(name);
+        return (live.rust_type().is_none || live.is_skipped()) && value.is_null_or_absent();
     };
     match (record.field(name), record.type_meta) {
         _ if value.is_null_or_absent() => true,

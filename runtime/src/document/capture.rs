@@ -47,8 +47,7 @@ impl Document {
         let pending = self.pending.len();
         let mut rust_type = TypeInfo::default();
         loop {
-            let may_reorder = &mut rust_type.may_reorder;
-            let data = match value.serialize(Capture(self, mode, may_reorder)) {
+            let data = match value.serialize(Capture(self, mode, &mut rust_type)) {
                 Ok(data) => data,
                 Err(Refusal(Some(request))) if mode == Mode::Ask => {
                     rust_type = request.0.get();
@@ -77,7 +76,11 @@ impl Document {
 
 /// The descriptor of `value`, if it is of a generated type.
 pub(crate) fn descriptor_of<T: Serialize>(value: &T) -> Option<&'static Descriptor<'static>> {
-    match value.serialize(Capture(&mut Document::new(), Mode::Ask, &mut false)) {
+    match value.serialize(Capture(
+        &mut Document::new(),
+        Mode::Ask,
+        &mut TypeInfo::default(),
+    )) {
         Err(Refusal(Some(request))) => request.0.get().descriptor,
         _ => None,
     }
@@ -153,8 +156,8 @@ impl ser::Error for Failure {
 type Captured = Result<Data, Failure>;
 type Never = Impossible<Data, Failure>;
 
-/// The serializer. Its last field is where [`TypeInfo::may_reorder`] goes.
-struct Capture<'a>(&'a mut Document, Mode, &'a mut bool);
+/// The serializer. In its last field it notes what the calls reveal of the type.
+struct Capture<'a>(&'a mut Document, Mode, &'a mut TypeInfo);
 
 impl<'a> Capture<'a> {
     #[inline]
@@ -226,6 +229,7 @@ impl<'a> Serializer for Capture<'a> {
 
     #[inline]
     fn serialize_none(self) -> Captured {
+        self.2.is_none = self.1 != Mode::Known;
         Ok(Data::Null)
     }
 
@@ -286,7 +290,8 @@ impl<'a> Serializer for Capture<'a> {
 
     fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Captured {
         // Serde's impls for collections pass the collection itself.
-        *self.2 = self.1 != Mode::Known && !type_name::<I>().starts_with("&alloc::vec::Vec<");
+        self.2.may_reorder =
+            self.1 != Mode::Known && !type_name::<I>().starts_with("&alloc::vec::Vec<");
         let mut list = self.open()?;
         for item in items {
             list.serialize_element(&item)?;
@@ -342,7 +347,11 @@ impl SerializeMap for Container<'_> {
     type Error = Failure;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Failure> {
-        match key.serialize(Capture(self.document, Mode::Known, &mut false))? {
+        match key.serialize(Capture(
+            self.document,
+            Mode::Known,
+            &mut TypeInfo::default(),
+        ))? {
             Data::String(name) => self.name = name,
             _ => return Err(UNSUPPORTED),
         }

@@ -85,6 +85,8 @@ pub(crate) struct TypeInfo {
     pub is_lossless: bool,
     /// A collection other than a `Vec`, which may have sorted its items or dropped repeated ones.
     pub may_reorder: bool,
+    /// A `None` in a hand-written type, which unlike a JSON `null` may have been read from absence.
+    pub is_none: bool,
 }
 
 impl Document {
