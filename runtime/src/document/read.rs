@@ -3,13 +3,12 @@
 
 use core::fmt;
 
-use serde::de::value::{BorrowedStrDeserializer, SeqDeserializer};
+use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{
     DeserializeOwned, DeserializeSeed, Deserializer, Error, IntoDeserializer, MapAccess, SeqAccess,
     Visitor,
 };
 
-use super::json::Parts;
 use super::{Data, Document, Json, NodeId, Span};
 
 /// With `arbitrary_precision`, serde_json passes a number as an object with this one member.
@@ -130,7 +129,10 @@ impl<'de> Deserializer<'de> for Json<'de> {
             Data::Number(at) => (&self.document.numbers[at]).deserialize_any(visitor),
             Data::String(text) => visitor.visit_borrowed_str(self.text(text)),
             Data::List(_) => SeqDeserializer::new(self.parts()).deserialize_any(visitor),
-            Data::Object(_) => visitor.visit_map(Members(self.parts(), self)),
+            Data::Object(_) => {
+                let members = self.parts().map(|member| (member.name(), member));
+                MapDeserializer::new(members).deserialize_any(visitor)
+            }
         }
     }
 
@@ -161,32 +163,6 @@ impl<'de> Deserializer<'de> for Json<'de> {
     serde::forward_to_deserialize_any! {
         bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
         unit_struct seq tuple tuple_struct map struct identifier ignored_any
-    }
-}
-
-/// The members that are left, and the one whose name was read last.
-struct Members<'de>(Parts<'de>, Json<'de>);
-
-impl<'de> MapAccess<'de> for Members<'de> {
-    type Error = serde_json::Error;
-
-    fn next_key_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> serde_json::Result<Option<S::Value>> {
-        let Some(member) = self.0.next() else {
-            return Ok(None);
-        };
-        self.1 = member;
-        seed.deserialize(BorrowedStrDeserializer::new(member.name()))
-            .map(Some)
-    }
-
-    fn next_value_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> serde_json::Result<S::Value> {
-        seed.deserialize(self.1)
     }
 }
 

@@ -101,12 +101,13 @@ impl Original {
 impl<T> Lossless<T> {
     /// The paths of the unknown fields, as they were when decoded.
     pub fn unknown_fields(&self) -> Vec<String> {
-        match &self.original {
-            Some(original) => {
-                Vec::from_iter(original.unknown_fields().into_iter().map(|it| it.path))
+        let mut paths = Vec::new();
+        if let Some(original) = &self.original {
+            for field in original.unknown_fields() {
+                paths.push(field.path);
             }
-            None => Vec::new(),
         }
+        paths
     }
 
     /// Gives up the unknown fields at or below `path`, such as `spec.tolerations`. The empty path
