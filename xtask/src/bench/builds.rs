@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Result, ensure};
 
@@ -9,6 +10,9 @@ use super::Bench;
 use super::report::{Measured, ORIGINAL, Row, target};
 use super::wrapper::{Unit, seconds, units};
 use crate::scratch::{files, lock_like_workspace, output, write};
+
+/// The copies share a target folder, so that their other dependencies are built once.
+const TARGET: &str = "operator-target";
 
 /// The line of the control loop that an edit changes.
 const EDITED: (&str, &str) = ("src/reconcile.rs", "Duration::from_secs(5)");
@@ -125,9 +129,10 @@ fn operator(bench: &Bench, name: &str, vendor: Option<&str>) -> Result<PathBuf> 
 /// The CPU seconds of the crates that do not depend on the types, and so cost both sides the same.
 fn other_dependencies(bench: &Bench, project: &Path, mode: Mode) -> Result<f64> {
     eprintln!("{}: building everything once", mode.name());
-    output(bench.cargo(project, &format!("clean {}", mode.profile())))?;
+    output(cargo(bench, project, &format!("clean {}", mode.profile())))?;
     let all = compile(bench, project, mode, "")?;
-    output(bench.cargo(
+    output(cargo(
+        bench,
         project,
         &format!("clean {} --package k8s-openapi", mode.profile()),
     ))?;
@@ -157,7 +162,7 @@ fn build(
         "clean {} --package k8s-openapi --package operator {runtime}",
         mode.profile()
     );
-    output(bench.cargo(project, &clean))?;
+    output(cargo(bench, project, &clean))?;
     let cold = compile(
         bench,
         project,
@@ -199,8 +204,9 @@ fn build(
         return Ok(());
     }
     if mode == Mode::Release {
-        side.binary
-            .push(fs::metadata(project.join("target/release/operator"))?.len() as f64 / 1e6);
+        side.binary.push(
+            fs::metadata(bench.folder.join(TARGET).join("release/operator"))?.len() as f64 / 1e6,
+        );
     }
 
     let (file, line) = (project.join(EDITED.0), EDITED.1);
@@ -227,8 +233,18 @@ fn compile(bench: &Bench, project: &Path, mode: Mode, selection: &str) -> Result
     } else {
         selection
     };
-    let cargo = bench.cargo(project, &format!("{verb} {} {selection}", mode.profile()));
+    let cargo = cargo(
+        bench,
+        project,
+        &format!("{verb} {} {selection}", mode.profile()),
+    );
     units(cargo, &project.join("units.log"))
+}
+
+fn cargo(bench: &Bench, project: &Path, arguments: &str) -> Command {
+    let mut cargo = bench.cargo(project, arguments);
+    cargo.env("CARGO_TARGET_DIR", bench.folder.join(TARGET));
+    cargo
 }
 
 impl Mode {
