@@ -12,7 +12,8 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::str::FromStr;
 
-use decimal::Decimal;
+use self::decimal::{Decimal, INT64_DIGITS};
+use self::text::Family;
 
 /// An amount of a resource, in Kubernetes' notation.
 ///
@@ -43,36 +44,32 @@ impl Quantity {
     #[inline]
     pub fn canonical_form(&self) -> Result<Self, QuantityError> {
         let (value, family) = text::read(&self.0)?;
-        Ok(Self(text::write(&value, family)))
+        Ok(Self(text::write(value, family)))
     }
 
     /// The exact sum, in canonical form, with the suffix family of the first term that is not zero.
     #[inline]
     pub fn checked_add(&self, other: &Self) -> Result<Self, QuantityError> {
-        self.add_multiple(other, 1)
+        sum_of_multiples([(self, 1), (other, 1)])
     }
 
     /// The exact difference, written as by [`checked_add`](Self::checked_add).
     #[inline]
     pub fn checked_sub(&self, other: &Self) -> Result<Self, QuantityError> {
-        self.add_multiple(other, -1)
+        sum_of_multiples([(self, 1), (other, -1)])
     }
 
     /// The exact product with a whole number, such as a count of replicas, in canonical form.
     #[inline]
     pub fn checked_scale(&self, factor: i64) -> Result<Self, QuantityError> {
-        Self::from(0).add_multiple(self, factor)
+        sum_of_multiples([(self, factor)])
     }
 
     /// The exact sum of all terms, written as by [`checked_add`](Self::checked_add); `0` of none.
     pub fn checked_sum<'a>(
         terms: impl IntoIterator<Item = &'a Self>,
     ) -> Result<Self, QuantityError> {
-        let mut sum = Self::from(0);
-        for term in terms {
-            sum = sum.checked_add(term)?;
-        }
-        Ok(sum)
+        sum_of_multiples(terms.into_iter().map(|term| (term, 1)))
     }
 
     /// The value in whole units (bytes, cores), rounded away from zero.
@@ -91,7 +88,7 @@ impl Quantity {
     #[inline]
     pub fn float_units(&self) -> Result<f64, QuantityError> {
         let (value, _) = text::read(&self.0)?;
-        match alloc::format!("{}e{}", value.mantissa_text(), value.exponent).parse::<f64>() {
+        match alloc::format!("{}e{}", value.text(value.exponent), value.exponent).parse::<f64>() {
             Ok(float) if float.is_finite() => Ok(float),
             _ => Err(QuantityError::OutOfRange),
         }
@@ -108,28 +105,33 @@ impl Quantity {
     }
 
     #[inline]
-    fn add_multiple(&self, other: &Self, factor: i64) -> Result<Self, QuantityError> {
-        let (left, left_family) = text::read(&self.0)?;
-        let (right, right_family) = text::read(&other.0)?;
-        let family = if left.is_zero() {
-            right_family
-        } else {
-            left_family
-        };
-        let Some(sum) = left.add_multiple(&right, factor) else {
-            return Err(QuantityError::OutOfRange);
-        };
-        // A result past the binary cap or the largest exponent would be read as another value.
-        let written = text::write(&sum, family);
-        match text::read(&written) {
-            Ok((read, _)) if read == sum => Ok(Self(written)),
-            _ => Err(QuantityError::OutOfRange),
-        }
-    }
-
-    #[inline]
     fn decimal(&self) -> Option<Decimal> {
         Some(text::read(&self.0).ok()?.0)
+    }
+}
+
+/// The sum of each term times its factor.
+fn sum_of_multiples<'a>(
+    terms: impl IntoIterator<Item = (&'a Quantity, i64)>,
+) -> Result<Quantity, QuantityError> {
+    let (mut sum, mut family) = (Decimal::default(), Family::Metric);
+    for (term, factor) in terms {
+        let (value, own_family) = text::read(&term.0)?;
+        if sum.is_zero() {
+            family = own_family;
+        }
+        if sum.is_zero() && factor == 1 {
+            sum = value;
+        } else if sum.add_multiple(&value, factor).is_none() {
+            return Err(QuantityError::OutOfRange);
+        }
+    }
+    // A result past the binary cap or the largest exponent would be read as another value.
+    let large = (sum.leading_place() >= INT64_DIGITS as i64).then(|| sum.clone());
+    let written = Quantity(text::write(sum, family));
+    match large.is_none() || large == written.decimal() {
+        true => Ok(written),
+        false => Err(QuantityError::OutOfRange),
     }
 }
 

@@ -46,50 +46,33 @@ fn read_trimmed(text: &str) -> Option<(Decimal, Family)> {
         (Family::Exponent, exponent.into(), 1)
     };
 
-    let digits = format!("{whole}{fraction}");
-    let mut value = Decimal::new(
-        negative,
-        digits.as_bytes(),
-        exponent - fraction.len() as i64,
-    );
+    let mut value = Decimal::new(negative, whole.as_bytes(), fraction.as_bytes(), exponent);
     if let Family::Binary = family {
         value.multiply_digits(factor, 0);
-        let mut cap = Decimal::from_units(i64::MAX.into(), 0);
-        if value.compare_size(&cap).is_gt() {
-            cap.negative = negative;
-            value = cap;
-        }
+        value.cap();
     }
     value.round_up(NANO);
     Some((value, family))
 }
 
 #[inline]
-pub(super) fn write(value: &Decimal, family: Family) -> String {
+pub(super) fn write(mut value: Decimal, family: Family) -> String {
     if let Family::Binary = family
-        && let Some(mut units) = value.in_units(0)
+        && let Some(units) = value.in_units(0)
         && units.unsigned_abs() >= 1024
     {
-        let mut suffixes = BINARY.as_slice();
-        while let (0, [_, larger @ ..]) = (units % 1024, suffixes)
-            && !larger.is_empty()
-        {
-            units /= 1024;
-            suffixes = larger;
-        }
-        return format!("{units}{}", suffixes.first().unwrap_or(&""));
+        let step = (units.trailing_zeros() as usize / 10).min(BINARY.len() - 1);
+        value.set(units >> (10 * step), 0);
+        return value.text(0) + BINARY.get(step).unwrap_or(&"");
     }
 
-    let mut exponent = value.exponent - value.exponent.rem_euclid(3);
-    let suffix = if matches!(family, Family::Exponent) && exponent != 0 {
-        format!("e{exponent}")
-    } else {
-        // Past the last suffix Go drops the exponent, and writes 1000E as 1. Zeros keep the value.
-        exponent = exponent.min(EXA);
-        String::from(*METRIC.get(((exponent - NANO) / 3) as usize).unwrap_or(&""))
-    };
-    let zeros = "0".repeat((value.exponent - exponent) as usize);
-    format!("{}{zeros}{suffix}", value.mantissa_text())
+    let exponent = value.exponent - value.exponent.rem_euclid(3);
+    if matches!(family, Family::Exponent) && exponent != 0 {
+        return format!("{}e{exponent}", value.text(exponent));
+    }
+    // Past the last suffix Go drops the exponent, and writes 1000E as 1. Zeros keep the value.
+    let exponent = exponent.min(EXA);
+    value.text(exponent) + METRIC.get(((exponent - NANO) / 3) as usize).unwrap_or(&"")
 }
 
 #[inline]
@@ -100,5 +83,7 @@ fn split_digits(text: &str) -> (&str, &str) {
 
 #[inline]
 fn position(suffixes: &[&str], suffix: &str) -> Option<i64> {
-    Some(suffixes.iter().position(|known| *known == suffix)? as i64)
+    // Suffixes are too short for the call to `memcmp` that `==` makes.
+    let is_same = |known: &&str| known.bytes().eq(suffix.bytes());
+    Some(suffixes.iter().position(is_same)? as i64)
 }
