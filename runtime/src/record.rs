@@ -12,7 +12,7 @@ use crate::slot::{Slot, View};
 use crate::value::FieldValue;
 
 /// A generated struct.
-pub trait Record: Default + PartialEq {
+pub trait Record: Default + PartialEq + 'static {
     /// What [`Described::DESCRIPTOR`] leads to.
     #[doc(hidden)]
     const GET_DESCRIPTOR: Getter;

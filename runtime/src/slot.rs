@@ -5,6 +5,8 @@
 
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
+use core::any::Any;
+
 use serde_json::Value;
 
 use crate::codec::Path;
@@ -14,7 +16,7 @@ use crate::record::{FieldMuts, FieldRefs};
 use crate::{ByteString, IntOrString, MicroTime, Number, Quantity, Time};
 
 /// A Rust value that the runtime can read and write.
-pub trait Slot {
+pub trait Slot: 'static {
     /// The value, to read.
     fn view(&self) -> View<'_>;
 
@@ -106,11 +108,17 @@ pub trait List {
     /// An item, or [`View::Absent`] past the end.
     fn item(&self, index: usize) -> View<'_>;
 
-    /// An item to write. One past the end, a default item is appended first.
+    /// An item to write.
     fn item_mut(&mut self, index: usize) -> Option<&mut dyn Slot>;
 
-    /// Removes every item.
-    fn reset(&mut self);
+    /// Appends a default item, and gives that.
+    fn push_default(&mut self) -> Option<&mut dyn Slot>;
+
+    /// The list itself, if it is one of strings.
+    fn as_strings(&mut self) -> Option<&mut Vec<String>>;
+
+    /// Removes every item, and makes room for this many.
+    fn reset(&mut self, capacity: usize);
 }
 
 /// A `BTreeMap` from names to slots.
@@ -237,21 +245,26 @@ impl<T: Slot + Default> List for Vec<T> {
     }
 
     fn item_mut(&mut self, index: usize) -> Option<&mut dyn Slot> {
-        if index == self.len() {
-            // Most lists of big objects hold one, and `push` would make room for four.
-            if index == 0 && size_of::<T>() > 512 {
-                self.reserve_exact(1);
-            }
-            self.push(T::default());
-        }
-        match self.as_mut_slice().get_mut(index) {
-            Some(item) => Some(item),
-            None => None,
-        }
+        Some(self.as_mut_slice().get_mut(index)?)
     }
 
-    fn reset(&mut self) {
-        Vec::clear(self);
+    fn push_default(&mut self) -> Option<&mut dyn Slot> {
+        // Most lists of big objects hold one, and `push` would make room for four.
+        if size_of::<T>() > 256 && self.capacity() == 0 {
+            *self = Vec::with_capacity(1);
+        }
+        self.push(T::default());
+        Some(self.last_mut()?)
+    }
+
+    fn as_strings(&mut self) -> Option<&mut Vec<String>> {
+        <dyn Any>::downcast_mut(self)
+    }
+
+    fn reset(&mut self, capacity: usize) {
+        if capacity > 0 || !self.is_empty() {
+            *self = Vec::with_capacity(capacity);
+        }
     }
 }
 

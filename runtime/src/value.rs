@@ -1,7 +1,7 @@
 //! How each type that a field can hold is compared, encoded and merged.
 
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
-use core::mem;
+use core::{iter::zip, mem};
 
 use serde::ser::{Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
 use serde_json::Value;
@@ -99,10 +99,9 @@ impl<T: FieldValue> FieldValue for Option<T> {
 
     #[inline(always)]
     fn equals(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Some(left), Some(right)) => left.equals(right),
-            (None, None) => true,
-            _ => false,
+        match self {
+            Some(left) => matches!(other, Some(right) if left.equals(right)),
+            None => other.is_none(),
         }
     }
 
@@ -139,6 +138,11 @@ impl<T: FieldValue> FieldValue for Option<T> {
 
 impl<T: FieldValue> FieldValue for Vec<T> {
     #[inline]
+    fn equals(&self, other: &Self) -> bool {
+        self.len() == other.len() && zip(self, other).all(|(left, right)| left.equals(right))
+    }
+
+    #[inline]
     fn encode<S: Serializer>(&self, out: S, times: TimePrecision) -> Result<S::Ok, S::Error> {
         let mut items = out.serialize_seq(Some(self.len()))?;
         for item in self {
@@ -154,6 +158,13 @@ impl<T: FieldValue> FieldValue for Vec<T> {
 }
 
 impl<T: FieldValue> FieldValue for BTreeMap<String, T> {
+    #[inline]
+    fn equals(&self, other: &Self) -> bool {
+        self.len() == other.len()
+            && zip(self, other)
+                .all(|(left, right)| left.0.equals(right.0) && left.1.equals(right.1))
+    }
+
     #[inline]
     fn encode<S: Serializer>(&self, out: S, times: TimePrecision) -> Result<S::Ok, S::Error> {
         let mut members = out.serialize_map(Some(self.len()))?;
@@ -203,8 +214,10 @@ impl FieldValue for Value {
 }
 
 macro_rules! serde_scalars {
-    ($($scalar:ty),*) => {$(
+    ($($scalar:ty $({ $method:item })?),*) => {$(
         impl FieldValue for $scalar {
+            $($method)?
+
             #[inline(always)]
             fn encode<S: Serializer>(&self, out: S, _: TimePrecision) -> Result<S::Ok, S::Error> {
                 self.serialize(out)
@@ -223,4 +236,14 @@ macro_rules! serde_scalars {
     )*};
 }
 
-serde_scalars!(bool, i32, i64, u64, f64, String);
+serde_scalars!(bool, i32, i64, u64, f64, String {
+    #[inline(always)]
+    fn equals(&self, other: &Self) -> bool {
+        is_same_text(self, other)
+    }
+});
+
+#[inline(never)]
+fn is_same_text(left: &str, right: &str) -> bool {
+    codec::is_same(left.as_bytes(), right.as_bytes())
+}

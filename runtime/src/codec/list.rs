@@ -5,8 +5,8 @@ use core::fmt;
 
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 
-use super::decode::{SlotSeed, at_root};
-use super::members::read_type_meta;
+use super::decode::at_root;
+use super::members::{read_rare, read_type_meta};
 use super::path::Path;
 use crate::ListableResource;
 use crate::slot::Slot;
@@ -47,15 +47,10 @@ impl<'de, T: ListableResource + Deserialize<'de>> Visitor<'de> for ListVisitor<'
             let path = Path::Member(self.root, &name);
             match name.as_str() {
                 "items" => match T::items_as_slot(&mut self.items) {
-                    Some(items) => {
-                        members.next_value_seed(&mut SlotSeed::new(
-                            items,
-                            &Path::Objects(self.root),
-                        ))?;
-                    }
+                    Some(items) => read_rare(&mut members, items, &Path::Objects(self.root))?,
                     None => self.items = members.next_value::<Option<_>>()?.unwrap_or_default(),
                 },
-                "metadata" => members.next_value_seed(&mut SlotSeed::new(self.metadata, &path))?,
+                "metadata" => read_rare(&mut members, self.metadata, &path)?,
                 "apiVersion" => read_type_meta(&mut members, Some(T::API_VERSION), &path)?,
                 "kind" => read_type_meta(&mut members, Some(T::LIST_KIND), &path)?,
                 _ => drop(members.next_value::<IgnoredAny>()?),

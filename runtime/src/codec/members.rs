@@ -1,60 +1,102 @@
-//! Reads the members of an object into a struct's fields ([`read_fields`]) or a map
-//! ([`read_member`]).
+//! Reads the members of an object into a struct's fields. Start at [`RecordVisitor`].
 
 use alloc::string::String;
 use core::{fmt, mem};
 
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, Visitor};
 
-use super::decode::{SlotSeed, set_to_zero};
+use super::collections::read_member;
+use super::decode::{NextValue, OrNull, read_slot};
 use super::names;
 use super::path::Path;
 use crate::descriptor::{Descriptor, Storage};
-use crate::slot::{AnyRecord, Blank, Map, Slot, View, ViewMut};
+use crate::slot::{AnyRecord, Blank, Slot, ViewMut};
 
-#[inline]
-pub(super) fn read_fields<'de, A: MapAccess<'de>>(
-    members: &mut A,
-    record: &mut dyn AnyRecord,
-    parent: &Path<'_>,
-) -> Result<(), A::Error> {
-    let descriptor = record.descriptor();
-    let field_count = descriptor.fields.len();
-    let skipped = match parent.is_lean_metadata() {
-        true => descriptor.position("managedFields").unwrap_or(NOT_FOUND),
-        false => NOT_FOUND,
-    };
-    let mut lookup = FieldLookup {
-        names: descriptor.wire_names,
-        unknown_name: descriptor.extra.map(|_| String::new()),
-    };
-    while let Some(index) = members.next_key_seed(&mut lookup)? {
-        let path = Path::Field(parent, descriptor, index);
-        if index < field_count
-            && index != skipped
-            && let Some(slot) = record.field_mut(index)
-        {
-            let mut seed = SlotSeed::new(slot, &path);
-            members.next_value_seed(&mut seed)?;
-            if seed.was_null {
-                set_to_null(slot, descriptor, index);
-            }
-        } else if let Some(meta) = descriptor.type_meta.filter(|_| index != NOT_FOUND) {
-            let expected = if index == field_count {
-                meta.api_version
-            } else {
-                meta.kind
-            };
-            read_type_meta(members, parent.is_object().then_some(expected), &path)?;
-        } else if let Some(name) = lookup.unknown_name.as_mut().map(mem::take)
-            && let Some(ViewMut::Map(unknown)) = record.field_mut(field_count).map(Slot::view_mut)
-        {
-            read_member(members, unknown, name, parent, true)?;
-        } else {
-            members.next_value::<IgnoredAny>()?;
+pub(super) struct RecordVisitor<'a>(pub &'a mut dyn AnyRecord, pub &'a Path<'a>);
+
+impl<'de> DeserializeSeed<'de> for RecordVisitor<'_> {
+    type Value = ();
+
+    #[inline(always)]
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        // The names tell `#[serde(flatten)]` which members this takes from its siblings.
+        let own = self.0.descriptor();
+        match own.extra {
+            None => deserializer.deserialize_struct(own.rust_name, own.wire_names, self),
+            Some(_) => deserializer.deserialize_map(self),
         }
     }
-    Ok(())
+}
+
+impl<'de> Visitor<'de> for RecordVisitor<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.1.expected(self.0.descriptor().rust_name, f)
+    }
+
+    #[inline]
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
+        let Self(record, parent) = self;
+        let descriptor = record.descriptor();
+        let (field_count, skipped) = (descriptor.fields.len(), parent.skipped_field(descriptor));
+        let mut lookup = FieldLookup {
+            names: descriptor.wire_names,
+            descriptor,
+            unknown_name: None,
+        };
+        while let Some(index) = members.next_key_seed(&mut lookup)? {
+            let path = Path::Field(parent, descriptor, index);
+            if index < field_count
+                && index != skipped
+                && let Some(slot) = record.field_mut(index)
+            {
+                if !read_slot(slot, NextValue(&mut members), &path)? {
+                    set_to_null(slot, descriptor, index);
+                }
+            } else {
+                read_other(&mut members, record, index, &mut lookup, parent)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Reads a member that no field takes.
+#[inline(never)]
+fn read_other<'de, A: MapAccess<'de>>(
+    members: &mut A,
+    record: &mut dyn AnyRecord,
+    index: usize,
+    lookup: &mut FieldLookup,
+    parent: &Path<'_>,
+) -> Result<(), A::Error> {
+    let descriptor = lookup.descriptor;
+    let field_count = descriptor.fields.len();
+    if let Some(meta) = descriptor.type_meta.filter(|_| index != NOT_FOUND) {
+        let expected = match index == field_count {
+            true => meta.api_version,
+            false => meta.kind,
+        };
+        let path = Path::Field(parent, descriptor, index);
+        read_type_meta(members, parent.is_object().then_some(expected), &path)
+    } else if let Some(name) = mem::take(&mut lookup.unknown_name)
+        && let Some(ViewMut::Map(unknown)) = record.field_mut(field_count).map(Slot::view_mut)
+    {
+        read_member(members, unknown, name, parent, true)
+    } else {
+        members.next_value::<IgnoredAny>().map(drop)
+    }
+}
+
+/// As [`read_slot`], out of line.
+#[inline(never)]
+pub(super) fn read_rare<'de, A: MapAccess<'de>>(
+    members: &mut A,
+    slot: &mut dyn Slot,
+    path: &Path<'_>,
+) -> Result<(), A::Error> {
+    read_slot(slot, NextValue(members), path).map(drop)
 }
 
 fn set_to_null(slot: &mut dyn Slot, owner: &Descriptor<'_>, index: usize) {
@@ -71,49 +113,68 @@ pub(super) fn read_type_meta<'de, A: MapAccess<'de>>(
     expected: Option<&str>,
     path: &Path<'_>,
 ) -> Result<(), A::Error> {
-    let mut found = String::new();
-    members.next_value_seed(&mut SlotSeed::new(&mut found, path))?;
-    match expected {
-        Some(expected) if !found.is_empty() && found != expected => Err(Error::custom(
-            format_args!("invalid value: string {found:?}, expected {expected:?}{path}"),
-        )),
-        _ => Ok(()),
+    members.next_value_seed(OrNull(TypeMetaVisitor(expected, path)))?;
+    Ok(())
+}
+
+struct TypeMetaVisitor<'a>(Option<&'a str>, &'a Path<'a>);
+
+impl<'de> DeserializeSeed<'de> for TypeMetaVisitor<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_string(self)
     }
 }
 
-pub(super) fn read_member<'de, A: MapAccess<'de>>(
-    members: &mut A,
-    map: &mut dyn Map,
-    name: String,
-    parent: &Path<'_>,
-    is_unknown_member: bool,
-) -> Result<(), A::Error> {
-    let mut result = Ok(());
-    map.insert_with(name, &mut |name, slot| {
-        let path = Path::Member(parent, name);
-        let mut seed = SlotSeed::new(slot, &path);
-        result = members.next_value_seed(&mut seed);
-        !seed.was_null || keeps_null_member(slot, is_unknown_member || parent.is_in_imported_type())
-    });
-    result
-}
+impl Visitor<'_> for TypeMetaVisitor<'_> {
+    type Value = ();
 
-/// Go keeps a member that is `null` with its zero value. A custom resource loses it, unless it is
-/// nullable.
-fn keeps_null_member(slot: &mut dyn Slot, is_imported: bool) -> bool {
-    set_to_zero(slot);
-    matches!(slot.view(), View::Absent | View::Json(_)) || !is_imported
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.1.expected("a string", f)
+    }
+
+    fn visit_str<E: Error>(self, found: &str) -> Result<(), E> {
+        match self {
+            Self(Some(expected), path) if !found.is_empty() && found != expected => Err(E::custom(
+                format_args!("invalid value: string {found:?}, expected {expected:?}{path}"),
+            )),
+            _ => Ok(()),
+        }
+    }
 }
 
 /// Finds a member's index in [`Descriptor::wire_names`] without copying its name.
 struct FieldLookup {
     names: &'static [&'static str],
+    descriptor: &'static Descriptor<'static>,
     /// For a struct that keeps unknown members, the name of the last one.
     unknown_name: Option<String>,
 }
 
 /// The index of an unknown member.
-const NOT_FOUND: usize = usize::MAX;
+pub(super) const NOT_FOUND: usize = usize::MAX;
+
+impl FieldLookup {
+    /// Out of line, so that the deserializer's code for a key stays small enough to be inlined.
+    #[inline(never)]
+    fn find(&mut self, name: &str) -> usize {
+        match names::recall(self.names, name) {
+            Some(index) => index,
+            None => self.search(name),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn search(&mut self, name: &str) -> usize {
+        let found = names::search(self.names, name);
+        if found.is_none() && self.descriptor.extra.is_some() {
+            self.unknown_name = Some(String::from(name));
+        }
+        found.unwrap_or(NOT_FOUND)
+    }
+}
 
 impl<'de> DeserializeSeed<'de> for &mut FieldLookup {
     type Value = usize;
@@ -133,10 +194,6 @@ impl Visitor<'_> for &mut FieldLookup {
 
     #[inline(always)]
     fn visit_str<E: Error>(self, name: &str) -> Result<usize, E> {
-        let found = names::position(self.names, name);
-        if let (None, Some(unknown_name)) = (found, &mut self.unknown_name) {
-            *unknown_name = String::from(name);
-        }
-        Ok(found.unwrap_or(NOT_FOUND))
+        Ok(self.find(name))
     }
 }

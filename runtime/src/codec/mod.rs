@@ -1,9 +1,11 @@
 //! The code behind `Deserialize`, `Serialize` and `Debug` of every generated type.
 
+mod collections;
 mod debug;
 mod decode;
 mod encode;
 mod json;
+mod leaf;
 mod list;
 mod members;
 mod names;
@@ -17,6 +19,7 @@ pub use self::encode::TimePrecision;
 pub(crate) use self::encode::{Encoded, encode_record};
 pub(crate) use self::json::{Json, json_equals};
 pub use self::list::{LIST_MEMBERS, decode_list};
+pub(crate) use self::names::is_same;
 pub use self::path::Path;
 pub(crate) use self::scalar::whole;
 pub(crate) use self::union::choose_variant;

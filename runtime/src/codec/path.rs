@@ -4,6 +4,7 @@ use alloc::string::String;
 use core::cell::Cell;
 use core::fmt;
 
+use super::members::NOT_FOUND;
 use crate::descriptor::{Descriptor, Origin};
 
 /// A place in the value that is being decoded. Each variant starts with its parent.
@@ -48,11 +49,16 @@ impl<'a> Path<'a> {
         matches!(self, Self::Root(_) | Self::Item(Self::Objects(_), _))
     }
 
-    /// Whether this is the `metadata` of an object that is read as a [`Lean`](crate::Lean).
+    /// The index of the field to skip in the struct here: `managedFields`, if this is the `metadata`
+    /// of an object that is read as a [`Lean`](crate::Lean).
     #[inline]
-    pub(super) fn is_lean_metadata(&self) -> bool {
-        matches!(self, Self::Field(Self::Root(decoding), owner, index)
-            if decoding.skips_managed_fields && owner.wire_names.get(*index) == Some(&"metadata"))
+    pub(super) fn skipped_field(&self, own: &Descriptor<'_>) -> usize {
+        match self {
+            Self::Field(Self::Root(decoding), owner, index) if decoding.skips_managed_fields => {
+                managed_fields(owner, *index, own)
+            }
+            _ => NOT_FOUND,
+        }
     }
 
     #[inline]
@@ -97,6 +103,13 @@ impl<'a> Path<'a> {
             "."
         };
         write!(f, "{dot}{name}")
+    }
+}
+
+fn managed_fields(owner: &Descriptor<'_>, index: usize, own: &Descriptor<'_>) -> usize {
+    match owner.wire_names.get(index) {
+        Some(&"metadata") => own.position("managedFields").unwrap_or(NOT_FOUND),
+        _ => NOT_FOUND,
     }
 }
 

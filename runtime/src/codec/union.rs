@@ -68,7 +68,7 @@ pub(crate) fn choose_variant(
 ) -> serde_json::Result<()> {
     let index = variant_of(union.descriptor(), value, FIT_DEPTH);
     match index.and_then(|index| union.select(index)) {
-        Some(slot) => read_or_zero(slot, value, path),
+        Some(slot) => read_or_zero(slot, value, path).map(drop),
         None => Err(serde_json::Error::custom(format_args!(
             "no variant fits this value{path}"
         ))),

@@ -111,6 +111,7 @@ fn add_items(
         let to = found.unwrap_or(target.count());
         if found.is_none() {
             *named.item(to) = Named::Nothing;
+            target.push_default();
         }
         if let (Some(target), Some(source)) = (target.item_mut(to), source.item_mut(from)) {
             let item = node.and_then(|node| node.element());
