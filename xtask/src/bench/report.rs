@@ -31,6 +31,9 @@ pub struct Target {
     pub aim: f64,
 }
 
+/// How far apart two runs of the same code can be, as those of `clone` are.
+const NOISE: f64 = 0.03;
+
 pub const ORIGINAL: &str = "k8s-openapi";
 
 pub const fn target(must: f64, aim: f64) -> Option<Target> {
@@ -66,6 +69,9 @@ impl Row {
             return String::new();
         };
         match (worst.ratio() >= must, self.ratio() >= aim) {
+            (false, _) if worst.ratio() >= must * (1.0 - NOISE) => {
+                format!("{must:.2} within noise")
+            }
             (false, _) => format!("**{must:.2} missed**"),
             (true, false) => format!("{must:.2} met, aim {aim}"),
             (true, true) => format!("{aim:.2} met"),

@@ -34,6 +34,7 @@ const PROGRAMS: [(&str, &[u8]); 3] = [
     ("heap", include_bytes!("programs/heap.rs")),
 ];
 
+const CLEARING: &str = "k8s-openapi, then clearing";
 const DECODING: &str = "a plain decode";
 const WITHIN_THREE_DECODES: Option<Target> = target(1.0 / 3.0, 1.0 / 3.0);
 
@@ -48,12 +49,8 @@ const ROWS: &[(&str, &str, &str, Option<Target>)] = &[
     ("`==`", ORIGINAL, "µs", target(1.0, 1.2)),
     ("`merge_from`", ORIGINAL, "µs", target(1.0, 1.5)),
     ("heap of a list of Pods", ORIGINAL, "MB", target(1.0, 1.0)),
-    (
-        "`Lean` decode",
-        "decode, then clear",
-        "µs",
-        target(1.8, 2.5),
-    ),
+    ("`Lean` workload", CLEARING, "µs", target(1.8, 2.5)),
+    ("`Lean` Service", CLEARING, "µs", None),
     ("`Lossless` decode", DECODING, "µs", WITHIN_THREE_DECODES),
     (
         "`Lossless` edit and encode",

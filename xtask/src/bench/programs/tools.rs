@@ -37,15 +37,15 @@ app!(on_ours, ours);
 fn main() {
     let mut results = Results::default();
     macro_rules! each {
-        ($($kind:ident),*) => {$({
+        ($($group:ident::$kind:ident: $lean:literal),*) => {$({
             let (input, text) = (stringify!($kind), read(stringify!($kind)));
             let plain = || decode::<$kind>(&text);
             let cleared = || {
-                let mut object = plain();
+                let mut object = decode::<k8s_openapi::api::$group::v1::$kind>(&text);
                 object.metadata.managed_fields = None;
                 object
             };
-            results.race("`Lean` decode", input, cleared, || decode::<Lean<$kind>>(&text));
+            results.race($lean, input, cleared, || decode::<Lean<$kind>>(&text));
             results.race("`Lossless` decode", input, plain, || decode::<Lossless<$kind>>(&text));
             let mut edited = decode::<Lossless<$kind>>(&text);
             edited.metadata.labels.get_or_insert_default().insert("edited".into(), "yes".into());
@@ -57,7 +57,7 @@ fn main() {
             results.race("`would_change`", input, plain, || would_change(black_box(&live), &desired, MANAGER));
         })*};
     }
-    each!(Deployment, Pod, Service);
+    each!(apps::Deployment: "`Lean` workload", core::Pod: "`Lean` workload", core::Service: "`Lean` Service");
 
     let text = String::from_utf8(patch("web")).unwrap();
     results.race("`partial!` and encode", "", || decode::<Deployment>(&text), || patch(black_box("web")));
