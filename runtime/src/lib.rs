@@ -3,27 +3,28 @@
 //! Each type is described once, by a [`Descriptor`]. Its JSON codec, its CRD [`schema`] and the
 //! way it merges all follow from that, through one driver each.
 
-// Every user builds this crate, and few use all of it. So all but the codec's common paths are
-// `#[inline]`: they become machine code only in a program that calls them.
+// Every user builds this crate, and few use all of it. So the tools are behind a feature, and all
+// but the codec's common paths are `#[inline]`: they become machine code only where they are called.
 
 #![no_std]
+#![cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]
 
 extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
-#[cfg(feature = "std")]
+#[cfg(all(feature = "tools", feature = "std"))]
 mod apply;
 mod codec;
+#[cfg(feature = "tools")]
 mod conditions;
-pub mod crd;
 pub mod descriptor;
-#[cfg(feature = "std")]
+#[cfg(all(feature = "tools", feature = "std"))]
 mod document;
 mod identity;
 mod int_or_string;
 mod lean;
-#[cfg(feature = "std")]
+#[cfg(all(feature = "tools", feature = "std"))]
 mod lossless;
 mod macros;
 mod merge;
@@ -33,27 +34,14 @@ mod quantity;
 mod record;
 mod resource;
 pub mod schema;
-pub mod selector;
 #[doc(hidden)]
 pub mod slot;
 mod value;
 mod wire;
 
-#[cfg(feature = "std")]
-pub use apply::{
-    ExtractError, Partial, extract, extract_status, would_change, would_change_status,
-};
-pub use conditions::Conditions;
-#[cfg(feature = "schemars08")]
-pub use crd::structural_schema;
-pub use crd::{FinishError, FinishOptions, finish};
-#[cfg(feature = "schemars")]
-pub use crd::{markers, structural};
 pub use descriptor::{Described, Descriptor};
 pub use int_or_string::{IntOrString, PercentageError, Rounding};
 pub use lean::Lean;
-#[cfg(feature = "std")]
-pub use lossless::{Lossless, StrictError, decode_strict};
 pub use merge::{DeepMerge, strategies as merge_strategies};
 pub use quantity::{Quantity, QuantityError};
 pub use record::Record;
@@ -62,3 +50,39 @@ pub use resource::{
     ResourceScope, SubResourceScope, api_version, group, kind, version,
 };
 pub use wire::{ByteString, MicroTime, Number, Patch, Time};
+
+// The compiler shows the line of the `cfg` to a user who names a tool that is left out.
+
+#[cfg(feature = "tools")] // Not vendored yet: run `kubesmith vendor`.
+pub mod crd;
+#[cfg(feature = "tools")] // Not vendored yet: run `kubesmith vendor`.
+pub mod selector;
+
+#[cfg(all(feature = "tools", feature = "schemars08"))]
+// Not vendored yet: run `kubesmith vendor`.
+pub use crd::structural_schema;
+#[cfg(all(feature = "tools", feature = "schemars"))]
+// Not vendored yet: run `kubesmith vendor`.
+pub use crd::{markers, structural};
+#[cfg(all(feature = "tools", feature = "std"))] // Not vendored yet: run `kubesmith vendor`.
+pub use {
+    apply::{ExtractError, Partial, extract, extract_status, would_change, would_change_status},
+    lossless::{Lossless, StrictError, decode_strict},
+};
+#[cfg(feature = "tools")] // Not vendored yet: run `kubesmith vendor`.
+pub use {
+    conditions::Conditions,
+    crd::{FinishError, FinishOptions, finish},
+};
+
+/// Stands in for a macro that is left out.
+#[cfg(not(feature = "tools"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! not_vendored {
+    ($($any:tt)*) => {
+        ::core::compile_error! { "kubesmith's tools are not vendored yet: run `kubesmith vendor`" }
+    };
+}
+#[cfg(not(feature = "tools"))]
+pub use {not_vendored as lossless_resource, not_vendored as partial};

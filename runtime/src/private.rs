@@ -6,7 +6,7 @@ pub use alloc::vec::Vec;
 pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub use serde_json::Value;
 
-#[cfg(feature = "std")]
+#[cfg(all(feature = "tools", feature = "std"))]
 pub use crate::apply::partial::convert as partial;
 use crate::codec;
 pub use crate::codec::{LIST_MEMBERS, TimePrecision, decode_list};
@@ -30,7 +30,7 @@ pub fn serialize<T: FieldValue + Described, S: Serializer>(
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     let result = value.encode(serializer, TimePrecision::Seconds);
-    #[cfg(feature = "std")]
+    #[cfg(all(feature = "tools", feature = "std"))]
     if let Err(error) = &result {
         crate::document::answer_with_descriptor(error, T::DESCRIPTOR);
     }

@@ -40,6 +40,8 @@ pub struct CrateOptions {
     /// The types to write, if not all. Whatever one of them holds must be among them, and so must
     /// every type that is no plain struct.
     pub kept: Option<BTreeSet<TypeId>>,
+    /// Whether the runtime has its tools, such as `finish` and `partial!`.
+    pub has_tools: bool,
 }
 
 impl Default for CrateOptions {
@@ -51,6 +53,7 @@ impl Default for CrateOptions {
             stands_in_for: Vec::new(),
             checks_version_variable: false,
             kept: None,
+            has_tools: true,
         }
     }
 }

@@ -33,6 +33,9 @@ pub(super) fn manifest(features: &Features, options: &CrateOptions) -> String {
     let (time, time_requirement) = (release.time.name(), release.time.requirement());
     let runtime_path = toml_string(&options.runtime_path);
     let mut runtime_features = toml_edit::Array::from_iter([time]);
+    if options.has_tools {
+        runtime_features.push("tools");
+    }
     if release.replaces_claim_templates {
         runtime_features.push("replace-claim-templates");
     }

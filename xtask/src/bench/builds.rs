@@ -1,4 +1,4 @@
-//! Builds `examples/operator` on the original, on vendored types, and on all of ours.
+//! Builds `examples/operator` on the original and on our types.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -39,18 +39,20 @@ pub fn measure(bench: &Bench, mode: Mode) -> Result<Vec<Row>> {
     let projects = [
         operator(bench, "original", None)?,
         operator(bench, "vendored", Some(""))?,
+        // Any `--include` keeps the tools, and the example has this type anyway.
+        operator(bench, "tools", Some("--include Deployment"))?,
         operator(bench, "all", Some("--all"))?,
     ];
-    let mut sides: [Side; 3] = Default::default();
+    let mut sides: [Side; 4] = Default::default();
     let others = other_dependencies(bench, &projects[0], mode)?;
     for repeat in 1..=bench.repeats {
         eprintln!("{}: repeat {repeat} of {}", mode.name(), bench.repeats);
         for (index, (project, side)) in projects.iter().zip(&mut sides).enumerate() {
-            build(bench, project, mode, index == 2, others, side)?;
+            build(bench, project, mode, index >= 2, others, side)?;
         }
     }
 
-    let [original, vendored, all] = sides;
+    let [original, vendored, tools, all] = sides;
     let mut rows = Vec::new();
     let mut add = |work: &str, unit, samples: fn(&Side) -> &[f64], ours: &Side, target| {
         let results = vec![Measured::best_of(samples(&original), samples(ours))];
@@ -75,6 +77,7 @@ pub fn measure(bench: &Bench, mode: Mode) -> Result<Vec<Row>> {
         &vendored,
         for_types,
     );
+    add("the types and tools", "s", |side| &side.types, &tools, None);
     add("the types, all", "s", |side| &side.types, &all, None);
     add(
         "peak memory",
@@ -106,7 +109,8 @@ pub fn measure(bench: &Bench, mode: Mode) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-/// A fresh copy of the example, vendored with these arguments if there are any.
+/// A fresh copy of the example without its feature's files, vendored with these arguments if there
+/// are any.
 fn operator(bench: &Bench, name: &str, vendor: Option<&str>) -> Result<PathBuf> {
     let project = bench.folder.join(name);
     if project.join("kubesmith").exists() {
@@ -116,6 +120,9 @@ fn operator(bench: &Bench, name: &str, vendor: Option<&str>) -> Result<PathBuf> 
     for (path, mut bytes) in files(&crate::root().join("examples/operator"))? {
         if path == Path::new("Cargo.toml") {
             bytes.extend(b"\n[workspace]\n");
+        }
+        if path.ends_with("kubesmith.rs") {
+            bytes.clear();
         }
         write(&project.join(path), &bytes)?;
     }

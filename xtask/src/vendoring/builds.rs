@@ -22,8 +22,10 @@ pub fn check(scratch: &Scratch) -> Result<()> {
     passed("a build script reads DEP_K8S_OPENAPI_*_VERSION");
     left_out_types(scratch, &project)?;
     passed("naming a type that was left out is an error that says to vendor again");
+    left_out_tools(scratch, &project)?;
+    passed("naming a tool says the same, and builds after that");
     other_versions(scratch, &project)?;
-    passed("so is asking for another Kubernetes version, by `latest` or by the variable");
+    passed("so does asking for another Kubernetes version, by `latest` or by the variable");
     Ok(())
 }
 
@@ -79,6 +81,21 @@ fn left_out_types(scratch: &Scratch, project: &Path) -> Result<()> {
     Ok(())
 }
 
+fn left_out_tools(scratch: &Scratch, project: &Path) -> Result<()> {
+    for program in [
+        "pub use k8s_openapi::kubesmith::finish;",
+        "pub type Kept<T> = k8s_openapi::kubesmith::Lossless<T>;",
+        "pub use k8s_openapi::kubesmith::selector::*;",
+        "use k8s_openapi::{api::core::v1::Pod, kubesmith::partial}; pub fn pod() { partial!(Pod {}); }",
+    ] {
+        write(&project.join("src/lib.rs"), program.as_bytes())?;
+        let said = failure_of(scratch.cargo(project, "check --locked"))?;
+        ensure!(said.contains(RUN_AGAIN), "{said}");
+    }
+    output(scratch.vendor(project, ""))?;
+    output(scratch.cargo(project, "check --locked")).map(drop)
+}
+
 fn other_versions(scratch: &Scratch, project: &Path) -> Result<()> {
     let mut check = scratch.cargo(project, "check --locked");
     check.env(kubesmith::emit::VERSION_VARIABLE, "1.33");
@@ -93,11 +110,15 @@ fn other_versions(scratch: &Scratch, project: &Path) -> Result<()> {
 
 /// The advice has to be the message of an error, and not just a note or a warning.
 fn fails_with_advice(build: Command) -> Result<()> {
-    let Err(failure) = output(build) else {
-        bail!("a build that had to fail succeeded");
-    };
-    let said = failure.to_string();
+    let said = failure_of(build)?;
     let mut errors = said.lines().filter(|line| line.starts_with("error"));
     ensure!(errors.any(|line| line.contains(RUN_AGAIN)), "{said}");
     Ok(())
+}
+
+fn failure_of(build: Command) -> Result<String> {
+    match output(build) {
+        Ok(_) => bail!("a build that had to fail succeeded"),
+        Err(failure) => Ok(failure.to_string()),
+    }
 }
