@@ -239,11 +239,7 @@ macro_rules! serde_scalars {
 serde_scalars!(bool, i32, i64, u64, f64, String {
     #[inline(always)]
     fn equals(&self, other: &Self) -> bool {
-        is_same_text(self, other)
+        // An empty string points nowhere, which can stall `memcmp` for hundreds of cycles.
+        self.len() == other.len() && (self.is_empty() || self == other)
     }
 });
-
-#[inline(never)]
-fn is_same_text(left: &str, right: &str) -> bool {
-    codec::is_same(left.as_bytes(), right.as_bytes())
-}

@@ -11,8 +11,6 @@ use serde::de::{
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value};
 
-use super::names::is_same;
-
 /// As `==`, but does not iterate over the many empty objects in a `FieldsV1`. That saves a tenth of
 /// the instructions of comparing a stored object.
 #[inline]
@@ -28,7 +26,7 @@ pub(crate) fn json_equals(left: &Value, right: &Value) -> bool {
 #[inline]
 fn members_equal(left: &Map<String, Value>, right: &Map<String, Value>) -> bool {
     for ((left_name, left_value), (right_name, right_value)) in left.iter().zip(right) {
-        if !is_same(left_name.as_bytes(), right_name.as_bytes()) {
+        if left_name != right_name {
             // With serde_json's `preserve_order`, equal objects can be in different orders.
             return left == right;
         }

@@ -19,7 +19,6 @@ pub use self::encode::TimePrecision;
 pub(crate) use self::encode::{Encoded, encode_record};
 pub(crate) use self::json::{Json, json_equals};
 pub use self::list::{LIST_MEMBERS, decode_list};
-pub(crate) use self::names::is_same;
 pub use self::path::Path;
 pub(crate) use self::scalar::whole;
 pub(crate) use self::union::choose_variant;

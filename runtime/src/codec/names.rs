@@ -38,7 +38,7 @@ fn hint(names: &[&str], name: &[u8]) -> &'static AtomicU16 {
 
 /// As `==`. Short text is two overlapping words, and a call to `memcmp` costs more than those.
 #[inline(always)]
-pub(crate) fn is_same(left: &[u8], right: &[u8]) -> bool {
+fn is_same(left: &[u8], right: &[u8]) -> bool {
     left.len() == right.len()
         && match left.len() {
             8..=16 => has_same_ends::<8>(left, right),
