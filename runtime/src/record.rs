@@ -8,7 +8,7 @@ use alloc::boxed::Box;
 
 use crate::descriptor::{Described, DescriptorRef, Getter};
 use crate::merge::{MergeRules, Parent, Position};
-use crate::slot::{Slot, View};
+use crate::slot::{Slot, View, ViewMut};
 use crate::value::FieldValue;
 
 /// A generated struct.
@@ -88,6 +88,9 @@ pub trait FieldMuts<'a> {
     /// The field at this index.
     fn get(self, index: usize) -> Option<&'a mut dyn Slot>;
 
+    /// The value of the field at this index.
+    fn view(self, index: usize) -> Option<ViewMut<'a>>;
+
     /// Merges each field of `new` into this one's, numbering them from `first`.
     fn merge(self, new: Self, parent: &Parent, first: usize);
 }
@@ -131,6 +134,11 @@ impl<'a, T: FieldValue> FieldMuts<'a> for &'a mut T {
     #[inline(always)]
     fn get(self, _: usize) -> Option<&'a mut dyn Slot> {
         Some(self)
+    }
+
+    #[inline(always)]
+    fn view(self, _: usize) -> Option<ViewMut<'a>> {
+        Some(self.view_mut())
     }
 
     #[inline(always)]
@@ -179,6 +187,13 @@ macro_rules! tuples {
             #[inline(always)]
             fn get(self, mut index: usize) -> Option<&'a mut dyn Slot> {
                 $(if index < $member::COUNT { return $member::get(self.$at, index); }
+                index -= $member::COUNT;)*
+                None
+            }
+
+            #[inline(always)]
+            fn view(self, mut index: usize) -> Option<ViewMut<'a>> {
+                $(if index < $member::COUNT { return $member::view(self.$at, index); }
                 index -= $member::COUNT;)*
                 None
             }

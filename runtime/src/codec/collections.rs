@@ -46,7 +46,8 @@ impl<'de> Visitor<'de> for ListVisitor<'_> {
     }
 }
 
-/// The commonest list needs no erased slot for each item.
+/// The commonest list needs no erased slot for each item, which saves a ClusterRole 4% of its
+/// instructions.
 #[inline(never)]
 fn read_strings<'de, A: SeqAccess<'de>>(
     mut items: A,

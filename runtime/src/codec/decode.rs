@@ -26,7 +26,7 @@ pub(crate) fn decode<'de, D: Deserializer<'de>>(
     skips_managed_fields: bool,
 ) -> Result<(), D::Error> {
     at_root(skips_managed_fields, |path| match &mut slot.view_mut() {
-        ViewMut::Record(record) => RecordVisitor(*record, path).deserialize(deserializer),
+        ViewMut::Record(record) => RecordVisitor::new(*record, path).deserialize(deserializer),
         // Only bytes are asked for as an option, which serde's derive takes to mean that a field
         // of the type may be missing.
         target @ ViewMut::Bytes(_) => OrNull(LeafVisitor(target, path))
@@ -55,13 +55,13 @@ pub(super) fn at_root<T, E: Error>(
 /// an `Option` is `Some` of that.
 #[inline(always)]
 pub(super) fn read_slot<'de, S: Source<'de>>(
-    slot: &mut dyn Slot,
+    slot: &mut ViewMut<'_>,
     source: S,
     path: &Path<'_>,
 ) -> Result<bool, S::Error> {
-    match &mut slot.view_mut() {
+    match slot {
         ViewMut::String(text) => source.feed(OrNull(StringVisitor(text, path))),
-        ViewMut::Record(record) => source.feed(OrNull(RecordVisitor(*record, path))),
+        ViewMut::Record(record) => source.feed(OrNull(RecordVisitor::new(*record, path))),
         ViewMut::List(list) => source.feed(OrNull(ListVisitor(*list, path))),
         ViewMut::Map(map) => source.feed(OrNull(MapVisitor(*map, path))),
         target => source.feed(OrNull(LeafVisitor(target, path))),
@@ -75,7 +75,7 @@ pub(super) fn read_or_zero<'de, S: Source<'de>>(
     source: S,
     path: &Path<'_>,
 ) -> Result<bool, S::Error> {
-    let has_value = read_slot(slot, source, path)?;
+    let has_value = read_slot(&mut slot.view_mut(), source, path)?;
     if !has_value {
         set_to_zero(slot);
     }

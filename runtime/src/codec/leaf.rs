@@ -197,7 +197,7 @@ impl<'de> Visitor<'de> for LeafVisitor<'_, '_> {
     fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<(), A::Error> {
         let path = self.1;
         match self.0 {
-            ViewMut::Record(record) => RecordVisitor(*record, path).visit_map(members),
+            ViewMut::Record(record) => RecordVisitor::new(*record, path).visit_map(members),
             ViewMut::Map(map) => MapVisitor(*map, path).visit_map(members),
             ViewMut::Union(union) => match &mut variant(*union, Token::Object) {
                 Some(target) => LeafVisitor(target, path).visit_map(members),

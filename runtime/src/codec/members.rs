@@ -12,7 +12,23 @@ use super::path::Path;
 use crate::descriptor::{Descriptor, Storage};
 use crate::slot::{AnyRecord, Blank, Slot, ViewMut};
 
-pub(super) struct RecordVisitor<'a>(pub &'a mut dyn AnyRecord, pub &'a Path<'a>);
+pub(super) struct RecordVisitor<'a> {
+    record: &'a mut dyn AnyRecord,
+    descriptor: &'static Descriptor<'static>,
+    path: &'a Path<'a>,
+}
+
+impl<'a> RecordVisitor<'a> {
+    #[inline(always)]
+    pub(super) fn new(record: &'a mut dyn AnyRecord, path: &'a Path<'a>) -> Self {
+        let descriptor = record.descriptor();
+        Self {
+            record,
+            descriptor,
+            path,
+        }
+    }
+}
 
 impl<'de> DeserializeSeed<'de> for RecordVisitor<'_> {
     type Value = ();
@@ -20,7 +36,7 @@ impl<'de> DeserializeSeed<'de> for RecordVisitor<'_> {
     #[inline(always)]
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         // The names tell `#[serde(flatten)]` which members this takes from its siblings.
-        let own = self.0.descriptor();
+        let own = self.descriptor;
         match own.extra {
             None => deserializer.deserialize_struct(own.rust_name, own.wire_names, self),
             Some(_) => deserializer.deserialize_map(self),
@@ -32,13 +48,16 @@ impl<'de> Visitor<'de> for RecordVisitor<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.1.expected(self.0.descriptor().rust_name, f)
+        self.path.expected(self.descriptor.rust_name, f)
     }
 
     #[inline]
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
-        let Self(record, parent) = self;
-        let descriptor = record.descriptor();
+        let Self {
+            record,
+            descriptor,
+            path: parent,
+        } = self;
         let (field_count, skipped) = (descriptor.fields.len(), parent.skipped_field(descriptor));
         let mut lookup = FieldLookup {
             names: descriptor.wire_names,
@@ -49,9 +68,11 @@ impl<'de> Visitor<'de> for RecordVisitor<'_> {
             let path = Path::Field(parent, descriptor, index);
             if index < field_count
                 && index != skipped
-                && let Some(slot) = record.field_mut(index)
+                && let Some(target) = &mut record.field_view_mut(index)
             {
-                if !read_slot(slot, NextValue(&mut members), &path)? {
+                if !read_slot(target, NextValue(&mut members), &path)?
+                    && let Some(slot) = record.field_mut(index)
+                {
                     set_to_null(slot, descriptor, index);
                 }
             } else {
@@ -96,7 +117,7 @@ pub(super) fn read_rare<'de, A: MapAccess<'de>>(
     slot: &mut dyn Slot,
     path: &Path<'_>,
 ) -> Result<(), A::Error> {
-    read_slot(slot, NextValue(members), path).map(drop)
+    read_slot(&mut slot.view_mut(), NextValue(members), path).map(drop)
 }
 
 fn set_to_null(slot: &mut dyn Slot, owner: &Descriptor<'_>, index: usize) {

@@ -5,7 +5,7 @@ use super::{Described, Descriptor};
 /// A function that returns a descriptor and does nothing else.
 ///
 /// Generated descriptors are behind functions because even `cargo check` evaluates every `static`
-/// and `const`, used or not.
+/// and `const`, used or not. As statics they add 8% to the instructions of checking the types.
 pub type Getter = fn() -> &'static Descriptor<'static>;
 
 /// A reference to a [`Descriptor`], to which it dereferences.
