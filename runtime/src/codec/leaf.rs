@@ -179,16 +179,17 @@ impl<'de> Visitor<'de> for LeafVisitor<'_, '_> {
             ViewMut::List(list) => ListVisitor(*list, path).visit_seq(items),
             ViewMut::Bytes(bytes) => {
                 bytes.0 = Vec::new();
-                let (mut byte, refusal) = (0_i64, Unexpected::Seq);
-                while let Some(_) = items
-                    .next_element_seed(OrNull(LeafVisitor(&mut ViewMut::Int64(&mut byte), path)))?
-                {
-                    match u8::try_from(core::mem::take(&mut byte)) {
+                loop {
+                    let mut byte = 0;
+                    let seed = OrNull(LeafVisitor(&mut ViewMut::Int64(&mut byte), path));
+                    if items.next_element_seed(seed)?.is_none() {
+                        return Ok(());
+                    }
+                    match u8::try_from(byte) {
                         Ok(byte) => bytes.0.push(byte),
-                        Err(_) => return Err(Error::invalid_type(refusal, &self)),
+                        Err(_) => return Err(Error::invalid_type(Unexpected::Seq, &self)),
                     }
                 }
-                Ok(())
             }
             _ => Err(Error::invalid_type(Unexpected::Seq, &self)),
         }
