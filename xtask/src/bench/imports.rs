@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use heck::ToUpperCamelCase;
 use kubesmith::input::{self, Document};
 use kubesmith::{emit, models};
 use walkdir::WalkDir;
@@ -158,7 +159,11 @@ fn on_kopium(bench: &Bench, imports: &[Import]) -> Result<PathBuf> {
     let (mut modules, mut paths) = (String::new(), Vec::new());
     for (index, import) in imports.iter().enumerate() {
         writeln!(modules, "mod import{index};")?;
-        paths.push(format!("import{index}::{}", import.kind));
+        // kopium calls an HTTPRoute `HttpRoute`.
+        paths.push(format!(
+            "import{index}::{}",
+            import.kind.to_upper_camel_case()
+        ));
     }
     let project = project(bench, "on-kopium", imports, &modules, &paths)?;
     for (index, import) in imports.iter().enumerate() {
