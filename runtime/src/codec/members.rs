@@ -120,6 +120,7 @@ pub(super) fn read_rare<'de, A: MapAccess<'de>>(
     read_slot(&mut slot.view_mut(), NextValue(members), path).map(drop)
 }
 
+#[inline]
 fn set_to_null(slot: &mut dyn Slot, owner: &Descriptor<'_>, index: usize) {
     match owner.fields.get(index).map(|field| field.storage) {
         Some(Storage::OptionalNullable) => slot.clear(Blank::Null),

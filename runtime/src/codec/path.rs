@@ -106,6 +106,7 @@ impl<'a> Path<'a> {
     }
 }
 
+#[inline]
 fn managed_fields(owner: &Descriptor<'_>, index: usize, own: &Descriptor<'_>) -> usize {
     match owner.wire_names.get(index) {
         Some(&"metadata") => own.position("managedFields").unwrap_or(NOT_FOUND),

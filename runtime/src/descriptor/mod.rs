@@ -239,11 +239,13 @@ impl<'a> Descriptor<'a> {
     };
 
     /// The field with this name on the wire.
+    #[inline]
     pub fn field(&self, name: &str) -> Option<Field<'a>> {
         self.fields.get(self.position(name)?)
     }
 
     /// The index in [`Self::fields`] of the field with this name on the wire.
+    #[inline]
     pub fn position(&self, name: &str) -> Option<usize> {
         match self.field_names() {
             [] => self.fields.iter().position(|field| field.name == name),
@@ -260,6 +262,7 @@ impl<'a> Descriptor<'a> {
 
 // Shallow, as descriptors may refer to themselves.
 impl core::fmt::Debug for Descriptor<'_> {
+    #[inline]
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         write!(f, "Descriptor({})", self.name)
     }
@@ -302,6 +305,7 @@ impl<'a> Field<'a> {
     }
 
     /// How this field merges, if it is a list.
+    #[inline]
     pub fn list_type(&self) -> Option<ListType<'a>> {
         match self.node.shape {
             Shape::List(_, list_type) => Some(list_type),
@@ -310,6 +314,7 @@ impl<'a> Field<'a> {
     }
 
     /// The keys of this field if it is a map list, and otherwise none.
+    #[inline]
     pub fn keys(&self) -> &'a [Key<'a>] {
         match self.node.shape {
             Shape::List(_, ListType::Map(keys)) => keys,
@@ -318,6 +323,7 @@ impl<'a> Field<'a> {
     }
 
     /// Whether the schema lets `null` in.
+    #[inline]
     pub fn is_nullable(&self) -> bool {
         self.node.nullable
     }
@@ -345,6 +351,7 @@ impl<'a> Node<'a> {
     }
 
     /// The named type that this node holds.
+    #[inline]
     pub fn descriptor(&self) -> Option<&'a Descriptor<'a>> {
         match self.shape {
             Shape::Named(named) => Some(named.get()),
@@ -353,6 +360,7 @@ impl<'a> Node<'a> {
     }
 
     /// The node of a list's items or a map's values.
+    #[inline]
     pub fn element(&self) -> Option<Self> {
         match self.shape {
             Shape::List(element, _) | Shape::Map(element) => Some(element.node()),
@@ -361,6 +369,7 @@ impl<'a> Node<'a> {
     }
 
     /// What a server fills in if the value is absent.
+    #[inline]
     pub fn default_value(&self) -> Option<Literal<'a>> {
         let inherited = self.descriptor().map_or(&[][..], |named| named.constraints);
         let mut all = self.constraints.iter().chain(inherited);
@@ -371,6 +380,7 @@ impl<'a> Node<'a> {
     }
 
     /// Whether a map or struct here is replaced whole.
+    #[inline]
     pub fn is_atomic_map(&self) -> bool {
         let inherited = self.descriptor().and_then(|named| named.map_type);
         self.map_type.or(inherited) == Some(MapType::Atomic)
@@ -381,6 +391,7 @@ impl<'a> Element<'a> {
     const STRING: Self = Self::Node(&Node::new(Shape::String, ""));
 
     /// The node of each one.
+    #[inline]
     pub fn node(self) -> Node<'a> {
         match self {
             Self::Named(named) => Node::new(Shape::Named(named), ""),

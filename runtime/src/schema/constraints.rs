@@ -129,6 +129,7 @@ impl Constraints {
 }
 
 impl core::fmt::Debug for Constraints {
+    #[inline]
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         write!(f, "{}", Value::Object(self.clone().into_json()))
     }

@@ -56,6 +56,7 @@ pub(crate) fn is_imported(name: &Value, schema: &Value) -> bool {
 /// A hash of a CRD's name and the texts of a schema. A typed CRD keeps those, but may respell a
 /// number and reorder members.
 #[cfg(feature = "std")]
+#[inline]
 fn fingerprint(name: &Value, schema: &Value) -> u64 {
     use core::hash::BuildHasher;
 

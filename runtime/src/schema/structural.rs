@@ -221,6 +221,7 @@ impl Schema {
 }
 
 impl core::fmt::Debug for Schema {
+    #[inline]
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         write!(f, "{}", Value::from(self.clone()))
     }
