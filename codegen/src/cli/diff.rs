@@ -131,9 +131,9 @@ fn load(side: &str) -> Result<Model, Diagnostics> {
 
 /// The types that the project names, and all that those reach on either side.
 fn used(old: &Model, new: &Model) -> Result<BTreeSet<TypeId>, Diagnostics> {
-    let package = match (old.origin, new.origin) {
-        (Origin::Kubernetes, Origin::Kubernetes) => "k8s-openapi",
-        (Origin::Crd, Origin::Crd) => "crds",
+    let packages = match (old.origin, new.origin) {
+        (Origin::Kubernetes, Origin::Kubernetes) => &[vendor::PACKAGE][..],
+        (Origin::Crd, Origin::Crd) => &vendor::CRD_PACKAGES,
         _ => {
             let cause = "`--used` needs Kubernetes' API on both sides, or CRDs on both";
             return Err(Diagnostics::error(
@@ -145,7 +145,7 @@ fn used(old: &Model, new: &Model) -> Result<BTreeSet<TypeId>, Diagnostics> {
     let mut paths = emit::paths(new);
     paths.extend(emit::paths(old));
     let known: Vec<String> = paths.values().cloned().collect();
-    let named = vendor::used_types(Path::new("."), package, &known)?;
+    let named = vendor::used_types(Path::new("."), packages, &known)?;
     paths.retain(|_, path| named.contains(path));
 
     let mut used = BTreeSet::new();

@@ -193,6 +193,7 @@ fn used_knows_imported_kinds() {
     let folder = two_crds();
     for (source, headline) in [
         ("use crds::example_com::v1::App;", "1 change\n"),
+        ("use imported_crds::example_com::v1::App;", "1 change\n"),
         ("", "no changes\n"),
     ] {
         write_project(folder.path(), source);
