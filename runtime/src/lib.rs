@@ -58,11 +58,11 @@ pub mod crd;
 #[cfg(feature = "tools")] // Not vendored yet: run `kubesmith vendor`.
 pub mod selector;
 
-#[cfg(all(feature = "tools", feature = "schemars08"))]
-// Not vendored yet: run `kubesmith vendor`.
+#[cfg(feature = "tools")] // Not vendored yet: run `kubesmith vendor`.
+#[cfg(feature = "schemars08")]
 pub use crd::structural_schema;
-#[cfg(all(feature = "tools", feature = "schemars"))]
-// Not vendored yet: run `kubesmith vendor`.
+#[cfg(feature = "tools")] // Not vendored yet: run `kubesmith vendor`.
+#[cfg(feature = "schemars")]
 pub use crd::{markers, structural};
 #[cfg(all(feature = "tools", feature = "std"))] // Not vendored yet: run `kubesmith vendor`.
 pub use {

@@ -99,7 +99,8 @@ pub trait AnyRecord {
     /// The field at this index, to write.
     fn field_mut(&mut self, index: usize) -> Option<&mut dyn Slot>;
 
-    /// Its [`Slot::view_mut`]. One virtual call for both decodes filled objects 5% faster.
+    /// [`Self::field_mut`] and [`Slot::view_mut`] in one virtual call, which decodes filled objects
+    /// 5% faster than two.
     fn field_view_mut(&mut self, index: usize) -> Option<ViewMut<'_>>;
 }
 

@@ -239,7 +239,7 @@ macro_rules! serde_scalars {
 serde_scalars!(bool, i32, i64, u64, f64, String {
     #[inline(always)]
     fn equals(&self, other: &Self) -> bool {
-        // An empty string points nowhere, which can stall `memcmp` for hundreds of cycles.
+        // The pointer of an empty string dangles, which can stall `memcmp` for hundreds of cycles.
         self.len() == other.len() && (self.is_empty() || self == other)
     }
 });

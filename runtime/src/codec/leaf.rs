@@ -19,7 +19,7 @@ use super::union::{Token, variant_for};
 use crate::IntOrString;
 use crate::slot::{Chooser, Union, ViewMut};
 
-/// Stores a value that is not `null`.
+/// Stores a value that is not `null`. A union's struct, list or map is passed on to its own visitor.
 pub(super) struct LeafVisitor<'a, 'slot>(pub &'a mut ViewMut<'slot>, pub &'a Path<'a>);
 
 impl<'de> DeserializeSeed<'de> for LeafVisitor<'_, '_> {

@@ -5,8 +5,8 @@ use core::fmt;
 
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 
-use super::decode::at_root;
-use super::members::{read_rare, read_type_meta};
+use super::decode::{NextValue, at_root, read_slot};
+use super::members::read_type_meta;
 use super::path::Path;
 use crate::ListableResource;
 use crate::slot::Slot;
@@ -20,7 +20,7 @@ pub fn decode_list<'de, T: ListableResource + Deserialize<'de>, D: Deserializer<
     metadata: &mut dyn Slot,
 ) -> Result<Vec<T>, D::Error> {
     at_root(false, |root| {
-        let visitor = ListVisitor {
+        let visitor = ObjectListVisitor {
             items: Vec::new(),
             metadata,
             root,
@@ -29,13 +29,13 @@ pub fn decode_list<'de, T: ListableResource + Deserialize<'de>, D: Deserializer<
     })
 }
 
-struct ListVisitor<'a, T> {
+struct ObjectListVisitor<'a, T> {
     items: Vec<T>,
     metadata: &'a mut dyn Slot,
     root: &'a Path<'a>,
 }
 
-impl<'de, T: ListableResource + Deserialize<'de>> Visitor<'de> for ListVisitor<'_, T> {
+impl<'de, T: ListableResource + Deserialize<'de>> Visitor<'de> for ObjectListVisitor<'_, T> {
     type Value = Vec<T>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -47,10 +47,10 @@ impl<'de, T: ListableResource + Deserialize<'de>> Visitor<'de> for ListVisitor<'
             let path = Path::Member(self.root, &name);
             match name.as_str() {
                 "items" => match T::items_as_slot(&mut self.items) {
-                    Some(items) => read_rare(&mut members, items, &Path::Objects(self.root))?,
+                    Some(items) => read_value(&mut members, items, &Path::Objects(self.root))?,
                     None => self.items = members.next_value::<Option<_>>()?.unwrap_or_default(),
                 },
-                "metadata" => read_rare(&mut members, self.metadata, &path)?,
+                "metadata" => read_value(&mut members, self.metadata, &path)?,
                 "apiVersion" => read_type_meta(&mut members, Some(T::API_VERSION), &path)?,
                 "kind" => read_type_meta(&mut members, Some(T::LIST_KIND), &path)?,
                 _ => drop(members.next_value::<IgnoredAny>()?),
@@ -58,4 +58,14 @@ impl<'de, T: ListableResource + Deserialize<'de>> Visitor<'de> for ListVisitor<'
         }
         Ok(self.items)
     }
+}
+
+/// Out of line, so that all kinds share one copy.
+#[inline(never)]
+fn read_value<'de, A: MapAccess<'de>>(
+    members: &mut A,
+    slot: &mut dyn Slot,
+    path: &Path<'_>,
+) -> Result<(), A::Error> {
+    read_slot(&mut slot.view_mut(), NextValue(members), path).map(drop)
 }

@@ -110,16 +110,6 @@ fn read_other<'de, A: MapAccess<'de>>(
     }
 }
 
-/// As [`read_slot`], out of line.
-#[inline(never)]
-pub(super) fn read_rare<'de, A: MapAccess<'de>>(
-    members: &mut A,
-    slot: &mut dyn Slot,
-    path: &Path<'_>,
-) -> Result<(), A::Error> {
-    read_slot(&mut slot.view_mut(), NextValue(members), path).map(drop)
-}
-
 #[inline]
 fn set_to_null(slot: &mut dyn Slot, owner: &Descriptor<'_>, index: usize) {
     match owner.fields.get(index).map(|field| field.storage) {

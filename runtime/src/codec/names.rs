@@ -36,7 +36,8 @@ fn hint(names: &[&str], name: &[u8]) -> &'static AtomicU16 {
     &HINTS[(mixed.wrapping_mul(0x9E37_79B1) >> (u32::BITS - HASH_BITS)) as usize]
 }
 
-/// As `==`. A name is two overlapping words, and calling `memcmp` adds 3% to decoding's instructions.
+/// As `==`, by comparing the first and the last bytes, which overlap. Calling `memcmp` instead adds
+/// 3% to decoding's instructions.
 #[inline(always)]
 fn is_same(left: &[u8], right: &[u8]) -> bool {
     left.len() == right.len()

@@ -35,7 +35,7 @@ impl Decimal {
         value
     }
 
-    /// Becomes this count of ten to the `exponent`.
+    /// Becomes `units` × 10^`exponent`.
     #[inline]
     pub fn set(&mut self, units: i128, exponent: i64) {
         (self.negative, self.exponent) = (units < 0, exponent);
@@ -43,7 +43,7 @@ impl Decimal {
         self.push_digits(units.unsigned_abs());
     }
 
-    /// Puts the digits of `high` in front.
+    /// Adds the digits of `high` as the most significant ones.
     #[inline]
     fn push_digits(&mut self, mut high: u128) {
         while high > 0 {

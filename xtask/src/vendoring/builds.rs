@@ -9,7 +9,7 @@ use anyhow::{Result, bail, ensure};
 use super::passed;
 use crate::scratch::{Scratch, output, write};
 
-const TYPES: &str = "k8s-openapi = { version = \"0.29\", features = [\"v1_34\"] }\n";
+const TYPES: &str = "k8s-openapi = { version = \"0.29\", features = [\"v1_34\", \"schemars\"] }\n";
 const RUN_AGAIN: &str = "run `kubesmith vendor`";
 
 pub fn check(scratch: &Scratch) -> Result<()> {
@@ -84,6 +84,7 @@ fn left_out_types(scratch: &Scratch, project: &Path) -> Result<()> {
 fn left_out_tools(scratch: &Scratch, project: &Path) -> Result<()> {
     for program in [
         "pub use k8s_openapi::kubesmith::finish;",
+        "pub use k8s_openapi::kubesmith::structural;",
         "pub type Kept<T> = k8s_openapi::kubesmith::Lossless<T>;",
         "pub use k8s_openapi::kubesmith::selector::*;",
         "use k8s_openapi::{api::core::v1::Pod, kubesmith::partial}; pub fn pod() { partial!(Pod {}); }",
