@@ -86,7 +86,7 @@ fn left_out_tools(scratch: &Scratch, project: &Path) -> Result<()> {
         "pub use k8s_openapi::kubesmith::finish;",
         "pub use k8s_openapi::kubesmith::structural;",
         "pub type Kept<T> = k8s_openapi::kubesmith::Lossless<T>;",
-        "pub use k8s_openapi::kubesmith::selector::*;",
+        "pub use k8s_openapi::kubesmith::selector::query;",
         "use k8s_openapi::{api::core::v1::Pod, kubesmith::partial}; pub fn pod() { partial!(Pod {}); }",
     ] {
         write(&project.join("src/lib.rs"), program.as_bytes())?;
