@@ -36,6 +36,7 @@ mod resource;
 pub mod schema;
 #[doc(hidden)]
 pub mod slot;
+mod text;
 mod value;
 mod wire;
 

@@ -11,6 +11,7 @@ use crate::descriptor::Descriptor;
 use crate::merge::{self, DeepMerge, Position};
 use crate::record::{FieldRefs, Record};
 use crate::slot::{Slot, View};
+use crate::text::same_text;
 
 /// A type that a field of a generated struct can have.
 pub trait FieldValue: Slot + Default + PartialEq {
@@ -237,9 +238,8 @@ macro_rules! serde_scalars {
 }
 
 serde_scalars!(bool, i32, i64, u64, f64, String {
-    #[inline(always)]
+    #[inline]
     fn equals(&self, other: &Self) -> bool {
-        // The pointer of an empty string dangles, which can stall `memcmp` for hundreds of cycles.
-        self.len() == other.len() && (self.is_empty() || self == other)
+        same_text(self, other)
     }
 });

@@ -2,6 +2,8 @@
 
 use core::sync::atomic::{AtomicU16, Ordering};
 
+use crate::text::same_text;
+
 /// Where a name was last found, by a hash of it and its struct. An entry is only a hint, which is
 /// checked before it is used. Against searching every time, this saves about a tenth of the
 /// instructions of `from_value`.
@@ -13,7 +15,7 @@ const HASH_BITS: u32 = 13;
 #[inline(always)]
 pub(super) fn recall(names: &'static [&'static str], name: &str) -> Option<usize> {
     let index = usize::from(hint(names, name.as_bytes()).load(Ordering::Relaxed));
-    is_same(names.get(index)?.as_bytes(), name.as_bytes()).then_some(index)
+    same_text(names.get(index)?, name).then_some(index)
 }
 
 /// The index of `name` in `names`.
@@ -34,22 +36,4 @@ fn hint(names: &[&str], name: &[u8]) -> &'static AtomicU16 {
     };
     let mixed = ends.wrapping_add((names.as_ptr().addr() ^ name.len()) as u32);
     &HINTS[(mixed.wrapping_mul(0x9E37_79B1) >> (u32::BITS - HASH_BITS)) as usize]
-}
-
-/// As `==`, by comparing the first and the last bytes, which overlap. Calling `memcmp` instead adds
-/// 3% to decoding's instructions.
-#[inline(always)]
-fn is_same(left: &[u8], right: &[u8]) -> bool {
-    left.len() == right.len()
-        && match left.len() {
-            8..=16 => has_same_ends::<8>(left, right),
-            4..8 => has_same_ends::<4>(left, right),
-            17..=32 => has_same_ends::<16>(left, right),
-            _ => left == right,
-        }
-}
-
-#[inline(always)]
-fn has_same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
-    left.first_chunk::<N>() == right.first_chunk() && left.last_chunk::<N>() == right.last_chunk()
 }
