@@ -59,6 +59,7 @@ pub fn crds_crate(model: &Model, built_in: &Model, options: &ImportOptions) -> R
     );
     let all = quote! {
         #[doc = " The CRD of every kind in this crate."]
+        #[inline]
         pub fn all() -> ::alloc::vec::Vec<#definition> {
             ::alloc::vec::Vec::from([#(definitions::#functions()),*])
         }
@@ -149,6 +150,7 @@ fn definitions(
         quote!(#![doc = " Each CRD, put together from the descriptors of its versions."]),
         quote!(use #definition; use crate::kubesmith::{Descriptor, schema};),
         quote! {
+            #[inline]
             fn rebuild(frame: &str, versions: &[&Descriptor<'_>]) -> CustomResourceDefinition {
                 schema::imported_crd(frame, versions).expect("kubesmith checked this CRD on import")
             }
@@ -162,6 +164,7 @@ fn definitions(
             .map(|id| Ok(full_path(&emitter.descriptor_path(id)?)));
         let versions = versions.collect::<Result<Vec<_>, Error>>()?;
         groups.push(quote! {
+            #[inline]
             pub fn #function() -> CustomResourceDefinition { rebuild(#frame, &[#(#versions()),*]) }
         });
     }

@@ -1,4 +1,6 @@
 //! Writes what a struct needs to be a kind that clients can work with.
+//!
+//! The functions are `#[inline]`, so that only those that a program calls become machine code.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -51,6 +53,7 @@ impl Emitter<'_> {
             impl #name {
                 #new
                 #[doc = " The CRD of this kind, with all its versions."]
+                #[inline]
                 pub fn crd() -> #definition { crate::definitions::#function() }
             }
         });
@@ -68,9 +71,13 @@ impl Emitter<'_> {
             .filter_map(|name| name.as_str());
         impls.extend(quote! {
             impl ::kube_core::CustomResourceExt for #name {
+                #[inline]
                 fn crd() -> #definition { Self::crd() }
+                #[inline]
                 fn crd_name() -> &'static str { #crd_name }
+                #[inline]
                 fn api_resource() -> ::kube_core::ApiResource { ::kube_core::ApiResource::erase::<Self>(&()) }
+                #[inline]
                 fn shortnames() -> &'static [&'static str] { &[#(#short_names),*] }
             }
         });
@@ -79,7 +86,9 @@ impl Emitter<'_> {
             impls.extend(quote! {
                 impl ::kube_core::object::HasSpec for #name {
                     type Spec = #rust_type;
+                    #[inline]
                     fn spec(&self) -> &Self::Spec { &self.#field }
+                    #[inline]
                     fn spec_mut(&mut self) -> &mut Self::Spec { &mut self.#field }
                 }
             });
@@ -92,7 +101,9 @@ impl Emitter<'_> {
             impls.extend(quote! {
                 impl ::kube_core::object::HasStatus for #name {
                     type Status = #rust_type;
+                    #[inline]
                     fn status(&self) -> #option<&Self::Status> { self.#field.as_ref() }
+                    #[inline]
                     fn status_mut(&mut self) -> &mut #option<Self::Status> { &mut self.#field }
                 }
             });
@@ -125,6 +136,7 @@ impl Emitter<'_> {
         let object_meta = scope.name(&self.built_in_path(&TypeId::from(TypeId::OBJECT_META))?);
         Ok(quote! {
             #[doc = " An object of this name, with no namespace and no status."]
+            #[inline]
             pub fn new(name: &str #parameter) -> Self {
                 let #metadata = #object_meta { name: Some(name.into()), ..#object_meta::default() };
                 Self { #metadata, #value ..Self::default() }
