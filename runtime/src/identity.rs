@@ -71,10 +71,7 @@ impl<'a> Identity<'a> {
                 map.members(&mut |name, member| members.push((name, Self::of(member))));
                 Self::Object(members)
             }
-            View::Record(record) => {
-                let fields = (0..).map_while(|index| record.field(index));
-                Self::List(Vec::from_iter(fields.map(|field| Self::of(field.view()))))
-            }
+            View::Record(record) => Self::List(record.views().map(Self::of).collect()),
         }
     }
 

@@ -9,14 +9,14 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! record {
-    ($name:ident, $descriptor:path, $fields:tt $(, nullable = $nullable:tt)? $(, keeps_unknown = $keeps_unknown:literal)? $(, merge = [$($index:literal: $rule:ident $(($keys:expr))?),*])?) => {
+    ($name:ident, $descriptor:path, $fields:tt $(, erased = $erased:literal)? $(, nullable = $nullable:tt)? $(, merge = [$($index:literal: $rule:ident $(($keys:expr))?),*])?) => {
         $crate::serde_impls!($name);
         $crate::json_schema_impl!($name);
 
         impl $crate::private::Record for $name {
             const GET_DESCRIPTOR: $crate::descriptor::Getter = $descriptor;
             $(const NULLABLE_FIELDS: &'static [usize] = &$nullable;)?
-            $(const KEEPS_UNKNOWN: bool = $keeps_unknown;)?
+            $(const IS_ERASED: bool = $erased;)?
             $(const MERGE_RULES: $crate::private::MergeRules = &[$(($index, $crate::private::MergeRule::$rule $(($keys))?)),*];)?
 
             #[inline(always)]
@@ -71,14 +71,20 @@ macro_rules! listable {
     };
 }
 
-/// Turns nested groups of field names into nested tuples of references.
+/// Turns groups of field names into tuples of references, joined by `Both`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! field_refs {
     (mut $record:ident, [$($field:ident),*]) => { ($(&mut $record.$field,)*) };
-    (mut $record:ident, [$($group:tt),*]) => { ($($crate::field_refs!(mut $record, $group),)*) };
+    (mut $record:ident, [$group:tt]) => { $crate::field_refs!(mut $record, $group) };
+    (mut $record:ident, [$group:tt, $($rest:tt)*]) => {
+        $crate::private::Both($crate::field_refs!(mut $record, $group), $crate::field_refs!(mut $record, [$($rest)*]))
+    };
     ($record:ident, [$($field:ident),*]) => { ($(&$record.$field,)*) };
-    ($record:ident, [$($group:tt),*]) => { ($($crate::field_refs!($record, $group),)*) };
+    ($record:ident, [$group:tt]) => { $crate::field_refs!($record, $group) };
+    ($record:ident, [$group:tt, $($rest:tt)*]) => {
+        $crate::private::Both($crate::field_refs!($record, $group), $crate::field_refs!($record, [$($rest)*]))
+    };
 }
 
 /// Implements everything but the derives for a newtype of `serde_json::Value`.
@@ -106,7 +112,6 @@ macro_rules! opaque {
             fn encode<__S: $crate::private::Serializer>(
                 &self,
                 out: __S,
-                _: $crate::private::TimePrecision,
             ) -> ::core::result::Result<__S::Ok, __S::Error> {
                 $crate::private::encode_json_newtype(::core::stringify!($name), &self.0, out)
             }
@@ -187,7 +192,6 @@ macro_rules! string_enum {
             fn encode<__S: $crate::private::Serializer>(
                 &self,
                 out: __S,
-                _: $crate::private::TimePrecision,
             ) -> ::core::result::Result<__S::Ok, __S::Error> {
                 out.serialize_str(self.as_str())
             }
@@ -215,11 +219,11 @@ macro_rules! string_enum {
 }
 
 /// Implements everything but the derives for a union, given how its variants are told apart,
-/// its default variant, and each variant with its index.
+/// its default variant, each variant with its index, and whether it is written erased.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! untagged {
-    ($name:ident, $descriptor:path, $told_apart:ident, $default:ident $(, $variant:ident = $index:literal)*) => {
+    ($name:ident, $descriptor:path, $told_apart:ident, $default:ident $(, $variant:ident = $index:literal)* $(; erased = $erased:literal)?) => {
         $crate::described_impl!($name, $descriptor);
         $crate::serde_impls!($name);
         $crate::json_schema_impl!($name);
@@ -242,11 +246,17 @@ macro_rules! untagged {
             fn encode<__S: $crate::private::Serializer>(
                 &self,
                 out: __S,
-                times: $crate::private::TimePrecision,
             ) -> ::core::result::Result<__S::Ok, __S::Error> {
-                let times = times.inside($descriptor());
+                $(if $erased { return $crate::private::encode_erased(self, out); })?
                 match self {
-                    $(Self::$variant(value) => $crate::private::FieldValue::encode(value, out, times),)*
+                    $(Self::$variant(value) => $crate::private::FieldValue::encode(value, out),)*
+                }
+            }
+
+            #[inline]
+            fn send(&self, index: usize, sink: &mut dyn $crate::private::Sink) {
+                match self {
+                    $(Self::$variant(value) => $crate::private::FieldValue::send(value, index, sink),)*
                 }
             }
         }

@@ -9,10 +9,10 @@ pub use serde_json::Value;
 #[cfg(all(feature = "tools", feature = "std"))]
 pub use crate::apply::partial::convert as partial;
 use crate::codec;
-pub use crate::codec::{LIST_MEMBERS, TimePrecision, decode_list};
+pub use crate::codec::{LIST_MEMBERS, Sink, decode_list, encode_erased};
 use crate::descriptor::Described;
 pub use crate::merge::{MergeRule, MergeRules, Position};
-pub use crate::record::{FieldMuts, FieldRefs, Record, TUPLE_SIZE};
+pub use crate::record::{Both, FieldMuts, FieldRefs, Record, TUPLE_SIZE};
 use crate::slot::Chooser;
 pub use crate::value::FieldValue;
 
@@ -29,7 +29,7 @@ pub fn serialize<T: FieldValue + Described, S: Serializer>(
     value: &T,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    let result = value.encode(serializer, TimePrecision::Seconds);
+    let result = value.encode(serializer);
     #[cfg(all(feature = "tools", feature = "std"))]
     if let Err(error) = &result {
         crate::document::answer_with_descriptor(error, T::DESCRIPTOR);

@@ -6,6 +6,7 @@
 
 use alloc::boxed::Box;
 
+use crate::codec::Sink;
 use crate::descriptor::{Described, DescriptorRef, Getter};
 use crate::merge::{MergeRules, Parent, Position};
 use crate::slot::{Slot, View, ViewMut};
@@ -21,9 +22,9 @@ pub trait Record: Default + PartialEq + 'static {
     #[doc(hidden)]
     const NULLABLE_FIELDS: &'static [usize] = &[];
 
-    /// Whether a map of unknown members follows the descriptor's fields.
+    /// Whether it is written with its type erased, as imported types are.
     #[doc(hidden)]
-    const KEEPS_UNKNOWN: bool = false;
+    const IS_ERASED: bool = false;
 
     /// How the lists and maps of a built-in struct merge.
     #[doc(hidden)]
@@ -41,7 +42,7 @@ pub trait Record: Default + PartialEq + 'static {
 impl<T: Record> Record for Box<T> {
     const GET_DESCRIPTOR: Getter = T::GET_DESCRIPTOR;
     const NULLABLE_FIELDS: &'static [usize] = T::NULLABLE_FIELDS;
-    const KEEPS_UNKNOWN: bool = T::KEEPS_UNKNOWN;
+    const IS_ERASED: bool = T::IS_ERASED;
     const MERGE_RULES: MergeRules = T::MERGE_RULES;
 
     #[inline(always)]
@@ -59,16 +60,16 @@ impl<T: Record> Described for T {
     const DESCRIPTOR: &'static DescriptorRef<'static> = &DescriptorRef::Getter(T::GET_DESCRIPTOR);
 }
 
-/// The most members in one tuple. A struct with more fields nests its tuples.
+/// The most members in one tuple. A struct with more fields joins its tuples with [`Both`].
 pub const TUPLE_SIZE: usize = 6;
 
-/// A reference to one field, or a tuple of these.
-pub trait FieldRefs<'a>: Copy {
-    /// The number of fields at all levels of the tuple.
+/// References to a run of fields.
+pub trait FieldRefs<'a> {
+    /// The number of fields.
     const COUNT: usize;
 
-    /// The field at this index.
-    fn get(self, index: usize) -> Option<&'a dyn Slot>;
+    /// How many are not `None`.
+    fn present(self) -> usize;
 
     /// The value of the field at this index.
     fn view(self, index: usize) -> View<'a>;
@@ -78,11 +79,14 @@ pub trait FieldRefs<'a>: Copy {
 
     /// Visits each field, numbering them from `first`.
     fn each<V: FieldVisitor>(self, first: usize, visitor: &mut V) -> Result<(), V::Error>;
+
+    /// Hands each field to `sink`, numbering them from `first`.
+    fn send(self, first: usize, sink: &mut dyn Sink);
 }
 
-/// A mutable reference to one field, or a tuple of these.
+/// Mutable references to a run of fields.
 pub trait FieldMuts<'a> {
-    /// The number of fields at all levels of the tuple.
+    /// The number of fields.
     const COUNT: usize;
 
     /// The field at this index.
@@ -104,115 +108,139 @@ pub trait FieldVisitor {
     fn visit<T: FieldValue>(&mut self, index: usize, field: &T) -> Result<(), Self::Error>;
 }
 
-impl<'a, T: FieldValue> FieldRefs<'a> for &'a T {
-    const COUNT: usize = 1;
+/// Two runs of fields, one after the other.
+pub struct Both<A, B>(pub A, pub B);
+
+impl<'a, A: FieldRefs<'a>, B: FieldRefs<'a>> FieldRefs<'a> for Both<A, B> {
+    const COUNT: usize = A::COUNT + B::COUNT;
 
     #[inline(always)]
-    fn get(self, _: usize) -> Option<&'a dyn Slot> {
-        Some(self)
+    fn present(self) -> usize {
+        self.0.present() + self.1.present()
     }
 
     #[inline(always)]
-    fn view(self, _: usize) -> View<'a> {
-        Slot::view(self)
+    fn view(self, index: usize) -> View<'a> {
+        match index < A::COUNT {
+            true => self.0.view(index),
+            false => self.1.view(index - A::COUNT),
+        }
     }
 
     #[inline(always)]
     fn equal(self, other: Self) -> bool {
-        self.equals(other)
+        self.0.equal(other.0) && self.1.equal(other.1)
     }
 
     #[inline(always)]
-    fn each<V: FieldVisitor>(self, index: usize, visitor: &mut V) -> Result<(), V::Error> {
-        visitor.visit(index, self)
+    fn each<V: FieldVisitor>(self, first: usize, visitor: &mut V) -> Result<(), V::Error> {
+        self.0.each(first, visitor)?;
+        self.1.each(first + A::COUNT, visitor)
+    }
+
+    #[inline(always)]
+    fn send(self, first: usize, sink: &mut dyn Sink) {
+        self.0.send(first, sink);
+        self.1.send(first + A::COUNT, sink);
     }
 }
 
-impl<'a, T: FieldValue> FieldMuts<'a> for &'a mut T {
-    const COUNT: usize = 1;
+impl<'a, A: FieldMuts<'a>, B: FieldMuts<'a>> FieldMuts<'a> for Both<A, B> {
+    const COUNT: usize = A::COUNT + B::COUNT;
 
     #[inline(always)]
-    fn get(self, _: usize) -> Option<&'a mut dyn Slot> {
-        Some(self)
+    fn get(self, index: usize) -> Option<&'a mut dyn Slot> {
+        match index < A::COUNT {
+            true => self.0.get(index),
+            false => self.1.get(index - A::COUNT),
+        }
     }
 
     #[inline(always)]
-    fn view(self, _: usize) -> Option<ViewMut<'a>> {
-        Some(self.view_mut())
+    fn view(self, index: usize) -> Option<ViewMut<'a>> {
+        match index < A::COUNT {
+            true => self.0.view(index),
+            false => self.1.view(index - A::COUNT),
+        }
     }
 
     #[inline(always)]
-    fn merge(self, new: Self, parent: &Parent, index: usize) {
-        FieldValue::merge(self, new, Position { parent, index });
+    fn merge(self, new: Self, parent: &Parent, first: usize) {
+        self.0.merge(new.0, parent, first);
+        self.1.merge(new.1, parent, first + A::COUNT);
     }
 }
 
 macro_rules! tuples {
-    ($(($($member:ident $at:tt),*))*) => {$(
+    ($($count:literal ($($member:ident $at:tt),*))*) => {$(
         #[allow(unused)]
-        impl<'a, $($member: FieldRefs<'a>),*> FieldRefs<'a> for ($($member,)*) {
-            const COUNT: usize = 0 $(+ $member::COUNT)*;
+        impl<'a, $($member: FieldValue),*> FieldRefs<'a> for ($(&'a $member,)*) {
+            const COUNT: usize = $count;
 
             #[inline(always)]
-            fn get(self, mut index: usize) -> Option<&'a dyn Slot> {
-                $(if index < $member::COUNT { return $member::get(self.$at, index); }
-                index -= $member::COUNT;)*
-                None
+            fn present(self) -> usize {
+                $count $(- $member::is_none(self.$at) as usize)*
             }
 
             #[inline(always)]
-            fn view(self, mut index: usize) -> View<'a> {
-                $(if index < $member::COUNT { return $member::view(self.$at, index); }
-                index -= $member::COUNT;)*
-                View::Absent
+            fn view(self, index: usize) -> View<'a> {
+                match index {
+                    $($at => $member::view(self.$at),)*
+                    _ => View::Absent,
+                }
             }
 
             #[inline(always)]
             fn equal(self, other: Self) -> bool {
-                true $(&& $member::equal(self.$at, other.$at))*
+                true $(&& $member::equals(self.$at, other.$at))*
             }
 
             #[inline(always)]
-            fn each<V: FieldVisitor>(self, mut first: usize, visitor: &mut V) -> Result<(), V::Error> {
-                $($member::each(self.$at, first, visitor)?;
-                first += $member::COUNT;)*
+            fn each<V: FieldVisitor>(self, first: usize, visitor: &mut V) -> Result<(), V::Error> {
+                $(visitor.visit(first + $at, self.$at)?;)*
                 Ok(())
+            }
+
+            #[inline(always)]
+            fn send(self, first: usize, sink: &mut dyn Sink) {
+                $($member::send_field(self.$at, first + $at, sink);)*
             }
         }
 
         #[allow(unused)]
-        impl<'a, $($member: FieldMuts<'a>),*> FieldMuts<'a> for ($($member,)*) {
-            const COUNT: usize = 0 $(+ $member::COUNT)*;
+        impl<'a, $($member: FieldValue),*> FieldMuts<'a> for ($(&'a mut $member,)*) {
+            const COUNT: usize = $count;
 
             #[inline(always)]
-            fn get(self, mut index: usize) -> Option<&'a mut dyn Slot> {
-                $(if index < $member::COUNT { return $member::get(self.$at, index); }
-                index -= $member::COUNT;)*
-                None
+            fn get(self, index: usize) -> Option<&'a mut dyn Slot> {
+                match index {
+                    $($at => Some(self.$at),)*
+                    _ => None,
+                }
             }
 
             #[inline(always)]
-            fn view(self, mut index: usize) -> Option<ViewMut<'a>> {
-                $(if index < $member::COUNT { return $member::view(self.$at, index); }
-                index -= $member::COUNT;)*
-                None
+            fn view(self, index: usize) -> Option<ViewMut<'a>> {
+                match index {
+                    $($at => Some($member::view_mut(self.$at)),)*
+                    _ => None,
+                }
             }
 
             #[inline(always)]
-            fn merge(self, new: Self, parent: &Parent, mut first: usize) {
-                $($member::merge(self.$at, new.$at, parent, first);
-                first += $member::COUNT;)*
+            fn merge(self, new: Self, parent: &Parent, first: usize) {
+                $($member::merge(self.$at, new.$at, Position { parent, index: first + $at });)*
             }
         }
     )*};
 }
 
 tuples! {
-    ()
-    (A 0)
-    (A 0, B 1)
-    (A 0, B 1, C 2)
-    (A 0, B 1, C 2, D 3)
-    (A 0, B 1, C 2, D 3, E 4)
-    (A 0, B 1, C 2, D 3, E 4, F 5)
+    0 ()
+    1 (A 0)
+    2 (A 0, B 1)
+    3 (A 0, B 1, C 2)
+    4 (A 0, B 1, C 2, D 3)
+    5 (A 0, B 1, C 2, D 3, E 4)
+    6 (A 0, B 1, C 2, D 3, E 4, F 5)
 }

@@ -93,8 +93,8 @@ pub trait AnyRecord {
     /// As [`Described::DESCRIPTOR`](crate::Described::DESCRIPTOR).
     fn descriptor(&self) -> &'static Descriptor<'static>;
 
-    /// The field at this index.
-    fn field(&self, index: usize) -> Option<&dyn Slot>;
+    /// The field at this index, or [`View::Absent`] past the end.
+    fn field(&self, index: usize) -> View<'_>;
 
     /// The field at this index, to write.
     fn field_mut(&mut self, index: usize) -> Option<&mut dyn Slot>;
@@ -168,13 +168,19 @@ pub trait Union {
 pub type Chooser = fn(&mut dyn Union, &Value, &Path<'_>) -> serde_json::Result<()>;
 
 impl dyn AnyRecord + '_ {
+    /// Each field, in order.
+    #[inline]
+    pub(crate) fn views(&self) -> impl Iterator<Item = View<'_>> {
+        let descriptor = self.descriptor();
+        let count = descriptor.fields.len() + usize::from(descriptor.extra.is_some());
+        (0..count).map(|index| self.field(index))
+    }
+
     /// The field with this name on the wire, or [`View::Absent`].
     #[inline]
     pub fn get(&self, name: &str) -> View<'_> {
         let index = self.descriptor().position(name);
-        index
-            .and_then(|index| self.field(index))
-            .map_or(View::Absent, Slot::view)
+        index.map_or(View::Absent, |index| self.field(index))
     }
 }
 
@@ -183,8 +189,8 @@ impl<T: Record> AnyRecord for T {
         T::GET_DESCRIPTOR()
     }
 
-    fn field(&self, index: usize) -> Option<&dyn Slot> {
-        self.fields().get(index)
+    fn field(&self, index: usize) -> View<'_> {
+        self.fields().view(index)
     }
 
     fn field_mut(&mut self, index: usize) -> Option<&mut dyn Slot> {

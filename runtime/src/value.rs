@@ -6,7 +6,7 @@ use core::{iter::zip, mem};
 use serde::ser::{Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
 use serde_json::Value;
 
-use crate::codec::{self, Encoded, TimePrecision};
+use crate::codec::{self, Encoded, Layout, NO_FIELD, Parts, Sink};
 use crate::descriptor::Descriptor;
 use crate::merge::{self, DeepMerge, Position};
 use crate::record::{FieldRefs, Record};
@@ -39,8 +39,8 @@ pub trait FieldValue: Slot + Default + PartialEq {
         self == other
     }
 
-    /// As `Serialize`, with the precision that the enclosing type wants for times.
-    fn encode<S: Serializer>(&self, out: S, times: TimePrecision) -> Result<S::Ok, S::Error>;
+    /// As `Serialize`.
+    fn encode<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error>;
 
     /// Writes this as a struct's field. An `Option` writes its content.
     #[inline(always)]
@@ -48,19 +48,20 @@ pub trait FieldValue: Slot + Default + PartialEq {
         &self,
         name: &'static str,
         out: &mut S,
-        times: TimePrecision,
     ) -> Result<(), S::Error> {
-        out.serialize_field(name, &Encoded(self, times))
+        out.serialize_field(name, &Encoded(self))
     }
 
-    /// If this is a map, writes its members, except those with a name in `taken`.
-    fn encode_members<S: SerializeMap>(
-        &self,
-        _taken: &[&str],
-        _out: &mut S,
-        _times: TimePrecision,
-    ) -> Result<(), S::Error> {
-        Ok(())
+    /// Hands this to the encoder of imported types.
+    #[inline]
+    fn send(&self, index: usize, sink: &mut dyn Sink) {
+        sink.leaf(index, self.view());
+    }
+
+    /// The same as a struct's field, which is left out if it is `None`.
+    #[inline(always)]
+    fn send_field(&self, index: usize, sink: &mut dyn Sink) {
+        self.send(index, sink);
     }
 
     /// Merges `new` into this, and leaves something to drop in its place. By default `new` wins.
@@ -82,13 +83,40 @@ impl<T: Record> FieldValue for T {
     }
 
     #[inline(always)]
-    fn encode<S: Serializer>(&self, out: S, times: TimePrecision) -> Result<S::Ok, S::Error> {
-        codec::encode_record(self, out, times)
+    fn encode<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match const { T::IS_ERASED } {
+            true => codec::encode_erased(self, out),
+            false => codec::encode_record(self, out),
+        }
+    }
+
+    #[inline(always)]
+    fn send(&self, index: usize, sink: &mut dyn Sink) {
+        sink.record(
+            index,
+            self,
+            const {
+                &Layout {
+                    descriptor: T::GET_DESCRIPTOR,
+                    nulls: T::NULLABLE_FIELDS,
+                }
+            },
+        );
     }
 
     #[inline(always)]
     fn merge(&mut self, new: &mut Self, at: Position<'_>) {
         merge::merge_records(self, new, at);
+    }
+}
+
+impl<T: Record> Parts for T {
+    fn count(&self) -> usize {
+        self.fields().present()
+    }
+
+    fn send_parts(&self, sink: &mut dyn Sink) {
+        self.fields().send(0, sink);
     }
 }
 
@@ -106,9 +134,9 @@ impl<T: FieldValue> FieldValue for Option<T> {
         }
     }
 
-    fn encode<S: Serializer>(&self, out: S, times: TimePrecision) -> Result<S::Ok, S::Error> {
+    fn encode<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         match self {
-            Some(value) => out.serialize_some(&Encoded(value, times)),
+            Some(value) => out.serialize_some(&Encoded(value)),
             None => out.serialize_none(),
         }
     }
@@ -118,11 +146,25 @@ impl<T: FieldValue> FieldValue for Option<T> {
         &self,
         name: &'static str,
         out: &mut S,
-        times: TimePrecision,
     ) -> Result<(), S::Error> {
         match self {
-            Some(value) => value.encode_field(name, out, times),
+            Some(value) => value.encode_field(name, out),
             None => out.serialize_field(name, &None::<()>),
+        }
+    }
+
+    #[inline]
+    fn send(&self, index: usize, sink: &mut dyn Sink) {
+        match self {
+            Some(value) => value.send(index, sink),
+            None => sink.leaf(index, View::Null),
+        }
+    }
+
+    #[inline(always)]
+    fn send_field(&self, index: usize, sink: &mut dyn Sink) {
+        if let Some(value) = self {
+            value.send(index, sink);
         }
     }
 
@@ -144,17 +186,34 @@ impl<T: FieldValue> FieldValue for Vec<T> {
     }
 
     #[inline]
-    fn encode<S: Serializer>(&self, out: S, times: TimePrecision) -> Result<S::Ok, S::Error> {
+    fn encode<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let mut items = out.serialize_seq(Some(self.len()))?;
         for item in self {
-            items.serialize_element(&Encoded(item, times))?;
+            items.serialize_element(&Encoded(item))?;
         }
         items.end()
     }
 
     #[inline(always)]
+    fn send(&self, index: usize, sink: &mut dyn Sink) {
+        sink.list(index, self);
+    }
+
+    #[inline(always)]
     fn merge(&mut self, new: &mut Self, at: Position<'_>) {
         merge::merge_lists(self, new, at);
+    }
+}
+
+impl<T: FieldValue> Parts for Vec<T> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn send_parts(&self, sink: &mut dyn Sink) {
+        for item in self {
+            item.send(NO_FIELD, sink);
+        }
     }
 }
 
@@ -167,31 +226,36 @@ impl<T: FieldValue> FieldValue for BTreeMap<String, T> {
     }
 
     #[inline]
-    fn encode<S: Serializer>(&self, out: S, times: TimePrecision) -> Result<S::Ok, S::Error> {
+    fn encode<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let mut members = out.serialize_map(Some(self.len()))?;
-        self.encode_members(&[], &mut members, times)?;
+        for (name, value) in self {
+            members.serialize_key(name.as_str())?;
+            members.serialize_value(&Encoded(value))?;
+        }
         members.end()
     }
 
     #[inline(always)]
-    fn encode_members<S: SerializeMap>(
-        &self,
-        taken: &[&str],
-        out: &mut S,
-        times: TimePrecision,
-    ) -> Result<(), S::Error> {
-        for (name, value) in self {
-            if taken.iter().all(|taken| taken != name) {
-                out.serialize_key(name.as_str())?;
-                out.serialize_value(&Encoded(value, times))?;
-            }
-        }
-        Ok(())
+    fn send(&self, index: usize, sink: &mut dyn Sink) {
+        sink.map(index, self);
     }
 
     #[inline(always)]
     fn merge(&mut self, new: &mut Self, at: Position<'_>) {
         merge::merge_maps(self, new, at);
+    }
+}
+
+impl<T: FieldValue> Parts for BTreeMap<String, T> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn send_parts(&self, sink: &mut dyn Sink) {
+        for (name, value) in self {
+            sink.key(name);
+            value.send(NO_FIELD, sink);
+        }
     }
 }
 
@@ -201,7 +265,7 @@ impl FieldValue for Value {
         codec::json_equals(self, other)
     }
 
-    fn encode<S: Serializer>(&self, out: S, _: TimePrecision) -> Result<S::Ok, S::Error> {
+    fn encode<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         codec::Json(self).serialize(out)
     }
 
@@ -215,12 +279,12 @@ impl FieldValue for Value {
 }
 
 macro_rules! serde_scalars {
-    ($($scalar:ty $({ $method:item })?),*) => {$(
+    ($($scalar:ty $({ $($method:item)* })?),*) => {$(
         impl FieldValue for $scalar {
-            $($method)?
+            $($($method)*)?
 
             #[inline(always)]
-            fn encode<S: Serializer>(&self, out: S, _: TimePrecision) -> Result<S::Ok, S::Error> {
+            fn encode<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
                 self.serialize(out)
             }
 
@@ -229,8 +293,7 @@ macro_rules! serde_scalars {
                 &self,
                 name: &'static str,
                 out: &mut S,
-                _: TimePrecision,
-            ) -> Result<(), S::Error> {
+                    ) -> Result<(), S::Error> {
                 out.serialize_field(name, self)
             }
         }
@@ -241,5 +304,10 @@ serde_scalars!(bool, i32, i64, u64, f64, String {
     #[inline]
     fn equals(&self, other: &Self) -> bool {
         same_text(self, other)
+    }
+
+    #[inline(always)]
+    fn send(&self, index: usize, sink: &mut dyn Sink) {
+        sink.text(index, self);
     }
 });

@@ -183,3 +183,18 @@ fn an_optional_enum_is_not_both_nullable_and_listed() {
         serde_json::json!({ "type": "string", "enum": ["SE", "NO", "DK"] })
     );
 }
+
+#[test]
+fn nulls_and_unknown_members_are_written_once_and_in_order() {
+    use openapi::openapi_json_schema::Order;
+
+    let mut order: Order = decode(json!({ "id": 1, "lines": [{ "count": 1 }], "x-a": [2] }));
+    // A field wins over an unknown member of its name.
+    order.unknown_fields.insert("id".into(), json!({ "a": 3 }));
+    let text = r#"{"buyer":null,"id":1,"lines":[{"count":1}],"note":null,"x-a":[2]}"#;
+    assert_eq!(serde_json::to_string(&order).unwrap(), text);
+    for room in 0..text.len() {
+        let error = serde_json::to_writer(vec![0; room].as_mut_slice(), &order).unwrap_err();
+        assert!(error.is_io(), "{room}: {error}");
+    }
+}

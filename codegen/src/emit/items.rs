@@ -168,16 +168,16 @@ impl Emitter<'_> {
             .filter(|(_, field)| field.presence == Presence::Nullable)
             .map(|(index, _)| Literal::usize_unsuffixed(index))
             .collect();
+        // Only the erased encoder writes `null`s and unknown members.
+        let is_plain = nullable.is_empty() && structure.extra.is_none();
+        let erased =
+            (self.model.origin != Origin::Kubernetes || !is_plain).then(|| quote!(, erased = true));
         let nullable = (!nullable.is_empty()).then(|| quote!(, nullable = [#(#nullable),*]));
-        let keeps_unknown = structure
-            .extra
-            .is_some()
-            .then(|| quote!(, keeps_unknown = true));
         Ok(quote! {
             #about
             #[derive(Clone, Default)]
             pub struct #name { #(#fields)* }
-            #runtime::record!(#name, #descriptor, #groups #nullable #keeps_unknown #merge);
+            #runtime::record!(#name, #descriptor, #groups #erased #nullable #merge);
             #kind
         })
     }
@@ -217,13 +217,14 @@ impl Emitter<'_> {
         } else {
             "by_first_token"
         });
+        let erased = (self.model.origin != Origin::Kubernetes).then(|| quote!(; erased = true));
         let default = names.get(union.default_variant);
         let indices = (0..names.len()).map(Literal::usize_unsuffixed);
         Ok(quote! {
             #about
             #[derive(Clone, Debug, PartialEq)]
             pub enum #name { #(#variants)* }
-            #runtime::untagged!(#name, #descriptor, #selection, #default #(, #names = #indices)*);
+            #runtime::untagged!(#name, #descriptor, #selection, #default #(, #names = #indices)* #erased);
         })
     }
 

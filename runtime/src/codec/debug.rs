@@ -53,9 +53,7 @@ fn print_record(
             _ => Redaction::Nothing,
         };
         let printed = Printed {
-            view: record
-                .field(index)
-                .map_or(View::Absent, |field| field.view()),
+            view: record.field(index),
             shape: field.map(|field| field.node.shape),
             options: match field.map(|field| field.storage) {
                 None | Some(Storage::Plain) => 0,
@@ -81,13 +79,12 @@ fn holds_passwords(node: &Node<'_>) -> bool {
 fn is_confidential(view: View<'_>) -> bool {
     match view {
         View::Record(record) => {
-            let mut fields = (0..).map_while(|index| record.field(index));
             record
                 .descriptor()
                 .fields
                 .iter()
                 .any(|field| field.confidential)
-                || fields.any(|field| is_confidential(field.view()))
+                || record.views().any(is_confidential)
         }
         View::List(list) => (0..list.count()).any(|index| is_confidential(list.item(index))),
         View::Map(map) => {

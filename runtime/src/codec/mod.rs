@@ -4,6 +4,7 @@ mod collections;
 mod debug;
 mod decode;
 mod encode;
+mod erased;
 mod json;
 mod leaf;
 mod list;
@@ -15,8 +16,9 @@ mod union;
 
 pub(crate) use self::debug::debug;
 pub(crate) use self::decode::decode;
-pub use self::encode::TimePrecision;
 pub(crate) use self::encode::{Encoded, encode_record};
+pub(crate) use self::erased::{Layout, NO_FIELD, Parts};
+pub use self::erased::{Sink, encode_erased};
 pub(crate) use self::json::{Json, json_equals};
 pub use self::list::{LIST_MEMBERS, decode_list};
 pub use self::path::Path;

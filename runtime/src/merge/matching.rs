@@ -59,14 +59,10 @@ pub(super) fn index(current: &dyn List, new: &dyn List, rule: MergeRule<'_>) -> 
 #[inline]
 fn identity<'a>(item: View<'a>, rule: MergeRule<'_>) -> Identity<'a> {
     match (rule, item) {
-        (MergeRule::Keys(keys), View::Record(record)) => {
-            Identity::of_keys(keys.iter().map(|(index, default)| {
-                (
-                    record.field(*index).map_or(View::Absent, |key| key.view()),
-                    *default,
-                )
-            }))
-        }
+        (MergeRule::Keys(keys), View::Record(record)) => Identity::of_keys(
+            keys.iter()
+                .map(|(index, default)| (record.field(*index), *default)),
+        ),
         (MergeRule::ClaimTemplates, View::Record(record)) => match record.get("metadata") {
             View::Record(metadata) => Identity::of(metadata.get("name")),
             _ => Identity::Null,

@@ -3,7 +3,7 @@
 pub(crate) mod bytes;
 mod number;
 mod patch;
-mod time;
+pub(crate) mod time;
 pub(crate) mod timestamp;
 
 use serde::Serializer;
@@ -12,8 +12,9 @@ pub use self::bytes::ByteString;
 pub use self::number::Number;
 pub use self::patch::Patch;
 pub use self::time::{MicroTime, Time};
-use crate::codec::TimePrecision;
+use crate::codec::{Sink, encode_erased};
 use crate::descriptor::{Body, Described, Descriptor, DescriptorRef, Shape};
+use crate::slot::View;
 use crate::value::FieldValue;
 use crate::{IntOrString, Quantity};
 
@@ -47,10 +48,10 @@ describe! {
 }
 
 macro_rules! encode {
-    ($($rust:ident: |$value:ident, $out:ident, $times:pat_param| $body:expr;)*) => {$(
+    ($($rust:ident: |$value:ident, $out:ident| $body:expr;)*) => {$(
         impl FieldValue for $rust {
             #[inline]
-            fn encode<S: Serializer>(&self, $out: S, $times: TimePrecision) -> Result<S::Ok, S::Error> {
+            fn encode<S: Serializer>(&self, $out: S) -> Result<S::Ok, S::Error> {
                 let $value = self;
                 $body
             }
@@ -61,19 +62,27 @@ macro_rules! encode {
 }
 
 encode! {
-    ByteString: |value, out, _| out.serialize_str(&bytes::print(value));
-    IntOrString: |value, out, _| match value {
+    ByteString: |value, out| out.serialize_str(&bytes::print(value));
+    IntOrString: |value, out| match value {
         IntOrString::Int(number) => out.serialize_i32(*number),
         IntOrString::String(text) => out.serialize_str(text),
     };
-    MicroTime: |value, out, _| out.serialize_newtype_struct("MicroTime", &timestamp::format(value.0, 6));
-    Number: |value, out, _| match value.as_whole() {
-        Some(integer) => out.serialize_i64(integer),
-        None => out.serialize_f64(value.as_f64()),
-    };
-    Quantity: |value, out, _| out.serialize_newtype_struct("Quantity", &value.0);
-    Time: |value, out, precision| out.serialize_newtype_struct("Time", &match precision {
-        TimePrecision::Seconds => timestamp::format(value.0, 0),
-        TimePrecision::Exact => time::format_exactly(value.0),
-    });
+    MicroTime: |value, out| out.serialize_newtype_struct("MicroTime", &timestamp::format(value.0, 6));
+    Quantity: |value, out| out.serialize_newtype_struct("Quantity", &value.0);
+    Time: |value, out| out.serialize_newtype_struct("Time", &timestamp::format(value.0, 0));
 }
+
+/// A whole number is written without a fraction.
+impl FieldValue for Number {
+    fn encode<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        encode_erased(self, out)
+    }
+
+    #[inline]
+    fn send(&self, index: usize, sink: &mut dyn Sink) {
+        let float = View::Float(self.as_f64());
+        sink.leaf(index, self.as_whole().map_or(float, View::Int));
+    }
+}
+
+crate::serde_impls!(Number);

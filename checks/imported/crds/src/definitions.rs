@@ -5,10 +5,12 @@
 use ::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use crate::kubesmith::{Descriptor, schema};
 
+#[inline]
 fn rebuild(frame: &str, versions: &[&Descriptor<'_>]) -> CustomResourceDefinition {
     schema::imported_crd(frame, versions).expect("kubesmith checked this CRD on import")
 }
 
+#[inline]
 pub fn cacti_case10_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"cacti.case10.example.com\"},\"spec\":{\"group\":\"case10.example.com\",\"names\":{\"kind\":\"Cactus\",\"listKind\":\"CactusCollection\",\"plural\":\"cacti\"},\"scope\":\"Namespaced\",\"versions\":[{\"name\":\"v1alpha1\",\"served\":false,\"storage\":false},{\"name\":\"v2beta1\",\"served\":true,\"storage\":false},{\"deprecated\":true,\"name\":\"v1beta1\",\"served\":true,\"storage\":true},{\"name\":\"v1\",\"served\":true,\"storage\":false}]}}",
@@ -21,6 +23,7 @@ pub fn cacti_case10_example_com() -> CustomResourceDefinition {
     )
 }
 
+#[inline]
 pub fn databases_values_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"databases.values.example.com\"},\"spec\":{\"group\":\"values.example.com\",\"names\":{\"kind\":\"Database\",\"plural\":\"databases\"},\"scope\":\"Namespaced\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true}]}}",
@@ -28,6 +31,7 @@ pub fn databases_values_example_com() -> CustomResourceDefinition {
     )
 }
 
+#[inline]
 pub fn defaults_names_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"defaults.names.example.com\"},\"spec\":{\"group\":\"names.example.com\",\"names\":{\"kind\":\"Default\",\"plural\":\"defaults\"},\"scope\":\"Cluster\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true,\"subresources\":{\"status\":{}}}]}}",
@@ -35,6 +39,7 @@ pub fn defaults_names_example_com() -> CustomResourceDefinition {
     )
 }
 
+#[inline]
 pub fn descriptorss_names_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"descriptorss.names.example.com\"},\"spec\":{\"group\":\"names.example.com\",\"names\":{\"kind\":\"Descriptors\",\"plural\":\"descriptorss\"},\"scope\":\"Cluster\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true,\"subresources\":{\"status\":{}}}]}}",
@@ -42,6 +47,7 @@ pub fn descriptorss_names_example_com() -> CustomResourceDefinition {
     )
 }
 
+#[inline]
 pub fn gadgets_embedded_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"annotations\":{\"example.com/note\":\"kept\"},\"labels\":{\"app\":\"gadgets\"},\"name\":\"gadgets.embedded.example.com\"},\"spec\":{\"conversion\":{\"strategy\":\"None\"},\"group\":\"embedded.example.com\",\"names\":{\"kind\":\"Gadget\",\"plural\":\"gadgets\",\"shortNames\":[\"gd\"]},\"scope\":\"Namespaced\",\"versions\":[{\"additionalPrinterColumns\":[{\"jsonPath\":\".spec.size\",\"name\":\"Size\",\"type\":\"string\"}],\"name\":\"v1\",\"selectableFields\":[{\"jsonPath\":\".spec.note\"}],\"served\":true,\"storage\":true,\"subresources\":{\"status\":{}}}]}}",
@@ -49,6 +55,7 @@ pub fn gadgets_embedded_example_com() -> CustomResourceDefinition {
     )
 }
 
+#[inline]
 pub fn options_names_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"options.names.example.com\"},\"spec\":{\"group\":\"names.example.com\",\"names\":{\"kind\":\"Option\",\"plural\":\"options\"},\"scope\":\"Cluster\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true,\"subresources\":{\"status\":{}}}]}}",
@@ -56,6 +63,7 @@ pub fn options_names_example_com() -> CustomResourceDefinition {
     )
 }
 
+#[inline]
 pub fn pools_apply_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"pools.apply.example.com\"},\"spec\":{\"group\":\"apply.example.com\",\"names\":{\"kind\":\"Pool\",\"plural\":\"pools\"},\"scope\":\"Namespaced\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true}]}}",
@@ -63,6 +71,7 @@ pub fn pools_apply_example_com() -> CustomResourceDefinition {
     )
 }
 
+#[inline]
 pub fn results_names_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"results.names.example.com\"},\"spec\":{\"group\":\"names.example.com\",\"names\":{\"kind\":\"Result\",\"plural\":\"results\"},\"scope\":\"Cluster\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true,\"subresources\":{\"status\":{}}}]}}",
@@ -70,6 +79,7 @@ pub fn results_names_example_com() -> CustomResourceDefinition {
     )
 }
 
+#[inline]
 pub fn selfs_names_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"selfs.names.example.com\"},\"spec\":{\"group\":\"names.example.com\",\"names\":{\"kind\":\"Self\",\"plural\":\"selfs\"},\"scope\":\"Cluster\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true,\"subresources\":{\"status\":{}}}]}}",
@@ -77,6 +87,7 @@ pub fn selfs_names_example_com() -> CustomResourceDefinition {
     )
 }
 
+#[inline]
 pub fn strings_names_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"strings.names.example.com\"},\"spec\":{\"group\":\"names.example.com\",\"names\":{\"kind\":\"String\",\"plural\":\"strings\"},\"scope\":\"Cluster\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true,\"subresources\":{\"status\":{}}}]}}",
@@ -84,6 +95,7 @@ pub fn strings_names_example_com() -> CustomResourceDefinition {
     )
 }
 
+#[inline]
 pub fn vecs_names_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"vecs.names.example.com\"},\"spec\":{\"group\":\"names.example.com\",\"names\":{\"kind\":\"Vec\",\"plural\":\"vecs\"},\"scope\":\"Cluster\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true,\"subresources\":{\"status\":{}}}]}}",
@@ -91,6 +103,7 @@ pub fn vecs_names_example_com() -> CustomResourceDefinition {
     )
 }
 
+#[inline]
 pub fn widgets_case1_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"widgets.case1.example.com\"},\"spec\":{\"group\":\"case1.example.com\",\"names\":{\"kind\":\"Widget\",\"plural\":\"widgets\"},\"scope\":\"Namespaced\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true}]}}",
@@ -98,6 +111,7 @@ pub fn widgets_case1_example_com() -> CustomResourceDefinition {
     )
 }
 
+#[inline]
 pub fn widgets_case11_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"widgets.case11.example.com\"},\"spec\":{\"group\":\"case11.example.com\",\"names\":{\"kind\":\"Widget\",\"plural\":\"widgets\"},\"scope\":\"Namespaced\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true}]}}",
@@ -105,6 +119,7 @@ pub fn widgets_case11_example_com() -> CustomResourceDefinition {
     )
 }
 
+#[inline]
 pub fn widgets_case12_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"widgets.case12.example.com\"},\"spec\":{\"group\":\"case12.example.com\",\"names\":{\"kind\":\"Widget\",\"plural\":\"widgets\"},\"scope\":\"Namespaced\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true}]}}",
@@ -112,6 +127,7 @@ pub fn widgets_case12_example_com() -> CustomResourceDefinition {
     )
 }
 
+#[inline]
 pub fn widgets_case13_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"widgets.case13.example.com\"},\"spec\":{\"group\":\"case13.example.com\",\"names\":{\"kind\":\"Widget\",\"plural\":\"widgets\"},\"scope\":\"Namespaced\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true}]}}",
@@ -119,6 +135,7 @@ pub fn widgets_case13_example_com() -> CustomResourceDefinition {
     )
 }
 
+#[inline]
 pub fn widgets_case2_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"widgets.case2.example.com\"},\"spec\":{\"group\":\"case2.example.com\",\"names\":{\"kind\":\"Widget\",\"plural\":\"widgets\"},\"scope\":\"Namespaced\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true}]}}",
@@ -126,6 +143,7 @@ pub fn widgets_case2_example_com() -> CustomResourceDefinition {
     )
 }
 
+#[inline]
 pub fn widgets_case4_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"widgets.case4.example.com\"},\"spec\":{\"group\":\"case4.example.com\",\"names\":{\"kind\":\"Widget\",\"plural\":\"widgets\"},\"scope\":\"Namespaced\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true,\"subresources\":{\"status\":{}}}]}}",
@@ -133,6 +151,7 @@ pub fn widgets_case4_example_com() -> CustomResourceDefinition {
     )
 }
 
+#[inline]
 pub fn widgets_case5_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"widgets.case5.example.com\"},\"spec\":{\"group\":\"case5.example.com\",\"names\":{\"kind\":\"Widget\",\"plural\":\"widgets\"},\"scope\":\"Cluster\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true}]}}",
@@ -140,6 +159,7 @@ pub fn widgets_case5_example_com() -> CustomResourceDefinition {
     )
 }
 
+#[inline]
 pub fn widgets_case9_example_com() -> CustomResourceDefinition {
     rebuild(
         "{\"metadata\":{\"name\":\"widgets.case9.example.com\"},\"spec\":{\"group\":\"case9.example.com\",\"names\":{\"kind\":\"Widget\",\"plural\":\"widgets\"},\"scope\":\"Namespaced\",\"versions\":[{\"name\":\"v1\",\"served\":true,\"storage\":true}]}}",

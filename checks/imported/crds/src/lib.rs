@@ -77,6 +77,7 @@ pub mod values_example_com {
 }
 
 /// The CRD of every kind in this crate.
+#[inline]
 pub fn all() -> ::alloc::vec::Vec<
     ::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
 > {

@@ -17,7 +17,7 @@ pub struct Pool {
     pub spec: PoolSpec,
     pub status: Option<PoolStatus>,
 }
-kubesmith::record!(Pool, descriptors::pool, [metadata, spec, status]);
+kubesmith::record!(Pool, descriptors::pool, [metadata, spec, status], erased = true);
 impl kubesmith::Resource for Pool {
     const API_VERSION: &'static str = "apply.example.com/v1";
     const GROUP: &'static str = "apply.example.com";
@@ -40,6 +40,7 @@ impl kubesmith::Metadata for Pool {
 }
 impl Pool {
     /// An object of this name, with no namespace and no status.
+    #[inline]
     pub fn new(name: &str, spec: PoolSpec) -> Self {
         let metadata = ObjectMeta {
             name: Some(name.into()),
@@ -52,38 +53,47 @@ impl Pool {
         }
     }
     /// The CRD of this kind, with all its versions.
+    #[inline]
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::pools_apply_example_com()
     }
 }
 impl ::kube_core::CustomResourceExt for Pool {
+    #[inline]
     fn crd() -> CustomResourceDefinition {
         Self::crd()
     }
+    #[inline]
     fn crd_name() -> &'static str {
         "pools.apply.example.com"
     }
+    #[inline]
     fn api_resource() -> ::kube_core::ApiResource {
         ::kube_core::ApiResource::erase::<Self>(&())
     }
+    #[inline]
     fn shortnames() -> &'static [&'static str] {
         &[]
     }
 }
 impl ::kube_core::object::HasSpec for Pool {
     type Spec = PoolSpec;
+    #[inline]
     fn spec(&self) -> &Self::Spec {
         &self.spec
     }
+    #[inline]
     fn spec_mut(&mut self) -> &mut Self::Spec {
         &mut self.spec
     }
 }
 impl ::kube_core::object::HasStatus for Pool {
     type Status = PoolStatus;
+    #[inline]
     fn status(&self) -> Option<&Self::Status> {
         self.status.as_ref()
     }
+    #[inline]
     fn status_mut(&mut self) -> &mut Option<Self::Status> {
         &mut self.status
     }
@@ -109,7 +119,7 @@ pub struct PoolSpec {
 }
 kubesmith::record!(
     PoolSpec, descriptors::pool_spec, [[config, enabled, extras, fixed, groups,
-    holidays], [limit, port, records, replicas, storage, zones]]
+    holidays], [limit, port, records, replicas, storage, zones]], erased = true
 );
 
 #[derive(Clone, Default)]
@@ -117,7 +127,7 @@ pub struct PoolStatus {
     /// List type: map, keyed by `type`.
     pub states: Option<Vec<pool::status::State>>,
 }
-kubesmith::record!(PoolStatus, descriptors::pool_status, [states]);
+kubesmith::record!(PoolStatus, descriptors::pool_status, [states], erased = true);
 
 /// The types inside `Pool`.
 pub mod pool {
@@ -133,14 +143,16 @@ pub mod pool {
         pub struct Extras {
             pub text: Option<String>,
         }
-        kubesmith::record!(Extras, descriptors::pool_spec_extras, [text]);
+        kubesmith::record!(Extras, descriptors::pool_spec_extras, [text], erased = true);
         #[derive(Clone, Default)]
         pub struct Fixed {
             /// Pattern: `^[0-9.]+([KMGTPE]i|[mkMG])?$`.
             pub quota: Option<Quantity>,
             pub until: Option<Time>,
         }
-        kubesmith::record!(Fixed, descriptors::pool_spec_fixed, [quota, until]);
+        kubesmith::record!(
+            Fixed, descriptors::pool_spec_fixed, [quota, until], erased = true
+        );
         #[derive(Clone, Default)]
         pub struct Group {
             pub name: String,
@@ -149,7 +161,9 @@ pub mod pool {
             /// Default: `1`.
             pub weight: Option<i64>,
         }
-        kubesmith::record!(Group, descriptors::pool_spec_groups, [name, quota, weight]);
+        kubesmith::record!(
+            Group, descriptors::pool_spec_groups, [name, quota, weight], erased = true
+        );
         pub type Groups = Group;
         #[derive(Clone, Default)]
         pub struct Record {
@@ -159,7 +173,8 @@ pub mod pool {
             pub ratio: Option<Number>,
         }
         kubesmith::record!(
-            Record, descriptors::pool_spec_records, [at, data, note, ratio]
+            Record, descriptors::pool_spec_records, [at, data, note, ratio], erased =
+            true
         );
         pub type Records = Record;
         #[derive(Clone, Default)]
@@ -172,14 +187,16 @@ pub mod pool {
         }
         kubesmith::record!(
             Storage, descriptors::pool_spec_storage, [size, type_, unknown_fields],
-            keeps_unknown = true
+            erased = true
         );
         #[derive(Clone, Default)]
         pub struct Zone {
             pub primary: bool,
             pub replicas: i64,
         }
-        kubesmith::record!(Zone, descriptors::pool_spec_zones, [primary, replicas]);
+        kubesmith::record!(
+            Zone, descriptors::pool_spec_zones, [primary, replicas], erased = true
+        );
         pub type Zones = Zone;
         /// The types inside `storage`.
         pub mod storage {
@@ -214,7 +231,8 @@ pub mod pool {
             pub type_: String,
         }
         kubesmith::record!(
-            State, descriptors::pool_status_states, [last_transition_time, status, type_]
+            State, descriptors::pool_status_states, [last_transition_time, status,
+            type_], erased = true
         );
         pub type States = State;
         /// The types inside `states`.

@@ -12,7 +12,7 @@ pub struct Cactus {
     pub metadata: ObjectMeta,
     pub spec: Option<CactusSpec>,
 }
-kubesmith::record!(Cactus, descriptors::cactus, [metadata, spec]);
+kubesmith::record!(Cactus, descriptors::cactus, [metadata, spec], erased = true);
 impl kubesmith::Resource for Cactus {
     const API_VERSION: &'static str = "case10.example.com/v1alpha1";
     const GROUP: &'static str = "case10.example.com";
@@ -35,6 +35,7 @@ impl kubesmith::Metadata for Cactus {
 }
 impl Cactus {
     /// An object of this name, with no namespace and no status.
+    #[inline]
     pub fn new(name: &str, spec: CactusSpec) -> Self {
         let metadata = ObjectMeta {
             name: Some(name.into()),
@@ -47,20 +48,25 @@ impl Cactus {
         }
     }
     /// The CRD of this kind, with all its versions.
+    #[inline]
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::cacti_case10_example_com()
     }
 }
 impl ::kube_core::CustomResourceExt for Cactus {
+    #[inline]
     fn crd() -> CustomResourceDefinition {
         Self::crd()
     }
+    #[inline]
     fn crd_name() -> &'static str {
         "cacti.case10.example.com"
     }
+    #[inline]
     fn api_resource() -> ::kube_core::ApiResource {
         ::kube_core::ApiResource::erase::<Self>(&())
     }
+    #[inline]
     fn shortnames() -> &'static [&'static str] {
         &[]
     }
@@ -70,7 +76,7 @@ impl ::kube_core::CustomResourceExt for Cactus {
 pub struct CactusSpec {
     pub size: Option<String>,
 }
-kubesmith::record!(CactusSpec, descriptors::cactus_spec, [size]);
+kubesmith::record!(CactusSpec, descriptors::cactus_spec, [size], erased = true);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors;

@@ -14,7 +14,7 @@ pub struct Widget {
     /// \+kubebuilder:object:root=true
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::widget, [metadata, spec]);
+kubesmith::record!(Widget, descriptors::widget, [metadata, spec], erased = true);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case11.example.com/v1";
     const GROUP: &'static str = "case11.example.com";
@@ -37,6 +37,7 @@ impl kubesmith::Metadata for Widget {
 }
 impl Widget {
     /// An object of this name, with no namespace and no status.
+    #[inline]
     pub fn new(name: &str, spec: WidgetSpec) -> Self {
         let metadata = ObjectMeta {
             name: Some(name.into()),
@@ -49,20 +50,25 @@ impl Widget {
         }
     }
     /// The CRD of this kind, with all its versions.
+    #[inline]
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::widgets_case11_example_com()
     }
 }
 impl ::kube_core::CustomResourceExt for Widget {
+    #[inline]
     fn crd() -> CustomResourceDefinition {
         Self::crd()
     }
+    #[inline]
     fn crd_name() -> &'static str {
         "widgets.case11.example.com"
     }
+    #[inline]
     fn api_resource() -> ::kube_core::ApiResource {
         ::kube_core::ApiResource::erase::<Self>(&())
     }
+    #[inline]
     fn shortnames() -> &'static [&'static str] {
         &[]
     }
@@ -104,7 +110,7 @@ pub struct WidgetSpec {
 }
 kubesmith::record!(
     WidgetSpec, descriptors::widget_spec, [[blank, controls, fenced, indented, marked,
-    marks], [slash, unrepaired]]
+    marks], [slash, unrepaired]], erased = true
 );
 
 /// The types inside `Widget`.
@@ -122,7 +128,7 @@ pub mod widget {
             pub free: Option<BTreeMap<String, Value>>,
         }
         kubesmith::record!(
-            Unrepaired, descriptors::widget_spec_unrepaired, [count, free]
+            Unrepaired, descriptors::widget_spec_unrepaired, [count, free], erased = true
         );
     }
 }

@@ -13,7 +13,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::widget, [metadata, spec]);
+kubesmith::record!(Widget, descriptors::widget, [metadata, spec], erased = true);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case1.example.com/v1";
     const GROUP: &'static str = "case1.example.com";
@@ -36,6 +36,7 @@ impl kubesmith::Metadata for Widget {
 }
 impl Widget {
     /// An object of this name, with no namespace and no status.
+    #[inline]
     pub fn new(name: &str, spec: WidgetSpec) -> Self {
         let metadata = ObjectMeta {
             name: Some(name.into()),
@@ -48,20 +49,25 @@ impl Widget {
         }
     }
     /// The CRD of this kind, with all its versions.
+    #[inline]
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::widgets_case1_example_com()
     }
 }
 impl ::kube_core::CustomResourceExt for Widget {
+    #[inline]
     fn crd() -> CustomResourceDefinition {
         Self::crd()
     }
+    #[inline]
     fn crd_name() -> &'static str {
         "widgets.case1.example.com"
     }
+    #[inline]
     fn api_resource() -> ::kube_core::ApiResource {
         ::kube_core::ApiResource::erase::<Self>(&())
     }
+    #[inline]
     fn shortnames() -> &'static [&'static str] {
         &[]
     }
@@ -80,7 +86,7 @@ pub struct WidgetSpec {
 }
 kubesmith::record!(
     WidgetSpec, descriptors::widget_spec, [[awkward, code, confirmed, operators, ratio,
-    repeated], [size, spellings]]
+    repeated], [size, spellings]], erased = true
 );
 
 /// The types inside `Widget`.

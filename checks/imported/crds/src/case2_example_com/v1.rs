@@ -11,7 +11,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::widget, [metadata, spec]);
+kubesmith::record!(Widget, descriptors::widget, [metadata, spec], erased = true);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case2.example.com/v1";
     const GROUP: &'static str = "case2.example.com";
@@ -34,6 +34,7 @@ impl kubesmith::Metadata for Widget {
 }
 impl Widget {
     /// An object of this name, with no namespace and no status.
+    #[inline]
     pub fn new(name: &str, spec: WidgetSpec) -> Self {
         let metadata = ObjectMeta {
             name: Some(name.into()),
@@ -46,20 +47,25 @@ impl Widget {
         }
     }
     /// The CRD of this kind, with all its versions.
+    #[inline]
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::widgets_case2_example_com()
     }
 }
 impl ::kube_core::CustomResourceExt for Widget {
+    #[inline]
     fn crd() -> CustomResourceDefinition {
         Self::crd()
     }
+    #[inline]
     fn crd_name() -> &'static str {
         "widgets.case2.example.com"
     }
+    #[inline]
     fn api_resource() -> ::kube_core::ApiResource {
         ::kube_core::ApiResource::erase::<Self>(&())
     }
+    #[inline]
     fn shortnames() -> &'static [&'static str] {
         &[]
     }
@@ -93,7 +99,7 @@ kubesmith::record!(
     WidgetSpec, descriptors::widget_spec, [[ref_, n2fa, retry_count_pascal, self_pascal,
     underscore, async_], [crate_, example_com_zone, gen_, gr_e, pod_ips, pod_ips_camel],
     [retry_count_kebab, retry_count, retry_count_snake, say_hi, self_, super_],
-    [two_words, type_, type_snake]]
+    [two_words, type_, type_snake]], erased = true
 );
 
 #[allow(dead_code)]

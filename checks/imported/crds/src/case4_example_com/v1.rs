@@ -16,7 +16,7 @@ pub struct Widget {
     pub spec: Option<WidgetSpec>,
     pub status: Option<BTreeMap<String, Value>>,
 }
-kubesmith::record!(Widget, descriptors::widget, [metadata, spec, status]);
+kubesmith::record!(Widget, descriptors::widget, [metadata, spec, status], erased = true);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case4.example.com/v1";
     const GROUP: &'static str = "case4.example.com";
@@ -39,6 +39,7 @@ impl kubesmith::Metadata for Widget {
 }
 impl Widget {
     /// An object of this name, with no namespace and no status.
+    #[inline]
     pub fn new(name: &str, spec: WidgetSpec) -> Self {
         let metadata = ObjectMeta {
             name: Some(name.into()),
@@ -51,29 +52,36 @@ impl Widget {
         }
     }
     /// The CRD of this kind, with all its versions.
+    #[inline]
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::widgets_case4_example_com()
     }
 }
 impl ::kube_core::CustomResourceExt for Widget {
+    #[inline]
     fn crd() -> CustomResourceDefinition {
         Self::crd()
     }
+    #[inline]
     fn crd_name() -> &'static str {
         "widgets.case4.example.com"
     }
+    #[inline]
     fn api_resource() -> ::kube_core::ApiResource {
         ::kube_core::ApiResource::erase::<Self>(&())
     }
+    #[inline]
     fn shortnames() -> &'static [&'static str] {
         &[]
     }
 }
 impl ::kube_core::object::HasStatus for Widget {
     type Status = BTreeMap<String, Value>;
+    #[inline]
     fn status(&self) -> Option<&Self::Status> {
         self.status.as_ref()
     }
+    #[inline]
     fn status_mut(&mut self) -> &mut Option<Self::Status> {
         &mut self.status
     }
@@ -92,7 +100,7 @@ pub struct WidgetSpec {
 }
 kubesmith::record!(
     WidgetSpec, descriptors::widget_spec, [[anything, extra, marker, name, template,
-    values], [unknown_fields]], keeps_unknown = true
+    values], [unknown_fields]], erased = true
 );
 
 #[allow(dead_code)]

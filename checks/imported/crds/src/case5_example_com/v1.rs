@@ -15,7 +15,9 @@ pub struct Widget {
     pub parameters: Option<BTreeMap<String, String>>,
     pub status: Option<String>,
 }
-kubesmith::record!(Widget, descriptors::widget, [metadata, driver, parameters, status]);
+kubesmith::record!(
+    Widget, descriptors::widget, [metadata, driver, parameters, status], erased = true
+);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case5.example.com/v1";
     const GROUP: &'static str = "case5.example.com";
@@ -38,6 +40,7 @@ impl kubesmith::Metadata for Widget {
 }
 impl Widget {
     /// An object of this name, with no namespace and no status.
+    #[inline]
     pub fn new(name: &str) -> Self {
         let metadata = ObjectMeta {
             name: Some(name.into()),
@@ -49,29 +52,36 @@ impl Widget {
         }
     }
     /// The CRD of this kind, with all its versions.
+    #[inline]
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::widgets_case5_example_com()
     }
 }
 impl ::kube_core::CustomResourceExt for Widget {
+    #[inline]
     fn crd() -> CustomResourceDefinition {
         Self::crd()
     }
+    #[inline]
     fn crd_name() -> &'static str {
         "widgets.case5.example.com"
     }
+    #[inline]
     fn api_resource() -> ::kube_core::ApiResource {
         ::kube_core::ApiResource::erase::<Self>(&())
     }
+    #[inline]
     fn shortnames() -> &'static [&'static str] {
         &[]
     }
 }
 impl ::kube_core::object::HasStatus for Widget {
     type Status = String;
+    #[inline]
     fn status(&self) -> Option<&Self::Status> {
         self.status.as_ref()
     }
+    #[inline]
     fn status_mut(&mut self) -> &mut Option<Self::Status> {
         &mut self.status
     }

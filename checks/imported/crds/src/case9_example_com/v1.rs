@@ -11,7 +11,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::widget, [metadata, spec]);
+kubesmith::record!(Widget, descriptors::widget, [metadata, spec], erased = true);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case9.example.com/v1";
     const GROUP: &'static str = "case9.example.com";
@@ -34,6 +34,7 @@ impl kubesmith::Metadata for Widget {
 }
 impl Widget {
     /// An object of this name, with no namespace and no status.
+    #[inline]
     pub fn new(name: &str, spec: WidgetSpec) -> Self {
         let metadata = ObjectMeta {
             name: Some(name.into()),
@@ -46,20 +47,25 @@ impl Widget {
         }
     }
     /// The CRD of this kind, with all its versions.
+    #[inline]
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::widgets_case9_example_com()
     }
 }
 impl ::kube_core::CustomResourceExt for Widget {
+    #[inline]
     fn crd() -> CustomResourceDefinition {
         Self::crd()
     }
+    #[inline]
     fn crd_name() -> &'static str {
         "widgets.case9.example.com"
     }
+    #[inline]
     fn api_resource() -> ::kube_core::ApiResource {
         ::kube_core::ApiResource::erase::<Self>(&())
     }
+    #[inline]
     fn shortnames() -> &'static [&'static str] {
         &[]
     }
@@ -70,7 +76,7 @@ pub struct WidgetSpec {
     pub pace: Option<widget::spec::Pace>,
     pub source: Option<widget::spec::Source>,
 }
-kubesmith::record!(WidgetSpec, descriptors::widget_spec, [pace, source]);
+kubesmith::record!(WidgetSpec, descriptors::widget_spec, [pace, source], erased = true);
 
 /// The types inside `Widget`.
 pub mod widget {
@@ -84,7 +90,9 @@ pub mod widget {
             pub burst: Option<i64>,
             pub fixed: Option<i64>,
         }
-        kubesmith::record!(Pace, descriptors::widget_spec_pace, [burst, fixed]);
+        kubesmith::record!(
+            Pace, descriptors::widget_spec_pace, [burst, fixed], erased = true
+        );
         #[derive(Clone, Default)]
         pub struct Source {
             pub host: Option<String>,
@@ -93,7 +101,8 @@ pub mod widget {
             pub port: Option<i64>,
         }
         kubesmith::record!(
-            Source, descriptors::widget_spec_source, [host, inline, name, port]
+            Source, descriptors::widget_spec_source, [host, inline, name, port], erased =
+            true
         );
     }
 }

@@ -18,7 +18,7 @@ pub struct Gadget {
     pub spec: GadgetSpec,
     pub status: Option<GadgetStatus>,
 }
-kubesmith::record!(Gadget, descriptors::gadget, [metadata, spec, status]);
+kubesmith::record!(Gadget, descriptors::gadget, [metadata, spec, status], erased = true);
 impl kubesmith::Resource for Gadget {
     const API_VERSION: &'static str = "embedded.example.com/v1";
     const GROUP: &'static str = "embedded.example.com";
@@ -41,6 +41,7 @@ impl kubesmith::Metadata for Gadget {
 }
 impl Gadget {
     /// An object of this name, with no namespace and no status.
+    #[inline]
     pub fn new(name: &str, spec: GadgetSpec) -> Self {
         let metadata = ObjectMeta {
             name: Some(name.into()),
@@ -53,38 +54,47 @@ impl Gadget {
         }
     }
     /// The CRD of this kind, with all its versions.
+    #[inline]
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::gadgets_embedded_example_com()
     }
 }
 impl ::kube_core::CustomResourceExt for Gadget {
+    #[inline]
     fn crd() -> CustomResourceDefinition {
         Self::crd()
     }
+    #[inline]
     fn crd_name() -> &'static str {
         "gadgets.embedded.example.com"
     }
+    #[inline]
     fn api_resource() -> ::kube_core::ApiResource {
         ::kube_core::ApiResource::erase::<Self>(&())
     }
+    #[inline]
     fn shortnames() -> &'static [&'static str] {
         &["gd"]
     }
 }
 impl ::kube_core::object::HasSpec for Gadget {
     type Spec = GadgetSpec;
+    #[inline]
     fn spec(&self) -> &Self::Spec {
         &self.spec
     }
+    #[inline]
     fn spec_mut(&mut self) -> &mut Self::Spec {
         &mut self.spec
     }
 }
 impl ::kube_core::object::HasStatus for Gadget {
     type Status = GadgetStatus;
+    #[inline]
     fn status(&self) -> Option<&Self::Status> {
         self.status.as_ref()
     }
+    #[inline]
     fn status_mut(&mut self) -> &mut Option<Self::Status> {
         &mut self.status
     }
@@ -113,7 +123,7 @@ pub struct GadgetSpec {
 }
 kubesmith::record!(
     GadgetSpec, descriptors::gadget_spec, [[env_from, manifest, mask, note, primary,
-    ratio], [resources, seen_at, selector, size, standby, weight]]
+    ratio], [resources, seen_at, selector, size, standby, weight]], erased = true
 );
 
 #[derive(Clone, Default)]
@@ -125,7 +135,7 @@ pub struct GadgetStatus {
 }
 kubesmith::record!(
     GadgetStatus, descriptors::gadget_status, [conditions, lax_conditions,
-    rich_conditions]
+    rich_conditions], erased = true
 );
 
 /// The types inside `Gadget`.
@@ -150,14 +160,16 @@ pub mod gadget {
         }
         kubesmith::record!(
             Manifest, descriptors::gadget_spec_manifest, [metadata, size,
-            unknown_fields], keeps_unknown = true
+            unknown_fields], erased = true
         );
         #[derive(Clone, Default)]
         pub struct Primary {
             pub host: Option<String>,
             pub port: Option<IntOrString>,
         }
-        kubesmith::record!(Primary, descriptors::gadget_spec_primary, [host, port]);
+        kubesmith::record!(
+            Primary, descriptors::gadget_spec_primary, [host, port], erased = true
+        );
         pub type Resources = ResourceRequirements;
         /// Which gadgets are peers.
         pub type Selector = LabelSelector;
@@ -166,7 +178,9 @@ pub mod gadget {
             pub host: Option<String>,
             pub port: Option<IntOrString>,
         }
-        kubesmith::record!(Standby, descriptors::gadget_spec_standby, [host, port]);
+        kubesmith::record!(
+            Standby, descriptors::gadget_spec_standby, [host, port], erased = true
+        );
         /// The types inside `manifest`.
         pub mod manifest {
             use ::alloc::collections::BTreeMap;
@@ -182,7 +196,7 @@ pub mod gadget {
             }
             kubesmith::record!(
                 Metadata, descriptors::gadget_spec_manifest_metadata, [name,
-                unknown_fields], keeps_unknown = true
+                unknown_fields], erased = true
             );
         }
     }
@@ -207,7 +221,8 @@ pub mod gadget {
         }
         kubesmith::record!(
             LaxCondition, descriptors::gadget_status_lax_conditions,
-            [last_transition_time, message, observed_generation, reason, status, type_]
+            [last_transition_time, message, observed_generation, reason, status, type_],
+            erased = true
         );
         pub type LaxConditions = LaxCondition;
         #[derive(Clone, Default)]
@@ -224,7 +239,7 @@ pub mod gadget {
         kubesmith::record!(
             RichCondition, descriptors::gadget_status_rich_conditions,
             [[last_transition_time, message, observed_generation, reason, severity,
-            status], [type_]]
+            status], [type_]], erased = true
         );
         pub type RichConditions = RichCondition;
         /// The types inside `laxConditions`.

@@ -11,7 +11,7 @@ pub struct Default {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::record!(Default, descriptors::default, [metadata, status]);
+kubesmith::record!(Default, descriptors::default, [metadata, status], erased = true);
 impl kubesmith::Resource for Default {
     const API_VERSION: &'static str = "names.example.com/v1";
     const GROUP: &'static str = "names.example.com";
@@ -34,6 +34,7 @@ impl kubesmith::Metadata for Default {
 }
 impl Default {
     /// An object of this name, with no namespace and no status.
+    #[inline]
     pub fn new(name: &str) -> Self {
         let metadata = ObjectMeta {
             name: Some(name.into()),
@@ -45,29 +46,36 @@ impl Default {
         }
     }
     /// The CRD of this kind, with all its versions.
+    #[inline]
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::defaults_names_example_com()
     }
 }
 impl ::kube_core::CustomResourceExt for Default {
+    #[inline]
     fn crd() -> CustomResourceDefinition {
         Self::crd()
     }
+    #[inline]
     fn crd_name() -> &'static str {
         "defaults.names.example.com"
     }
+    #[inline]
     fn api_resource() -> ::kube_core::ApiResource {
         ::kube_core::ApiResource::erase::<Self>(&())
     }
+    #[inline]
     fn shortnames() -> &'static [&'static str] {
         &[]
     }
 }
 impl ::kube_core::object::HasStatus for Default {
     type Status = ::alloc::vec::Vec<::alloc::string::String>;
+    #[inline]
     fn status(&self) -> ::core::option::Option<&Self::Status> {
         self.status.as_ref()
     }
+    #[inline]
     fn status_mut(&mut self) -> &mut ::core::option::Option<Self::Status> {
         &mut self.status
     }
@@ -79,7 +87,9 @@ pub struct Descriptors {
     pub spec: ::core::option::Option<DescriptorsSpec>,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::record!(Descriptors, descriptors::descriptors, [metadata, spec, status]);
+kubesmith::record!(
+    Descriptors, descriptors::descriptors, [metadata, spec, status], erased = true
+);
 impl kubesmith::Resource for Descriptors {
     const API_VERSION: &'static str = "names.example.com/v1";
     const GROUP: &'static str = "names.example.com";
@@ -102,6 +112,7 @@ impl kubesmith::Metadata for Descriptors {
 }
 impl Descriptors {
     /// An object of this name, with no namespace and no status.
+    #[inline]
     pub fn new(name: &str, spec: DescriptorsSpec) -> Self {
         let metadata = ObjectMeta {
             name: Some(name.into()),
@@ -114,29 +125,36 @@ impl Descriptors {
         }
     }
     /// The CRD of this kind, with all its versions.
+    #[inline]
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::descriptorss_names_example_com()
     }
 }
 impl ::kube_core::CustomResourceExt for Descriptors {
+    #[inline]
     fn crd() -> CustomResourceDefinition {
         Self::crd()
     }
+    #[inline]
     fn crd_name() -> &'static str {
         "descriptorss.names.example.com"
     }
+    #[inline]
     fn api_resource() -> ::kube_core::ApiResource {
         ::kube_core::ApiResource::erase::<Self>(&())
     }
+    #[inline]
     fn shortnames() -> &'static [&'static str] {
         &[]
     }
 }
 impl ::kube_core::object::HasStatus for Descriptors {
     type Status = ::alloc::vec::Vec<::alloc::string::String>;
+    #[inline]
     fn status(&self) -> ::core::option::Option<&Self::Status> {
         self.status.as_ref()
     }
+    #[inline]
     fn status_mut(&mut self) -> &mut ::core::option::Option<Self::Status> {
         &mut self.status
     }
@@ -153,7 +171,7 @@ pub struct DescriptorsSpec {
 }
 kubesmith::record!(
     DescriptorsSpec, descriptors::descriptors_spec, [x, bool, box_, kubesmith, option,
-    string]
+    string], erased = true
 );
 
 #[derive(Clone, Default)]
@@ -161,7 +179,7 @@ pub struct Option {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::record!(Option, descriptors::option, [metadata, status]);
+kubesmith::record!(Option, descriptors::option, [metadata, status], erased = true);
 impl kubesmith::Resource for Option {
     const API_VERSION: &'static str = "names.example.com/v1";
     const GROUP: &'static str = "names.example.com";
@@ -184,6 +202,7 @@ impl kubesmith::Metadata for Option {
 }
 impl Option {
     /// An object of this name, with no namespace and no status.
+    #[inline]
     pub fn new(name: &str) -> Self {
         let metadata = ObjectMeta {
             name: Some(name.into()),
@@ -195,29 +214,36 @@ impl Option {
         }
     }
     /// The CRD of this kind, with all its versions.
+    #[inline]
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::options_names_example_com()
     }
 }
 impl ::kube_core::CustomResourceExt for Option {
+    #[inline]
     fn crd() -> CustomResourceDefinition {
         Self::crd()
     }
+    #[inline]
     fn crd_name() -> &'static str {
         "options.names.example.com"
     }
+    #[inline]
     fn api_resource() -> ::kube_core::ApiResource {
         ::kube_core::ApiResource::erase::<Self>(&())
     }
+    #[inline]
     fn shortnames() -> &'static [&'static str] {
         &[]
     }
 }
 impl ::kube_core::object::HasStatus for Option {
     type Status = ::alloc::vec::Vec<::alloc::string::String>;
+    #[inline]
     fn status(&self) -> ::core::option::Option<&Self::Status> {
         self.status.as_ref()
     }
+    #[inline]
     fn status_mut(&mut self) -> &mut ::core::option::Option<Self::Status> {
         &mut self.status
     }
@@ -228,7 +254,7 @@ pub struct Result {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::record!(Result, descriptors::result, [metadata, status]);
+kubesmith::record!(Result, descriptors::result, [metadata, status], erased = true);
 impl kubesmith::Resource for Result {
     const API_VERSION: &'static str = "names.example.com/v1";
     const GROUP: &'static str = "names.example.com";
@@ -251,6 +277,7 @@ impl kubesmith::Metadata for Result {
 }
 impl Result {
     /// An object of this name, with no namespace and no status.
+    #[inline]
     pub fn new(name: &str) -> Self {
         let metadata = ObjectMeta {
             name: Some(name.into()),
@@ -262,29 +289,36 @@ impl Result {
         }
     }
     /// The CRD of this kind, with all its versions.
+    #[inline]
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::results_names_example_com()
     }
 }
 impl ::kube_core::CustomResourceExt for Result {
+    #[inline]
     fn crd() -> CustomResourceDefinition {
         Self::crd()
     }
+    #[inline]
     fn crd_name() -> &'static str {
         "results.names.example.com"
     }
+    #[inline]
     fn api_resource() -> ::kube_core::ApiResource {
         ::kube_core::ApiResource::erase::<Self>(&())
     }
+    #[inline]
     fn shortnames() -> &'static [&'static str] {
         &[]
     }
 }
 impl ::kube_core::object::HasStatus for Result {
     type Status = ::alloc::vec::Vec<::alloc::string::String>;
+    #[inline]
     fn status(&self) -> ::core::option::Option<&Self::Status> {
         self.status.as_ref()
     }
+    #[inline]
     fn status_mut(&mut self) -> &mut ::core::option::Option<Self::Status> {
         &mut self.status
     }
@@ -295,7 +329,7 @@ pub struct Self_ {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::record!(Self_, descriptors::self_, [metadata, status]);
+kubesmith::record!(Self_, descriptors::self_, [metadata, status], erased = true);
 impl kubesmith::Resource for Self_ {
     const API_VERSION: &'static str = "names.example.com/v1";
     const GROUP: &'static str = "names.example.com";
@@ -318,6 +352,7 @@ impl kubesmith::Metadata for Self_ {
 }
 impl Self_ {
     /// An object of this name, with no namespace and no status.
+    #[inline]
     pub fn new(name: &str) -> Self {
         let metadata = ObjectMeta {
             name: Some(name.into()),
@@ -329,29 +364,36 @@ impl Self_ {
         }
     }
     /// The CRD of this kind, with all its versions.
+    #[inline]
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::selfs_names_example_com()
     }
 }
 impl ::kube_core::CustomResourceExt for Self_ {
+    #[inline]
     fn crd() -> CustomResourceDefinition {
         Self::crd()
     }
+    #[inline]
     fn crd_name() -> &'static str {
         "selfs.names.example.com"
     }
+    #[inline]
     fn api_resource() -> ::kube_core::ApiResource {
         ::kube_core::ApiResource::erase::<Self>(&())
     }
+    #[inline]
     fn shortnames() -> &'static [&'static str] {
         &[]
     }
 }
 impl ::kube_core::object::HasStatus for Self_ {
     type Status = ::alloc::vec::Vec<::alloc::string::String>;
+    #[inline]
     fn status(&self) -> ::core::option::Option<&Self::Status> {
         self.status.as_ref()
     }
+    #[inline]
     fn status_mut(&mut self) -> &mut ::core::option::Option<Self::Status> {
         &mut self.status
     }
@@ -362,7 +404,7 @@ pub struct String {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::record!(String, descriptors::string, [metadata, status]);
+kubesmith::record!(String, descriptors::string, [metadata, status], erased = true);
 impl kubesmith::Resource for String {
     const API_VERSION: &'static str = "names.example.com/v1";
     const GROUP: &'static str = "names.example.com";
@@ -385,6 +427,7 @@ impl kubesmith::Metadata for String {
 }
 impl String {
     /// An object of this name, with no namespace and no status.
+    #[inline]
     pub fn new(name: &str) -> Self {
         let metadata = ObjectMeta {
             name: Some(name.into()),
@@ -396,29 +439,36 @@ impl String {
         }
     }
     /// The CRD of this kind, with all its versions.
+    #[inline]
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::strings_names_example_com()
     }
 }
 impl ::kube_core::CustomResourceExt for String {
+    #[inline]
     fn crd() -> CustomResourceDefinition {
         Self::crd()
     }
+    #[inline]
     fn crd_name() -> &'static str {
         "strings.names.example.com"
     }
+    #[inline]
     fn api_resource() -> ::kube_core::ApiResource {
         ::kube_core::ApiResource::erase::<Self>(&())
     }
+    #[inline]
     fn shortnames() -> &'static [&'static str] {
         &[]
     }
 }
 impl ::kube_core::object::HasStatus for String {
     type Status = ::alloc::vec::Vec<::alloc::string::String>;
+    #[inline]
     fn status(&self) -> ::core::option::Option<&Self::Status> {
         self.status.as_ref()
     }
+    #[inline]
     fn status_mut(&mut self) -> &mut ::core::option::Option<Self::Status> {
         &mut self.status
     }
@@ -429,7 +479,7 @@ pub struct Vec {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::record!(Vec, descriptors::vec, [metadata, status]);
+kubesmith::record!(Vec, descriptors::vec, [metadata, status], erased = true);
 impl kubesmith::Resource for Vec {
     const API_VERSION: &'static str = "names.example.com/v1";
     const GROUP: &'static str = "names.example.com";
@@ -452,6 +502,7 @@ impl kubesmith::Metadata for Vec {
 }
 impl Vec {
     /// An object of this name, with no namespace and no status.
+    #[inline]
     pub fn new(name: &str) -> Self {
         let metadata = ObjectMeta {
             name: Some(name.into()),
@@ -463,29 +514,36 @@ impl Vec {
         }
     }
     /// The CRD of this kind, with all its versions.
+    #[inline]
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::vecs_names_example_com()
     }
 }
 impl ::kube_core::CustomResourceExt for Vec {
+    #[inline]
     fn crd() -> CustomResourceDefinition {
         Self::crd()
     }
+    #[inline]
     fn crd_name() -> &'static str {
         "vecs.names.example.com"
     }
+    #[inline]
     fn api_resource() -> ::kube_core::ApiResource {
         ::kube_core::ApiResource::erase::<Self>(&())
     }
+    #[inline]
     fn shortnames() -> &'static [&'static str] {
         &[]
     }
 }
 impl ::kube_core::object::HasStatus for Vec {
     type Status = ::alloc::vec::Vec<::alloc::string::String>;
+    #[inline]
     fn status(&self) -> ::core::option::Option<&Self::Status> {
         self.status.as_ref()
     }
+    #[inline]
     fn status_mut(&mut self) -> &mut ::core::option::Option<Self::Status> {
         &mut self.status
     }
@@ -503,34 +561,45 @@ pub mod descriptors_pascal {
             pub flag: ::core::option::Option<bool>,
             pub str: ::core::option::Option<bool::Str>,
         }
-        crate::kubesmith::record!(Bool, descriptors::descriptors_spec_bool, [flag, str]);
+        crate::kubesmith::record!(
+            Bool, descriptors::descriptors_spec_bool, [flag, str], erased = true
+        );
         #[derive(Clone, Default)]
         pub struct Box {
             pub some: ::core::option::Option<Some>,
         }
-        crate::kubesmith::record!(Box, descriptors::descriptors_spec_box, [some]);
+        crate::kubesmith::record!(
+            Box, descriptors::descriptors_spec_box, [some], erased = true
+        );
         #[derive(Clone, Default)]
         pub struct Kubesmith {
             pub descriptors: ::core::option::Option<kubesmith::Descriptors>,
         }
         crate::kubesmith::record!(
-            Kubesmith, descriptors::descriptors_spec_kubesmith, [descriptors]
+            Kubesmith, descriptors::descriptors_spec_kubesmith, [descriptors], erased =
+            true
         );
         #[derive(Clone, Default)]
         pub struct Option {
             pub some: ::core::option::Option<Some>,
         }
-        crate::kubesmith::record!(Option, descriptors::descriptors_spec_option, [some]);
+        crate::kubesmith::record!(
+            Option, descriptors::descriptors_spec_option, [some], erased = true
+        );
         #[derive(Clone, Default)]
         pub struct String {
             pub vec: ::core::option::Option<Vec<::alloc::string::String>>,
         }
-        crate::kubesmith::record!(String, descriptors::descriptors_spec_string, [vec]);
+        crate::kubesmith::record!(
+            String, descriptors::descriptors_spec_string, [vec], erased = true
+        );
         #[derive(Clone, Default)]
         pub struct X {
             pub y: ::core::option::Option<x::Y>,
         }
-        crate::kubesmith::record!(X, descriptors::descriptors_spec_x, [y]);
+        crate::kubesmith::record!(
+            X, descriptors::descriptors_spec_x, [y], erased = true
+        );
         /// The types inside `../x`.
         pub mod x {
             use crate::kubesmith;
@@ -540,7 +609,9 @@ pub mod descriptors_pascal {
             pub struct Y {
                 pub some: Option<Some>,
             }
-            kubesmith::record!(Y, descriptors::descriptors_spec_x_y, [some]);
+            kubesmith::record!(
+                Y, descriptors::descriptors_spec_x_y, [some], erased = true
+            );
             /// The types inside `../y`.
             pub mod y {
                 use crate::names_example_com::shared;
@@ -556,7 +627,9 @@ pub mod descriptors_pascal {
             pub struct Str {
                 pub some: Option<Some>,
             }
-            kubesmith::record!(Str, descriptors::descriptors_spec_bool_str, [some]);
+            kubesmith::record!(
+                Str, descriptors::descriptors_spec_bool_str, [some], erased = true
+            );
             /// The types inside `str`.
             pub mod str {
                 use crate::names_example_com::shared;
@@ -577,7 +650,8 @@ pub mod descriptors_pascal {
                 pub core: Option<descriptors_lower::Core>,
             }
             kubesmith::record!(
-                Descriptors, descriptors::descriptors_spec_kubesmith_descriptors, [core]
+                Descriptors, descriptors::descriptors_spec_kubesmith_descriptors, [core],
+                erased = true
             );
             /// The types inside `descriptors`.
             pub mod descriptors_lower {
@@ -590,7 +664,7 @@ pub mod descriptors_pascal {
                 }
                 kubesmith::record!(
                     Core, descriptors::descriptors_spec_kubesmith_descriptors_core,
-                    [some]
+                    [some], erased = true
                 );
                 /// The types inside `core`.
                 pub mod core {

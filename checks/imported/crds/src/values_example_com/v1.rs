@@ -16,7 +16,7 @@ pub struct Database {
     pub metadata: ObjectMeta,
     pub spec: Option<DatabaseSpec>,
 }
-kubesmith::record!(Database, descriptors::database, [metadata, spec]);
+kubesmith::record!(Database, descriptors::database, [metadata, spec], erased = true);
 impl kubesmith::Resource for Database {
     const API_VERSION: &'static str = "values.example.com/v1";
     const GROUP: &'static str = "values.example.com";
@@ -39,6 +39,7 @@ impl kubesmith::Metadata for Database {
 }
 impl Database {
     /// An object of this name, with no namespace and no status.
+    #[inline]
     pub fn new(name: &str, spec: DatabaseSpec) -> Self {
         let metadata = ObjectMeta {
             name: Some(name.into()),
@@ -51,20 +52,25 @@ impl Database {
         }
     }
     /// The CRD of this kind, with all its versions.
+    #[inline]
     pub fn crd() -> CustomResourceDefinition {
         crate::definitions::databases_values_example_com()
     }
 }
 impl ::kube_core::CustomResourceExt for Database {
+    #[inline]
     fn crd() -> CustomResourceDefinition {
         Self::crd()
     }
+    #[inline]
     fn crd_name() -> &'static str {
         "databases.values.example.com"
     }
+    #[inline]
     fn api_resource() -> ::kube_core::ApiResource {
         ::kube_core::ApiResource::erase::<Self>(&())
     }
+    #[inline]
     fn shortnames() -> &'static [&'static str] {
         &[]
     }
@@ -90,7 +96,7 @@ pub struct DatabaseSpec {
 }
 kubesmith::record!(
     DatabaseSpec, descriptors::database_spec, [[args, condition, defaulted, expires,
-    limit, ratio], [replicas, selector, undefaulted, users, zones]]
+    limit, ratio], [replicas, selector, undefaulted, users, zones]], erased = true
 );
 
 /// The types inside `Database`.
@@ -114,7 +120,7 @@ pub mod database {
         }
         kubesmith::record!(
             Undefaulted, descriptors::database_spec_undefaulted, [config_map_ref, prefix,
-            secret_ref]
+            secret_ref], erased = true
         );
         #[derive(Clone, Default)]
         pub struct User {
@@ -128,7 +134,7 @@ pub mod database {
         }
         kubesmith::record!(
             User, descriptors::database_spec_users, [name, password, realm,
-            recovery_codes, unknown_fields], keeps_unknown = true
+            recovery_codes, unknown_fields], erased = true
         );
         pub type Users = User;
         /// The types inside `undefaulted`.
@@ -143,7 +149,7 @@ pub mod database {
             }
             kubesmith::record!(
                 ConfigMapRef, descriptors::database_spec_undefaulted_config_map_ref,
-                [name, optional]
+                [name, optional], erased = true
             );
             #[derive(Clone, Default)]
             pub struct SecretRef {
@@ -152,7 +158,7 @@ pub mod database {
             }
             kubesmith::record!(
                 SecretRef, descriptors::database_spec_undefaulted_secret_ref, [name,
-                optional]
+                optional], erased = true
             );
         }
     }

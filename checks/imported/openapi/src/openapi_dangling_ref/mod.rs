@@ -10,13 +10,13 @@ use crate::serde_json::Value;
 pub struct Lamp {
     pub name: Option<String>,
 }
-kubesmith::record!(Lamp, descriptors::lamp, [name]);
+kubesmith::record!(Lamp, descriptors::lamp, [name], erased = true);
 
 #[derive(Clone, Default)]
 pub struct Unused {
     pub state: Option<Value>,
 }
-kubesmith::record!(Unused, descriptors::unused, [state]);
+kubesmith::record!(Unused, descriptors::unused, [state], erased = true);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors;

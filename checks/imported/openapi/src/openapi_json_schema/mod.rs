@@ -14,13 +14,13 @@ use crate::serde_json::Value;
 pub struct OrderPerson {
     pub name: Option<String>,
 }
-kubesmith::record!(OrderPerson, descriptors::order_person, [name]);
+kubesmith::record!(OrderPerson, descriptors::order_person, [name], erased = true);
 
 #[derive(Clone, Default)]
 pub struct OrderLine {
     pub count: Option<i64>,
 }
-kubesmith::record!(OrderLine, descriptors::order_lines, [count]);
+kubesmith::record!(OrderLine, descriptors::order_lines, [count], erased = true);
 pub type OrderLines = OrderLine;
 
 #[derive(Clone, Default)]
@@ -28,7 +28,7 @@ pub struct Base {
     /// Minimum: 0, exclusive.
     pub id: i64,
 }
-kubesmith::record!(Base, descriptors::base, [id]);
+kubesmith::record!(Base, descriptors::base, [id], erased = true);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
@@ -38,14 +38,14 @@ pub enum Event {
 }
 kubesmith::untagged!(
     Event, descriptors::event, by_value, Variant2, Payment = 0, Variant2 = 1,
-    Unrecognized = 2
+    Unrecognized = 2; erased = true
 );
 
 #[derive(Clone, Default)]
 pub struct EventVariant2 {
     pub sort: Option<event::variant2::Sort>,
 }
-kubesmith::record!(EventVariant2, descriptors::event_variant2, [sort]);
+kubesmith::record!(EventVariant2, descriptors::event_variant2, [sort], erased = true);
 
 #[derive(Clone, Default)]
 pub struct Logins {
@@ -53,9 +53,7 @@ pub struct Logins {
     /// The members that are none of the fields above.
     pub unknown_fields: BTreeMap<String, String>,
 }
-kubesmith::record!(
-    Logins, descriptors::logins, [realm, unknown_fields], keeps_unknown = true
-);
+kubesmith::record!(Logins, descriptors::logins, [realm, unknown_fields], erased = true);
 
 #[derive(Clone, Default)]
 pub struct Order {
@@ -75,7 +73,7 @@ pub struct Order {
 }
 kubesmith::record!(
     Order, descriptors::order, [[amount, anything, buyer, corner, gift, id], [lines,
-    note, sort, state, unknown_fields]], nullable = [2, 7], keeps_unknown = true
+    note, sort, state, unknown_fields]], erased = true, nullable = [2, 7]
 );
 
 #[derive(Clone, Debug, PartialEq)]
@@ -86,7 +84,7 @@ pub enum OrderAmount {
 }
 kubesmith::untagged!(
     OrderAmount, descriptors::order_amount, by_first_token, Integer, Integer = 0, String
-    = 1, List = 2
+    = 1, List = 2; erased = true
 );
 
 #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
@@ -123,20 +121,24 @@ pub enum Payment {
 }
 kubesmith::untagged!(
     Payment, descriptors::payment, by_value, Variant1, Variant1 = 0, Variant2 = 1,
-    Unrecognized = 2
+    Unrecognized = 2; erased = true
 );
 
 #[derive(Clone, Default)]
 pub struct PaymentVariant1 {
     pub sort: Option<payment::variant1::Sort>,
 }
-kubesmith::record!(PaymentVariant1, descriptors::payment_variant1, [sort]);
+kubesmith::record!(
+    PaymentVariant1, descriptors::payment_variant1, [sort], erased = true
+);
 
 #[derive(Clone, Default)]
 pub struct PaymentVariant2 {
     pub sort: Option<payment::variant2::Sort>,
 }
-kubesmith::record!(PaymentVariant2, descriptors::payment_variant2, [sort]);
+kubesmith::record!(
+    PaymentVariant2, descriptors::payment_variant2, [sort], erased = true
+);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reading {
@@ -144,14 +146,17 @@ pub enum Reading {
     Variant2(Box<ReadingVariant2>),
 }
 kubesmith::untagged!(
-    Reading, descriptors::reading, by_value, Number, Number = 0, Variant2 = 1
+    Reading, descriptors::reading, by_value, Number, Number = 0, Variant2 = 1; erased =
+    true
 );
 
 #[derive(Clone, Default)]
 pub struct ReadingVariant2 {
     pub unit: Option<String>,
 }
-kubesmith::record!(ReadingVariant2, descriptors::reading_variant2, [unit]);
+kubesmith::record!(
+    ReadingVariant2, descriptors::reading_variant2, [unit], erased = true
+);
 
 /// The types inside `Event`.
 pub mod event {

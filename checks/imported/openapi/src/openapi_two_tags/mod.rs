@@ -12,14 +12,14 @@ pub struct Cat {
     pub kind: String,
     pub lives: Option<i64>,
 }
-kubesmith::record!(Cat, descriptors::cat, [kind, lives]);
+kubesmith::record!(Cat, descriptors::cat, [kind, lives], erased = true);
 
 #[derive(Clone, Default)]
 pub struct Dog {
     pub kind: String,
     pub tricks: Option<i64>,
 }
-kubesmith::record!(Dog, descriptors::dog, [kind, tricks]);
+kubesmith::record!(Dog, descriptors::dog, [kind, tricks], erased = true);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Pet {
@@ -28,7 +28,8 @@ pub enum Pet {
     Unrecognized(Value),
 }
 kubesmith::untagged!(
-    Pet, descriptors::pet, by_value, Cat, Cat = 0, Dog = 1, Unrecognized = 2
+    Pet, descriptors::pet, by_value, Cat, Cat = 0, Dog = 1, Unrecognized = 2; erased =
+    true
 );
 
 #[allow(dead_code)]

@@ -11,7 +11,7 @@ pub struct Probe {
     pub port: Option<ProbePort>,
     pub seen_at: Option<String>,
 }
-kubesmith::record!(Probe, descriptors::probe, [port, seen_at]);
+kubesmith::record!(Probe, descriptors::probe, [port, seen_at], erased = true);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ProbePort {
@@ -19,7 +19,8 @@ pub enum ProbePort {
     Number(Number),
 }
 kubesmith::untagged!(
-    ProbePort, descriptors::probe_port, by_value, String, String = 0, Number = 1
+    ProbePort, descriptors::probe_port, by_value, String, String = 0, Number = 1; erased
+    = true
 );
 
 #[allow(dead_code)]

@@ -9,7 +9,7 @@ pub struct Usage {
     pub count: Option<i64>,
     pub limit: Option<u64>,
 }
-kubesmith::record!(Usage, descriptors::usage, [count, limit]);
+kubesmith::record!(Usage, descriptors::usage, [count, limit], erased = true);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors;

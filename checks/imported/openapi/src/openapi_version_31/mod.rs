@@ -10,7 +10,7 @@ pub struct Note {
     pub id: String,
     pub text: Option<String>,
 }
-kubesmith::record!(Note, descriptors::note, [id, text]);
+kubesmith::record!(Note, descriptors::note, [id, text], erased = true);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors;

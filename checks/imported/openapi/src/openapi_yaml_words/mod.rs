@@ -13,7 +13,7 @@ pub struct Point {
     pub x: Option<Number>,
     pub y: Option<Number>,
 }
-kubesmith::record!(Point, descriptors::point, [country, lamp, x, y]);
+kubesmith::record!(Point, descriptors::point, [country, lamp, x, y], erased = true);
 
 #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
 pub enum PointCountry {

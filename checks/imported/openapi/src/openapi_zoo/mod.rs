@@ -19,7 +19,7 @@ pub struct Animal {
     pub sort: String,
     pub tags: Option<Vec<String>>,
 }
-kubesmith::record!(Animal, descriptors::animal, [id, mother, sort, tags]);
+kubesmith::record!(Animal, descriptors::animal, [id, mother, sort, tags], erased = true);
 
 #[derive(Clone, Default)]
 pub struct Cage {
@@ -35,7 +35,7 @@ pub struct Cage {
 }
 kubesmith::record!(
     Cage, descriptors::cage, [[floor, keeper, opened, pets, selector, taint],
-    [unknown_fields]], keeps_unknown = true
+    [unknown_fields]], erased = true
 );
 
 #[derive(Clone, Default)]
@@ -46,7 +46,7 @@ pub struct Cat {
     pub sort: String,
     pub tags: Option<Vec<String>>,
 }
-kubesmith::record!(Cat, descriptors::cat, [id, mood, mother, sort, tags]);
+kubesmith::record!(Cat, descriptors::cat, [id, mood, mother, sort, tags], erased = true);
 
 #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
 pub enum CatMood {
@@ -70,13 +70,15 @@ pub struct Dog {
     pub tags: Option<Vec<String>>,
     pub weight: Option<Number>,
 }
-kubesmith::record!(Dog, descriptors::dog, [id, mother, sort, tags, weight]);
+kubesmith::record!(
+    Dog, descriptors::dog, [id, mother, sort, tags, weight], erased = true
+);
 
 #[derive(Clone, Default)]
 pub struct Endless {
     pub next: Option<Box<Endless>>,
 }
-kubesmith::record!(Endless, descriptors::endless, [next]);
+kubesmith::record!(Endless, descriptors::endless, [next], erased = true);
 
 pub type Id = i64;
 
@@ -87,7 +89,8 @@ pub enum Pet {
     Unrecognized(Value),
 }
 kubesmith::untagged!(
-    Pet, descriptors::pet, by_value, Cat, Cat = 0, Dog = 1, Unrecognized = 2
+    Pet, descriptors::pet, by_value, Cat, Cat = 0, Dog = 1, Unrecognized = 2; erased =
+    true
 );
 
 #[derive(Clone, Debug, PartialEq)]
@@ -98,27 +101,27 @@ pub enum Shape {
 }
 kubesmith::untagged!(
     Shape, descriptors::shape, by_value, Variant1, Variant1 = 0, Variant2 = 1,
-    Unrecognized = 2
+    Unrecognized = 2; erased = true
 );
 
 #[derive(Clone, Default)]
 pub struct ShapeVariant1 {
     pub radius: i64,
 }
-kubesmith::record!(ShapeVariant1, descriptors::shape_variant1, [radius]);
+kubesmith::record!(ShapeVariant1, descriptors::shape_variant1, [radius], erased = true);
 
 #[derive(Clone, Default)]
 pub struct ShapeVariant2 {
     pub side: i64,
 }
-kubesmith::record!(ShapeVariant2, descriptors::shape_variant2, [side]);
+kubesmith::record!(ShapeVariant2, descriptors::shape_variant2, [side], erased = true);
 
 #[derive(Clone, Default)]
 pub struct Sum {
     pub left: Term,
     pub right: Term,
 }
-kubesmith::record!(Sum, descriptors::sum, [left, right]);
+kubesmith::record!(Sum, descriptors::sum, [left, right], erased = true);
 
 pub type Tags = Vec<String>;
 
@@ -129,14 +132,17 @@ pub enum Term {
     String(String),
 }
 kubesmith::untagged!(
-    Term, descriptors::term, by_first_token, Integer, Sum = 0, Integer = 1, String = 2
+    Term, descriptors::term, by_first_token, Integer, Sum = 0, Integer = 1, String = 2;
+    erased = true
 );
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Tree {
     Map(BTreeMap<String, Tree>),
 }
-kubesmith::untagged!(Tree, descriptors::tree, by_first_token, Map, Map = 0);
+kubesmith::untagged!(
+    Tree, descriptors::tree, by_first_token, Map, Map = 0; erased = true
+);
 
 /// The types inside `io`.
 pub mod io {

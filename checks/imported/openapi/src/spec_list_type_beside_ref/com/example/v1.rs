@@ -12,7 +12,7 @@ pub struct Part {
     pub count: Option<i32>,
     pub name: String,
 }
-kubesmith::record!(Part, descriptors::part, [count, name]);
+kubesmith::record!(Part, descriptors::part, [count, name], erased = true);
 
 pub type Parts = Vec<Part>;
 
@@ -22,7 +22,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::widget, [metadata, spec]);
+kubesmith::record!(Widget, descriptors::widget, [metadata, spec], erased = true);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "example.com/v1";
     const GROUP: &'static str = "example.com";
@@ -50,7 +50,7 @@ pub struct WidgetSpec {
     /// List type: atomic.
     pub spares: Option<Vec<Part>>,
 }
-kubesmith::record!(WidgetSpec, descriptors::widget_spec, [parts, spares]);
+kubesmith::record!(WidgetSpec, descriptors::widget_spec, [parts, spares], erased = true);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors;

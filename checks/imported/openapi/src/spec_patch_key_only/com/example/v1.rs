@@ -12,7 +12,7 @@ pub struct Part {
     pub name: String,
     pub note: Option<String>,
 }
-kubesmith::record!(Part, descriptors::part, [name, note]);
+kubesmith::record!(Part, descriptors::part, [name, note], erased = true);
 
 /// Widget is a sample resource.
 #[derive(Clone, Default)]
@@ -20,7 +20,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::widget, [metadata, spec]);
+kubesmith::record!(Widget, descriptors::widget, [metadata, spec], erased = true);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "example.com/v1";
     const GROUP: &'static str = "example.com";
@@ -51,7 +51,9 @@ pub struct WidgetSpec {
     pub shelves: Option<Vec<Part>>,
     pub steps: Option<Vec<Part>>,
 }
-kubesmith::record!(WidgetSpec, descriptors::widget_spec, [holds, parts, shelves, steps]);
+kubesmith::record!(
+    WidgetSpec, descriptors::widget_spec, [holds, parts, shelves, steps], erased = true
+);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors;

@@ -11,7 +11,7 @@ use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 pub struct Ticket {
     pub name: String,
 }
-kubesmith::record!(Ticket, descriptors::ticket, [name]);
+kubesmith::record!(Ticket, descriptors::ticket, [name], erased = true);
 
 /// Widget is a sample resource.
 #[derive(Clone, Default)]
@@ -19,7 +19,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::widget, [metadata, spec]);
+kubesmith::record!(Widget, descriptors::widget, [metadata, spec], erased = true);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "example.com/v1";
     const GROUP: &'static str = "example.com";
@@ -47,7 +47,7 @@ pub struct WidgetSpec {
     /// List type: atomic.
     pub tickets: Option<Vec<Ticket>>,
 }
-kubesmith::record!(WidgetSpec, descriptors::widget_spec, [tags, tickets]);
+kubesmith::record!(WidgetSpec, descriptors::widget_spec, [tags, tickets], erased = true);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors;

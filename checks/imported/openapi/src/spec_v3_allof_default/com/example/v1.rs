@@ -14,7 +14,7 @@ pub struct Part {
     pub flavour: Option<String>,
     pub name: String,
 }
-kubesmith::record!(Part, descriptors::part, [flavour, name]);
+kubesmith::record!(Part, descriptors::part, [flavour, name], erased = true);
 
 /// Widget is a sample resource.
 #[derive(Clone, Default)]
@@ -22,7 +22,7 @@ pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::record!(Widget, descriptors::widget, [metadata, spec]);
+kubesmith::record!(Widget, descriptors::widget, [metadata, spec], erased = true);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "example.com/v1";
     const GROUP: &'static str = "example.com";
@@ -52,7 +52,9 @@ pub struct WidgetSpec {
     /// A number or a name.
     pub port: Option<IntOrString>,
 }
-kubesmith::record!(WidgetSpec, descriptors::widget_spec, [main, parts, port]);
+kubesmith::record!(
+    WidgetSpec, descriptors::widget_spec, [main, parts, port], erased = true
+);
 
 #[allow(dead_code)]
 pub(crate) mod descriptors;

@@ -9,7 +9,7 @@ use crate::kubesmith;
 pub struct Taint {
     pub flavour: Option<String>,
 }
-kubesmith::record!(Taint, descriptors::taint, [flavour]);
+kubesmith::record!(Taint, descriptors::taint, [flavour], erased = true);
 
 pub type Toleration = ::k8s_openapi::api::core::v1::Toleration;
 

@@ -1,0 +1,302 @@
+//! Writes an imported type, and all inside it, to any serde serializer. Start at [`encode_erased`].
+//!
+//! A CRD can have hundreds of structs. Each only hands its fields to a [`Sink`], so a program holds
+//! one copy of this code per serializer. That halves its release build, and is a tenth slower than
+//! [`encode`](super::encode). Times keep their fractions here, as a server stores them as they come.
+
+use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
+
+use super::Json;
+use super::encode::StructWriter;
+use crate::descriptor::{Descriptor, Getter};
+use crate::slot::View;
+use crate::value::FieldValue;
+use crate::wire::time;
+
+/// A struct, a list or a map.
+pub trait Parts {
+    /// The number of parts, without fields that are `None`.
+    fn count(&self) -> usize;
+
+    /// Hands each part to `sink`, in order.
+    fn send_parts(&self, sink: &mut dyn Sink);
+}
+
+/// What the encoder needs to know of a struct.
+pub struct Layout {
+    pub descriptor: Getter,
+    /// The indices of the fields whose `None` is written as `null`.
+    pub nulls: &'static [usize],
+}
+
+/// Takes values. The `index` is that of a struct's field, or else [`NO_FIELD`].
+pub trait Sink {
+    /// The name of a map's member, whose value follows.
+    fn key(&mut self, name: &str);
+    /// A string.
+    fn text(&mut self, index: usize, text: &str);
+    /// A struct.
+    fn record(&mut self, index: usize, fields: &dyn Parts, layout: &'static Layout);
+    /// A list.
+    fn list(&mut self, index: usize, items: &dyn Parts);
+    /// A map.
+    fn map(&mut self, index: usize, members: &dyn Parts);
+    /// Any other value.
+    fn leaf(&mut self, index: usize, leaf: View<'_>);
+}
+
+/// The index of a list's item or a map's member.
+pub(crate) const NO_FIELD: usize = usize::MAX;
+
+/// Writes a value through [`FieldValue::send`].
+#[inline]
+pub fn encode_erased<T: FieldValue, S: Serializer>(value: &T, out: S) -> Result<S::Ok, S::Error> {
+    let mut root = Writer(Root(Some(out), None), Ok(()));
+    value.send(NO_FIELD, &mut root);
+    root.1?;
+    (root.0.1).ok_or_else(|| Error::custom("a value wrote nothing"))
+}
+
+struct Leaf<'a>(View<'a>);
+
+impl Serialize for Leaf<'_> {
+    #[inline]
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            View::Bool(value) => out.serialize_bool(value),
+            View::Int(number) => out.serialize_i64(number),
+            View::BigInt(number) => out.serialize_u64(number),
+            View::Float(number) => out.serialize_f64(number),
+            View::Str(text) => out.serialize_str(text),
+            View::Bytes(value) => value.encode(out),
+            View::Time(value) => {
+                out.serialize_newtype_struct("Time", &time::format_exactly(value.0))
+            }
+            View::MicroTime(value) => value.encode(out),
+            View::Quantity(value) => value.encode(out),
+            View::IntOrString(value) => value.encode(out),
+            View::Json(value) => Json(value).serialize(out),
+            View::Absent | View::Null => out.serialize_none(),
+            View::List(_) | View::Map(_) | View::Record(_) => Err(Error::custom("not a leaf")),
+        }
+    }
+}
+
+struct Record<'a>(&'a dyn Parts, &'static Layout);
+
+impl Serialize for Record<'_> {
+    #[inline]
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let Self(fields, Layout { descriptor, nulls }) = *self;
+        let descriptor = descriptor();
+        if descriptor.extra.is_some() || !nulls.is_empty() {
+            // A serde struct takes only names that are known when compiling.
+            return write_members(out, None, descriptor, nulls, fields);
+        }
+        let writer = StructWriter::new(out, descriptor, fields.count())?;
+        fill(writer, fields)?.out.end()
+    }
+}
+
+struct List<'a>(&'a dyn Parts);
+
+impl Serialize for List<'_> {
+    #[inline]
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        fill(Items(out.serialize_seq(Some(self.0.count()))?), self.0)?
+            .0
+            .end()
+    }
+}
+
+struct Map<'a>(&'a dyn Parts);
+
+impl Serialize for Map<'_> {
+    #[inline]
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        write_members(out, Some(self.0.count()), &Descriptor::BLANK, &[], self.0)
+    }
+}
+
+#[inline(always)]
+fn fill<T: Target>(target: T, parts: &dyn Parts) -> Result<T, T::Error> {
+    let mut writer = Writer(target, Ok(()));
+    parts.send_parts(&mut writer);
+    writer.1.map(|()| writer.0)
+}
+
+#[inline(never)]
+fn write_members<S: Serializer>(
+    out: S,
+    count: Option<usize>,
+    descriptor: &'static Descriptor<'static>,
+    nulls: &'static [usize],
+    parts: &dyn Parts,
+) -> Result<S::Ok, S::Error> {
+    let mut out = out.serialize_map(count)?;
+    if let Some(meta) = &descriptor.type_meta {
+        out.serialize_entry("apiVersion", &meta.api_version)?;
+        out.serialize_entry("kind", &meta.kind)?;
+    }
+    let mut members = fill(
+        Members {
+            out,
+            descriptor,
+            nulls,
+            is_skipped: false,
+        },
+        parts,
+    )?;
+    members.write_nulls_before(NO_FIELD)?;
+    members.out.end()
+}
+
+/// Passes values on to a target, until the first error.
+struct Writer<T: Target>(T, Result<(), T::Error>);
+
+impl<T: Target> Writer<T> {
+    #[inline(always)]
+    fn attempt(&mut self, write: impl FnOnce(&mut T) -> Result<(), T::Error>) {
+        if self.1.is_ok()
+            && let Err(error) = write(&mut self.0)
+        {
+            self.1 = Err(error);
+        }
+    }
+}
+
+impl<T: Target> Sink for Writer<T> {
+    fn key(&mut self, name: &str) {
+        self.attempt(|target| target.key(name));
+    }
+
+    fn text(&mut self, index: usize, text: &str) {
+        self.attempt(|target| target.value(index, text));
+    }
+
+    fn record(&mut self, index: usize, fields: &dyn Parts, layout: &'static Layout) {
+        self.attempt(|target| target.value(index, &Record(fields, layout)));
+    }
+
+    fn list(&mut self, index: usize, items: &dyn Parts) {
+        self.attempt(|target| target.value(index, &List(items)));
+    }
+
+    fn map(&mut self, index: usize, members: &dyn Parts) {
+        match self.0.holds_unknown_members(index) {
+            true => members.send_parts(self),
+            false => self.attempt(|target| target.value(index, &Map(members))),
+        }
+    }
+
+    fn leaf(&mut self, index: usize, leaf: View<'_>) {
+        self.attempt(|target| target.value(index, &Leaf(leaf)));
+    }
+}
+
+/// One of serde's writers.
+trait Target {
+    type Error;
+
+    fn value<V: Serialize + ?Sized>(&mut self, index: usize, value: &V) -> Result<(), Self::Error>;
+
+    fn key(&mut self, _name: &str) -> Result<(), Self::Error> {
+        Ok(())
+    }
+
+    /// Whether this field is the map whose members are written beside the other fields.
+    fn holds_unknown_members(&self, _index: usize) -> bool {
+        false
+    }
+}
+
+/// A serializer, and then its result.
+struct Root<S: Serializer>(Option<S>, Option<S::Ok>);
+
+impl<S: Serializer> Target for Root<S> {
+    type Error = S::Error;
+
+    fn value<V: Serialize + ?Sized>(&mut self, _: usize, value: &V) -> Result<(), S::Error> {
+        if let Some(out) = self.0.take() {
+            self.1 = Some(value.serialize(out)?);
+        }
+        Ok(())
+    }
+}
+
+impl<S: SerializeStruct> Target for StructWriter<S> {
+    type Error = S::Error;
+
+    #[inline(always)]
+    fn value<V: Serialize + ?Sized>(&mut self, index: usize, value: &V) -> Result<(), S::Error> {
+        match self.names.get(index) {
+            Some(name) => self.out.serialize_field(name, value),
+            None => Ok(()),
+        }
+    }
+}
+
+struct Items<S>(S);
+
+impl<S: SerializeSeq> Target for Items<S> {
+    type Error = S::Error;
+
+    #[inline(always)]
+    fn value<V: Serialize + ?Sized>(&mut self, _: usize, value: &V) -> Result<(), S::Error> {
+        self.0.serialize_element(value)
+    }
+}
+
+/// The fields of an open struct, if any, and then the members of a map.
+struct Members<S> {
+    out: S,
+    descriptor: &'static Descriptor<'static>,
+    /// The fields still to come that are `null` unless they are sent.
+    nulls: &'static [usize],
+    /// Whether the last key would repeat a field's name.
+    is_skipped: bool,
+}
+
+impl<S: SerializeMap> Members<S> {
+    /// Also strikes `index` itself from the list, as that field has a value.
+    fn write_nulls_before(&mut self, index: usize) -> Result<(), S::Error> {
+        while let [null, ref later @ ..] = *self.nulls
+            && null <= index
+        {
+            self.nulls = later;
+            if null < index
+                && let Some(name) = self.descriptor.wire_names.get(null)
+            {
+                self.out.serialize_entry(name, &None::<()>)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<S: SerializeMap> Target for Members<S> {
+    type Error = S::Error;
+
+    fn value<V: Serialize + ?Sized>(&mut self, index: usize, value: &V) -> Result<(), S::Error> {
+        if let Some(name) = self.descriptor.wire_names.get(index) {
+            self.write_nulls_before(index)?;
+            self.out.serialize_key(*name)?;
+        } else if self.is_skipped {
+            return Ok(());
+        }
+        self.out.serialize_value(value)
+    }
+
+    fn key(&mut self, name: &str) -> Result<(), S::Error> {
+        self.write_nulls_before(NO_FIELD)?;
+        self.is_skipped = self.descriptor.wire_names.contains(&name);
+        match self.is_skipped {
+            true => Ok(()),
+            false => self.out.serialize_key(name),
+        }
+    }
+
+    fn holds_unknown_members(&self, index: usize) -> bool {
+        index == self.descriptor.fields.len()
+    }
+}
