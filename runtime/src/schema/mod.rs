@@ -7,6 +7,7 @@
 mod completion;
 mod constraints;
 pub(crate) mod copied;
+#[cfg(feature = "tools")]
 mod imported;
 #[cfg(any(feature = "schemars", feature = "schemars08"))]
 #[doc(hidden)]
@@ -23,7 +24,9 @@ use serde_json::Value;
 
 pub use self::constraints::{Constraints, Rule};
 #[doc(hidden)]
+#[cfg(feature = "tools")]
 pub use self::imported::imported_crd;
+#[cfg(feature = "tools")]
 pub(crate) use self::imported::is_imported;
 #[cfg(feature = "schemars")]
 pub use self::json_schema::v1::complete;

@@ -46,6 +46,7 @@ impl From<Timestamp> for MicroTime {
 
 /// Formats a time of an imported type without losing its fraction. The schema does not say which Go
 /// type reads it, so this takes the form of whichever can have written the value.
+#[inline]
 pub(crate) fn format_exactly(time: Timestamp) -> String {
     let digits = match timestamp::nanoseconds(time) {
         0 => 0,

@@ -13,7 +13,6 @@ pub(crate) use library::{format, from_unix_seconds, nanoseconds, parse};
 mod library {
     use alloc::{format, string::String};
 
-    use jiff::SignedDuration;
     pub use jiff::Timestamp;
     use jiff::civil::DateTime;
     use jiff::fmt::temporal::{DateTimePrinter, Pieces};
@@ -66,15 +65,14 @@ mod library {
     /// Reads a time past jiff's range, without its fraction.
     fn parse_late(text: &str) -> Option<Timestamp> {
         let pieces = Pieces::parse(text).ok()?;
-        let time = pieces.time()?.with().subsec_nanosecond(0).build().ok()?;
-        let local = END_OF_TIME
-            .duration_since(pieces.date().to_datetime(time))
-            .as_secs();
+        let left = END_OF_TIME.duration_since(pieces.date().to_datetime(pieces.time()?));
+        let local = left.as_secs() + i64::from(left.subsec_nanos() > 0);
         let before_end = local + i64::from(pieces.to_numeric_offset()?.seconds());
-        let stand_in = Timestamp::MAX
-            .checked_sub(SignedDuration::from_nanos(before_end))
-            .ok()?;
-        (before_end < LATE_SECONDS).then_some(stand_in)
+        if !(0..LATE_SECONDS).contains(&before_end) {
+            return None;
+        }
+        let nanoseconds = Timestamp::MAX.subsec_nanosecond() - before_end as i32;
+        Timestamp::new(Timestamp::MAX.as_second(), nanoseconds).ok()
     }
 
     /// RFC 3339 text in UTC, with 0, 6 or 9 digits of fraction.
@@ -83,8 +81,10 @@ mod library {
         match seconds_before_end(timestamp) {
             None => printer.timestamp_to_string(&timestamp),
             Some(seconds) => {
-                let late = END_OF_TIME.saturating_sub(SignedDuration::from_secs(seconds));
-                printer.datetime_to_string(&late) + "Z"
+                // jiff can print the same time of day at the end of 1969.
+                let twin = from_unix_seconds(-1 - seconds).unwrap_or_default();
+                let text = printer.timestamp_to_string(&twin);
+                format!("9999{}", text.get(4..).unwrap_or_default())
             }
         }
     }
