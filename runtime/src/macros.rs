@@ -219,7 +219,7 @@ macro_rules! string_enum {
 }
 
 /// Implements everything but the derives for a union, given how its variants are told apart,
-/// its default variant, each variant with its index, and whether it is written erased.
+/// its default variant, each variant with its index, and whether `codec::erased` writes it.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! untagged {

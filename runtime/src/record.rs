@@ -22,7 +22,7 @@ pub trait Record: Default + PartialEq + 'static {
     #[doc(hidden)]
     const NULLABLE_FIELDS: &'static [usize] = &[];
 
-    /// Whether it is written with its type erased, as imported types are.
+    /// Whether `codec::erased` writes it: an imported struct, or any with `null`s or unknown members.
     #[doc(hidden)]
     const IS_ERASED: bool = false;
 

@@ -6,7 +6,7 @@ use core::{iter::zip, mem};
 use serde::ser::{Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
 use serde_json::Value;
 
-use crate::codec::{self, Encoded, Layout, NO_FIELD, Parts, Sink};
+use crate::codec::{self, Contents, Encoded, NO_FIELD, Sink, StructFacts};
 use crate::descriptor::Descriptor;
 use crate::merge::{self, DeepMerge, Position};
 use crate::record::{FieldRefs, Record};
@@ -58,7 +58,7 @@ pub trait FieldValue: Slot + Default + PartialEq {
         sink.leaf(index, self.view());
     }
 
-    /// The same as a struct's field, which is left out if it is `None`.
+    /// As [`Self::send`], for a struct's field: `None` is left out.
     #[inline(always)]
     fn send_field(&self, index: usize, sink: &mut dyn Sink) {
         self.send(index, sink);
@@ -96,7 +96,7 @@ impl<T: Record> FieldValue for T {
             index,
             self,
             const {
-                &Layout {
+                &StructFacts {
                     descriptor: T::GET_DESCRIPTOR,
                     nulls: T::NULLABLE_FIELDS,
                 }
@@ -110,12 +110,12 @@ impl<T: Record> FieldValue for T {
     }
 }
 
-impl<T: Record> Parts for T {
+impl<T: Record> Contents for T {
     fn count(&self) -> usize {
         self.fields().present()
     }
 
-    fn send_parts(&self, sink: &mut dyn Sink) {
+    fn send_contents(&self, sink: &mut dyn Sink) {
         self.fields().send(0, sink);
     }
 }
@@ -205,12 +205,12 @@ impl<T: FieldValue> FieldValue for Vec<T> {
     }
 }
 
-impl<T: FieldValue> Parts for Vec<T> {
+impl<T: FieldValue> Contents for Vec<T> {
     fn count(&self) -> usize {
         self.len()
     }
 
-    fn send_parts(&self, sink: &mut dyn Sink) {
+    fn send_contents(&self, sink: &mut dyn Sink) {
         for item in self {
             item.send(NO_FIELD, sink);
         }
@@ -246,12 +246,12 @@ impl<T: FieldValue> FieldValue for BTreeMap<String, T> {
     }
 }
 
-impl<T: FieldValue> Parts for BTreeMap<String, T> {
+impl<T: FieldValue> Contents for BTreeMap<String, T> {
     fn count(&self) -> usize {
         self.len()
     }
 
-    fn send_parts(&self, sink: &mut dyn Sink) {
+    fn send_contents(&self, sink: &mut dyn Sink) {
         for (name, value) in self {
             sink.key(name);
             value.send(NO_FIELD, sink);
@@ -293,7 +293,7 @@ macro_rules! serde_scalars {
                 &self,
                 name: &'static str,
                 out: &mut S,
-                    ) -> Result<(), S::Error> {
+            ) -> Result<(), S::Error> {
                 out.serialize_field(name, self)
             }
         }

@@ -14,16 +14,16 @@ use crate::value::FieldValue;
 use crate::wire::time;
 
 /// A struct, a list or a map.
-pub trait Parts {
+pub trait Contents {
     /// The number of parts, without fields that are `None`.
     fn count(&self) -> usize;
 
     /// Hands each part to `sink`, in order.
-    fn send_parts(&self, sink: &mut dyn Sink);
+    fn send_contents(&self, sink: &mut dyn Sink);
 }
 
 /// What the encoder needs to know of a struct.
-pub struct Layout {
+pub struct StructFacts {
     pub descriptor: Getter,
     /// The indices of the fields whose `None` is written as `null`.
     pub nulls: &'static [usize],
@@ -36,25 +36,28 @@ pub trait Sink {
     /// A string.
     fn text(&mut self, index: usize, text: &str);
     /// A struct.
-    fn record(&mut self, index: usize, fields: &dyn Parts, layout: &'static Layout);
+    fn record(&mut self, index: usize, fields: &dyn Contents, facts: &'static StructFacts);
     /// A list.
-    fn list(&mut self, index: usize, items: &dyn Parts);
+    fn list(&mut self, index: usize, items: &dyn Contents);
     /// A map.
-    fn map(&mut self, index: usize, members: &dyn Parts);
+    fn map(&mut self, index: usize, members: &dyn Contents);
     /// Any other value.
     fn leaf(&mut self, index: usize, leaf: View<'_>);
 }
 
-/// The index of a list's item or a map's member.
+/// The index of a list's item or a map's member. It is past that of any field.
 pub(crate) const NO_FIELD: usize = usize::MAX;
 
 /// Writes a value through [`FieldValue::send`].
 #[inline]
 pub fn encode_erased<T: FieldValue, S: Serializer>(value: &T, out: S) -> Result<S::Ok, S::Error> {
-    let mut root = Writer(Root(Some(out), None), Ok(()));
-    value.send(NO_FIELD, &mut root);
-    root.1?;
-    (root.0.1).ok_or_else(|| Error::custom("a value wrote nothing"))
+    let root = Root {
+        serializer: Some(out),
+        output: None,
+    };
+    let root = fill(root, |sink| value.send(NO_FIELD, sink))?;
+    root.output
+        .ok_or_else(|| Error::custom("a value wrote nothing"))
 }
 
 struct Leaf<'a>(View<'a>);
@@ -82,36 +85,35 @@ impl Serialize for Leaf<'_> {
     }
 }
 
-struct Record<'a>(&'a dyn Parts, &'static Layout);
+struct ErasedRecord<'a>(&'a dyn Contents, &'static StructFacts);
 
-impl Serialize for Record<'_> {
+impl Serialize for ErasedRecord<'_> {
     #[inline]
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let Self(fields, Layout { descriptor, nulls }) = *self;
+        let Self(fields, StructFacts { descriptor, nulls }) = *self;
         let descriptor = descriptor();
         if descriptor.extra.is_some() || !nulls.is_empty() {
-            // A serde struct takes only names that are known when compiling.
+            // A serde struct needs its names when compiling, and its length in advance.
             return write_members(out, None, descriptor, nulls, fields);
         }
         let writer = StructWriter::new(out, descriptor, fields.count())?;
-        fill(writer, fields)?.out.end()
+        fill(writer, |sink| fields.send_contents(sink))?.out.end()
     }
 }
 
-struct List<'a>(&'a dyn Parts);
+struct ErasedList<'a>(&'a dyn Contents);
 
-impl Serialize for List<'_> {
+impl Serialize for ErasedList<'_> {
     #[inline]
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        fill(Items(out.serialize_seq(Some(self.0.count()))?), self.0)?
-            .0
-            .end()
+        let items = Items(out.serialize_seq(Some(self.0.count()))?);
+        fill(items, |sink| self.0.send_contents(sink))?.0.end()
     }
 }
 
-struct Map<'a>(&'a dyn Parts);
+struct ErasedMap<'a>(&'a dyn Contents);
 
-impl Serialize for Map<'_> {
+impl Serialize for ErasedMap<'_> {
     #[inline]
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         write_members(out, Some(self.0.count()), &Descriptor::BLANK, &[], self.0)
@@ -119,10 +121,13 @@ impl Serialize for Map<'_> {
 }
 
 #[inline(always)]
-fn fill<T: Target>(target: T, parts: &dyn Parts) -> Result<T, T::Error> {
-    let mut writer = Writer(target, Ok(()));
-    parts.send_parts(&mut writer);
-    writer.1.map(|()| writer.0)
+fn fill<T: Target>(target: T, send: impl FnOnce(&mut dyn Sink)) -> Result<T, T::Error> {
+    let mut writer = Writer {
+        target,
+        result: Ok(()),
+    };
+    send(&mut writer);
+    writer.result.map(|()| writer.target)
 }
 
 #[inline(never)]
@@ -131,36 +136,37 @@ fn write_members<S: Serializer>(
     count: Option<usize>,
     descriptor: &'static Descriptor<'static>,
     nulls: &'static [usize],
-    parts: &dyn Parts,
+    parts: &dyn Contents,
 ) -> Result<S::Ok, S::Error> {
     let mut out = out.serialize_map(count)?;
     if let Some(meta) = &descriptor.type_meta {
         out.serialize_entry("apiVersion", &meta.api_version)?;
         out.serialize_entry("kind", &meta.kind)?;
     }
-    let mut members = fill(
-        Members {
-            out,
-            descriptor,
-            nulls,
-            is_skipped: false,
-        },
-        parts,
-    )?;
+    let members = Members {
+        out,
+        descriptor,
+        nulls,
+        is_skipped: false,
+    };
+    let mut members = fill(members, |sink| parts.send_contents(sink))?;
     members.write_nulls_before(NO_FIELD)?;
     members.out.end()
 }
 
 /// Passes values on to a target, until the first error.
-struct Writer<T: Target>(T, Result<(), T::Error>);
+struct Writer<T: Target> {
+    target: T,
+    result: Result<(), T::Error>,
+}
 
 impl<T: Target> Writer<T> {
     #[inline(always)]
     fn attempt(&mut self, write: impl FnOnce(&mut T) -> Result<(), T::Error>) {
-        if self.1.is_ok()
-            && let Err(error) = write(&mut self.0)
+        if self.result.is_ok()
+            && let Err(error) = write(&mut self.target)
         {
-            self.1 = Err(error);
+            self.result = Err(error);
         }
     }
 }
@@ -174,18 +180,18 @@ impl<T: Target> Sink for Writer<T> {
         self.attempt(|target| target.value(index, text));
     }
 
-    fn record(&mut self, index: usize, fields: &dyn Parts, layout: &'static Layout) {
-        self.attempt(|target| target.value(index, &Record(fields, layout)));
+    fn record(&mut self, index: usize, fields: &dyn Contents, facts: &'static StructFacts) {
+        self.attempt(|target| target.value(index, &ErasedRecord(fields, facts)));
     }
 
-    fn list(&mut self, index: usize, items: &dyn Parts) {
-        self.attempt(|target| target.value(index, &List(items)));
+    fn list(&mut self, index: usize, items: &dyn Contents) {
+        self.attempt(|target| target.value(index, &ErasedList(items)));
     }
 
-    fn map(&mut self, index: usize, members: &dyn Parts) {
-        match self.0.holds_unknown_members(index) {
-            true => members.send_parts(self),
-            false => self.attempt(|target| target.value(index, &Map(members))),
+    fn map(&mut self, index: usize, members: &dyn Contents) {
+        match self.target.holds_unknown_members(index) {
+            true => members.send_contents(self),
+            false => self.attempt(|target| target.value(index, &ErasedMap(members))),
         }
     }
 
@@ -210,15 +216,18 @@ trait Target {
     }
 }
 
-/// A serializer, and then its result.
-struct Root<S: Serializer>(Option<S>, Option<S::Ok>);
+/// Takes the one outermost value.
+struct Root<S: Serializer> {
+    serializer: Option<S>,
+    output: Option<S::Ok>,
+}
 
 impl<S: Serializer> Target for Root<S> {
     type Error = S::Error;
 
     fn value<V: Serialize + ?Sized>(&mut self, _: usize, value: &V) -> Result<(), S::Error> {
-        if let Some(out) = self.0.take() {
-            self.1 = Some(value.serialize(out)?);
+        if let Some(out) = self.serializer.take() {
+            self.output = Some(value.serialize(out)?);
         }
         Ok(())
     }
@@ -258,7 +267,7 @@ struct Members<S> {
 }
 
 impl<S: SerializeMap> Members<S> {
-    /// Also strikes `index` itself from the list, as that field has a value.
+    /// Writes `null` for the fields that were passed over on the way to `index`, or to the end.
     fn write_nulls_before(&mut self, index: usize) -> Result<(), S::Error> {
         while let [null, ref later @ ..] = *self.nulls
             && null <= index
