@@ -1,7 +1,7 @@
 //! Writes an imported type, and all inside it, to any serde serializer. Start at [`encode_erased`].
 //!
 //! A CRD can have hundreds of structs. Each only hands its fields to a [`Sink`], so a program holds
-//! one copy of this code per serializer. That halves its release build, and is a tenth slower than
+//! one copy of this code per serializer. That halves its release build, and is a sixth slower than
 //! [`encode`](super::encode). Times keep their fractions here, as a server stores them as they come.
 
 use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
