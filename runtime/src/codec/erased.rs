@@ -29,7 +29,7 @@ pub struct StructFacts {
     pub nulls: &'static [usize],
 }
 
-/// Takes values. The `index` is that of a struct's field, or else [`NO_FIELD`].
+/// Takes values. The `index` is that of a struct's field, or else `NO_FIELD`.
 pub trait Sink {
     /// The name of a map's member, whose value follows.
     fn key(&mut self, name: &str);
