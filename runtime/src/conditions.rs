@@ -4,7 +4,9 @@ use alloc::vec::Vec;
 
 use crate::Time;
 use crate::identity::Identity;
-use crate::slot::{AnyRecord, Record, Slot, View, ViewMut};
+use crate::record::Record;
+use crate::slot::{Intent, RecordMut, ViewMut};
+use crate::view::{AnyRecord, View};
 use crate::wire::timestamp::Timestamp;
 
 const TRANSITION_TIME: &str = "lastTransitionTime";
@@ -110,8 +112,9 @@ fn text<'a>(condition: &'a dyn AnyRecord, name: &str) -> &'a str {
 
 /// Keeps the time of `current` if the status is the same.
 #[inline]
-fn set_transition_time(new: &mut dyn AnyRecord, current: &dyn AnyRecord) {
-    if Identity::of(current.get("status")) == Identity::of(new.get("status")) && has_time(current) {
+fn set_transition_time(new: &mut impl Record, current: &dyn AnyRecord) {
+    let status = <dyn AnyRecord>::get(new, "status");
+    if Identity::of(current.get("status")) == Identity::of(status) && has_time(current) {
         match current.get(TRANSITION_TIME) {
             View::Time(time) => set_time(new, time.0, ""),
             View::MicroTime(time) => set_time(new, time.0, ""),
@@ -133,7 +136,7 @@ fn has_time(condition: &dyn AnyRecord) -> bool {
 
 #[cfg(feature = "std")]
 #[inline]
-fn set_time_to_now_if_unset(condition: &mut dyn AnyRecord) {
+fn set_time_to_now_if_unset(condition: &mut impl Record) {
     // Whole seconds, as that is what comes back from a server.
     if !has_time(condition)
         && let Ok(since_epoch) = std::time::UNIX_EPOCH.elapsed()
@@ -145,16 +148,13 @@ fn set_time_to_now_if_unset(condition: &mut dyn AnyRecord) {
 
 #[cfg(not(feature = "std"))]
 #[inline]
-fn set_time_to_now_if_unset(_: &mut dyn AnyRecord) {}
+fn set_time_to_now_if_unset(_: &mut impl Record) {}
 
 /// Some CRDs declare the time as a plain string, which takes `text`.
 #[inline]
-fn set_time(condition: &mut dyn AnyRecord, time: Timestamp, text: &str) {
+fn set_time(condition: &mut impl Record, time: Timestamp, text: &str) {
     let index = condition.descriptor().position(TRANSITION_TIME);
-    match index
-        .and_then(|index| condition.field_mut(index))
-        .map(Slot::view_mut)
-    {
+    match index.map(|index| condition.field_mut(index, Intent::Value)) {
         Some(ViewMut::Time(slot)) => slot.0 = time,
         Some(ViewMut::MicroTime(slot)) => slot.0 = time,
         Some(ViewMut::String(slot)) => *slot = text.into(),

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::IntOrString;
 use crate::codec::whole;
 use crate::descriptor::Literal;
-use crate::slot::View;
+use crate::view::View;
 use crate::wire::timestamp::Timestamp;
 
 /// A value in a form that can be compared and sorted, whichever Rust type holds it.

@@ -34,10 +34,10 @@ mod quantity;
 mod record;
 mod resource;
 pub mod schema;
-#[doc(hidden)]
-pub mod slot;
+mod slot;
 mod text;
 mod value;
+mod view;
 mod wire;
 
 pub use descriptor::{Described, Descriptor};

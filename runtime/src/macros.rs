@@ -53,6 +53,21 @@ macro_rules! record {
     };
 }
 
+/// Implements `Default` for a struct, given its `Option`s and then its other fields. The derive
+/// would call a function for each `None`, with code to unwind from every call.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! default {
+    ($name:ident, [$($option:ident),*], [$($other:ident),*]) => {
+        impl ::core::default::Default for $name {
+            #[inline]
+            fn default() -> Self {
+                Self { $($other: ::core::default::Default::default(),)* $($option: ::core::option::Option::None,)* }
+            }
+        }
+    };
+}
+
 /// Implements `ListableResource` for a struct.
 #[doc(hidden)]
 #[macro_export]
@@ -64,7 +79,7 @@ macro_rules! listable {
             #[inline]
             fn items_as_slot(
                 items: &mut $crate::private::Vec<Self>,
-            ) -> ::core::option::Option<&mut dyn $crate::slot::Slot> {
+            ) -> ::core::option::Option<&mut dyn $crate::private::Slot> {
                 ::core::option::Option::Some(items)
             }
         }
@@ -96,15 +111,17 @@ macro_rules! opaque {
         $crate::serde_impls!($name);
         $crate::json_schema_impl!($name);
 
-        impl $crate::slot::Slot for $name {
+        impl $crate::private::AsView for $name {
             #[inline]
-            fn view(&self) -> $crate::slot::View<'_> {
-                $crate::slot::View::Json(&self.0)
+            fn view(&self) -> $crate::private::View<'_> {
+                $crate::private::View::Json(&self.0)
             }
+        }
 
+        impl $crate::private::Slot for $name {
             #[inline]
-            fn view_mut(&mut self) -> $crate::slot::ViewMut<'_> {
-                $crate::slot::ViewMut::JsonNewtype(::core::stringify!($name), &mut self.0)
+            fn view_mut(&mut self, _: $crate::private::Intent) -> $crate::private::ViewMut<'_> {
+                $crate::private::ViewMut::JsonNewtype(::core::stringify!($name), &mut self.0)
             }
         }
 
@@ -197,22 +214,24 @@ macro_rules! string_enum {
             }
         }
 
-        impl $crate::slot::Enum for $name {
+        impl $crate::private::Enum for $name {
             #[inline]
             fn set(&mut self, value: &str) {
                 *self = value.into();
             }
         }
 
-        impl $crate::slot::Slot for $name {
+        impl $crate::private::AsView for $name {
             #[inline]
-            fn view(&self) -> $crate::slot::View<'_> {
-                $crate::slot::View::Str(self.as_str())
+            fn view(&self) -> $crate::private::View<'_> {
+                $crate::private::View::Str(self.as_str())
             }
+        }
 
+        impl $crate::private::Slot for $name {
             #[inline]
-            fn view_mut(&mut self) -> $crate::slot::ViewMut<'_> {
-                $crate::slot::ViewMut::Enum(self)
+            fn view_mut(&mut self, _: $crate::private::Intent) -> $crate::private::ViewMut<'_> {
+                $crate::private::ViewMut::Enum(self)
             }
         }
     };
@@ -261,45 +280,47 @@ macro_rules! untagged {
             }
         }
 
-        impl $crate::slot::Union for $name {
+        impl $crate::private::Union for $name {
             #[inline]
             fn descriptor(&self) -> &'static $crate::descriptor::Descriptor<'static> {
                 $descriptor()
             }
 
             #[inline]
-            fn select(&mut self, index: usize) -> ::core::option::Option<&mut dyn $crate::slot::Slot> {
+            fn select(&mut self, index: usize) -> ::core::option::Option<&mut dyn $crate::private::Slot> {
                 *self = match index {
                     $($index => Self::$variant(::core::default::Default::default()),)*
                     _ => return ::core::option::Option::None,
                 };
-                ::core::option::Option::Some($crate::slot::Union::selected(self).1)
+                ::core::option::Option::Some($crate::private::Union::selected(self).1)
             }
 
             #[inline]
-            fn selected(&mut self) -> (usize, &mut dyn $crate::slot::Slot) {
+            fn selected(&mut self) -> (usize, &mut dyn $crate::private::Slot) {
                 match self {
                     $(Self::$variant(value) => ($index, value),)*
                 }
             }
 
             #[inline]
-            fn chooser(&self) -> ::core::option::Option<$crate::slot::Chooser> {
+            fn chooser(&self) -> ::core::option::Option<$crate::private::Chooser> {
                 $crate::private::$told_apart()
             }
         }
 
-        impl $crate::slot::Slot for $name {
+        impl $crate::private::AsView for $name {
             #[inline]
-            fn view(&self) -> $crate::slot::View<'_> {
+            fn view(&self) -> $crate::private::View<'_> {
                 match self {
-                    $(Self::$variant(value) => $crate::slot::Slot::view(value),)*
+                    $(Self::$variant(value) => $crate::private::AsView::view(value),)*
                 }
             }
+        }
 
+        impl $crate::private::Slot for $name {
             #[inline]
-            fn view_mut(&mut self) -> $crate::slot::ViewMut<'_> {
-                $crate::slot::ViewMut::Union(self)
+            fn view_mut(&mut self, _: $crate::private::Intent) -> $crate::private::ViewMut<'_> {
+                $crate::private::ViewMut::Union(self)
             }
         }
     };

@@ -13,8 +13,9 @@ pub use crate::codec::{LIST_MEMBERS, Sink, decode_list, encode_erased};
 use crate::descriptor::Described;
 pub use crate::merge::{MergeRule, MergeRules, Position};
 pub use crate::record::{Both, FieldMuts, FieldRefs, Record, TUPLE_SIZE};
-use crate::slot::Chooser;
+pub use crate::slot::{Chooser, Enum, Intent, Slot, Union, ViewMut};
 pub use crate::value::FieldValue;
+pub use crate::view::{AsView, View};
 
 pub fn deserialize<'de, T: FieldValue, D: Deserializer<'de>>(
     deserializer: D,

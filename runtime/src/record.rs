@@ -2,15 +2,17 @@
 //!
 //! A struct returns references to its fields as a tuple, and has no other code for each field.
 //! `==`, encoding and merging are generic over that tuple, so the compiler checks them once and
-//! still makes code as fast as a derive's. Decoding and `Debug` go through [`Slot`] instead.
+//! still makes code as fast as a derive's. Decoding and `Debug` go through trait objects
+//! instead: see `slot` and `view`.
 
 use alloc::boxed::Box;
 
 use crate::codec::Sink;
 use crate::descriptor::{Described, DescriptorRef, Getter};
-use crate::merge::{MergeRules, Parent, Position};
-use crate::slot::{Slot, View, ViewMut};
+use crate::merge::MergeRules;
+use crate::slot::{Intent, ViewMut};
 use crate::value::FieldValue;
+use crate::view::View;
 
 /// A generated struct.
 pub trait Record: Default + PartialEq + 'static {
@@ -89,14 +91,11 @@ pub trait FieldMuts<'a> {
     /// The number of fields.
     const COUNT: usize;
 
-    /// The field at this index.
-    fn get(self, index: usize) -> Option<&'a mut dyn Slot>;
-
     /// The value of the field at this index.
-    fn view(self, index: usize) -> Option<ViewMut<'a>>;
+    fn view_mut(self, index: usize, intent: Intent) -> ViewMut<'a>;
 
-    /// Merges each field of `new` into this one's, numbering them from `first`.
-    fn merge(self, new: Self, parent: &Parent, first: usize);
+    /// Visits each field together with that of `new`, numbering them from `first`.
+    fn zip<V: PairVisitor>(self, new: Self, first: usize, visitor: &mut V);
 }
 
 /// What [`FieldRefs::each`] calls. A closure cannot be generic over the field's type.
@@ -106,6 +105,12 @@ pub trait FieldVisitor {
 
     /// Visits the field at this index.
     fn visit<T: FieldValue>(&mut self, index: usize, field: &T) -> Result<(), Self::Error>;
+}
+
+/// What [`FieldMuts::zip`] calls.
+pub trait PairVisitor {
+    /// Visits the field at this index in both structs.
+    fn visit<T: FieldValue>(&mut self, index: usize, current: &mut T, new: &mut T);
 }
 
 /// Two runs of fields, one after the other.
@@ -149,25 +154,17 @@ impl<'a, A: FieldMuts<'a>, B: FieldMuts<'a>> FieldMuts<'a> for Both<A, B> {
     const COUNT: usize = A::COUNT + B::COUNT;
 
     #[inline(always)]
-    fn get(self, index: usize) -> Option<&'a mut dyn Slot> {
+    fn view_mut(self, index: usize, intent: Intent) -> ViewMut<'a> {
         match index < A::COUNT {
-            true => self.0.get(index),
-            false => self.1.get(index - A::COUNT),
+            true => self.0.view_mut(index, intent),
+            false => self.1.view_mut(index - A::COUNT, intent),
         }
     }
 
     #[inline(always)]
-    fn view(self, index: usize) -> Option<ViewMut<'a>> {
-        match index < A::COUNT {
-            true => self.0.view(index),
-            false => self.1.view(index - A::COUNT),
-        }
-    }
-
-    #[inline(always)]
-    fn merge(self, new: Self, parent: &Parent, first: usize) {
-        self.0.merge(new.0, parent, first);
-        self.1.merge(new.1, parent, first + A::COUNT);
+    fn zip<V: PairVisitor>(self, new: Self, first: usize, visitor: &mut V) {
+        self.0.zip(new.0, first, visitor);
+        self.1.zip(new.1, first + A::COUNT, visitor);
     }
 }
 
@@ -212,24 +209,16 @@ macro_rules! tuples {
             const COUNT: usize = $count;
 
             #[inline(always)]
-            fn get(self, index: usize) -> Option<&'a mut dyn Slot> {
+            fn view_mut(self, index: usize, intent: Intent) -> ViewMut<'a> {
                 match index {
-                    $($at => Some(self.$at),)*
-                    _ => None,
+                    $($at => $member::view_mut(self.$at, intent),)*
+                    _ => ViewMut::Null,
                 }
             }
 
             #[inline(always)]
-            fn view(self, index: usize) -> Option<ViewMut<'a>> {
-                match index {
-                    $($at => Some($member::view_mut(self.$at)),)*
-                    _ => None,
-                }
-            }
-
-            #[inline(always)]
-            fn merge(self, new: Self, parent: &Parent, first: usize) {
-                $($member::merge(self.$at, new.$at, Position { parent, index: first + $at });)*
+            fn zip<V: PairVisitor>(self, new: Self, first: usize, visitor: &mut V) {
+                $(visitor.visit(first + $at, self.$at, new.$at);)*
             }
         }
     )*};

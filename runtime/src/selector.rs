@@ -20,7 +20,7 @@ use alloc::collections::BTreeMap;
 use alloc::{format, string::String, vec, vec::Vec};
 use core::fmt;
 
-use crate::slot::{AnyRecord, View};
+use crate::view::{AnyRecord, View};
 
 /// Whether the labels meet all of the selector's requirements.
 #[inline]

@@ -6,15 +6,21 @@ use core::{iter::zip, mem};
 use serde::ser::{Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
 use serde_json::Value;
 
+#[cfg(all(feature = "tools", feature = "std"))]
+use crate::apply::partial::add::{self, Addition};
 use crate::codec::{self, Contents, Encoded, NO_FIELD, Sink, StructFacts};
 use crate::descriptor::Descriptor;
 use crate::merge::{self, DeepMerge, Position};
 use crate::record::{FieldRefs, Record};
-use crate::slot::{Slot, View};
+use crate::slot::Slot;
 use crate::text::same_text;
+use crate::view::{AsView, View};
 
 /// A type that a field of a generated struct can have.
-pub trait FieldValue: Slot + Default + PartialEq {
+pub trait FieldValue: AsView + Slot + Default + PartialEq {
+    /// Whether this is an `Option`.
+    const IS_OPTION: bool = false;
+
     /// Whether this is an `Option` without a value.
     #[inline(always)]
     fn is_none(&self) -> bool {
@@ -31,6 +37,12 @@ pub trait FieldValue: Slot + Default + PartialEq {
     #[inline(always)]
     fn field_view(&self, _index: usize) -> View<'_> {
         View::Absent
+    }
+
+    /// The list, if this is `String`.
+    #[inline(always)]
+    fn as_strings(_list: &mut Vec<Self>) -> Option<&mut Vec<String>> {
+        None
     }
 
     /// As `==`, but an `Option` is always tested in line and free-form JSON has a fast path.
@@ -68,6 +80,13 @@ pub trait FieldValue: Slot + Default + PartialEq {
     #[inline(always)]
     fn merge(&mut self, new: &mut Self, _at: Position<'_>) {
         mem::swap(self, new);
+    }
+
+    /// As [`Self::merge`], for what a `partial!` names.
+    #[cfg(all(feature = "tools", feature = "std"))]
+    #[inline]
+    fn add(&mut self, new: &mut Self, addition: Addition<'_>) {
+        add::replace(self, new, addition);
     }
 }
 
@@ -108,19 +127,23 @@ impl<T: Record> FieldValue for T {
     fn merge(&mut self, new: &mut Self, at: Position<'_>) {
         merge::merge_records(self, new, at);
     }
+
+    #[cfg(all(feature = "tools", feature = "std"))]
+    #[inline]
+    fn add(&mut self, new: &mut Self, addition: Addition<'_>) {
+        add::fields(self, new, addition);
+    }
 }
 
 impl<T: Record> Contents for T {
-    fn count(&self) -> usize {
-        self.fields().present()
-    }
-
     fn send_contents(&self, sink: &mut dyn Sink) {
         self.fields().send(0, sink);
     }
 }
 
 impl<T: FieldValue> FieldValue for Option<T> {
+    const IS_OPTION: bool = true;
+
     #[inline(always)]
     fn is_none(&self) -> bool {
         Option::is_none(self)
@@ -177,6 +200,12 @@ impl<T: FieldValue> FieldValue for Option<T> {
             _ => mem::swap(self, new),
         }
     }
+
+    #[cfg(all(feature = "tools", feature = "std"))]
+    #[inline]
+    fn add(&mut self, new: &mut Self, addition: Addition<'_>) {
+        add::options(self, new, addition);
+    }
 }
 
 impl<T: FieldValue> FieldValue for Vec<T> {
@@ -196,20 +225,22 @@ impl<T: FieldValue> FieldValue for Vec<T> {
 
     #[inline(always)]
     fn send(&self, index: usize, sink: &mut dyn Sink) {
-        sink.list(index, self);
+        sink.list(index, self, self.len());
     }
 
     #[inline(always)]
     fn merge(&mut self, new: &mut Self, at: Position<'_>) {
         merge::merge_lists(self, new, at);
     }
+
+    #[cfg(all(feature = "tools", feature = "std"))]
+    #[inline]
+    fn add(&mut self, new: &mut Self, addition: Addition<'_>) {
+        add::items(self, new, addition);
+    }
 }
 
 impl<T: FieldValue> Contents for Vec<T> {
-    fn count(&self) -> usize {
-        self.len()
-    }
-
     fn send_contents(&self, sink: &mut dyn Sink) {
         for item in self {
             item.send(NO_FIELD, sink);
@@ -237,20 +268,22 @@ impl<T: FieldValue> FieldValue for BTreeMap<String, T> {
 
     #[inline(always)]
     fn send(&self, index: usize, sink: &mut dyn Sink) {
-        sink.map(index, self);
+        sink.map(index, self, self.len());
     }
 
     #[inline(always)]
     fn merge(&mut self, new: &mut Self, at: Position<'_>) {
         merge::merge_maps(self, new, at);
     }
+
+    #[cfg(all(feature = "tools", feature = "std"))]
+    #[inline]
+    fn add(&mut self, new: &mut Self, addition: Addition<'_>) {
+        add::entries(self, new, addition);
+    }
 }
 
 impl<T: FieldValue> Contents for BTreeMap<String, T> {
-    fn count(&self) -> usize {
-        self.len()
-    }
-
     fn send_contents(&self, sink: &mut dyn Sink) {
         for (name, value) in self {
             sink.key(name);
@@ -301,6 +334,11 @@ macro_rules! serde_scalars {
 }
 
 serde_scalars!(bool, i32, i64, u64, f64, String {
+    #[inline(always)]
+    fn as_strings(list: &mut Vec<Self>) -> Option<&mut Vec<String>> {
+        Some(list)
+    }
+
     #[inline]
     fn equals(&self, other: &Self) -> bool {
         same_text(self, other)

@@ -9,8 +9,13 @@ use super::words::ident;
 
 /// The field `constraints` of a struct literal, or nothing if there are none.
 pub(super) fn constraints(all: &[Constraint<'_>]) -> Option<TokenStream> {
+    let list = constraint_list(all);
+    (!all.is_empty()).then(|| quote!(constraints: #list,))
+}
+
+pub(super) fn constraint_list(all: &[Constraint<'_>]) -> TokenStream {
     let printed = all.iter().map(constraint);
-    (!all.is_empty()).then(|| quote!(constraints: &[#(#printed),*],))
+    quote!(&[#(#printed),*])
 }
 
 fn constraint(constraint: &Constraint<'_>) -> TokenStream {

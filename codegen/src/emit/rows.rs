@@ -6,7 +6,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Error;
-use super::constraints::{literal, variant};
+use super::constraints::{constraint_list, literal, variant};
 use super::descriptors::only_named;
 use super::modules::Emitter;
 use super::scope::Scope;
@@ -14,6 +14,12 @@ use super::words::ident;
 
 impl Emitter<'_> {
     pub fn row(&self, field: &Field<'_>, scope: &mut Scope) -> Result<TokenStream, Error> {
+        if !field.node.constraints.is_empty() {
+            let mut bare = *field;
+            let constraints = constraint_list(std::mem::take(&mut bare.node.constraints));
+            let row = self.row(&bare, scope)?;
+            return Ok(quote!(Row::Constrained(&#row, #constraints)));
+        }
         let (name, about) = (field.name, field.node.description);
         let Some(row) = general_row(field) else {
             return self.whole_row(field, scope);
@@ -57,11 +63,7 @@ impl Emitter<'_> {
 /// The row that takes any shape and suits this field, if one does.
 fn general_row(field: &Field<'_>) -> Option<&'static str> {
     let node = &field.node;
-    if node.map_type.is_some()
-        || !node.constraints.is_empty()
-        || field.confidential
-        || !field.implied.is_empty()
-    {
+    if node.map_type.is_some() || field.confidential || !field.implied.is_empty() {
         return None;
     }
     match (field.required, field.storage, node.nullable) {

@@ -7,12 +7,12 @@ use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::decode::{NextValue, OrNull, StringVisitor, read_or_zero};
 use super::path::Path;
-use crate::slot::{List, Map, View};
+use crate::slot::{ListMut, MapMut};
 
 /// The most items to make room for in advance, as a length can come from the input.
 const TRUSTED_LENGTH: usize = 256;
 
-pub(super) struct ListVisitor<'a>(pub &'a mut dyn List, pub &'a Path<'a>);
+pub(super) struct ListVisitor<'a>(pub &'a mut dyn ListMut, pub &'a Path<'a>);
 
 impl<'de> DeserializeSeed<'de> for ListVisitor<'_> {
     type Value = ();
@@ -34,10 +34,9 @@ impl<'de> Visitor<'de> for ListVisitor<'_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
         let Self(list, path) = self;
         let capacity = items.size_hint().unwrap_or(0).min(TRUSTED_LENGTH);
-        if let Some(strings) = list.as_strings() {
-            return read_strings(items, strings, capacity, path);
+        if let Some(strings) = list.reset(capacity) {
+            return read_strings(items, strings, path);
         }
-        list.reset(capacity);
         let mut index = 0;
         while let Some(()) = items.next_element_seed(ItemSeed(list, &Path::Item(path, index)))? {
             index += 1;
@@ -52,10 +51,8 @@ impl<'de> Visitor<'de> for ListVisitor<'_> {
 fn read_strings<'de, A: SeqAccess<'de>>(
     mut items: A,
     strings: &mut Vec<String>,
-    capacity: usize,
     parent: &Path<'_>,
 ) -> Result<(), A::Error> {
-    *strings = Vec::with_capacity(capacity);
     loop {
         let (mut item, path) = (String::new(), Path::Item(parent, strings.len()));
         match items.next_element_seed(OrNull(StringVisitor(&mut item, &path)))? {
@@ -66,7 +63,7 @@ fn read_strings<'de, A: SeqAccess<'de>>(
 }
 
 /// Adds an item to a list, once the input turns out to have one.
-struct ItemSeed<'a>(&'a mut dyn List, &'a Path<'a>);
+struct ItemSeed<'a>(&'a mut dyn ListMut, &'a Path<'a>);
 
 impl<'de> DeserializeSeed<'de> for ItemSeed<'_> {
     type Value = ();
@@ -80,7 +77,7 @@ impl<'de> DeserializeSeed<'de> for ItemSeed<'_> {
     }
 }
 
-pub(super) struct MapVisitor<'a>(pub &'a mut dyn Map, pub &'a Path<'a>);
+pub(super) struct MapVisitor<'a>(pub &'a mut dyn MapMut, pub &'a Path<'a>);
 
 impl<'de> DeserializeSeed<'de> for MapVisitor<'_> {
     type Value = ();
@@ -112,7 +109,7 @@ impl<'de> Visitor<'de> for MapVisitor<'_> {
 #[inline]
 pub(super) fn read_member<'de, A: MapAccess<'de>>(
     members: &mut A,
-    map: &mut dyn Map,
+    map: &mut dyn MapMut,
     name: String,
     parent: &Path<'_>,
     is_unknown_member: bool,
@@ -123,11 +120,7 @@ pub(super) fn read_member<'de, A: MapAccess<'de>>(
         NextValue(members),
         &Path::Member(parent, name),
     ) {
-        Ok(true) => true,
-        Ok(false) => {
-            matches!(slot.view(), View::Absent | View::Json(_))
-                || !(is_unknown_member || parent.is_in_imported_type())
-        }
+        Ok(is_as_sent) => is_as_sent || !(is_unknown_member || parent.is_in_imported_type()),
         Err(error) => {
             result = Err(error);
             false

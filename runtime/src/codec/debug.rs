@@ -3,7 +3,7 @@
 use core::fmt::{self, Debug, Formatter};
 
 use crate::descriptor::{Body, Constraint, Descriptor, Node, Shape, Storage};
-use crate::slot::{AnyRecord, View};
+use crate::view::{AnyRecord, View};
 
 #[inline]
 pub(crate) fn debug(record: &dyn AnyRecord, f: &mut Formatter<'_>) -> fmt::Result {

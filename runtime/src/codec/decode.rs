@@ -12,8 +12,7 @@ use super::collections::{ListVisitor, MapVisitor};
 use super::leaf::LeafVisitor;
 use super::members::RecordVisitor;
 use super::path::{Decoding, Path};
-use super::scalar::{self, Scalar};
-use crate::slot::{Blank, Slot, View, ViewMut};
+use crate::slot::{Intent, Slot, ViewMut};
 
 /// Reads one value into `slot`, which holds its default.
 ///
@@ -25,14 +24,18 @@ pub(crate) fn decode<'de, D: Deserializer<'de>>(
     deserializer: D,
     skips_managed_fields: bool,
 ) -> Result<(), D::Error> {
-    at_root(skips_managed_fields, |path| match &mut slot.view_mut() {
-        ViewMut::Record(record) => RecordVisitor::new(*record, path).deserialize(deserializer),
-        // Only bytes are asked for as an option, which serde's derive takes to mean that a field
-        // of the type may be missing.
-        target @ ViewMut::Bytes(_) => OrNull(LeafVisitor(target, path))
-            .deserialize(deserializer)
-            .map(drop),
-        target => LeafVisitor(target, path).deserialize(deserializer),
+    at_root(skips_managed_fields, |path| {
+        match &mut slot.view_mut(Intent::Value) {
+            ViewMut::Record(record, own) => {
+                RecordVisitor(*record, own, path).deserialize(deserializer)
+            }
+            // Only bytes are asked for as an option, which serde's derive takes to mean that a field
+            // of the type may be missing.
+            target @ ViewMut::Bytes(_) => OrNull(LeafVisitor(target, path))
+                .deserialize(deserializer)
+                .map(drop),
+            target => LeafVisitor(target, path).deserialize(deserializer),
+        }
     })
 }
 
@@ -61,7 +64,7 @@ pub(super) fn read_slot<'de, S: Source<'de>>(
 ) -> Result<bool, S::Error> {
     match slot {
         ViewMut::String(text) => source.feed(OrNull(StringVisitor(text, path))),
-        ViewMut::Record(record) => source.feed(OrNull(RecordVisitor::new(*record, path))),
+        ViewMut::Record(record, own) => source.feed(OrNull(RecordVisitor(*record, own, path))),
         ViewMut::List(list) => source.feed(OrNull(ListVisitor(*list, path))),
         ViewMut::Map(map) => source.feed(OrNull(MapVisitor(*map, path))),
         target => source.feed(OrNull(LeafVisitor(target, path))),
@@ -69,24 +72,28 @@ pub(super) fn read_slot<'de, S: Source<'de>>(
 }
 
 /// As [`read_slot`], for an item or a member of a map, which is Go's zero value after a `null`.
+/// Gives `false` if that is not `null`.
 #[inline(always)]
 pub(super) fn read_or_zero<'de, S: Source<'de>>(
     slot: &mut dyn Slot,
     source: S,
     path: &Path<'_>,
 ) -> Result<bool, S::Error> {
-    let has_value = read_slot(&mut slot.view_mut(), source, path)?;
-    if !has_value {
-        set_to_zero(slot);
-    }
-    Ok(has_value)
+    let has_value = read_slot(&mut slot.view_mut(Intent::Value), source, path)?;
+    Ok(has_value || store_null(slot))
 }
 
-/// Go's zero quantity is `0`, where the Rust default is empty text that Go refuses.
-fn set_to_zero(slot: &mut dyn Slot) {
-    slot.clear(Blank::Absent);
-    if let View::Quantity(_) = slot.view() {
-        scalar::store(&mut slot.view_mut(), Scalar::Int(0));
+/// Gives whether the slot can hold `null`.
+fn store_null(slot: &mut dyn Slot) -> bool {
+    match slot.view_mut(Intent::Null) {
+        ViewMut::Null | ViewMut::Json(_) | ViewMut::JsonNewtype(..) => true,
+        ViewMut::Union(union) => store_null(union.selected().1),
+        // Go's zero quantity is `0`, where the Rust default is empty text that Go refuses.
+        ViewMut::Quantity(quantity) => {
+            quantity.0 = "0".into();
+            false
+        }
+        _ => false,
     }
 }
 

@@ -3,7 +3,6 @@
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use crate::descriptor::Descriptor;
 use crate::record::{FieldRefs, FieldVisitor, Record};
 use crate::value::FieldValue;
 
@@ -23,34 +22,23 @@ pub(crate) fn encode_record<T: Record, S: Serializer>(
     record: &T,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    let mut writer = StructWriter::new(serializer, T::GET_DESCRIPTOR(), record.fields().present())?;
+    let descriptor = T::GET_DESCRIPTOR();
+    let count = record.fields().present() + 2 * usize::from(descriptor.type_meta.is_some());
+    let mut out = serializer.serialize_struct(descriptor.rust_name, count)?;
+    if let Some(meta) = &descriptor.type_meta {
+        out.serialize_field("apiVersion", &meta.api_version)?;
+        out.serialize_field("kind", &meta.kind)?;
+    }
+    let names = descriptor.wire_names;
+    let mut writer = StructWriter { out, names };
     record.fields().each(0, &mut writer)?;
     writer.out.end()
 }
 
 /// A struct that is being written.
-pub(super) struct StructWriter<S> {
-    pub out: S,
-    pub names: &'static [&'static str],
-}
-
-impl<W: SerializeStruct> StructWriter<W> {
-    /// Starts a struct of `count` fields, after its `apiVersion` and `kind`.
-    #[inline(always)]
-    pub(super) fn new<S: Serializer<SerializeStruct = W, Error = W::Error>>(
-        serializer: S,
-        descriptor: &Descriptor<'static>,
-        count: usize,
-    ) -> Result<Self, W::Error> {
-        let count = count + 2 * usize::from(descriptor.type_meta.is_some());
-        let mut out = serializer.serialize_struct(descriptor.rust_name, count)?;
-        if let Some(meta) = &descriptor.type_meta {
-            out.serialize_field("apiVersion", &meta.api_version)?;
-            out.serialize_field("kind", &meta.kind)?;
-        }
-        let names = descriptor.wire_names;
-        Ok(Self { out, names })
-    }
+struct StructWriter<S> {
+    out: S,
+    names: &'static [&'static str],
 }
 
 impl<S: SerializeStruct> FieldVisitor for StructWriter<S> {

@@ -4,20 +4,16 @@
 //! one copy of this code per serializer. That halves its release build, and is a sixth slower than
 //! [`encode`](super::encode). Times keep their fractions here, as a server stores them as they come.
 
-use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
+use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, Serializer};
 
 use super::Json;
-use super::encode::StructWriter;
 use crate::descriptor::{Descriptor, Getter};
-use crate::slot::View;
 use crate::value::FieldValue;
+use crate::view::View;
 use crate::wire::time;
 
 /// A struct, a list or a map.
 pub trait Contents {
-    /// The number of parts, without fields that are `None`.
-    fn count(&self) -> usize;
-
     /// Hands each part to `sink`, in order.
     fn send_contents(&self, sink: &mut dyn Sink);
 }
@@ -38,9 +34,9 @@ pub trait Sink {
     /// A struct.
     fn record(&mut self, index: usize, fields: &dyn Contents, facts: &'static StructFacts);
     /// A list.
-    fn list(&mut self, index: usize, items: &dyn Contents);
+    fn list(&mut self, index: usize, items: &dyn Contents, count: usize);
     /// A map.
-    fn map(&mut self, index: usize, members: &dyn Contents);
+    fn map(&mut self, index: usize, members: &dyn Contents, count: usize);
     /// Any other value.
     fn leaf(&mut self, index: usize, leaf: View<'_>);
 }
@@ -51,13 +47,16 @@ pub(crate) const NO_FIELD: usize = usize::MAX;
 /// Writes a value through [`FieldValue::send`].
 #[inline]
 pub fn encode_erased<T: FieldValue, S: Serializer>(value: &T, out: S) -> Result<S::Ok, S::Error> {
+    write_root(&|sink| value.send(NO_FIELD, sink), out)
+}
+
+fn write_root<S: Serializer>(send: &dyn Fn(&mut dyn Sink), out: S) -> Result<S::Ok, S::Error> {
     let root = Root {
         serializer: Some(out),
         output: None,
     };
-    let root = fill(root, |sink| value.send(NO_FIELD, sink))?;
-    root.output
-        .ok_or_else(|| Error::custom("a value wrote nothing"))
+    let output = fill(root, send)?.output;
+    output.ok_or_else(|| Error::custom("a value wrote nothing"))
 }
 
 struct Leaf<'a>(View<'a>);
@@ -93,30 +92,30 @@ impl Serialize for ErasedRecord<'_> {
         let Self(fields, StructFacts { descriptor, nulls }) = *self;
         let descriptor = descriptor();
         if descriptor.extra.is_some() || !nulls.is_empty() {
-            // A serde struct needs its names when compiling, and its length in advance.
             return write_members(out, None, descriptor, nulls, fields);
         }
-        let writer = StructWriter::new(out, descriptor, fields.count())?;
+        let (out, names) = (open(out, None, descriptor)?, descriptor.wire_names);
+        let writer = Fields { out, names };
         fill(writer, |sink| fields.send_contents(sink))?.out.end()
     }
 }
 
-struct ErasedList<'a>(&'a dyn Contents);
+struct ErasedList<'a>(&'a dyn Contents, usize);
 
 impl Serialize for ErasedList<'_> {
     #[inline]
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let items = Items(out.serialize_seq(Some(self.0.count()))?);
+        let items = Items(out.serialize_seq(Some(self.1))?);
         fill(items, |sink| self.0.send_contents(sink))?.0.end()
     }
 }
 
-struct ErasedMap<'a>(&'a dyn Contents);
+struct ErasedMap<'a>(&'a dyn Contents, usize);
 
 impl Serialize for ErasedMap<'_> {
     #[inline]
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        write_members(out, Some(self.0.count()), &Descriptor::BLANK, &[], self.0)
+        write_members(out, Some(self.1), &Descriptor::BLANK, &[], self.0)
     }
 }
 
@@ -130,6 +129,21 @@ fn fill<T: Target>(target: T, send: impl FnOnce(&mut dyn Sink)) -> Result<T, T::
     writer.result.map(|()| writer.target)
 }
 
+/// A struct is written as a map, because a serde struct needs its length in advance.
+#[inline(always)]
+fn open<S: Serializer>(
+    out: S,
+    count: Option<usize>,
+    descriptor: &Descriptor<'_>,
+) -> Result<S::SerializeMap, S::Error> {
+    let mut out = out.serialize_map(count)?;
+    if let Some(meta) = &descriptor.type_meta {
+        out.serialize_entry("apiVersion", meta.api_version)?;
+        out.serialize_entry("kind", meta.kind)?;
+    }
+    Ok(out)
+}
+
 #[inline(never)]
 fn write_members<S: Serializer>(
     out: S,
@@ -138,13 +152,8 @@ fn write_members<S: Serializer>(
     nulls: &'static [usize],
     parts: &dyn Contents,
 ) -> Result<S::Ok, S::Error> {
-    let mut out = out.serialize_map(count)?;
-    if let Some(meta) = &descriptor.type_meta {
-        out.serialize_entry("apiVersion", &meta.api_version)?;
-        out.serialize_entry("kind", &meta.kind)?;
-    }
     let members = Members {
-        out,
+        out: open(out, count, descriptor)?,
         descriptor,
         nulls,
         is_skipped: false,
@@ -184,14 +193,14 @@ impl<T: Target> Sink for Writer<T> {
         self.attempt(|target| target.value(index, &ErasedRecord(fields, facts)));
     }
 
-    fn list(&mut self, index: usize, items: &dyn Contents) {
-        self.attempt(|target| target.value(index, &ErasedList(items)));
+    fn list(&mut self, index: usize, items: &dyn Contents, count: usize) {
+        self.attempt(|target| target.value(index, &ErasedList(items, count)));
     }
 
-    fn map(&mut self, index: usize, members: &dyn Contents) {
+    fn map(&mut self, index: usize, members: &dyn Contents, count: usize) {
         match self.target.holds_unknown_members(index) {
             true => members.send_contents(self),
-            false => self.attempt(|target| target.value(index, &ErasedMap(members))),
+            false => self.attempt(|target| target.value(index, &ErasedMap(members, count))),
         }
     }
 
@@ -233,13 +242,19 @@ impl<S: Serializer> Target for Root<S> {
     }
 }
 
-impl<S: SerializeStruct> Target for StructWriter<S> {
+/// The fields of a struct that has no `null`s and no unknown members.
+struct Fields<S> {
+    out: S,
+    names: &'static [&'static str],
+}
+
+impl<S: SerializeMap> Target for Fields<S> {
     type Error = S::Error;
 
     #[inline(always)]
     fn value<V: Serialize + ?Sized>(&mut self, index: usize, value: &V) -> Result<(), S::Error> {
         match self.names.get(index) {
-            Some(name) => self.out.serialize_field(name, value),
+            Some(name) => self.out.serialize_entry(*name, value),
             None => Ok(()),
         }
     }

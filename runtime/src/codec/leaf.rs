@@ -17,7 +17,7 @@ use super::path::Path;
 use super::scalar::{self, Scalar};
 use super::union::{Token, variant_for};
 use crate::IntOrString;
-use crate::slot::{Chooser, Union, ViewMut};
+use crate::slot::{Chooser, Intent, Union, ViewMut};
 
 /// Stores a value that is not `null`. A union's struct, list or map is passed on to its own visitor.
 pub(super) struct LeafVisitor<'a, 'slot>(pub &'a mut ViewMut<'slot>, pub &'a Path<'a>);
@@ -95,7 +95,7 @@ fn variant(union: &mut dyn Union, token: Token) -> Option<ViewMut<'_>> {
     if union.selected().0 != index {
         union.select(index)?;
     }
-    Some(union.selected().1.view_mut())
+    Some(union.selected().1.view_mut(Intent::Value))
 }
 
 impl<'de> Visitor<'de> for LeafVisitor<'_, '_> {
@@ -198,7 +198,7 @@ impl<'de> Visitor<'de> for LeafVisitor<'_, '_> {
     fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<(), A::Error> {
         let path = self.1;
         match self.0 {
-            ViewMut::Record(record) => RecordVisitor::new(*record, path).visit_map(members),
+            ViewMut::Record(record, own) => RecordVisitor(*record, own, path).visit_map(members),
             ViewMut::Map(map) => MapVisitor(*map, path).visit_map(members),
             ViewMut::Union(union) => match &mut variant(*union, Token::Object) {
                 Some(target) => LeafVisitor(target, path).visit_map(members),

@@ -9,7 +9,7 @@ use super::decode::{NextValue, at_root, read_slot};
 use super::members::read_type_meta;
 use super::path::Path;
 use crate::ListableResource;
-use crate::slot::Slot;
+use crate::slot::{Intent, Slot};
 
 /// The members of a list of objects.
 pub const LIST_MEMBERS: &[&str] = &["items", "metadata", "apiVersion", "kind"];
@@ -67,5 +67,5 @@ fn read_value<'de, A: MapAccess<'de>>(
     slot: &mut dyn Slot,
     path: &Path<'_>,
 ) -> Result<(), A::Error> {
-    read_slot(&mut slot.view_mut(), NextValue(members), path).map(drop)
+    read_slot(&mut slot.view_mut(Intent::Value), NextValue(members), path).map(drop)
 }

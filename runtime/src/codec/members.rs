@@ -9,26 +9,14 @@ use super::collections::read_member;
 use super::decode::{NextValue, OrNull, read_slot};
 use super::names;
 use super::path::Path;
-use crate::descriptor::{Descriptor, Storage};
-use crate::slot::{AnyRecord, Blank, Slot, ViewMut};
+use crate::descriptor::Descriptor;
+use crate::slot::{Intent, RecordMut, ViewMut};
 
-pub(super) struct RecordVisitor<'a> {
-    record: &'a mut dyn AnyRecord,
-    descriptor: &'static Descriptor<'static>,
-    path: &'a Path<'a>,
-}
-
-impl<'a> RecordVisitor<'a> {
-    #[inline(always)]
-    pub(super) fn new(record: &'a mut dyn AnyRecord, path: &'a Path<'a>) -> Self {
-        let descriptor = record.descriptor();
-        Self {
-            record,
-            descriptor,
-            path,
-        }
-    }
-}
+pub(super) struct RecordVisitor<'a>(
+    pub &'a mut dyn RecordMut,
+    pub &'static Descriptor<'static>,
+    pub &'a Path<'a>,
+);
 
 impl<'de> DeserializeSeed<'de> for RecordVisitor<'_> {
     type Value = ();
@@ -36,7 +24,7 @@ impl<'de> DeserializeSeed<'de> for RecordVisitor<'_> {
     #[inline(always)]
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         // The names tell `#[serde(flatten)]` which members this takes from its siblings.
-        let own = self.descriptor;
+        let own = self.1;
         match own.extra {
             None => deserializer.deserialize_struct(own.rust_name, own.wire_names, self),
             Some(_) => deserializer.deserialize_map(self),
@@ -48,16 +36,12 @@ impl<'de> Visitor<'de> for RecordVisitor<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.path.expected(self.descriptor.rust_name, f)
+        self.2.expected(self.1.rust_name, f)
     }
 
     #[inline]
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
-        let Self {
-            record,
-            descriptor,
-            path: parent,
-        } = self;
+        let Self(record, descriptor, parent) = self;
         let (field_count, skipped) = (descriptor.fields.len(), parent.skipped_field(descriptor));
         let mut lookup = FieldLookup {
             names: descriptor.wire_names,
@@ -66,14 +50,10 @@ impl<'de> Visitor<'de> for RecordVisitor<'_> {
         };
         while let Some(index) = members.next_key_seed(&mut lookup)? {
             let path = Path::Field(parent, descriptor, index);
-            if index < field_count
-                && index != skipped
-                && let Some(target) = &mut record.field_view_mut(index)
-            {
-                if !read_slot(target, NextValue(&mut members), &path)?
-                    && let Some(slot) = record.field_mut(index)
-                {
-                    set_to_null(slot, descriptor, index);
+            if index < field_count && index != skipped {
+                let target = &mut record.field_mut(index, Intent::Value);
+                if !read_slot(target, NextValue(&mut members), &path)? {
+                    record.field_mut(index, Intent::Null);
                 }
             } else {
                 read_other(&mut members, record, index, &mut lookup, parent)?;
@@ -87,7 +67,7 @@ impl<'de> Visitor<'de> for RecordVisitor<'_> {
 #[inline(never)]
 fn read_other<'de, A: MapAccess<'de>>(
     members: &mut A,
-    record: &mut dyn AnyRecord,
+    record: &mut dyn RecordMut,
     index: usize,
     lookup: &mut FieldLookup,
     parent: &Path<'_>,
@@ -102,19 +82,11 @@ fn read_other<'de, A: MapAccess<'de>>(
         let path = Path::Field(parent, descriptor, index);
         read_type_meta(members, parent.is_object().then_some(expected), &path)
     } else if let Some(name) = mem::take(&mut lookup.unknown_name)
-        && let Some(ViewMut::Map(unknown)) = record.field_mut(field_count).map(Slot::view_mut)
+        && let ViewMut::Map(unknown) = record.field_mut(field_count, Intent::Value)
     {
         read_member(members, unknown, name, parent, true)
     } else {
         members.next_value::<IgnoredAny>().map(drop)
-    }
-}
-
-#[inline]
-fn set_to_null(slot: &mut dyn Slot, owner: &Descriptor<'_>, index: usize) {
-    match owner.fields.get(index).map(|field| field.storage) {
-        Some(Storage::OptionalNullable) => slot.clear(Blank::Null),
-        _ => slot.clear(Blank::Absent),
     }
 }
 

@@ -4,7 +4,7 @@
 use alloc::string::{String, ToString};
 
 use super::union::{Token, variant_for};
-use crate::slot::ViewMut;
+use crate::slot::{Intent, ViewMut};
 use crate::wire::{bytes, timestamp};
 use crate::{IntOrString, Number};
 
@@ -57,7 +57,7 @@ fn try_store(target: &mut ViewMut<'_>, scalar: Scalar<'_>) -> Option<()> {
                 Scalar::Str(_) => Token::Str,
             };
             let index = variant_for(slot.descriptor(), token)?;
-            return try_store(&mut slot.select(index)?.view_mut(), scalar);
+            return try_store(&mut slot.select(index)?.view_mut(Intent::Value), scalar);
         }
         _ => return None,
     }
@@ -100,6 +100,7 @@ pub(crate) fn whole(number: f64) -> Option<i64> {
 /// What a target takes, to follow "expected".
 pub(super) fn expectation(target: &ViewMut<'_>) -> &'static str {
     match target {
+        ViewMut::Null => "null",
         ViewMut::Bool(_) => "a boolean",
         ViewMut::Int32(_) => "a 32-bit integer",
         ViewMut::Int64(_) => "a 64-bit integer",
@@ -113,7 +114,7 @@ pub(super) fn expectation(target: &ViewMut<'_>) -> &'static str {
         ViewMut::Json(_) | ViewMut::JsonNewtype(..) => "any value",
         ViewMut::List(_) => "a list",
         ViewMut::Map(_) => "a map",
-        ViewMut::Record(record) => record.descriptor().rust_name,
+        ViewMut::Record(_, descriptor) => descriptor.rust_name,
         ViewMut::Union(union) => union.descriptor().rust_name,
     }
 }

@@ -3,7 +3,7 @@
 //! A [`Row`] becomes a [`Field`] when it is read. Stating just the optional strings as whole fields
 //! adds 4% to the instructions of checking the types.
 
-use super::{DescriptorRef, Element, Field, Getter, ListType, Node, Shape, Storage};
+use super::{Constraint, DescriptorRef, Element, Field, Getter, ListType, Node, Shape, Storage};
 
 /// The fields of a struct, or the variants of a union.
 #[derive(Clone, Copy)]
@@ -36,6 +36,8 @@ pub enum Row {
     /// An optional map list that has the [usual keys](super::Descriptor::usual_keys) of its items. A patch
     /// merges it by the first of them.
     KeyedList(Text, Getter, Text),
+    /// Another row, with constraints.
+    Constrained(&'static Row, &'static [Constraint<'static>]),
     /// Any other field.
     Whole(&'static Field<'static>),
 }
@@ -116,6 +118,11 @@ impl Row {
                     [] => "",
                 };
                 Field::optional(name, shape, about).patched("merge", merge_key)
+            }
+            Self::Constrained(row, constraints) => {
+                let mut field = row.field();
+                field.node.constraints = constraints;
+                field
             }
             Self::Whole(field) => *field,
         }

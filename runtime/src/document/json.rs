@@ -8,7 +8,7 @@ use serde_json::{Number, Value};
 use super::{ABSENT, Data, Document, Node, NodeId, Span, TypeInfo, compare_names};
 use crate::descriptor::Key;
 use crate::identity::Identity;
-use crate::slot::View;
+use crate::view::View;
 
 /// A JSON value, or the absence of one.
 #[derive(Clone, Copy)]

@@ -7,12 +7,12 @@ use core::mem;
 
 use super::matching;
 use super::rules::{MergeRule, Parent, Position};
-use crate::record::{FieldMuts, Record};
+use crate::record::{FieldMuts, PairVisitor, Record};
 use crate::value::FieldValue;
 
 #[inline]
 pub(crate) fn merge_records<T: Record>(current: &mut T, new: &mut T, at: Position<'_>) {
-    let parent = if at.is_built_in() {
+    let mut parent = if at.is_built_in() {
         Parent::BuiltIn(T::MERGE_RULES)
     } else if at.is_mandatory_imported_field() && is_default(new) {
         // `..Default::default()` fills in a required struct, which must not empty a selector.
@@ -22,7 +22,15 @@ pub(crate) fn merge_records<T: Record>(current: &mut T, new: &mut T, at: Positio
     } else {
         at.as_struct(T::GET_DESCRIPTOR(), T::MERGE_RULES)
     };
-    current.fields_mut().merge(new.fields_mut(), &parent, 0);
+    current.fields_mut().zip(new.fields_mut(), 0, &mut parent);
+}
+
+impl PairVisitor for Parent {
+    #[inline(always)]
+    fn visit<T: FieldValue>(&mut self, index: usize, current: &mut T, new: &mut T) {
+        let parent = &*self;
+        current.merge(new, Position { parent, index });
+    }
 }
 
 /// Out of line, to keep the default off the stack of every merge.

@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 use super::rules::MergeRule;
 use crate::descriptor::Literal;
 use crate::identity::{Identity, Positions};
-use crate::slot::{List, View};
 use crate::value::FieldValue;
+use crate::view::{List, View};
 
 /// Up to this many new items, scanning the list is quicker than indexing it.
 pub(super) const SHORT_LIST: usize = 32;

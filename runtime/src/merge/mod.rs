@@ -10,7 +10,7 @@ use alloc::{boxed::Box, collections::BTreeMap, string::String};
 use serde_json::Value;
 
 pub(crate) use self::fields::{merge_lists, merge_maps, merge_records};
-pub use self::rules::{MergeRule, MergeRules, Parent, Position};
+pub use self::rules::{MergeRule, MergeRules, Position};
 use crate::{ByteString, IntOrString, MicroTime, Number, Quantity, Time};
 
 /// A value that can take in what another value of its type sets.

@@ -14,8 +14,8 @@ pub use self::patch::Patch;
 pub use self::time::{MicroTime, Time};
 use crate::codec::{Sink, encode_erased};
 use crate::descriptor::{Body, Described, Descriptor, DescriptorRef, Shape};
-use crate::slot::View;
 use crate::value::FieldValue;
+use crate::view::View;
 use crate::{IntOrString, Quantity};
 
 macro_rules! describe {

@@ -1,127 +1,124 @@
-//! Moves what one partial value names into another of the same type. Start at [`add`].
+//! Moves what one partial value names into another of the same type.
+//!
+//! Each function here is [`FieldValue::add`] for one kind of value. Start at [`fields`].
 
-use alloc::{string::String, vec, vec::Vec};
+use alloc::{collections::BTreeMap, string::String, vec, vec::Vec};
 use core::mem::{swap, take};
 
 use super::named::Named;
-use crate::descriptor::{ListType, Node, Shape};
+use crate::descriptor::{Descriptor, ListType, Node, Shape};
 use crate::identity::{Identity, Positions};
-use crate::slot::{Blank, List, Map, Slot, View, ViewMut};
+use crate::record::{FieldMuts, PairVisitor, Record};
+use crate::value::FieldValue;
+use crate::view::{List, View};
 
-/// `node` is the schema of both values, for the keys of the lists in them.
-#[inline]
-pub(super) fn add(
-    (target, named): (&mut dyn Slot, &mut Named),
-    (source, mut added): (&mut dyn Slot, Named),
-    node: Option<Node<'_>>,
-) {
-    match (target.view(), source.view()) {
-        _ if matches!(added, Named::Nothing) => return,
-        // A `None` inside a whole value. Some fields write that as `null`.
-        (View::Absent, View::Absent) => return *named = Named::Whole,
-        (_, View::Absent) => return,
-        (_, View::Null) => {
-            target.clear(Blank::Null);
-            return *named = Named::Whole;
-        }
-        (View::Absent | View::Null, _) => *named = Named::Nothing,
-        _ => {}
-    }
-    match (target.view_mut(), source.view_mut()) {
-        (ViewMut::Record(target), ViewMut::Record(source)) => {
-            let own = target.descriptor();
-            // Where a CRD embeds a built-in type, the CRD's schema counts.
-            let schema = node.and_then(|node| node.descriptor()).unwrap_or(own);
-            named.open_struct(own);
-            added.open_struct(own);
-            let Named::Fields(_, fields) = added else {
-                return;
-            };
-            for (index, added) in fields {
-                if let (Some(to), Some(from)) = (target.field_mut(index), source.field_mut(index)) {
-                    let field = own
-                        .fields
-                        .get(index)
-                        .and_then(|field| schema.field(field.name));
-                    add(
-                        (to, named.field_at(index)),
-                        (from, added),
-                        field.map(|field| field.node),
-                    );
-                }
-            }
-            return;
-        }
-        (ViewMut::List(target), ViewMut::List(source)) => {
-            return add_items((target, named), (source, added), node);
-        }
-        (ViewMut::Map(target), ViewMut::Map(source)) => {
-            return add_entries((target, named), (source, added), node);
-        }
-        (ViewMut::Union(target), ViewMut::Union(source)) => {
-            let (variant, from) = source.selected();
-            if let Some(to) = target.select(variant) {
-                add((to, &mut Named::Nothing), (from, Named::Whole), None);
-            }
-        }
-        (ViewMut::Bool(to), ViewMut::Bool(from)) => swap(to, from),
-        (ViewMut::Int32(to), ViewMut::Int32(from)) => swap(to, from),
-        (ViewMut::Int64(to), ViewMut::Int64(from)) => swap(to, from),
-        (ViewMut::UInt64(to), ViewMut::UInt64(from)) => swap(to, from),
-        (ViewMut::Float(to), ViewMut::Float(from)) => swap(to, from),
-        (ViewMut::Number(to), ViewMut::Number(from)) => swap(to, from),
-        (ViewMut::String(to), ViewMut::String(from)) => swap(to, from),
-        (ViewMut::Bytes(to), ViewMut::Bytes(from)) => swap(to, from),
-        (ViewMut::Time(to), ViewMut::Time(from)) => swap(to, from),
-        (ViewMut::MicroTime(to), ViewMut::MicroTime(from)) => swap(to, from),
-        (ViewMut::Quantity(to), ViewMut::Quantity(from)) => swap(to, from),
-        (ViewMut::IntOrString(to), ViewMut::IntOrString(from)) => swap(to, from),
-        (ViewMut::Json(to), ViewMut::Json(from))
-        | (ViewMut::JsonNewtype(_, to), ViewMut::JsonNewtype(_, from)) => swap(to, from),
-        (ViewMut::Enum(to), _) => {
-            if let View::Str(value) = source.view() {
-                to.set(value);
-            }
-        }
-        _ => {}
-    }
-    *named = Named::Whole;
+/// What is known at one place in both values.
+pub struct Addition<'a> {
+    /// What the current value names.
+    pub(super) named: &'a mut Named,
+    /// What the new value names.
+    pub(super) added: Named,
+    /// The schema, for the keys of lists.
+    pub(super) node: Option<Node<'static>>,
 }
 
-#[inline]
-fn add_items(
-    (target, named): (&mut dyn List, &mut Named),
-    (source, mut added): (&mut dyn List, Named),
-    node: Option<Node<'_>>,
+impl Addition<'_> {
+    #[inline]
+    pub(super) fn apply<T: FieldValue>(self, current: &mut T, new: &mut T) {
+        if !matches!(self.added, Named::Nothing) {
+            current.add(new, self);
+        }
+    }
+}
+
+pub(crate) fn fields<T: Record>(current: &mut T, new: &mut T, mut addition: Addition<'_>) {
+    let own = T::GET_DESCRIPTOR();
+    addition.named.open_struct(own);
+    addition.added.open_struct(own);
+    let mut visitor = StructAddition(addition, own);
+    current.fields_mut().zip(new.fields_mut(), 0, &mut visitor);
+}
+
+struct StructAddition<'a>(Addition<'a>, &'static Descriptor<'static>);
+
+impl StructAddition<'_> {
+    #[inline]
+    fn field(&mut self, index: usize) -> Option<Addition<'_>> {
+        let Self(Addition { named, added, node }, own) = self;
+        let added = added.take_field(index)?;
+        // Where a CRD embeds a built-in type, the CRD's schema counts.
+        let schema = node.and_then(|node| node.descriptor()).unwrap_or(own);
+        let field = (own.fields.get(index)).and_then(|field| schema.field(field.name));
+        let (named, node) = (named.field_at(index), field.map(|field| field.node));
+        Some(Addition { named, added, node })
+    }
+}
+
+impl PairVisitor for StructAddition<'_> {
+    fn visit<T: FieldValue>(&mut self, index: usize, current: &mut T, new: &mut T) {
+        if let Some(addition) = self.field(index) {
+            addition.apply(current, new);
+        }
+    }
+}
+
+pub(crate) fn replace<T>(current: &mut T, new: &mut T, addition: Addition<'_>) {
+    swap(current, new);
+    *addition.named = Named::Whole;
+}
+
+pub(crate) fn options<T: FieldValue>(
+    current: &mut Option<T>,
+    new: &mut Option<T>,
+    addition: Addition<'_>,
 ) {
-    let mut matches = vec![None; source.count()];
+    match (&mut *current, &mut *new) {
+        (Some(_), None) => {}
+        (Some(current), Some(new)) if !new.is_none() => current.add(new, addition),
+        (None, Some(new)) if !new.is_none() => {
+            *addition.named = Named::Nothing;
+            current.insert(T::default()).add(new, addition);
+        }
+        // A `null` that was set on purpose, or a `None` that some fields write as one.
+        _ => replace(current, new, addition),
+    }
+}
+
+pub(crate) fn items<T: FieldValue>(current: &mut Vec<T>, new: &mut Vec<T>, mut list: Addition<'_>) {
+    let matches = matching_items(current, new, list.node);
+    let node = list.node.and_then(|node| node.element());
+    list.named.open_collection();
+    for (from, (item, found)) in new.iter_mut().zip(matches).enumerate() {
+        let to = found.unwrap_or(current.len());
+        let (named, added) = (list.named.item(to), take(list.added.item(from)));
+        if found.is_none() {
+            *named = Named::Nothing;
+            current.push(T::default());
+        }
+        Addition { named, added, node }.apply(&mut current[to], item);
+    }
+}
+
+/// For each new item, the position of the current one that it is added to.
+#[inline]
+fn matching_items(
+    current: &dyn List,
+    new: &dyn List,
+    node: Option<Node<'_>>,
+) -> Vec<Option<usize>> {
+    let mut matches = vec![None; new.count()];
     if let Some(Shape::List(_, merging @ (ListType::Map(_) | ListType::Set))) =
         node.map(|node| node.shape)
     {
         let mut positions = Positions::default();
-        for position in 0..target.count() {
-            positions.push(identity(target.item(position), merging), position);
+        for position in 0..current.count() {
+            positions.push(identity(current.item(position), merging), position);
         }
         for (position, found) in matches.iter_mut().enumerate() {
-            *found = positions.peek(&identity(source.item(position), merging));
+            *found = positions.peek(&identity(new.item(position), merging));
         }
     }
-    named.open_collection();
-    for (from, found) in matches.into_iter().enumerate() {
-        let to = found.unwrap_or(target.count());
-        if found.is_none() {
-            *named.item(to) = Named::Nothing;
-            target.push_default();
-        }
-        if let (Some(target), Some(source)) = (target.item_mut(to), source.item_mut(from)) {
-            let item = node.and_then(|node| node.element());
-            add(
-                (target, named.item(to)),
-                (source, take(added.item(from))),
-                item,
-            );
-        }
-    }
+    matches
 }
 
 #[inline]
@@ -134,30 +131,20 @@ fn identity<'a>(item: View<'a>, merging: ListType<'a>) -> Identity<'a> {
     }
 }
 
-#[inline]
-fn add_entries(
-    (target, named): (&mut dyn Map, &mut Named),
-    (source, mut added): (&mut dyn Map, Named),
-    node: Option<Node<'_>>,
+pub(crate) fn entries<T: FieldValue>(
+    current: &mut BTreeMap<String, T>,
+    new: &mut BTreeMap<String, T>,
+    mut map: Addition<'_>,
 ) {
-    let mut names = Vec::new();
-    source.members(&mut |name, _| names.push(String::from(name)));
-    named.open_collection();
-    for name in names {
-        let count = target.count();
-        target.member_mut(name.clone());
-        let is_new = target.count() > count;
-        let mut entry = if is_new {
-            Named::Nothing
-        } else {
-            named.take_entry(&name)
+    let node = map.node.and_then(|node| node.element());
+    map.named.open_collection();
+    for (name, value) in new {
+        let mut entry = match current.contains_key(name) {
+            true => map.named.take_entry(name),
+            false => Named::Nothing,
         };
-        let from = (source.member_mut(name.clone()), added.take_entry(&name));
-        add(
-            (target.member_mut(name.clone()), &mut entry),
-            from,
-            node.and_then(|node| node.element()),
-        );
-        named.set_entry(&name, entry);
+        let (named, added) = (&mut entry, map.added.take_entry(name));
+        Addition { named, added, node }.apply(current.entry(name.clone()).or_default(), value);
+        map.named.set_entry(name, entry);
     }
 }

@@ -4,7 +4,7 @@
 //! types with no code per type. `convert` has the conversions that it allows, and `named` the
 //! record of what was assigned.
 
-mod add;
+pub(crate) mod add;
 pub mod convert;
 mod literal;
 mod named;
@@ -15,6 +15,7 @@ use core::ops::Deref;
 
 use serde::ser::{Error, Serialize, Serializer};
 
+use self::add::Addition;
 use self::named::Named;
 use crate::Record;
 use crate::descriptor::{DescriptorRef, Node, Shape};
@@ -57,11 +58,8 @@ impl<T: Record> Partial<T> {
     /// ```
     pub fn add(&mut self, mut other: Self) {
         let node = Node::new(Shape::Named(DescriptorRef::Getter(T::GET_DESCRIPTOR)), "");
-        let (target, source) = (
-            (&mut self.value as _, &mut self.named),
-            (&mut other.value as _, other.named),
-        );
-        add::add(target, source, Some(node));
+        let (named, added, node) = (&mut self.named, other.named, Some(node));
+        Addition { named, added, node }.apply(&mut self.value, &mut other.value);
     }
 }
 

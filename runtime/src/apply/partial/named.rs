@@ -68,6 +68,16 @@ impl Named {
         &mut fields[position].1
     }
 
+    /// Takes out the record of a field, if it has one.
+    #[inline]
+    pub(super) fn take_field(&mut self, index: usize) -> Option<Self> {
+        let Self::Fields(_, fields) = self else {
+            return None;
+        };
+        let position = fields.iter().position(|(known, _)| *known == index)?;
+        Some(fields.swap_remove(position).1)
+    }
+
     /// Takes out the record of a map's entry.
     #[inline]
     pub(super) fn take_entry(&mut self, name: &str) -> Self {

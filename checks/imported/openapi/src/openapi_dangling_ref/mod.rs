@@ -6,16 +6,18 @@ use ::alloc::string::String;
 use crate::kubesmith;
 use crate::serde_json::Value;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Lamp {
     pub name: Option<String>,
 }
+kubesmith::default!(Lamp, [name], []);
 kubesmith::record!(Lamp, descriptors::lamp, [name], erased = true);
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Unused {
     pub state: Option<Value>,
 }
+kubesmith::default!(Unused, [state], []);
 kubesmith::record!(Unused, descriptors::unused, [state], erased = true);
 
 #[allow(dead_code)]

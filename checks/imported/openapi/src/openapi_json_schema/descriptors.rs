@@ -39,21 +39,9 @@ pub fn base() -> &'static Descriptor<'static> {
         wire_names: &["id"],
         fields: Fields::Rows(
             &[
-                Row::Whole(
-                    &Field {
-                        name: "id",
-                        node: Node {
-                            shape: Shape::Int64,
-                            constraints: &[
-                                Constraint::Minimum(Number::Int(0)),
-                                Constraint::ExclusiveMinimum,
-                            ],
-                            ..Node::BLANK
-                        },
-                        required: true,
-                        storage: Storage::Plain,
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Required("id", Shape::Int64, ""),
+                    &[Constraint::Minimum(Number::Int(0)), Constraint::ExclusiveMinimum],
                 ),
             ],
         ),
@@ -202,21 +190,9 @@ pub fn order() -> &'static Descriptor<'static> {
                     "",
                 ),
                 Row::Named("gift", order_lines, ""),
-                Row::Whole(
-                    &Field {
-                        name: "id",
-                        node: Node {
-                            shape: Shape::Int64,
-                            constraints: &[
-                                Constraint::Minimum(Number::Int(0)),
-                                Constraint::ExclusiveMinimum,
-                            ],
-                            ..Node::BLANK
-                        },
-                        required: true,
-                        storage: Storage::Plain,
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Required("id", Shape::Int64, ""),
+                    &[Constraint::Minimum(Number::Int(0)), Constraint::ExclusiveMinimum],
                 ),
                 Row::Optional(
                     "lines",

@@ -10,24 +10,27 @@ use crate::kubesmith;
 use crate::kubesmith::Number;
 use crate::serde_json::Value;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct OrderPerson {
     pub name: Option<String>,
 }
+kubesmith::default!(OrderPerson, [name], []);
 kubesmith::record!(OrderPerson, descriptors::order_person, [name], erased = true);
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct OrderLine {
     pub count: Option<i64>,
 }
+kubesmith::default!(OrderLine, [count], []);
 kubesmith::record!(OrderLine, descriptors::order_lines, [count], erased = true);
 pub type OrderLines = OrderLine;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Base {
     /// Minimum: 0, exclusive.
     pub id: i64,
 }
+kubesmith::default!(Base, [], [id]);
 kubesmith::record!(Base, descriptors::base, [id], erased = true);
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,21 +44,23 @@ kubesmith::untagged!(
     Unrecognized = 2; erased = true
 );
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct EventVariant2 {
     pub sort: Option<event::variant2::Sort>,
 }
+kubesmith::default!(EventVariant2, [sort], []);
 kubesmith::record!(EventVariant2, descriptors::event_variant2, [sort], erased = true);
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Logins {
     pub realm: Option<String>,
     /// The members that are none of the fields above.
     pub unknown_fields: BTreeMap<String, String>,
 }
+kubesmith::default!(Logins, [realm], [unknown_fields]);
 kubesmith::record!(Logins, descriptors::logins, [realm, unknown_fields], erased = true);
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Order {
     pub amount: Option<OrderAmount>,
     pub anything: Option<Value>,
@@ -71,6 +76,10 @@ pub struct Order {
     /// The members that are none of the fields above.
     pub unknown_fields: BTreeMap<String, Value>,
 }
+kubesmith::default!(
+    Order, [amount, anything, buyer, corner, gift, lines, note, sort, state], [id,
+    unknown_fields]
+);
 kubesmith::record!(
     Order, descriptors::order, [[amount, anything, buyer, corner, gift, id], [lines,
     note, sort, state, unknown_fields]], erased = true, nullable = [2, 7]
@@ -124,18 +133,20 @@ kubesmith::untagged!(
     Unrecognized = 2; erased = true
 );
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct PaymentVariant1 {
     pub sort: Option<payment::variant1::Sort>,
 }
+kubesmith::default!(PaymentVariant1, [sort], []);
 kubesmith::record!(
     PaymentVariant1, descriptors::payment_variant1, [sort], erased = true
 );
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct PaymentVariant2 {
     pub sort: Option<payment::variant2::Sort>,
 }
+kubesmith::default!(PaymentVariant2, [sort], []);
 kubesmith::record!(
     PaymentVariant2, descriptors::payment_variant2, [sort], erased = true
 );
@@ -150,10 +161,11 @@ kubesmith::untagged!(
     true
 );
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct ReadingVariant2 {
     pub unit: Option<String>,
 }
+kubesmith::default!(ReadingVariant2, [unit], []);
 kubesmith::record!(
     ReadingVariant2, descriptors::reading_variant2, [unit], erased = true
 );

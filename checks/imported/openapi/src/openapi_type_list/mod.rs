@@ -6,11 +6,12 @@ use ::alloc::string::String;
 use crate::kubesmith;
 use crate::kubesmith::Number;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Probe {
     pub port: Option<ProbePort>,
     pub seen_at: Option<String>,
 }
+kubesmith::default!(Probe, [port, seen_at], []);
 kubesmith::record!(Probe, descriptors::probe, [port, seen_at], erased = true);
 
 #[derive(Clone, Debug, PartialEq)]

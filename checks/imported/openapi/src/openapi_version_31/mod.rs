@@ -5,11 +5,12 @@
 use ::alloc::string::String;
 use crate::kubesmith;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Note {
     pub id: String,
     pub text: Option<String>,
 }
+kubesmith::default!(Note, [text], [id]);
 kubesmith::record!(Note, descriptors::note, [id, text], erased = true);
 
 #[allow(dead_code)]

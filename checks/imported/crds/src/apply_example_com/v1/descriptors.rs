@@ -86,16 +86,9 @@ pub fn pool_spec() -> &'static Descriptor<'static> {
         ],
         fields: Fields::Rows(
             &[
-                Row::Whole(
-                    &Field {
-                        name: "config",
-                        node: Node {
-                            shape: Shape::Object,
-                            constraints: &[Constraint::PreserveUnknownFields],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("config", Shape::Object, ""),
+                    &[Constraint::PreserveUnknownFields],
                 ),
                 Row::Required("enabled", Shape::Bool, ""),
                 Row::Named("extras", pool_spec_extras, ""),
@@ -126,18 +119,20 @@ pub fn pool_spec() -> &'static Descriptor<'static> {
                     ),
                     "",
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "limit",
-                        node: Node {
-                            shape: Shape::Int64,
-                            nullable: true,
-                            constraints: &[Constraint::Default(Literal::Int(10))],
-                            ..Node::BLANK
+                Row::Constrained(
+                    &Row::Whole(
+                        &Field {
+                            name: "limit",
+                            node: Node {
+                                shape: Shape::Int64,
+                                nullable: true,
+                                ..Node::BLANK
+                            },
+                            storage: Storage::OptionalNullable,
+                            ..Field::BLANK
                         },
-                        storage: Storage::OptionalNullable,
-                        ..Field::BLANK
-                    },
+                    ),
+                    &[Constraint::Default(Literal::Int(10))],
                 ),
                 Row::Omissible("port", Shape::IntOrString, ""),
                 Row::Omissible(
@@ -188,38 +183,24 @@ pub fn pool_spec_fixed() -> &'static Descriptor<'static> {
         wire_names: &["quota", "until"],
         fields: Fields::Rows(
             &[
-                Row::Whole(
-                    &Field {
-                        name: "quota",
-                        node: Node {
-                            shape: Shape::Quantity,
-                            constraints: &[
-                                Constraint::Pattern("^[0-9.]+([KMGTPE]i|[mkMG])?$"),
-                                Constraint::Verbatim(
-                                    "anyOf",
-                                    Literal::List(
-                                        &[
-                                            Literal::Object(&[("type", Literal::Str("integer"))]),
-                                            Literal::Object(&[("type", Literal::Str("string"))]),
-                                        ],
-                                    ),
-                                ),
-                            ],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("quota", Shape::Quantity, ""),
+                    &[
+                        Constraint::Pattern("^[0-9.]+([KMGTPE]i|[mkMG])?$"),
+                        Constraint::Verbatim(
+                            "anyOf",
+                            Literal::List(
+                                &[
+                                    Literal::Object(&[("type", Literal::Str("integer"))]),
+                                    Literal::Object(&[("type", Literal::Str("string"))]),
+                                ],
+                            ),
+                        ),
+                    ],
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "until",
-                        node: Node {
-                            shape: Shape::Time,
-                            constraints: &[Constraint::Format("date-time")],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("until", Shape::Time, ""),
+                    &[Constraint::Format("date-time")],
                 ),
             ],
         ),
@@ -250,38 +231,24 @@ pub fn pool_spec_groups() -> &'static Descriptor<'static> {
         fields: Fields::Rows(
             &[
                 Row::RequiredText("name", ""),
-                Row::Whole(
-                    &Field {
-                        name: "quota",
-                        node: Node {
-                            shape: Shape::Quantity,
-                            constraints: &[
-                                Constraint::Pattern("^[0-9.]+([KMGTPE]i|[mkMG])?$"),
-                                Constraint::Verbatim(
-                                    "anyOf",
-                                    Literal::List(
-                                        &[
-                                            Literal::Object(&[("type", Literal::Str("integer"))]),
-                                            Literal::Object(&[("type", Literal::Str("string"))]),
-                                        ],
-                                    ),
-                                ),
-                            ],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("quota", Shape::Quantity, ""),
+                    &[
+                        Constraint::Pattern("^[0-9.]+([KMGTPE]i|[mkMG])?$"),
+                        Constraint::Verbatim(
+                            "anyOf",
+                            Literal::List(
+                                &[
+                                    Literal::Object(&[("type", Literal::Str("integer"))]),
+                                    Literal::Object(&[("type", Literal::Str("string"))]),
+                                ],
+                            ),
+                        ),
+                    ],
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "weight",
-                        node: Node {
-                            shape: Shape::Int64,
-                            constraints: &[Constraint::Default(Literal::Int(1))],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("weight", Shape::Int64, ""),
+                    &[Constraint::Default(Literal::Int(1))],
                 ),
             ],
         ),
@@ -299,27 +266,13 @@ pub fn pool_spec_records() -> &'static Descriptor<'static> {
         wire_names: &["at", "data", "note", "ratio"],
         fields: Fields::Rows(
             &[
-                Row::Whole(
-                    &Field {
-                        name: "at",
-                        node: Node {
-                            shape: Shape::Time,
-                            constraints: &[Constraint::Format("date-time")],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("at", Shape::Time, ""),
+                    &[Constraint::Format("date-time")],
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "data",
-                        node: Node {
-                            shape: Shape::Bytes,
-                            constraints: &[Constraint::Format("byte")],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("data", Shape::Bytes, ""),
+                    &[Constraint::Format("byte")],
                 ),
                 Row::Text("note", ""),
                 Row::Omissible("ratio", Shape::Number, ""),
@@ -339,27 +292,20 @@ pub fn pool_spec_storage() -> &'static Descriptor<'static> {
         wire_names: &["size", "type"],
         fields: Fields::Rows(
             &[
-                Row::Whole(
-                    &Field {
-                        name: "size",
-                        node: Node {
-                            shape: Shape::Quantity,
-                            constraints: &[
-                                Constraint::Pattern("^[0-9.]+([KMGTPE]i|[mkMG])?$"),
-                                Constraint::Verbatim(
-                                    "anyOf",
-                                    Literal::List(
-                                        &[
-                                            Literal::Object(&[("type", Literal::Str("integer"))]),
-                                            Literal::Object(&[("type", Literal::Str("string"))]),
-                                        ],
-                                    ),
-                                ),
-                            ],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("size", Shape::Quantity, ""),
+                    &[
+                        Constraint::Pattern("^[0-9.]+([KMGTPE]i|[mkMG])?$"),
+                        Constraint::Verbatim(
+                            "anyOf",
+                            Literal::List(
+                                &[
+                                    Literal::Object(&[("type", Literal::Str("integer"))]),
+                                    Literal::Object(&[("type", Literal::Str("string"))]),
+                                ],
+                            ),
+                        ),
+                    ],
                 ),
                 Row::Required(
                     "type",

@@ -73,18 +73,9 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
         ],
         fields: Fields::Rows(
             &[
-                Row::Whole(
-                    &Field {
-                        name: "blank",
-                        node: Node {
-                            shape: Shape::String,
-                            constraints: &[
-                                Constraint::Verbatim("description", Literal::Str("")),
-                            ],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("blank", Shape::String, ""),
+                    &[Constraint::Verbatim("description", Literal::Str(""))],
                 ),
                 Row::Omissible(
                     "controls",
@@ -133,32 +124,13 @@ pub fn widget_spec_unrepaired() -> &'static Descriptor<'static> {
         wire_names: &["count", "free"],
         fields: Fields::Rows(
             &[
-                Row::Whole(
-                    &Field {
-                        name: "count",
-                        node: Node {
-                            shape: Shape::Int32,
-                            constraints: &[Constraint::Format("int32")],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("count", Shape::Int32, ""),
+                    &[Constraint::Format("int32")],
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "free",
-                        node: Node {
-                            shape: Shape::Object,
-                            constraints: &[
-                                Constraint::Verbatim(
-                                    "additionalProperties",
-                                    Literal::Bool(true),
-                                ),
-                            ],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("free", Shape::Object, ""),
+                    &[Constraint::Verbatim("additionalProperties", Literal::Bool(true))],
                 ),
             ],
         ),

@@ -73,30 +73,36 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
         ],
         fields: Fields::Rows(
             &[
-                Row::Whole(
-                    &Field {
-                        name: "limit",
-                        node: Node {
-                            shape: Shape::Int64,
-                            nullable: true,
-                            constraints: &[Constraint::Default(Literal::Int(5))],
-                            ..Node::BLANK
+                Row::Constrained(
+                    &Row::Whole(
+                        &Field {
+                            name: "limit",
+                            node: Node {
+                                shape: Shape::Int64,
+                                nullable: true,
+                                ..Node::BLANK
+                            },
+                            storage: Storage::OptionalNullable,
+                            ..Field::BLANK
                         },
-                        storage: Storage::OptionalNullable,
-                        ..Field::BLANK
-                    },
+                    ),
+                    &[Constraint::Default(Literal::Int(5))],
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "mode",
-                        node: Node {
-                            shape: Shape::Named(DescriptorRef::Getter(widget_spec_mode)),
-                            constraints: &[Constraint::Default(Literal::Str("Slow"))],
-                            ..Node::BLANK
+                Row::Constrained(
+                    &Row::Whole(
+                        &Field {
+                            name: "mode",
+                            node: Node {
+                                shape: Shape::Named(
+                                    DescriptorRef::Getter(widget_spec_mode),
+                                ),
+                                ..Node::BLANK
+                            },
+                            required: true,
+                            ..Field::BLANK
                         },
-                        required: true,
-                        ..Field::BLANK
-                    },
+                    ),
+                    &[Constraint::Default(Literal::Str("Slow"))],
                 ),
                 Row::Omissible(
                     "overrides",
@@ -125,17 +131,9 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                     },
                 ),
                 Row::Optional("port", Shape::IntOrString, ""),
-                Row::Whole(
-                    &Field {
-                        name: "seenAt",
-                        node: Node {
-                            shape: Shape::Time,
-                            nullable: true,
-                            constraints: &[Constraint::Format("date-time")],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Optional("seenAt", Shape::Time, ""),
+                    &[Constraint::Format("date-time")],
                 ),
                 Row::Omissible(
                     "slots",

@@ -84,76 +84,32 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                     Shape::Named(DescriptorRef::Getter(widget_spec_answer)),
                     "",
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "clock",
-                        node: Node {
-                            shape: Shape::String,
-                            constraints: &[Constraint::Default(Literal::Str("12:30"))],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("clock", Shape::String, ""),
+                    &[Constraint::Default(Literal::Str("12:30"))],
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "day",
-                        node: Node {
-                            shape: Shape::String,
-                            constraints: &[
-                                Constraint::Default(Literal::Str("2025-03-04")),
-                            ],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("day", Shape::String, ""),
+                    &[Constraint::Default(Literal::Str("2025-03-04"))],
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "enabled",
-                        node: Node {
-                            shape: Shape::Bool,
-                            constraints: &[Constraint::Default(Literal::Bool(true))],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("enabled", Shape::Bool, ""),
+                    &[Constraint::Default(Literal::Bool(true))],
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "few",
-                        node: Node {
-                            shape: Shape::Int64,
-                            constraints: &[
-                                Constraint::Minimum(Number::Int(1)),
-                                Constraint::Maximum(Number::Int(1000)),
-                            ],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("few", Shape::Int64, ""),
+                    &[
+                        Constraint::Minimum(Number::Int(1)),
+                        Constraint::Maximum(Number::Int(1000)),
+                    ],
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "fileMode",
-                        node: Node {
-                            shape: Shape::Int64,
-                            constraints: &[Constraint::Default(Literal::Int(420))],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("fileMode", Shape::Int64, ""),
+                    &[Constraint::Default(Literal::Int(420))],
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "many",
-                        node: Node {
-                            shape: Shape::Int64,
-                            constraints: &[Constraint::Maximum(Number::Int(1000))],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("many", Shape::Int64, ""),
+                    &[Constraint::Maximum(Number::Int(1000))],
                 ),
                 Row::Omissible("n", Shape::Int64, ""),
                 Row::Omissible(

@@ -81,31 +81,17 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                     ),
                     "",
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "code",
-                        node: Node {
-                            shape: Shape::Int64,
-                            constraints: &[
-                                Constraint::Enum(
-                                    &[Literal::Int(-1), Literal::Int(0), Literal::Int(301)],
-                                ),
-                            ],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("code", Shape::Int64, ""),
+                    &[
+                        Constraint::Enum(
+                            &[Literal::Int(-1), Literal::Int(0), Literal::Int(301)],
+                        ),
+                    ],
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "confirmed",
-                        node: Node {
-                            shape: Shape::Bool,
-                            constraints: &[Constraint::Enum(&[Literal::Bool(true)])],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("confirmed", Shape::Bool, ""),
+                    &[Constraint::Enum(&[Literal::Bool(true)])],
                 ),
                 Row::Omissible(
                     "operators",
@@ -115,40 +101,22 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                     ),
                     "",
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "ratio",
-                        node: Node {
-                            shape: Shape::Number,
-                            constraints: &[
-                                Constraint::Enum(
-                                    &[Literal::Float(0.5), Literal::Float(1.5)],
-                                ),
-                            ],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("ratio", Shape::Number, ""),
+                    &[Constraint::Enum(&[Literal::Float(0.5), Literal::Float(1.5)])],
                 ),
                 Row::Omissible(
                     "repeated",
                     Shape::Named(DescriptorRef::Getter(widget_spec_repeated)),
                     "",
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "size",
-                        node: Node {
-                            shape: Shape::IntOrString,
-                            constraints: &[
-                                Constraint::Enum(
-                                    &[Literal::Int(1), Literal::Str("1"), Literal::Str("auto")],
-                                ),
-                            ],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("size", Shape::IntOrString, ""),
+                    &[
+                        Constraint::Enum(
+                            &[Literal::Int(1), Literal::Str("1"), Literal::Str("auto")],
+                        ),
+                    ],
                 ),
                 Row::Omissible(
                     "spellings",

@@ -35,16 +35,9 @@ pub fn widget() -> &'static Descriptor<'static> {
                     Shape::Named(DescriptorRef::Getter(widget_spec)),
                     "",
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "status",
-                        node: Node {
-                            shape: Shape::Object,
-                            constraints: &[Constraint::PreserveUnknownFields],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("status", Shape::Object, ""),
+                    &[Constraint::PreserveUnknownFields],
                 ),
             ],
         ),
@@ -74,33 +67,16 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
         wire_names: &["anything", "extra", "marker", "name", "template", "values"],
         fields: Fields::Rows(
             &[
-                Row::Whole(
-                    &Field {
-                        name: "anything",
-                        node: Node {
-                            shape: Shape::Any,
-                            constraints: &[Constraint::PreserveUnknownFields],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("anything", Shape::Any, ""),
+                    &[Constraint::PreserveUnknownFields],
                 ),
                 Row::Omissible("extra", Shape::String, ""),
                 Row::Omissible("marker", Shape::Object, ""),
                 Row::Omissible("name", Shape::String, ""),
-                Row::Whole(
-                    &Field {
-                        name: "template",
-                        node: Node {
-                            shape: Shape::Object,
-                            constraints: &[
-                                Constraint::PreserveUnknownFields,
-                                Constraint::EmbeddedResource,
-                            ],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("template", Shape::Object, ""),
+                    &[Constraint::PreserveUnknownFields, Constraint::EmbeddedResource],
                 ),
                 Row::Omissible(
                     "values",

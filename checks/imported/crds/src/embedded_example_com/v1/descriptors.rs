@@ -97,27 +97,13 @@ pub fn gadget_spec() -> &'static Descriptor<'static> {
                     Shape::Named(DescriptorRef::Getter(gadget_spec_manifest)),
                     "",
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "mask",
-                        node: Node {
-                            shape: Shape::Int32,
-                            constraints: &[Constraint::Format("int32")],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("mask", Shape::Int32, ""),
+                    &[Constraint::Format("int32")],
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "note",
-                        node: Node {
-                            shape: Shape::String,
-                            constraints: &[Constraint::MaxLength(20)],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("note", Shape::String, ""),
+                    &[Constraint::MaxLength(20)],
                 ),
                 Row::Omissible(
                     "primary",
@@ -130,63 +116,42 @@ pub fn gadget_spec() -> &'static Descriptor<'static> {
                     Shape::Named(DescriptorRef::Getter(gadget_spec_resources)),
                     "",
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "seenAt",
-                        node: Node {
-                            shape: Shape::Time,
-                            constraints: &[Constraint::Format("date-time")],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("seenAt", Shape::Time, ""),
+                    &[Constraint::Format("date-time")],
                 ),
                 Row::Omissible(
                     "selector",
                     Shape::Named(DescriptorRef::Getter(gadget_spec_selector)),
                     "Which gadgets are peers.",
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "size",
-                        node: Node {
-                            shape: Shape::Quantity,
-                            constraints: &[
-                                Constraint::Pattern("^[0-9.]+([KMGTPE]i|[mkMG])?$"),
-                                Constraint::Verbatim(
-                                    "anyOf",
-                                    Literal::List(
-                                        &[
-                                            Literal::Object(&[("type", Literal::Str("integer"))]),
-                                            Literal::Object(&[("type", Literal::Str("string"))]),
-                                        ],
-                                    ),
-                                ),
-                            ],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("size", Shape::Quantity, ""),
+                    &[
+                        Constraint::Pattern("^[0-9.]+([KMGTPE]i|[mkMG])?$"),
+                        Constraint::Verbatim(
+                            "anyOf",
+                            Literal::List(
+                                &[
+                                    Literal::Object(&[("type", Literal::Str("integer"))]),
+                                    Literal::Object(&[("type", Literal::Str("string"))]),
+                                ],
+                            ),
+                        ),
+                    ],
                 ),
                 Row::Omissible(
                     "standby",
                     Shape::Named(DescriptorRef::Getter(gadget_spec_standby)),
                     "",
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "weight",
-                        node: Node {
-                            shape: Shape::Int32,
-                            constraints: &[
-                                Constraint::Format("int32"),
-                                Constraint::Minimum(Number::Int(0)),
-                                Constraint::Maximum(Number::Int(100)),
-                            ],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("weight", Shape::Int32, ""),
+                    &[
+                        Constraint::Format("int32"),
+                        Constraint::Minimum(Number::Int(0)),
+                        Constraint::Maximum(Number::Int(100)),
+                    ],
                 ),
             ],
         ),
@@ -247,16 +212,9 @@ pub fn gadget_spec_env_from_config_map_ref() -> &'static Descriptor<'static> {
         wire_names: &["name", "optional"],
         fields: Fields::Rows(
             &[
-                Row::Whole(
-                    &Field {
-                        name: "name",
-                        node: Node {
-                            shape: Shape::String,
-                            constraints: &[Constraint::Default(Literal::Str(""))],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("name", Shape::String, ""),
+                    &[Constraint::Default(Literal::Str(""))],
                 ),
                 Row::Omissible("optional", Shape::Bool, ""),
             ],
@@ -445,16 +403,9 @@ pub fn gadget_spec_selector() -> &'static Descriptor<'static> {
                     ),
                     "",
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "matchLabels",
-                        node: Node {
-                            shape: Shape::STRING_MAP,
-                            constraints: &[Constraint::MaxProperties(8)],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("matchLabels", Shape::STRING_MAP, ""),
+                    &[Constraint::MaxProperties(8)],
                 ),
             ],
         ),
@@ -634,42 +585,17 @@ pub fn gadget_status_conditions() -> &'static Descriptor<'static> {
         ],
         fields: Fields::Rows(
             &[
-                Row::Whole(
-                    &Field {
-                        name: "lastTransitionTime",
-                        node: Node {
-                            shape: Shape::Time,
-                            constraints: &[Constraint::Format("date-time")],
-                            ..Node::BLANK
-                        },
-                        required: true,
-                        storage: Storage::Plain,
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Required("lastTransitionTime", Shape::Time, ""),
+                    &[Constraint::Format("date-time")],
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "message",
-                        node: Node {
-                            shape: Shape::String,
-                            constraints: &[Constraint::MaxLength(32768)],
-                            ..Node::BLANK
-                        },
-                        required: true,
-                        storage: Storage::Plain,
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::RequiredText("message", ""),
+                    &[Constraint::MaxLength(32768)],
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "observedGeneration",
-                        node: Node {
-                            shape: Shape::Int64,
-                            constraints: &[Constraint::Format("int64")],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("observedGeneration", Shape::Int64, ""),
+                    &[Constraint::Format("int64")],
                 ),
                 Row::RequiredText("reason", ""),
                 Row::Required(
@@ -727,38 +653,17 @@ pub fn gadget_status_lax_conditions() -> &'static Descriptor<'static> {
         ],
         fields: Fields::Rows(
             &[
-                Row::Whole(
-                    &Field {
-                        name: "lastTransitionTime",
-                        node: Node {
-                            shape: Shape::Time,
-                            constraints: &[Constraint::Format("date-time")],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("lastTransitionTime", Shape::Time, ""),
+                    &[Constraint::Format("date-time")],
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "message",
-                        node: Node {
-                            shape: Shape::String,
-                            constraints: &[Constraint::MaxLength(32768)],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("message", Shape::String, ""),
+                    &[Constraint::MaxLength(32768)],
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "observedGeneration",
-                        node: Node {
-                            shape: Shape::Int64,
-                            constraints: &[Constraint::Format("int64")],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("observedGeneration", Shape::Int64, ""),
+                    &[Constraint::Format("int64")],
                 ),
                 Row::Omissible("reason", Shape::String, ""),
                 Row::Required(
@@ -799,42 +704,17 @@ pub fn gadget_status_rich_conditions() -> &'static Descriptor<'static> {
         ],
         fields: Fields::Rows(
             &[
-                Row::Whole(
-                    &Field {
-                        name: "lastTransitionTime",
-                        node: Node {
-                            shape: Shape::Time,
-                            constraints: &[Constraint::Format("date-time")],
-                            ..Node::BLANK
-                        },
-                        required: true,
-                        storage: Storage::Plain,
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Required("lastTransitionTime", Shape::Time, ""),
+                    &[Constraint::Format("date-time")],
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "message",
-                        node: Node {
-                            shape: Shape::String,
-                            constraints: &[Constraint::MaxLength(32768)],
-                            ..Node::BLANK
-                        },
-                        required: true,
-                        storage: Storage::Plain,
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::RequiredText("message", ""),
+                    &[Constraint::MaxLength(32768)],
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "observedGeneration",
-                        node: Node {
-                            shape: Shape::Int64,
-                            constraints: &[Constraint::Format("int64")],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("observedGeneration", Shape::Int64, ""),
+                    &[Constraint::Format("int64")],
                 ),
                 Row::RequiredText("reason", ""),
                 Row::Omissible("severity", Shape::String, ""),

@@ -102,29 +102,24 @@ pub fn database_spec() -> &'static Descriptor<'static> {
                     Shape::Named(DescriptorRef::Getter(database_spec_defaulted)),
                     "",
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "expires",
-                        node: Node {
-                            shape: Shape::Time,
-                            constraints: &[Constraint::Format("date-time")],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("expires", Shape::Time, ""),
+                    &[Constraint::Format("date-time")],
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "limit",
-                        node: Node {
-                            shape: Shape::Int64,
-                            nullable: true,
-                            constraints: &[Constraint::Default(Literal::Int(1))],
-                            ..Node::BLANK
+                Row::Constrained(
+                    &Row::Whole(
+                        &Field {
+                            name: "limit",
+                            node: Node {
+                                shape: Shape::Int64,
+                                nullable: true,
+                                ..Node::BLANK
+                            },
+                            storage: Storage::OptionalNullable,
+                            ..Field::BLANK
                         },
-                        storage: Storage::OptionalNullable,
-                        ..Field::BLANK
-                    },
+                    ),
+                    &[Constraint::Default(Literal::Int(1))],
                 ),
                 Row::Omissible("ratio", Shape::Number, ""),
                 Row::Omissible("replicas", Shape::Int64, ""),
@@ -196,30 +191,14 @@ pub fn database_spec_condition() -> &'static Descriptor<'static> {
         ],
         fields: Fields::Rows(
             &[
-                Row::Whole(
-                    &Field {
-                        name: "lastTransitionTime",
-                        node: Node {
-                            shape: Shape::Time,
-                            constraints: &[Constraint::Format("date-time")],
-                            ..Node::BLANK
-                        },
-                        required: true,
-                        storage: Storage::Plain,
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Required("lastTransitionTime", Shape::Time, ""),
+                    &[Constraint::Format("date-time")],
                 ),
                 Row::RequiredText("message", ""),
-                Row::Whole(
-                    &Field {
-                        name: "observedGeneration",
-                        node: Node {
-                            shape: Shape::Int64,
-                            constraints: &[Constraint::Format("int64")],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("observedGeneration", Shape::Int64, ""),
+                    &[Constraint::Format("int64")],
                 ),
                 Row::RequiredText("reason", ""),
                 Row::RequiredText("status", ""),
@@ -271,16 +250,9 @@ pub fn database_spec_defaulted_config_map_ref() -> &'static Descriptor<'static> 
         wire_names: &["name", "optional"],
         fields: Fields::Rows(
             &[
-                Row::Whole(
-                    &Field {
-                        name: "name",
-                        node: Node {
-                            shape: Shape::String,
-                            constraints: &[Constraint::Default(Literal::Str(""))],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("name", Shape::String, ""),
+                    &[Constraint::Default(Literal::Str(""))],
                 ),
                 Row::Omissible("optional", Shape::Bool, ""),
             ],
@@ -367,28 +339,23 @@ pub fn database_spec_users() -> &'static Descriptor<'static> {
         fields: Fields::Rows(
             &[
                 Row::RequiredText("name", ""),
-                Row::Whole(
-                    &Field {
-                        name: "password",
-                        node: Node {
-                            shape: Shape::String,
-                            constraints: &[Constraint::Format("password")],
-                            ..Node::BLANK
+                Row::Constrained(
+                    &Row::Whole(
+                        &Field {
+                            name: "password",
+                            node: Node {
+                                shape: Shape::String,
+                                ..Node::BLANK
+                            },
+                            confidential: true,
+                            ..Field::BLANK
                         },
-                        confidential: true,
-                        ..Field::BLANK
-                    },
+                    ),
+                    &[Constraint::Format("password")],
                 ),
-                Row::Whole(
-                    &Field {
-                        name: "realm",
-                        node: Node {
-                            shape: Shape::String,
-                            constraints: &[Constraint::Default(Literal::Str("local"))],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Omissible("realm", Shape::String, ""),
+                    &[Constraint::Default(Literal::Str("local"))],
                 ),
                 Row::Whole(
                     &Field {

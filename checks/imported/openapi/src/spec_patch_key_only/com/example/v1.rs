@@ -7,19 +7,21 @@ use ::alloc::vec::Vec;
 use crate::kubesmith;
 use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Part {
     pub name: String,
     pub note: Option<String>,
 }
+kubesmith::default!(Part, [note], [name]);
 kubesmith::record!(Part, descriptors::part, [name, note], erased = true);
 
 /// Widget is a sample resource.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
+kubesmith::default!(Widget, [spec], [metadata]);
 kubesmith::record!(Widget, descriptors::widget, [metadata, spec], erased = true);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "example.com/v1";
@@ -41,7 +43,7 @@ impl kubesmith::Metadata for Widget {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct WidgetSpec {
     /// List type: set.
     pub holds: Option<Vec<String>>,
@@ -51,6 +53,7 @@ pub struct WidgetSpec {
     pub shelves: Option<Vec<Part>>,
     pub steps: Option<Vec<Part>>,
 }
+kubesmith::default!(WidgetSpec, [holds, parts, shelves, steps], []);
 kubesmith::record!(
     WidgetSpec, descriptors::widget_spec, [holds, parts, shelves, steps], erased = true
 );

@@ -14,17 +14,9 @@ pub fn part() -> &'static Descriptor<'static> {
         wire_names: &["flavour", "name"],
         fields: Fields::Rows(
             &[
-                Row::Whole(
-                    &Field {
-                        name: "flavour",
-                        node: Node {
-                            shape: Shape::String,
-                            nullable: true,
-                            constraints: &[Constraint::Default(Literal::Str("Plain"))],
-                            ..Node::BLANK
-                        },
-                        ..Field::BLANK
-                    },
+                Row::Constrained(
+                    &Row::Text("flavour", ""),
+                    &[Constraint::Default(Literal::Str("Plain"))],
                 ),
                 Row::RequiredText("name", ""),
             ],
