@@ -2,6 +2,22 @@
 //!
 //! Each type is described once, by a [`Descriptor`]. Its JSON codec, its CRD [`schema`] and the
 //! way it merges all follow from that, through one driver each.
+//!
+//! # Decoding
+//!
+//! | On the wire | Reads as |
+//! |---|---|
+//! | `null` or nothing for a field | `None`, or the default if the field is no `Option` |
+//! | `null` as a list item or map value | The zero value: `""`, or `0` for a quantity |
+//! | An unknown field | Nothing; `Lossless` keeps it |
+//! | No `apiVersion` or `kind` | The type's own. Other values are an error, except in a nested resource |
+//! | A quantity as a number | Its text |
+//! | `3.0` or `3.0000000000000004` for an integer, as a server allows | `3`. A fraction of up to 2e-9 of the number is dropped |
+//! | A time with an offset or a fraction | That instant. A built-in `Time` is written in seconds, a `MicroTime` with six digits |
+//! | What the type cannot hold | An error such as `expected a 32-bit integer for spec.containers[1].ports[0].containerPort` |
+//!
+//! In a struct of your own, serde's rule holds: a missing field is an error unless it is an
+//! `Option` or has a default.
 
 // Every user builds this crate, and few use all of it. So the tools are behind a feature, and all
 // but the codec's common paths are `#[inline]`: they become machine code only where they are called.

@@ -1,7 +1,8 @@
 //! The releases of the `k8s-openapi` crate that the generated package can stand in for.
 //!
-//! Everything that differs between them is in [`RELEASES`]. To support another, add its row and run
-//! `cargo xtask compat`, which compares each row's package with the one on crates.io.
+//! Everything that differs between them is in [`RELEASES`]. To support another, add its row, and
+//! a landmark of its newest Kubernetes version to `input/landmarks.rs`. `cargo xtask compat`
+//! compares each row's package with the one on crates.io.
 
 use std::ops::RangeInclusive;
 

@@ -46,8 +46,8 @@ pub struct FinishOptions {
 impl FinishOptions {
     /// Lets a `Quantity` be a JSON number with a fraction (`cpu: 0.5`), as in built-in kinds.
     ///
-    /// Such a field has no type in the schema and CEL cannot see it, so quantities that a
-    /// validation rule may read are left as they are.
+    /// Such a field has no type in the schema and CEL cannot see it, so a quantity stays strict if
+    /// a rule stands on it or names its field, or if it identifies a list item.
     #[inline]
     pub fn fractional_quantities(mut self) -> Self {
         self.fractional_quantities = true;
@@ -55,14 +55,15 @@ impl FinishOptions {
     }
 
     /// Says that the CRD is never installed by client-side `kubectl apply`, so it need only fit
-    /// the server's storage.
+    /// the server's storage: descriptions stay up to 1.5 MB.
     #[inline]
     pub fn server_side_apply(mut self) -> Self {
         self.server_side_apply = true;
         self
     }
 
-    /// Accepts served versions that erase each other's fields for want of a conversion webhook.
+    /// Accepts served versions that erase each other's fields for want of a conversion webhook, as
+    /// for a CRD that gets its webhook at deployment.
     #[inline]
     pub fn lossy_versions(mut self) -> Self {
         self.lossy_versions = true;

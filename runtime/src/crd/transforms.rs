@@ -56,6 +56,10 @@ pub fn markers(schema: &mut schemars::Schema) {
 
 /// The `structural` transform for schemars 0.8, which has none. On a field of type `T`, write
 /// `#[schemars(schema_with = "structural_schema::<T>")]`.
+///
+/// Add `#[serde(default)]` if the field is an `Option`. This schemars also misdescribes a flattened
+/// typed map, a second flattened enum and a flattened `Option` of an enum: give such a field
+/// `#[schemars(with = "BTreeMap<String, serde_json::Value>")]`.
 #[cfg(feature = "schemars08")]
 pub fn structural_schema<T: schemars08::JsonSchema>(
     generator: &mut schemars08::r#gen::SchemaGenerator,

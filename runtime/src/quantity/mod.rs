@@ -40,7 +40,8 @@ pub struct Quantity(pub String);
 // extension traits for this type use (`to_bytes`, `to_f64`, `as_i64`, `parse`).
 impl Quantity {
     /// The same value as Go writes it: the largest suffix of the same family that leaves a whole
-    /// number, so `0.5` is `500m` and `1.5Gi` is `1536Mi`.
+    /// number, so `0.5` is `500m` and `1.5Gi` is `1536Mi`. From `1000E` on, where Go drops the
+    /// suffix, the value is kept.
     #[inline]
     pub fn canonical_form(&self) -> Result<Self, QuantityError> {
         let (value, family) = text::read(&self.0)?;
@@ -208,7 +209,8 @@ impl Hash for Quantity {
 pub enum QuantityError {
     /// This text is not a quantity.
     Malformed(String),
-    /// The result does not fit its type, or a calculation needs more than 38 digits.
+    /// The result does not fit its type, or a calculation needs more than 38 digits. With a binary
+    /// suffix, a result has to fit in an `i64`.
     OutOfRange,
 }
 

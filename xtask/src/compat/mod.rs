@@ -2,7 +2,8 @@
 //! supported release of `k8s-openapi`, on every Kubernetes version that there is a spec for.
 //!
 //! `claims` turns the public declarations of crates.io's crate into a program that compiles only
-//! if ours has the same, and rustc checks that.
+//! if ours has the same, and rustc checks that. A version that is not pinned, and has no
+//! `v1.NN.json` in the folder of `--specs`, is reported as not compared.
 
 mod claims;
 

@@ -2,6 +2,11 @@
 //!
 //! Start at [`run`]. The types live in a `probe` process, since one program cannot hold two
 //! versions of them. What is expected comes from the pinned spec as it is, not from the model.
+//!
+//! A spec that was captured from a server gets that same patch from conda-forge. A check that fails
+//! or cannot run gives exit status 1, and the message says where the server's log is kept. Of
+//! `componentstatuses` only `etcd-0` is read, as listing them makes the server call the ports of a
+//! scheduler and a controller manager.
 
 mod definitions;
 mod embedding;

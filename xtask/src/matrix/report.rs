@@ -17,19 +17,23 @@ pub(super) enum Check {
     Types,
     /// Definitions that are served as pinned.
     Spec,
-    /// Lists, watch events and errors of the server that decode and encode without loss.
+    /// Answers of the server that decode and encode without loss: the list of every resource, ten
+    /// objects stored for the purpose, watch events and errors. A `null` may go or become an empty
+    /// list, a list may gain its empty `items`, its items and claim templates may gain `apiVersion`
+    /// and `kind`, and a schema's `minimum: 1` may become `1.0`.
     Objects,
     /// The same, read by the types of the oldest and the newest release.
     Skew,
-    /// Definitions that the server accepts inside a CRD.
+    /// Definitions that the server accepts as a field of a derived CRD, with strict validation.
     Crds,
-    /// Map lists and sets that come back as upstream has them.
+    /// Map lists and sets that come back as upstream has them. A loss passes only if it is a
+    /// row of the quirk table.
     Keys,
     /// Lists, maps and structs marked atomic or granular that come back so.
     Atomic,
     /// Kinds whose filled value survives create and server-side apply.
     Filled,
-    /// Lists in which two managers each keep their own items.
+    /// Lists of a pod template in which two managers each keep their own items.
     Managers,
 }
 
