@@ -53,21 +53,6 @@ macro_rules! record {
     };
 }
 
-/// Implements `Default` for a struct, given its `Option`s and then its other fields. The derive
-/// would call a function for each `None`, with code to unwind from every call.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! default {
-    ($name:ident, [$($option:ident),*], [$($other:ident),*]) => {
-        impl ::core::default::Default for $name {
-            #[inline]
-            fn default() -> Self {
-                Self { $($other: ::core::default::Default::default(),)* $($option: ::core::option::Option::None,)* }
-            }
-        }
-    };
-}
-
 /// Implements `ListableResource` for a struct.
 #[doc(hidden)]
 #[macro_export]

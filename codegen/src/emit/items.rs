@@ -173,19 +173,10 @@ impl Emitter<'_> {
         let erased =
             (self.model.origin != Origin::Kubernetes || !is_plain).then(|| quote!(, erased = true));
         let nullable = (!nullable.is_empty()).then(|| quote!(, nullable = [#(#nullable),*]));
-        let is_option = |index: usize| {
-            let field = structure.fields.get(index);
-            field.is_some_and(|field| field.presence != Presence::Always)
-        };
-        let [options, others] = [true, false].map(|wanted| {
-            let indexed = names.iter().enumerate();
-            indexed.filter_map(move |(index, name)| (is_option(index) == wanted).then_some(name))
-        });
         Ok(quote! {
             #about
-            #[derive(Clone)]
+            #[derive(Clone, Default)]
             pub struct #name { #(#fields)* }
-            #runtime::default!(#name, [#(#options),*], [#(#others),*]);
             #runtime::record!(#name, #descriptor, #groups #erased #nullable #merge);
             #kind
         })

@@ -11,13 +11,12 @@ use crate::serde_json::Value;
 use ::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Pool {
     pub metadata: ObjectMeta,
     pub spec: PoolSpec,
     pub status: Option<PoolStatus>,
 }
-kubesmith::default!(Pool, [status], [metadata, spec]);
 kubesmith::record!(Pool, descriptors::pool, [metadata, spec, status], erased = true);
 impl kubesmith::Resource for Pool {
     const API_VERSION: &'static str = "apply.example.com/v1";
@@ -100,7 +99,7 @@ impl ::kube_core::object::HasStatus for Pool {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct PoolSpec {
     pub config: Option<BTreeMap<String, Value>>,
     pub enabled: bool,
@@ -118,21 +117,16 @@ pub struct PoolSpec {
     pub storage: pool::spec::Storage,
     pub zones: Option<BTreeMap<String, pool::spec::Zone>>,
 }
-kubesmith::default!(
-    PoolSpec, [config, extras, fixed, groups, holidays, limit, port, records, zones],
-    [enabled, replicas, storage]
-);
 kubesmith::record!(
     PoolSpec, descriptors::pool_spec, [[config, enabled, extras, fixed, groups,
     holidays], [limit, port, records, replicas, storage, zones]], erased = true
 );
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct PoolStatus {
     /// List type: map, keyed by `type`.
     pub states: Option<Vec<pool::status::State>>,
 }
-kubesmith::default!(PoolStatus, [states], []);
 kubesmith::record!(PoolStatus, descriptors::pool_status, [states], erased = true);
 
 /// The types inside `Pool`.
@@ -145,23 +139,21 @@ pub mod pool {
         use crate::apply_example_com::v1::descriptors;
         use crate::kubesmith::{ByteString, Number, Quantity, Time};
         use crate::serde_json::Value;
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct Extras {
             pub text: Option<String>,
         }
-        kubesmith::default!(Extras, [text], []);
         kubesmith::record!(Extras, descriptors::pool_spec_extras, [text], erased = true);
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct Fixed {
             /// Pattern: `^[0-9.]+([KMGTPE]i|[mkMG])?$`.
             pub quota: Option<Quantity>,
             pub until: Option<Time>,
         }
-        kubesmith::default!(Fixed, [quota, until], []);
         kubesmith::record!(
             Fixed, descriptors::pool_spec_fixed, [quota, until], erased = true
         );
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct Group {
             pub name: String,
             /// Pattern: `^[0-9.]+([KMGTPE]i|[mkMG])?$`.
@@ -169,25 +161,23 @@ pub mod pool {
             /// Default: `1`.
             pub weight: Option<i64>,
         }
-        kubesmith::default!(Group, [quota, weight], [name]);
         kubesmith::record!(
             Group, descriptors::pool_spec_groups, [name, quota, weight], erased = true
         );
         pub type Groups = Group;
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct Record {
             pub at: Option<Time>,
             pub data: Option<ByteString>,
             pub note: Option<String>,
             pub ratio: Option<Number>,
         }
-        kubesmith::default!(Record, [at, data, note, ratio], []);
         kubesmith::record!(
             Record, descriptors::pool_spec_records, [at, data, note, ratio], erased =
             true
         );
         pub type Records = Record;
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct Storage {
             /// Pattern: `^[0-9.]+([KMGTPE]i|[mkMG])?$`.
             pub size: Option<Quantity>,
@@ -195,17 +185,15 @@ pub mod pool {
             /// The members that are none of the fields above.
             pub unknown_fields: BTreeMap<String, Value>,
         }
-        kubesmith::default!(Storage, [size], [type_, unknown_fields]);
         kubesmith::record!(
             Storage, descriptors::pool_spec_storage, [size, type_, unknown_fields],
             erased = true
         );
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct Zone {
             pub primary: bool,
             pub replicas: i64,
         }
-        kubesmith::default!(Zone, [], [primary, replicas]);
         kubesmith::record!(
             Zone, descriptors::pool_spec_zones, [primary, replicas], erased = true
         );
@@ -236,13 +224,12 @@ pub mod pool {
         use ::alloc::string::String;
         use crate::kubesmith;
         use crate::apply_example_com::v1::descriptors;
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct State {
             pub last_transition_time: Option<String>,
             pub status: states::Status,
             pub type_: String,
         }
-        kubesmith::default!(State, [last_transition_time], [status, type_]);
         kubesmith::record!(
             State, descriptors::pool_status_states, [last_transition_time, status,
             type_], erased = true

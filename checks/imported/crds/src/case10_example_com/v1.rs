@@ -6,12 +6,11 @@ use crate::kubesmith;
 use ::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Cactus {
     pub metadata: ObjectMeta,
     pub spec: Option<CactusSpec>,
 }
-kubesmith::default!(Cactus, [spec], [metadata]);
 kubesmith::record!(Cactus, descriptors::cactus, [metadata, spec], erased = true);
 impl kubesmith::Resource for Cactus {
     const API_VERSION: &'static str = "case10.example.com/v1";
@@ -72,11 +71,10 @@ impl ::kube_core::CustomResourceExt for Cactus {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct CactusSpec {
     pub size: Option<i64>,
 }
-kubesmith::default!(CactusSpec, [size], []);
 kubesmith::record!(CactusSpec, descriptors::cactus_spec, [size], erased = true);
 
 #[allow(dead_code)]

@@ -7,12 +7,11 @@ use crate::kubesmith;
 use ::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Cactus {
     pub metadata: ObjectMeta,
     pub spec: Option<CactusSpec>,
 }
-kubesmith::default!(Cactus, [spec], [metadata]);
 kubesmith::record!(Cactus, descriptors::cactus, [metadata, spec], erased = true);
 impl kubesmith::Resource for Cactus {
     const API_VERSION: &'static str = "case10.example.com/v2beta1";
@@ -73,12 +72,11 @@ impl ::kube_core::CustomResourceExt for Cactus {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct CactusSpec {
     pub shape: Option<String>,
     pub size: Option<i64>,
 }
-kubesmith::default!(CactusSpec, [shape, size], []);
 kubesmith::record!(CactusSpec, descriptors::cactus_spec, [shape, size], erased = true);
 
 #[allow(dead_code)]

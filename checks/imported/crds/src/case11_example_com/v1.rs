@@ -7,14 +7,13 @@ use crate::kubesmith;
 use ::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Widget {
     pub metadata: ObjectMeta,
     /// Text that is not the author's.
     /// \+kubebuilder:object:root=true
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::default!(Widget, [spec], [metadata]);
 kubesmith::record!(Widget, descriptors::widget, [metadata, spec], erased = true);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case11.example.com/v1";
@@ -77,7 +76,7 @@ impl ::kube_core::CustomResourceExt for Widget {
 
 /// Text that is not the author's.
 /// \+kubebuilder:object:root=true
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct WidgetSpec {
     pub blank: Option<String>,
     /// one
@@ -109,9 +108,6 @@ pub struct WidgetSpec {
     pub slash: Option<String>,
     pub unrepaired: Option<widget::spec::Unrepaired>,
 }
-kubesmith::default!(
-    WidgetSpec, [blank, controls, fenced, indented, marked, marks, slash, unrepaired], []
-);
 kubesmith::record!(
     WidgetSpec, descriptors::widget_spec, [[blank, controls, fenced, indented, marked,
     marks], [slash, unrepaired]], erased = true
@@ -126,12 +122,11 @@ pub mod widget {
         use crate::kubesmith;
         use crate::case11_example_com::v1::descriptors;
         use crate::serde_json::Value;
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct Unrepaired {
             pub count: Option<i64>,
             pub free: Option<BTreeMap<String, Value>>,
         }
-        kubesmith::default!(Unrepaired, [count, free], []);
         kubesmith::record!(
             Unrepaired, descriptors::widget_spec_unrepaired, [count, free], erased = true
         );

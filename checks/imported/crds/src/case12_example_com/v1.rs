@@ -10,12 +10,11 @@ use crate::kubesmith::{IntOrString, Time};
 use ::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::default!(Widget, [spec], [metadata]);
 kubesmith::record!(Widget, descriptors::widget, [metadata, spec], erased = true);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case12.example.com/v1";
@@ -76,7 +75,7 @@ impl ::kube_core::CustomResourceExt for Widget {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct WidgetSpec {
     /// Default: `5`.
     pub limit: Option<Option<i64>>,
@@ -89,9 +88,6 @@ pub struct WidgetSpec {
     pub slots: Option<Vec<Option<i64>>>,
     pub tone: Option<widget::spec::Tone>,
 }
-kubesmith::default!(
-    WidgetSpec, [limit, mode, overrides, owner, port, seen_at, slots, tone], []
-);
 kubesmith::record!(
     WidgetSpec, descriptors::widget_spec, [[limit, mode, overrides, owner, port,
     seen_at], [slots, tone]], erased = true, nullable = [3]

@@ -7,12 +7,11 @@ use crate::kubesmith;
 use ::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::default!(Widget, [spec], [metadata]);
 kubesmith::record!(Widget, descriptors::widget, [metadata, spec], erased = true);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case13.example.com/v1";
@@ -73,7 +72,7 @@ impl ::kube_core::CustomResourceExt for Widget {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct WidgetSpec {
     pub answer: Option<widget::spec::Answer>,
     /// Default: `"12:30"`.
@@ -93,10 +92,6 @@ pub struct WidgetSpec {
     pub true_: Option<i64>,
     pub x: Option<i64>,
 }
-kubesmith::default!(
-    WidgetSpec, [answer, clock, day, enabled, few, file_mode, many, n, sign, true_, x],
-    []
-);
 kubesmith::record!(
     WidgetSpec, descriptors::widget_spec, [[answer, clock, day, enabled, few, file_mode],
     [many, n, sign, true_, x]], erased = true

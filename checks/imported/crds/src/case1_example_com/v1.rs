@@ -8,12 +8,11 @@ use crate::kubesmith::{IntOrString, Number};
 use ::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::default!(Widget, [spec], [metadata]);
 kubesmith::record!(Widget, descriptors::widget, [metadata, spec], erased = true);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case1.example.com/v1";
@@ -74,7 +73,7 @@ impl ::kube_core::CustomResourceExt for Widget {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct WidgetSpec {
     pub awkward: Option<Vec<widget::spec::Awkward>>,
     pub code: Option<i64>,
@@ -85,10 +84,6 @@ pub struct WidgetSpec {
     pub size: Option<IntOrString>,
     pub spellings: Option<Vec<widget::spec::Spelling>>,
 }
-kubesmith::default!(
-    WidgetSpec, [awkward, code, confirmed, operators, ratio, repeated, size, spellings],
-    []
-);
 kubesmith::record!(
     WidgetSpec, descriptors::widget_spec, [[awkward, code, confirmed, operators, ratio,
     repeated], [size, spellings]], erased = true

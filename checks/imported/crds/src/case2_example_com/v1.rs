@@ -6,12 +6,11 @@ use crate::kubesmith;
 use ::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::default!(Widget, [spec], [metadata]);
 kubesmith::record!(Widget, descriptors::widget, [metadata, spec], erased = true);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case2.example.com/v1";
@@ -72,7 +71,7 @@ impl ::kube_core::CustomResourceExt for Widget {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct WidgetSpec {
     pub ref_: Option<i64>,
     pub n2fa: Option<i64>,
@@ -96,11 +95,6 @@ pub struct WidgetSpec {
     pub type_: Option<i64>,
     pub type_snake: Option<i64>,
 }
-kubesmith::default!(
-    WidgetSpec, [ref_, n2fa, retry_count_pascal, self_pascal, underscore, async_, crate_,
-    example_com_zone, gen_, gr_e, pod_ips, pod_ips_camel, retry_count_kebab, retry_count,
-    retry_count_snake, say_hi, self_, super_, two_words, type_, type_snake], []
-);
 kubesmith::record!(
     WidgetSpec, descriptors::widget_spec, [[ref_, n2fa, retry_count_pascal, self_pascal,
     underscore, async_], [crate_, example_com_zone, gen_, gr_e, pod_ips, pod_ips_camel],

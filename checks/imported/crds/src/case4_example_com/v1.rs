@@ -10,13 +10,12 @@ use crate::serde_json::Value;
 use ::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
     pub status: Option<BTreeMap<String, Value>>,
 }
-kubesmith::default!(Widget, [spec, status], [metadata]);
 kubesmith::record!(Widget, descriptors::widget, [metadata, spec, status], erased = true);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case4.example.com/v1";
@@ -88,7 +87,7 @@ impl ::kube_core::object::HasStatus for Widget {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct WidgetSpec {
     pub anything: Option<Value>,
     pub extra: Option<String>,
@@ -99,9 +98,6 @@ pub struct WidgetSpec {
     /// The members that are none of the fields above.
     pub unknown_fields: BTreeMap<String, Value>,
 }
-kubesmith::default!(
-    WidgetSpec, [anything, extra, marker, name, template, values], [unknown_fields]
-);
 kubesmith::record!(
     WidgetSpec, descriptors::widget_spec, [[anything, extra, marker, name, template,
     values], [unknown_fields]], erased = true

@@ -8,14 +8,13 @@ use crate::kubesmith;
 use ::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Widget {
     pub metadata: ObjectMeta,
     pub driver: String,
     pub parameters: Option<BTreeMap<String, String>>,
     pub status: Option<String>,
 }
-kubesmith::default!(Widget, [parameters, status], [metadata, driver]);
 kubesmith::record!(
     Widget, descriptors::widget, [metadata, driver, parameters, status], erased = true
 );

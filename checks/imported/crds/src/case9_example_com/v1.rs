@@ -6,12 +6,11 @@ use crate::kubesmith;
 use ::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::default!(Widget, [spec], [metadata]);
 kubesmith::record!(Widget, descriptors::widget, [metadata, spec], erased = true);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "case9.example.com/v1";
@@ -72,12 +71,11 @@ impl ::kube_core::CustomResourceExt for Widget {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct WidgetSpec {
     pub pace: Option<widget::spec::Pace>,
     pub source: Option<widget::spec::Source>,
 }
-kubesmith::default!(WidgetSpec, [pace, source], []);
 kubesmith::record!(WidgetSpec, descriptors::widget_spec, [pace, source], erased = true);
 
 /// The types inside `Widget`.
@@ -87,23 +85,21 @@ pub mod widget {
         use ::alloc::string::String;
         use crate::kubesmith;
         use crate::case9_example_com::v1::descriptors;
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct Pace {
             pub burst: Option<i64>,
             pub fixed: Option<i64>,
         }
-        kubesmith::default!(Pace, [burst, fixed], []);
         kubesmith::record!(
             Pace, descriptors::widget_spec_pace, [burst, fixed], erased = true
         );
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct Source {
             pub host: Option<String>,
             pub inline: Option<String>,
             pub name: String,
             pub port: Option<i64>,
         }
-        kubesmith::default!(Source, [host, inline, port], [name]);
         kubesmith::record!(
             Source, descriptors::widget_spec_source, [host, inline, name, port], erased =
             true

@@ -12,13 +12,12 @@ use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::{
     Condition, LabelSelector, ObjectMeta,
 };
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Gadget {
     pub metadata: ObjectMeta,
     pub spec: GadgetSpec,
     pub status: Option<GadgetStatus>,
 }
-kubesmith::default!(Gadget, [status], [metadata, spec]);
 kubesmith::record!(Gadget, descriptors::gadget, [metadata, spec, status], erased = true);
 impl kubesmith::Resource for Gadget {
     const API_VERSION: &'static str = "embedded.example.com/v1";
@@ -101,7 +100,7 @@ impl ::kube_core::object::HasStatus for Gadget {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct GadgetSpec {
     pub env_from: Option<EnvFromSource>,
     pub manifest: Option<gadget::spec::Manifest>,
@@ -122,23 +121,18 @@ pub struct GadgetSpec {
     /// Minimum: 0. Maximum: 100.
     pub weight: Option<i32>,
 }
-kubesmith::default!(
-    GadgetSpec, [env_from, manifest, mask, note, primary, ratio, resources, seen_at,
-    selector, size, standby, weight], []
-);
 kubesmith::record!(
     GadgetSpec, descriptors::gadget_spec, [[env_from, manifest, mask, note, primary,
     ratio], [resources, seen_at, selector, size, standby, weight]], erased = true
 );
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct GadgetStatus {
     /// List type: map, keyed by `type`.
     pub conditions: Option<Vec<Condition>>,
     pub lax_conditions: Option<Vec<gadget::status::LaxCondition>>,
     pub rich_conditions: Option<Vec<gadget::status::RichCondition>>,
 }
-kubesmith::default!(GadgetStatus, [conditions, lax_conditions, rich_conditions], []);
 kubesmith::record!(
     GadgetStatus, descriptors::gadget_status, [conditions, lax_conditions,
     rich_conditions], erased = true
@@ -157,36 +151,33 @@ pub mod gadget {
         use ::k8s_openapi::api::core::v1::{EnvFromSource, ResourceRequirements};
         use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
         pub type EnvFrom = EnvFromSource;
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct Manifest {
             pub metadata: Option<manifest::Metadata>,
             pub size: Option<i64>,
             /// The members that are none of the fields above.
             pub unknown_fields: BTreeMap<String, Value>,
         }
-        kubesmith::default!(Manifest, [metadata, size], [unknown_fields]);
         kubesmith::record!(
             Manifest, descriptors::gadget_spec_manifest, [metadata, size,
             unknown_fields], erased = true
         );
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct Primary {
             pub host: Option<String>,
             pub port: Option<IntOrString>,
         }
-        kubesmith::default!(Primary, [host, port], []);
         kubesmith::record!(
             Primary, descriptors::gadget_spec_primary, [host, port], erased = true
         );
         pub type Resources = ResourceRequirements;
         /// Which gadgets are peers.
         pub type Selector = LabelSelector;
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct Standby {
             pub host: Option<String>,
             pub port: Option<IntOrString>,
         }
-        kubesmith::default!(Standby, [host, port], []);
         kubesmith::record!(
             Standby, descriptors::gadget_spec_standby, [host, port], erased = true
         );
@@ -197,13 +188,12 @@ pub mod gadget {
             use crate::kubesmith;
             use crate::embedded_example_com::v1::descriptors;
             use crate::serde_json::Value;
-            #[derive(Clone)]
+            #[derive(Clone, Default)]
             pub struct Metadata {
                 pub name: Option<String>,
                 /// The members that are none of the fields above.
                 pub unknown_fields: BTreeMap<String, Value>,
             }
-            kubesmith::default!(Metadata, [name], [unknown_fields]);
             kubesmith::record!(
                 Metadata, descriptors::gadget_spec_manifest_metadata, [name,
                 unknown_fields], erased = true
@@ -219,7 +209,7 @@ pub mod gadget {
         use crate::kubesmith::Time;
         pub type Condition = ::k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
         pub type Conditions = Condition;
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct LaxCondition {
             pub last_transition_time: Option<Time>,
             /// Length: at most 32768.
@@ -229,17 +219,13 @@ pub mod gadget {
             pub status: Status,
             pub type_: String,
         }
-        kubesmith::default!(
-            LaxCondition, [last_transition_time, message, observed_generation, reason],
-            [status, type_]
-        );
         kubesmith::record!(
             LaxCondition, descriptors::gadget_status_lax_conditions,
             [last_transition_time, message, observed_generation, reason, status, type_],
             erased = true
         );
         pub type LaxConditions = LaxCondition;
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct RichCondition {
             pub last_transition_time: Time,
             /// Length: at most 32768.
@@ -250,10 +236,6 @@ pub mod gadget {
             pub status: Status,
             pub type_: String,
         }
-        kubesmith::default!(
-            RichCondition, [observed_generation, severity], [last_transition_time,
-            message, reason, status, type_]
-        );
         kubesmith::record!(
             RichCondition, descriptors::gadget_status_rich_conditions,
             [[last_transition_time, message, observed_generation, reason, severity,

@@ -6,12 +6,11 @@ use crate::kubesmith;
 use ::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Default {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::default!(Default, [status], [metadata]);
 kubesmith::record!(Default, descriptors::default, [metadata, status], erased = true);
 impl kubesmith::Resource for Default {
     const API_VERSION: &'static str = "names.example.com/v1";
@@ -82,13 +81,12 @@ impl ::kube_core::object::HasStatus for Default {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Descriptors {
     pub metadata: ObjectMeta,
     pub spec: ::core::option::Option<DescriptorsSpec>,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::default!(Descriptors, [spec, status], [metadata]);
 kubesmith::record!(
     Descriptors, descriptors::descriptors, [metadata, spec, status], erased = true
 );
@@ -162,7 +160,7 @@ impl ::kube_core::object::HasStatus for Descriptors {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct DescriptorsSpec {
     pub x: ::core::option::Option<descriptors_pascal::spec::X>,
     pub bool: ::core::option::Option<descriptors_pascal::spec::Bool>,
@@ -171,18 +169,16 @@ pub struct DescriptorsSpec {
     pub option: ::core::option::Option<descriptors_pascal::spec::Option>,
     pub string: ::core::option::Option<descriptors_pascal::spec::String>,
 }
-kubesmith::default!(DescriptorsSpec, [x, bool, box_, kubesmith, option, string], []);
 kubesmith::record!(
     DescriptorsSpec, descriptors::descriptors_spec, [x, bool, box_, kubesmith, option,
     string], erased = true
 );
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Option {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::default!(Option, [status], [metadata]);
 kubesmith::record!(Option, descriptors::option, [metadata, status], erased = true);
 impl kubesmith::Resource for Option {
     const API_VERSION: &'static str = "names.example.com/v1";
@@ -253,12 +249,11 @@ impl ::kube_core::object::HasStatus for Option {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Result {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::default!(Result, [status], [metadata]);
 kubesmith::record!(Result, descriptors::result, [metadata, status], erased = true);
 impl kubesmith::Resource for Result {
     const API_VERSION: &'static str = "names.example.com/v1";
@@ -329,12 +324,11 @@ impl ::kube_core::object::HasStatus for Result {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Self_ {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::default!(Self_, [status], [metadata]);
 kubesmith::record!(Self_, descriptors::self_, [metadata, status], erased = true);
 impl kubesmith::Resource for Self_ {
     const API_VERSION: &'static str = "names.example.com/v1";
@@ -405,12 +399,11 @@ impl ::kube_core::object::HasStatus for Self_ {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct String {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::default!(String, [status], [metadata]);
 kubesmith::record!(String, descriptors::string, [metadata, status], erased = true);
 impl kubesmith::Resource for String {
     const API_VERSION: &'static str = "names.example.com/v1";
@@ -481,12 +474,11 @@ impl ::kube_core::object::HasStatus for String {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Vec {
     pub metadata: ObjectMeta,
     pub status: ::core::option::Option<::alloc::vec::Vec<::alloc::string::String>>,
 }
-kubesmith::default!(Vec, [status], [metadata]);
 kubesmith::record!(Vec, descriptors::vec, [metadata, status], erased = true);
 impl kubesmith::Resource for Vec {
     const API_VERSION: &'static str = "names.example.com/v1";
@@ -564,53 +556,47 @@ pub mod descriptors_pascal {
         use ::alloc::vec::Vec;
         use crate::names_example_com::shared::descriptors_pascal::spec::Some;
         use crate::names_example_com::v1::descriptors;
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct Bool {
             pub flag: ::core::option::Option<bool>,
             pub str: ::core::option::Option<bool::Str>,
         }
-        crate::kubesmith::default!(Bool, [flag, str], []);
         crate::kubesmith::record!(
             Bool, descriptors::descriptors_spec_bool, [flag, str], erased = true
         );
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct Box {
             pub some: ::core::option::Option<Some>,
         }
-        crate::kubesmith::default!(Box, [some], []);
         crate::kubesmith::record!(
             Box, descriptors::descriptors_spec_box, [some], erased = true
         );
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct Kubesmith {
             pub descriptors: ::core::option::Option<kubesmith::Descriptors>,
         }
-        crate::kubesmith::default!(Kubesmith, [descriptors], []);
         crate::kubesmith::record!(
             Kubesmith, descriptors::descriptors_spec_kubesmith, [descriptors], erased =
             true
         );
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct Option {
             pub some: ::core::option::Option<Some>,
         }
-        crate::kubesmith::default!(Option, [some], []);
         crate::kubesmith::record!(
             Option, descriptors::descriptors_spec_option, [some], erased = true
         );
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct String {
             pub vec: ::core::option::Option<Vec<::alloc::string::String>>,
         }
-        crate::kubesmith::default!(String, [vec], []);
         crate::kubesmith::record!(
             String, descriptors::descriptors_spec_string, [vec], erased = true
         );
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct X {
             pub y: ::core::option::Option<x::Y>,
         }
-        crate::kubesmith::default!(X, [y], []);
         crate::kubesmith::record!(
             X, descriptors::descriptors_spec_x, [y], erased = true
         );
@@ -619,11 +605,10 @@ pub mod descriptors_pascal {
             use crate::kubesmith;
             use crate::names_example_com::shared::descriptors_pascal::spec::Some;
             use crate::names_example_com::v1::descriptors;
-            #[derive(Clone)]
+            #[derive(Clone, Default)]
             pub struct Y {
                 pub some: Option<Some>,
             }
-            kubesmith::default!(Y, [some], []);
             kubesmith::record!(
                 Y, descriptors::descriptors_spec_x_y, [some], erased = true
             );
@@ -638,11 +623,10 @@ pub mod descriptors_pascal {
             use crate::kubesmith;
             use crate::names_example_com::shared::descriptors_pascal::spec::Some;
             use crate::names_example_com::v1::descriptors;
-            #[derive(Clone)]
+            #[derive(Clone, Default)]
             pub struct Str {
                 pub some: Option<Some>,
             }
-            kubesmith::default!(Str, [some], []);
             kubesmith::record!(
                 Str, descriptors::descriptors_spec_bool_str, [some], erased = true
             );
@@ -661,11 +645,10 @@ pub mod descriptors_pascal {
         pub mod kubesmith {
             use crate::kubesmith;
             use crate::names_example_com::v1::descriptors;
-            #[derive(Clone)]
+            #[derive(Clone, Default)]
             pub struct Descriptors {
                 pub core: Option<descriptors_lower::Core>,
             }
-            kubesmith::default!(Descriptors, [core], []);
             kubesmith::record!(
                 Descriptors, descriptors::descriptors_spec_kubesmith_descriptors, [core],
                 erased = true
@@ -675,11 +658,10 @@ pub mod descriptors_pascal {
                 use crate::kubesmith;
                 use crate::names_example_com::shared::descriptors_pascal::spec::Some;
                 use crate::names_example_com::v1::descriptors;
-                #[derive(Clone)]
+                #[derive(Clone, Default)]
                 pub struct Core {
                     pub some: Option<Some>,
                 }
-                kubesmith::default!(Core, [some], []);
                 kubesmith::record!(
                     Core, descriptors::descriptors_spec_kubesmith_descriptors_core,
                     [some], erased = true

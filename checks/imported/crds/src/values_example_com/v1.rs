@@ -11,12 +11,11 @@ use ::k8s_openapi::api::core::v1::EnvFromSource;
 use ::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, ObjectMeta};
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Database {
     pub metadata: ObjectMeta,
     pub spec: Option<DatabaseSpec>,
 }
-kubesmith::default!(Database, [spec], [metadata]);
 kubesmith::record!(Database, descriptors::database, [metadata, spec], erased = true);
 impl kubesmith::Resource for Database {
     const API_VERSION: &'static str = "values.example.com/v1";
@@ -77,7 +76,7 @@ impl ::kube_core::CustomResourceExt for Database {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct DatabaseSpec {
     pub args: Option<Vec<String>>,
     pub condition: Option<Condition>,
@@ -95,10 +94,6 @@ pub struct DatabaseSpec {
     /// List type: set.
     pub zones: Option<Vec<String>>,
 }
-kubesmith::default!(
-    DatabaseSpec, [args, condition, defaulted, expires, limit, ratio, replicas, selector,
-    undefaulted, users, zones], []
-);
 kubesmith::record!(
     DatabaseSpec, descriptors::database_spec, [[args, condition, defaulted, expires,
     limit, ratio], [replicas, selector, undefaulted, users, zones]], erased = true
@@ -117,18 +112,17 @@ pub mod database {
         use ::k8s_openapi::api::core::v1::EnvFromSource;
         pub type Condition = ::k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
         pub type Defaulted = EnvFromSource;
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct Undefaulted {
             pub config_map_ref: Option<undefaulted::ConfigMapRef>,
             pub prefix: Option<String>,
             pub secret_ref: Option<undefaulted::SecretRef>,
         }
-        kubesmith::default!(Undefaulted, [config_map_ref, prefix, secret_ref], []);
         kubesmith::record!(
             Undefaulted, descriptors::database_spec_undefaulted, [config_map_ref, prefix,
             secret_ref], erased = true
         );
-        #[derive(Clone)]
+        #[derive(Clone, Default)]
         pub struct User {
             pub name: String,
             pub password: Option<String>,
@@ -138,9 +132,6 @@ pub mod database {
             /// The members that are none of the fields above.
             pub unknown_fields: BTreeMap<String, Value>,
         }
-        kubesmith::default!(
-            User, [password, realm, recovery_codes], [name, unknown_fields]
-        );
         kubesmith::record!(
             User, descriptors::database_spec_users, [name, password, realm,
             recovery_codes, unknown_fields], erased = true
@@ -151,22 +142,20 @@ pub mod database {
             use ::alloc::string::String;
             use crate::kubesmith;
             use crate::values_example_com::v1::descriptors;
-            #[derive(Clone)]
+            #[derive(Clone, Default)]
             pub struct ConfigMapRef {
                 pub name: Option<String>,
                 pub optional: Option<bool>,
             }
-            kubesmith::default!(ConfigMapRef, [name, optional], []);
             kubesmith::record!(
                 ConfigMapRef, descriptors::database_spec_undefaulted_config_map_ref,
                 [name, optional], erased = true
             );
-            #[derive(Clone)]
+            #[derive(Clone, Default)]
             pub struct SecretRef {
                 pub name: Option<String>,
                 pub optional: Option<bool>,
             }
-            kubesmith::default!(SecretRef, [name, optional], []);
             kubesmith::record!(
                 SecretRef, descriptors::database_spec_undefaulted_secret_ref, [name,
                 optional], erased = true

@@ -6,18 +6,16 @@ use ::alloc::string::String;
 use crate::kubesmith;
 use crate::serde_json::Value;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Lamp {
     pub name: Option<String>,
 }
-kubesmith::default!(Lamp, [name], []);
 kubesmith::record!(Lamp, descriptors::lamp, [name], erased = true);
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Unused {
     pub state: Option<Value>,
 }
-kubesmith::default!(Unused, [state], []);
 kubesmith::record!(Unused, descriptors::unused, [state], erased = true);
 
 #[allow(dead_code)]

@@ -10,27 +10,24 @@ use crate::kubesmith;
 use crate::kubesmith::Number;
 use crate::serde_json::Value;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct OrderPerson {
     pub name: Option<String>,
 }
-kubesmith::default!(OrderPerson, [name], []);
 kubesmith::record!(OrderPerson, descriptors::order_person, [name], erased = true);
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct OrderLine {
     pub count: Option<i64>,
 }
-kubesmith::default!(OrderLine, [count], []);
 kubesmith::record!(OrderLine, descriptors::order_lines, [count], erased = true);
 pub type OrderLines = OrderLine;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Base {
     /// Minimum: 0, exclusive.
     pub id: i64,
 }
-kubesmith::default!(Base, [], [id]);
 kubesmith::record!(Base, descriptors::base, [id], erased = true);
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,23 +41,21 @@ kubesmith::untagged!(
     Unrecognized = 2; erased = true
 );
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct EventVariant2 {
     pub sort: Option<event::variant2::Sort>,
 }
-kubesmith::default!(EventVariant2, [sort], []);
 kubesmith::record!(EventVariant2, descriptors::event_variant2, [sort], erased = true);
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Logins {
     pub realm: Option<String>,
     /// The members that are none of the fields above.
     pub unknown_fields: BTreeMap<String, String>,
 }
-kubesmith::default!(Logins, [realm], [unknown_fields]);
 kubesmith::record!(Logins, descriptors::logins, [realm, unknown_fields], erased = true);
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Order {
     pub amount: Option<OrderAmount>,
     pub anything: Option<Value>,
@@ -76,10 +71,6 @@ pub struct Order {
     /// The members that are none of the fields above.
     pub unknown_fields: BTreeMap<String, Value>,
 }
-kubesmith::default!(
-    Order, [amount, anything, buyer, corner, gift, lines, note, sort, state], [id,
-    unknown_fields]
-);
 kubesmith::record!(
     Order, descriptors::order, [[amount, anything, buyer, corner, gift, id], [lines,
     note, sort, state, unknown_fields]], erased = true, nullable = [2, 7]
@@ -133,20 +124,18 @@ kubesmith::untagged!(
     Unrecognized = 2; erased = true
 );
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct PaymentVariant1 {
     pub sort: Option<payment::variant1::Sort>,
 }
-kubesmith::default!(PaymentVariant1, [sort], []);
 kubesmith::record!(
     PaymentVariant1, descriptors::payment_variant1, [sort], erased = true
 );
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct PaymentVariant2 {
     pub sort: Option<payment::variant2::Sort>,
 }
-kubesmith::default!(PaymentVariant2, [sort], []);
 kubesmith::record!(
     PaymentVariant2, descriptors::payment_variant2, [sort], erased = true
 );
@@ -161,11 +150,10 @@ kubesmith::untagged!(
     true
 );
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct ReadingVariant2 {
     pub unit: Option<String>,
 }
-kubesmith::default!(ReadingVariant2, [unit], []);
 kubesmith::record!(
     ReadingVariant2, descriptors::reading_variant2, [unit], erased = true
 );

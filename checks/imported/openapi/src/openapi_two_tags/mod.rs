@@ -7,20 +7,18 @@ use ::alloc::string::String;
 use crate::kubesmith;
 use crate::serde_json::Value;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Cat {
     pub kind: String,
     pub lives: Option<i64>,
 }
-kubesmith::default!(Cat, [lives], [kind]);
 kubesmith::record!(Cat, descriptors::cat, [kind, lives], erased = true);
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Dog {
     pub kind: String,
     pub tricks: Option<i64>,
 }
-kubesmith::default!(Dog, [tricks], [kind]);
 kubesmith::record!(Dog, descriptors::dog, [kind, tricks], erased = true);
 
 #[derive(Clone, Debug, PartialEq)]

@@ -6,12 +6,11 @@ use ::alloc::string::String;
 use crate::kubesmith;
 use crate::kubesmith::Number;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Probe {
     pub port: Option<ProbePort>,
     pub seen_at: Option<String>,
 }
-kubesmith::default!(Probe, [port, seen_at], []);
 kubesmith::record!(Probe, descriptors::probe, [port, seen_at], erased = true);
 
 #[derive(Clone, Debug, PartialEq)]

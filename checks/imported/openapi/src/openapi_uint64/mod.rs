@@ -4,12 +4,11 @@
 
 use crate::kubesmith;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Usage {
     pub count: Option<i64>,
     pub limit: Option<u64>,
 }
-kubesmith::default!(Usage, [count, limit], []);
 kubesmith::record!(Usage, descriptors::usage, [count, limit], erased = true);
 
 #[allow(dead_code)]

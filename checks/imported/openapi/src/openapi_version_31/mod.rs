@@ -5,12 +5,11 @@
 use ::alloc::string::String;
 use crate::kubesmith;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Note {
     pub id: String,
     pub text: Option<String>,
 }
-kubesmith::default!(Note, [text], [id]);
 kubesmith::record!(Note, descriptors::note, [id, text], erased = true);
 
 #[allow(dead_code)]

@@ -6,14 +6,13 @@ use ::alloc::string::String;
 use crate::kubesmith;
 use crate::kubesmith::Number;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Point {
     pub country: Option<PointCountry>,
     pub lamp: Option<PointLamp>,
     pub x: Option<Number>,
     pub y: Option<Number>,
 }
-kubesmith::default!(Point, [country, lamp, x, y], []);
 kubesmith::record!(Point, descriptors::point, [country, lamp, x, y], erased = true);
 
 #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]

@@ -12,17 +12,16 @@ use crate::serde_json::Value;
 use ::k8s_openapi::api::core::v1::Toleration;
 use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Animal {
     pub id: i64,
     pub mother: Option<Box<Animal>>,
     pub sort: String,
     pub tags: Option<Vec<String>>,
 }
-kubesmith::default!(Animal, [mother, tags], [id, sort]);
 kubesmith::record!(Animal, descriptors::animal, [id, mother, sort, tags], erased = true);
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Cage {
     pub floor: Option<Shape>,
     pub keeper: Option<Toleration>,
@@ -34,15 +33,12 @@ pub struct Cage {
     /// The members that are none of the fields above.
     pub unknown_fields: BTreeMap<String, i64>,
 }
-kubesmith::default!(
-    Cage, [floor, keeper, opened, pets, selector, taint], [unknown_fields]
-);
 kubesmith::record!(
     Cage, descriptors::cage, [[floor, keeper, opened, pets, selector, taint],
     [unknown_fields]], erased = true
 );
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Cat {
     pub id: i64,
     pub mood: Option<CatMood>,
@@ -50,7 +46,6 @@ pub struct Cat {
     pub sort: String,
     pub tags: Option<Vec<String>>,
 }
-kubesmith::default!(Cat, [mood, mother, tags], [id, sort]);
 kubesmith::record!(Cat, descriptors::cat, [id, mood, mother, sort, tags], erased = true);
 
 #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
@@ -67,7 +62,7 @@ kubesmith::string_enum!(
     CatMood, descriptors::cat_mood, Unrecognized, Calm = "calm", Cross = "cross"
 );
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Dog {
     pub id: i64,
     pub mother: Option<Animal>,
@@ -75,16 +70,14 @@ pub struct Dog {
     pub tags: Option<Vec<String>>,
     pub weight: Option<Number>,
 }
-kubesmith::default!(Dog, [mother, tags, weight], [id, sort]);
 kubesmith::record!(
     Dog, descriptors::dog, [id, mother, sort, tags, weight], erased = true
 );
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Endless {
     pub next: Option<Box<Endless>>,
 }
-kubesmith::default!(Endless, [next], []);
 kubesmith::record!(Endless, descriptors::endless, [next], erased = true);
 
 pub type Id = i64;
@@ -111,26 +104,23 @@ kubesmith::untagged!(
     Unrecognized = 2; erased = true
 );
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct ShapeVariant1 {
     pub radius: i64,
 }
-kubesmith::default!(ShapeVariant1, [], [radius]);
 kubesmith::record!(ShapeVariant1, descriptors::shape_variant1, [radius], erased = true);
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct ShapeVariant2 {
     pub side: i64,
 }
-kubesmith::default!(ShapeVariant2, [], [side]);
 kubesmith::record!(ShapeVariant2, descriptors::shape_variant2, [side], erased = true);
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Sum {
     pub left: Term,
     pub right: Term,
 }
-kubesmith::default!(Sum, [], [left, right]);
 kubesmith::record!(Sum, descriptors::sum, [left, right], erased = true);
 
 pub type Tags = Vec<String>;

@@ -7,23 +7,21 @@ use ::alloc::vec::Vec;
 use crate::kubesmith;
 use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Part {
     pub count: Option<i32>,
     pub name: String,
 }
-kubesmith::default!(Part, [count], [name]);
 kubesmith::record!(Part, descriptors::part, [count, name], erased = true);
 
 pub type Parts = Vec<Part>;
 
 /// Widget is a sample resource.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::default!(Widget, [spec], [metadata]);
 kubesmith::record!(Widget, descriptors::widget, [metadata, spec], erased = true);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "example.com/v1";
@@ -45,14 +43,13 @@ impl kubesmith::Metadata for Widget {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct WidgetSpec {
     /// List type: map, keyed by `name`.
     pub parts: Option<Vec<Part>>,
     /// List type: atomic.
     pub spares: Option<Vec<Part>>,
 }
-kubesmith::default!(WidgetSpec, [parts, spares], []);
 kubesmith::record!(WidgetSpec, descriptors::widget_spec, [parts, spares], erased = true);
 
 #[allow(dead_code)]

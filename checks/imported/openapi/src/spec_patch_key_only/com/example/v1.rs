@@ -7,21 +7,19 @@ use ::alloc::vec::Vec;
 use crate::kubesmith;
 use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Part {
     pub name: String,
     pub note: Option<String>,
 }
-kubesmith::default!(Part, [note], [name]);
 kubesmith::record!(Part, descriptors::part, [name, note], erased = true);
 
 /// Widget is a sample resource.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::default!(Widget, [spec], [metadata]);
 kubesmith::record!(Widget, descriptors::widget, [metadata, spec], erased = true);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "example.com/v1";
@@ -43,7 +41,7 @@ impl kubesmith::Metadata for Widget {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct WidgetSpec {
     /// List type: set.
     pub holds: Option<Vec<String>>,
@@ -53,7 +51,6 @@ pub struct WidgetSpec {
     pub shelves: Option<Vec<Part>>,
     pub steps: Option<Vec<Part>>,
 }
-kubesmith::default!(WidgetSpec, [holds, parts, shelves, steps], []);
 kubesmith::record!(
     WidgetSpec, descriptors::widget_spec, [holds, parts, shelves, steps], erased = true
 );

@@ -7,20 +7,18 @@ use ::alloc::vec::Vec;
 use crate::kubesmith;
 use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Ticket {
     pub name: String,
 }
-kubesmith::default!(Ticket, [], [name]);
 kubesmith::record!(Ticket, descriptors::ticket, [name], erased = true);
 
 /// Widget is a sample resource.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::default!(Widget, [spec], [metadata]);
 kubesmith::record!(Widget, descriptors::widget, [metadata, spec], erased = true);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "example.com/v1";
@@ -42,14 +40,13 @@ impl kubesmith::Metadata for Widget {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct WidgetSpec {
     /// List type: set.
     pub tags: Option<Vec<String>>,
     /// List type: atomic.
     pub tickets: Option<Vec<Ticket>>,
 }
-kubesmith::default!(WidgetSpec, [tags, tickets], []);
 kubesmith::record!(WidgetSpec, descriptors::widget_spec, [tags, tickets], erased = true);
 
 #[allow(dead_code)]

@@ -8,22 +8,20 @@ use crate::kubesmith;
 use crate::kubesmith::IntOrString;
 use ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Part {
     /// Default: `"Plain"`.
     pub flavour: Option<String>,
     pub name: String,
 }
-kubesmith::default!(Part, [flavour], [name]);
 kubesmith::record!(Part, descriptors::part, [flavour, name], erased = true);
 
 /// Widget is a sample resource.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Widget {
     pub metadata: ObjectMeta,
     pub spec: Option<WidgetSpec>,
 }
-kubesmith::default!(Widget, [spec], [metadata]);
 kubesmith::record!(Widget, descriptors::widget, [metadata, spec], erased = true);
 impl kubesmith::Resource for Widget {
     const API_VERSION: &'static str = "example.com/v1";
@@ -45,7 +43,7 @@ impl kubesmith::Metadata for Widget {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct WidgetSpec {
     /// The part used first.
     pub main: Option<Part>,
@@ -54,7 +52,6 @@ pub struct WidgetSpec {
     /// A number or a name.
     pub port: Option<IntOrString>,
 }
-kubesmith::default!(WidgetSpec, [main, parts, port], []);
 kubesmith::record!(
     WidgetSpec, descriptors::widget_spec, [main, parts, port], erased = true
 );

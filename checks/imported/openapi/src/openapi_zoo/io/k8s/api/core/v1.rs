@@ -5,11 +5,10 @@
 use ::alloc::string::String;
 use crate::kubesmith;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Taint {
     pub flavour: Option<String>,
 }
-kubesmith::default!(Taint, [flavour], []);
 kubesmith::record!(Taint, descriptors::taint, [flavour], erased = true);
 
 pub type Toleration = ::k8s_openapi::api::core::v1::Toleration;
