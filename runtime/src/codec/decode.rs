@@ -72,7 +72,7 @@ pub(super) fn read_slot<'de, S: Source<'de>>(
 }
 
 /// As [`read_slot`], for an item or a member of a map, which is Go's zero value after a `null`.
-/// Gives `false` if that is not `null`.
+/// Gives `false` if a zero value took the place of a `null`.
 #[inline(always)]
 pub(super) fn read_or_zero<'de, S: Source<'de>>(
     slot: &mut dyn Slot,

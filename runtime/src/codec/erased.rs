@@ -1,8 +1,10 @@
 //! Writes an imported type, and all inside it, to any serde serializer. Start at [`encode_erased`].
 //!
 //! A CRD can have hundreds of structs. Each only hands its fields to a [`Sink`], so a program holds
-//! one copy of this code per serializer. That halves its release build, and is a sixth slower than
+//! one copy of this code per serializer. That halves its release build, and is a tenth slower than
 //! [`encode`](super::encode). Times keep their fractions here, as a server stores them as they come.
+
+use core::convert::Infallible;
 
 use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, Serializer};
 
@@ -94,7 +96,13 @@ impl Serialize for ErasedRecord<'_> {
         if descriptor.extra.is_some() || !nulls.is_empty() {
             return write_members(out, None, descriptor, nulls, fields);
         }
-        let (out, names) = (open(out, None, descriptor)?, descriptor.wire_names);
+        // Binary formats need the length in advance, which takes a pass of its own.
+        let mut count = None;
+        if !out.is_human_readable() {
+            let Ok(Count(present)) = fill(Count(0), |sink| fields.send_contents(sink));
+            count = Some(present + 2 * usize::from(descriptor.type_meta.is_some()));
+        }
+        let (out, names) = (open(out, count, descriptor)?, descriptor.wire_names);
         let writer = Fields { out, names };
         fill(writer, |sink| fields.send_contents(sink))?.out.end()
     }
@@ -257,6 +265,17 @@ impl<S: SerializeMap> Target for Fields<S> {
             Some(name) => self.out.serialize_entry(*name, value),
             None => Ok(()),
         }
+    }
+}
+
+struct Count(usize);
+
+impl Target for Count {
+    type Error = Infallible;
+
+    fn value<V: Serialize + ?Sized>(&mut self, _: usize, _: &V) -> Result<(), Infallible> {
+        self.0 += 1;
+        Ok(())
     }
 }
 
