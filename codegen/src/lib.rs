@@ -84,6 +84,21 @@
 //! There are two departures. A document that gives one top-level key two values is refused, because
 //! that is two objects without a `---`, of which `kubectl` drops one. A block scalar on the last
 //! line ends in a line break even if the file does not.
+//!
+//! # Downloads
+//!
+//! An answer of 429 or 5xx is retried four times, after its `Retry-After` (at most 60 s) if it has
+//! one.
+//!
+//! A reply is used and cached only if it is a spec of the minor release that was asked for.
+//! Upstream's files do not state theirs, so it is told from the fields that each release added.
+//! That tells 1.29 to 1.36 from every other; older releases are not told from each other, nor are
+//! 1.37 and later ones.
+//!
+//! # Reports
+//!
+//! After the first 40, problems take one line each. A line of more than 4,096 bytes is located but
+//! not printed.
 
 pub mod diagnostic;
 pub mod vendor;

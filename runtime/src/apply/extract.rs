@@ -25,6 +25,9 @@ use crate::document::{Layout, Path};
 /// `managedFields` record an empty struct just as they do an atomic one. So if the manager applied
 /// an empty struct of a hand-written kind and only CRD defaults fill it, the patch claims those.
 ///
+/// A field that Go leaves out when it is zero, such as `hostPID: false`, is extracted as `null`,
+/// which keeps it owned. Sending that can renew the manager's timestamp, as sending `false` can.
+///
 /// ```
 /// use k8s_openapi::api::core::v1::ConfigMap;
 /// use k8s_openapi::kubesmith::extract;
