@@ -10,3 +10,11 @@ pub fn closest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Opt
     let best = scored.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(a.1)))?;
     (best.0 >= 0.85).then_some(best.1)
 }
+
+/// The hint that names the [`closest`] candidate.
+pub(crate) fn did_you_mean<'a>(
+    name: &str,
+    candidates: impl Iterator<Item = &'a str>,
+) -> Option<String> {
+    closest(name, candidates).map(|it| format!("did you mean `{it}`?"))
+}

@@ -6,7 +6,7 @@ use crate::{
     Pointer, Problem,
     cel::Rules,
     object::{
-        At, Report,
+        At,
         rules::{self, Pair},
     },
 };
@@ -14,24 +14,17 @@ use crate::{
 /// Runs the rules on each default at or below `schema`. The server skips those in a map's values.
 pub(super) fn check(schema: &Schema, rules: &Rules, at: &str, problems: &mut Vec<Problem>) {
     if let Some(new) = &schema.constraints.default {
+        let default = At::Root.field("default");
+        let run = |old| rules::run(rules, Pair { schema, new, old }, false, &default);
         // The server tries an update that changes nothing, and then a create.
-        let mut report = Report::default();
-        for old in [Some(new), None] {
-            if report.problems.is_empty() {
-                rules::run(
-                    rules,
-                    Pair { schema, new, old },
-                    false,
-                    &At::Root.field("default"),
-                    &mut report,
-                );
-            }
+        let mut found = run(Some(new));
+        if found.is_empty() {
+            found = run(None);
         }
-        let pointer = Pointer::from_escaped(format!("{at}/default"));
-        problems.extend(report.problems.into_iter().map(|it| Problem {
-            at: pointer.clone(),
-            ..it
-        }));
+        for problem in found {
+            let at = Pointer::from_escaped(format!("{at}/default"));
+            problems.push(Problem { at, ..problem });
+        }
     }
     for (step, inner) in schema.children() {
         let inner_rules = match step {

@@ -73,7 +73,10 @@ mod validations;
 mod versions;
 mod warnings;
 
-use kubesmith_runtime::{crd::VersionSchema, schema::Schema};
+use kubesmith_runtime::{
+    crd::{Fault, VersionSchema, lost_fields},
+    schema::Schema,
+};
 use serde_json::Value;
 
 use self::located::Located;
@@ -95,18 +98,15 @@ pub fn check(crd: &Value, release: Release) -> Findings {
     let root = Located::root(crd);
     let schemas = VersionSchema::take_all(&mut crd.clone());
     found.warnings.extend(warnings::size(&root));
-    found.warnings.extend(warnings::versions(crd, &schemas));
+    let lost = lost_fields(crd, &schemas);
+    found.warnings.extend(to_problems(lost));
     names::check(&root, &mut found.errors);
     versions::check(&root.get("spec"), &schemas, &mut found.errors);
     for version in &schemas {
         let texts = version.root.as_ref().map(Texts::of).unwrap_or_default();
         let faults = version.check(&texts);
         let is_sound = faults.is_empty();
-        for fault in faults {
-            let at = Pointer::from_escaped(fault.pointer);
-            let problem = Problem::new(&at, fault.cause, fault.hint);
-            found.errors.push(problem);
-        }
+        found.errors.extend(to_problems(faults));
         let Some(root) = &version.root else { continue };
         walk(root, &version.at, &mut |schema, at| {
             let at = Pointer::from_escaped(at.to_owned());
@@ -122,6 +122,12 @@ pub fn check(crd: &Value, release: Release) -> Findings {
         }
     }
     found
+}
+
+fn to_problems(faults: Vec<Fault>) -> impl Iterator<Item = Problem> {
+    faults
+        .into_iter()
+        .map(|it| Problem::new(&Pointer::from_escaped(it.pointer), it.cause, it.hint))
 }
 
 /// Visits a schema, whose JSON pointer is `at`, and all inside it that describe a value.

@@ -4,7 +4,7 @@ use super::located::Located;
 use crate::{
     Problem,
     names::{is_dns_1035_label, is_dns_subdomain},
-    object::{At, Report, metadata::check_labels_and_owners},
+    object::{At, metadata::check_labels_and_owners},
 };
 
 const APPROVAL: &str = "api-approved.kubernetes.io";
@@ -25,10 +25,8 @@ pub(super) fn check(crd: &Located, problems: &mut Vec<Problem>) {
     );
     check_names(&names, problems);
 
-    let (name, expected) = (
-        metadata.get("name"),
-        format!("{}.{}", names.get("plural").text(), group.text()),
-    );
+    let name = metadata.get("name");
+    let expected = format!("{}.{}", names.get("plural").text(), group.text());
     if name.text() != expected {
         problems.push(name.problem(
             "the name is not the plural and the group",
@@ -40,9 +38,7 @@ pub(super) fn check(crd: &Located, problems: &mut Vec<Problem>) {
             "shorten the plural or the group",
         ));
     }
-    let mut report = Report::default();
-    check_labels_and_owners(metadata.value, &At::Root.field("metadata"), &mut report);
-    problems.extend(report.problems);
+    check_labels_and_owners(metadata.value, &At::Root.field("metadata"), problems);
 }
 
 fn check_names(names: &Located, problems: &mut Vec<Problem>) {
@@ -51,13 +47,9 @@ fn check_names(names: &Located, problems: &mut Vec<Problem>) {
         problems.extend(label(&names.get("singular"), "singular"));
     }
     for (field, what) in [("shortNames", "short name"), ("categories", "category")] {
-        problems.extend(
-            names
-                .get(field)
-                .items()
-                .iter()
-                .filter_map(|name| label(name, what)),
-        );
+        for name in names.get(field).items() {
+            problems.extend(label(&name, what));
+        }
     }
 
     let (kind, list_kind) = (names.get("kind"), names.get("listKind"));

@@ -15,50 +15,37 @@ const REASONS: &[&str] = &[
 pub(super) fn check(schema: &Schema, at: &Pointer, problems: &mut Vec<Problem>) {
     for (index, entry) in schema.constraints.rules.iter().enumerate() {
         let at = at.child("x-kubernetes-validations").child(index);
-        let mut refuse = |field: Option<&str>, cause: &str, hint: &str| {
-            let at = field.map_or(at.clone(), |field| at.child(field));
-            problems.push(Problem::new(&at, cause, hint));
+        let mut refuse = |at: &Pointer, cause: &str, hint: &str| {
+            problems.push(Problem::new(at, cause, hint));
         };
         let [message, expression, path] =
             [&entry.message, &entry.message_expression, &entry.field_path]
                 .map(|text| text.as_deref().unwrap_or_default());
         let has_break = |text: &str| text.trim().contains(['\n', '\r']);
         if entry.rule.trim().is_empty() {
-            refuse(None, "the validation has no rule", "give it a `rule`");
+            refuse(&at, "the validation has no rule", "give it a `rule`");
         } else if has_break(message) {
-            refuse(
-                Some("message"),
-                "the message has a line break",
-                "write it on one line",
-            );
+            let at = at.child("message");
+            refuse(&at, "the message has a line break", "write it on one line");
         } else if has_break(&entry.rule) && message.is_empty() {
-            refuse(
-                None,
-                "a rule of several lines needs a message",
-                "give it a `message`",
-            );
+            let hint = "give it a `message`";
+            refuse(&at, "a rule of several lines needs a message", hint);
         }
         for (field, text) in [("message", message), ("messageExpression", expression)] {
             if !text.is_empty() && text.trim().is_empty() {
-                refuse(
-                    Some(field),
-                    "the message is blank",
-                    "write one, or remove the field",
-                );
+                let hint = "write one, or remove the field";
+                refuse(&at.child(field), "the message is blank", hint);
             }
         }
         if let Some(reason) = entry.reason.as_deref().filter(|it| !REASONS.contains(it)) {
             let cause = format!("`{reason}` is not a valid reason");
-            refuse(
-                Some("reason"),
-                &cause,
-                &format!("use one of: {}", REASONS.join(", ")),
-            );
+            let hint = format!("use one of: {}", REASONS.join(", "));
+            refuse(&at.child("reason"), &cause, &hint);
         }
         if !path.is_empty() && field_path::resolve(schema, path).is_none() {
             let cause = format!("`{path}` is not a valid field path");
             let hint = "name a field below the rule and outside lists, as in `.limits['a.b']`";
-            refuse(Some("fieldPath"), &cause, hint);
+            refuse(&at.child("fieldPath"), &cause, hint);
         }
     }
 }

@@ -11,17 +11,15 @@ use crate::Problem;
 const MAX_SELECTABLE_FIELDS: usize = 8;
 
 pub(super) fn check(spec: &Located, schemas: &[VersionSchema], problems: &mut Vec<Problem>) {
-    let versions = spec.get("versions").items();
+    let list = spec.get("versions");
+    let versions = list.items();
     let stored = versions
         .iter()
         .filter(|version| version.value["storage"] == true)
         .count();
     if stored != 1 {
         let cause = format!("{stored} versions are marked for storage");
-        problems.push(
-            spec.get("versions")
-                .problem(cause, "give exactly one version `storage: true`"),
-        );
+        problems.push(list.problem(cause, "give exactly one version `storage: true`"));
     }
     check_distinct(
         versions.iter().map(|version| version.get("name")),
@@ -36,12 +34,10 @@ pub(super) fn check(spec: &Located, schemas: &[VersionSchema], problems: &mut Ve
         check_scale(&version.get("subresources").get("scale"), problems);
         check_selectable_fields(version, schema.root.as_ref(), problems);
     }
-    if spec.value["preserveUnknownFields"] == true {
+    let preserves = spec.get("preserveUnknownFields");
+    if *preserves.value == true {
         let hint = "remove it, and put `x-kubernetes-preserve-unknown-fields: true` in the schema";
-        problems.push(
-            spec.get("preserveUnknownFields")
-                .problem("`preserveUnknownFields` cannot be true", hint),
-        );
+        problems.push(preserves.problem("`preserveUnknownFields` cannot be true", hint));
     }
     check_conversion(&spec.get("conversion"), problems);
 }
@@ -144,13 +140,12 @@ fn check_conversion(conversion: &Located, problems: &mut Vec<Problem>) {
         return;
     }
     let (strategy, webhook) = (conversion.get("strategy"), conversion.get("webhook"));
-    let (client, reviews) = (
-        webhook.get("clientConfig"),
-        webhook.get("conversionReviewVersions"),
-    );
+    let client = webhook.get("clientConfig");
+    let reviews = webhook.get("conversionReviewVersions");
+    let versions = reviews.items();
     problems.extend(strategy.one_of("conversion strategy", &["None", "Webhook"]));
     if strategy.text() != "Webhook" {
-        if client.is_present() || !reviews.items().is_empty() {
+        if client.is_present() || !versions.is_empty() {
             problems.push(webhook.problem(
                 "the strategy uses no webhook",
                 "write `strategy: Webhook`, or remove `webhook`",
@@ -158,12 +153,10 @@ fn check_conversion(conversion: &Located, problems: &mut Vec<Problem>) {
         }
         return;
     }
-    check_distinct(reviews.items(), "review version", problems);
-    if !reviews
-        .items()
-        .iter()
-        .any(|version| matches!(version.text(), "v1" | "v1beta1"))
-    {
+    let is_known = |version: &Located| matches!(version.text(), "v1" | "v1beta1");
+    let has_known_version = versions.iter().any(is_known);
+    check_distinct(versions, "review version", problems);
+    if !has_known_version {
         let hint = "write `conversionReviewVersions: [v1]` under `webhook`";
         problems.push(reviews.problem(
             "the webhook takes no review version that the server knows",
@@ -199,15 +192,9 @@ fn check_service(service: &Located, problems: &mut Vec<Problem>) {
             ));
         }
     }
-    if service.value["port"]
-        .as_i64()
-        .is_some_and(|port| !(1..=65535).contains(&port))
-    {
-        problems.push(
-            service
-                .get("port")
-                .problem("the port is out of range", "use 1 to 65535"),
-        );
+    let port = service.get("port");
+    if let Some(..=0 | 65536..) = port.value.as_i64() {
+        problems.push(port.problem("the port is out of range", "use 1 to 65535"));
     }
     let path = service.get("path");
     let steps = path

@@ -1,9 +1,8 @@
 //! What the server accepts, but causes trouble later.
 
-use kubesmith_runtime::crd::{APPLY_LIMIT, STORAGE_LIMIT, VersionSchema};
-use kubesmith_runtime::crd::{applied_size, lost_fields, split_markers};
+use kubesmith_runtime::crd::{APPLY_LIMIT, STORAGE_LIMIT, applied_size, split_markers};
 use kubesmith_runtime::schema::{ListType, Schema, Type};
-use serde_json::{Number, Value};
+use serde_json::Number;
 
 use super::located::Located;
 use crate::{Pointer, Problem};
@@ -19,17 +18,6 @@ pub(super) fn size(crd: &Located) -> Option<Problem> {
         "install it with `kubectl apply --server-side`, or drop descriptions, as `finish` does"
     };
     (size > APPLY_LIMIT).then(|| crd.get("metadata").get("name").problem(cause, hint))
-}
-
-pub(super) fn versions(crd: &Value, schemas: &[VersionSchema]) -> impl Iterator<Item = Problem> {
-    let faults = lost_fields(crd, schemas).into_iter();
-    faults.map(|fault| {
-        Problem::new(
-            &Pointer::from_escaped(fault.pointer),
-            fault.cause,
-            fault.hint,
-        )
-    })
 }
 
 /// The keyword to blame, the cause and the hint.

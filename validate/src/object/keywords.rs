@@ -6,15 +6,15 @@ use std::collections::HashMap;
 
 use kubesmith_runtime::{
     crd::{Mismatch, check_junctors, check_value},
-    schema::{ListType, Schema},
+    schema::{ListType, Schema, Type},
 };
 use serde_json::Value;
 
 use super::{
-    At, Report, metadata,
+    At, metadata,
     ratchet::{OldItems, is_unchanged, keys_of},
 };
-use crate::{Problem, formats, suggest::closest, text::Texts};
+use crate::{Problem, formats, suggest::did_you_mean, text::Texts};
 
 /// After a failure of one of these the server runs no CEL rule: its types and costs rely on them.
 const BLOCKS_RULES: [&str; 7] = [
@@ -36,24 +36,20 @@ pub(super) fn check(
     object: &Value,
     old: Option<&Value>,
     texts: &Texts,
-    report: &mut Report,
+    problems: &mut Vec<Problem>,
 ) -> bool {
     let failures = failures(schema, object, old, texts, &At::Root);
     let may_run_rules = failures.iter().all(|(_, blocks)| !blocks);
-    report
-        .problems
-        .extend(failures.into_iter().map(|(problem, _)| problem));
+    problems.extend(failures.into_iter().map(|(problem, _)| problem));
 
-    let mut repeats = Report::default();
+    let mut repeats = Vec::new();
     if let Some(old) = old {
-        check_identities(schema, old, &At::Root, &mut repeats, &mut Report::default());
+        check_identities(schema, old, &At::Root, &mut repeats, &mut Vec::new());
     }
     // One repeated item in the old object excuses all in the new one.
-    let is_excused = !repeats.problems.is_empty();
-    check_identities(schema, object, &At::Root, &mut repeats, report);
-    report
-        .problems
-        .extend(repeats.problems.into_iter().filter(|_| !is_excused));
+    let is_excused = !repeats.is_empty();
+    check_identities(schema, object, &At::Root, &mut repeats, problems);
+    problems.extend(repeats.into_iter().filter(|_| !is_excused));
     may_run_rules
 }
 
@@ -69,41 +65,25 @@ pub(super) fn failures(
         check_type_extensions(schema, value).and_then(|()| check_value(schema, value, texts))
     {
         let blocks = BLOCKS_RULES.contains(&mismatch.keyword);
-        found.extend(
-            explain(schema, value, mismatch, at)
-                .into_iter()
-                .map(|problem| (problem, blocks)),
-        );
+        let problems = explain(schema, value, mismatch, at);
+        found.extend(problems.into_iter().map(|problem| (problem, blocks)));
     }
     match (value, &schema.items) {
         (Value::Array(items), Some(inner)) => {
             let old_items = OldItems::of(schema, old);
             for (index, item) in items.iter().enumerate() {
-                found.extend(failures(
-                    inner,
-                    item,
-                    old_items.get(item),
-                    texts,
-                    &at.index(index),
-                ));
+                let old = old_items.get(item);
+                found.extend(failures(inner, item, old, texts, &at.index(index)));
             }
         }
         (Value::Object(members), _) => {
             for (name, member) in members {
+                let at = at.field(name);
                 if let Some(inner) = schema.member(name) {
-                    found.extend(failures(
-                        inner,
-                        member,
-                        old.and_then(|it| it.get(name)),
-                        texts,
-                        &at.field(name),
-                    ));
+                    let old = old.and_then(|it| it.get(name));
+                    found.extend(failures(inner, member, old, texts, &at));
                 } else if schema.constraints.allows_additional == Some(false) {
-                    let cause = format!("{} is not allowed", at.field(name));
-                    found.push((
-                        Problem::new(&at.field(name).pointer(), cause, "remove it"),
-                        false,
-                    ));
+                    found.push((at.problem("is not allowed", "remove it"), false));
                 }
             }
         }
@@ -126,10 +106,7 @@ pub(super) fn failures(
             }
             _ => reasons.join(", or else "),
         };
-        found.push((
-            Problem::new(&at.pointer(), format!("{at} {cause}"), hint),
-            false,
-        ));
+        found.push((at.problem(cause, hint), false));
     }
     if !found.is_empty() && !matches!(at, At::Root) && is_unchanged(schema, value, old) {
         found.clear();
@@ -163,19 +140,13 @@ fn explain(
     Mismatch { keyword, cause }: Mismatch,
     at: &At<'_>,
 ) -> Vec<Problem> {
-    let mut report = Report::default();
     let limits = &schema.constraints;
-    let takes_text = schema.int_or_string || schema.is(kubesmith_runtime::schema::Type::String);
+    let takes_text = schema.int_or_string || schema.is(Type::String);
     let hint = match (keyword, value) {
         ("required", _) => {
-            for name in schema
-                .required
-                .iter()
-                .filter(|name| value.get(name).is_none())
-            {
-                report.add(&at.field(name), "is required", "add it");
-            }
-            return report.problems;
+            let missing = schema.required.iter().filter(|it| value.get(it).is_none());
+            let problem = |name: &String| at.field(name).problem("is required", "add it");
+            return missing.map(problem).collect();
         }
         ("type", Value::Bool(_) | Value::Number(_)) if takes_text => {
             format!("it is read as {value}; put it in quotes")
@@ -189,22 +160,11 @@ fn explain(
             "it is an object; the items of a list each need a `-`".to_owned()
         }
         ("enum", _) => {
-            let near = closest(
-                value.as_str().unwrap_or_default(),
-                limits.enum_.iter().filter_map(Value::as_str),
-            );
-            let all = || {
-                limits
-                    .enum_
-                    .iter()
-                    .map(Value::to_string)
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            };
-            near.map_or_else(
-                || format!("use one of: {}", all()),
-                |it| format!("did you mean `{it}`?"),
-            )
+            let texts = limits.enum_.iter().filter_map(Value::as_str);
+            did_you_mean(value.as_str().unwrap_or_default(), texts).unwrap_or_else(|| {
+                let all: Vec<String> = limits.enum_.iter().map(Value::to_string).collect();
+                format!("use one of: {}", all.join(", "))
+            })
         }
         ("format", _) => format!(
             "write it like `{}`",
@@ -216,8 +176,7 @@ fn explain(
         (_, Value::Object(members)) => format!("it has {} entries", members.len()),
         _ => format!("it is {value}"),
     };
-    report.add(at, cause, hint);
-    report.problems
+    vec![at.problem(cause, hint)]
 }
 
 /// Checks what identifies things, which is not ratcheted value by value: the items of sets and map
@@ -226,8 +185,8 @@ fn check_identities(
     schema: &Schema,
     value: &Value,
     at: &At<'_>,
-    repeats: &mut Report,
-    embedded: &mut Report,
+    repeats: &mut Vec<Problem>,
+    embedded: &mut Vec<Problem>,
 ) {
     match (value, &schema.items) {
         (Value::Array(items), Some(inner)) => {
@@ -245,7 +204,8 @@ fn check_identities(
                         keys if keys.is_empty() => "the list is a set; remove one".to_owned(),
                         keys => format!("the items must differ in `{keys}`"),
                     };
-                    repeats.add(&at.index(index), format!("repeats item {first}"), hint);
+                    let cause = format!("repeats item {first}");
+                    repeats.push(at.index(index).problem(cause, hint));
                 }
             }
         }

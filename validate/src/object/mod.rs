@@ -4,11 +4,11 @@
 //! fills in defaults, `metadata` and `keywords` check what is left, and `rules` runs the CEL rules.
 //! On an update, `ratchet` pairs each value with its old one.
 
+mod at;
 mod keywords;
 pub(crate) mod metadata;
 mod prune;
 mod ratchet;
-mod report;
 pub(crate) mod rules;
 mod version;
 
@@ -17,8 +17,7 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::Value;
 
-pub use self::report::At;
-pub(crate) use self::report::Report;
+pub use self::at::At;
 use self::version::Version;
 use crate::{Pointer, Problem, Release};
 
@@ -130,27 +129,19 @@ impl Validator {
                 let cause = format!(
                     "the old object is of {former}, and only the CRD's webhook can convert it"
                 );
-                return Err(Refusal::of(
-                    "apiVersion",
-                    cause,
-                    "give the old object in the version of the new one",
-                ));
+                let hint = "give the old object in the version of the new one";
+                return Err(Refusal::of("/apiVersion", cause, hint));
             }
         }
         version.admit(object, old)
     }
 
     fn version_of(&self, object: &Value) -> Result<&Version, Refusal> {
-        if object["kind"] != *self.kind {
-            let cause = format!(
-                "the kind is {}, and the CRD defines another",
-                object["kind"]
-            );
-            return Err(Refusal::of(
-                "kind",
-                cause,
-                format!("write `kind: {}`", self.kind),
-            ));
+        let kind = &object["kind"];
+        if *kind != *self.kind {
+            let cause = format!("the kind is {kind}, and the CRD defines another");
+            let hint = format!("write `kind: {}`", self.kind);
+            return Err(Refusal::of("/kind", cause, hint));
         }
         let api_version = object["apiVersion"].as_str().unwrap_or_default();
         let wanted = api_version.split_once('/');
@@ -165,32 +156,25 @@ impl Validator {
                 .map(|it| format!("`{}/{}`", self.group, it.name))
                 .collect();
             let cause = format!("the CRD does not serve {} in `{api_version}`", self.kind);
-            Refusal::of(
-                "apiVersion",
-                cause,
-                format!("it serves: {}", served.join(", ")),
-            )
+            let hint = format!("it serves: {}", served.join(", "));
+            Refusal::of("/apiVersion", cause, hint)
         })
     }
 }
 
 fn to_json(value: &impl Serialize) -> Result<Value, Refusal> {
-    let mut json = serde_json::to_value(value).map_err(|error| Refusal {
-        problems: vec![Problem::new(
-            &Pointer::root(),
-            format!("the value is not JSON: {error}"),
-            "",
-        )],
-    })?;
+    let mut json = serde_json::to_value(value)
+        .map_err(|error| Refusal::of("", format!("the value is not JSON: {error}"), ""))?;
     // Problems then come in one order, with or without serde_json's `preserve_order`.
     json.sort_all_objects();
     Ok(json)
 }
 
 impl Refusal {
-    fn of(field: &str, cause: String, hint: impl Into<String>) -> Self {
+    fn of(pointer: &str, cause: String, hint: impl Into<String>) -> Self {
+        let at = Pointer::from_escaped(pointer.to_owned());
         Self {
-            problems: vec![Problem::new(&Pointer::root().child(field), cause, hint)],
+            problems: vec![Problem::new(&at, cause, hint)],
         }
     }
 

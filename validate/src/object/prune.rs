@@ -5,15 +5,15 @@ use std::sync::LazyLock;
 use kubesmith_runtime::schema::Schema;
 use serde_json::Value;
 
-use super::{At, Report, metadata};
-use crate::suggest::closest;
+use super::{At, metadata};
+use crate::{Problem, suggest::did_you_mean};
 
 /// The schema of a value that has none, such as one under `additionalProperties: true`.
 static EMPTY: LazyLock<Schema> = LazyLock::new(Schema::default);
 
 /// Removes and reports unknown fields, and drops each `null` that is not allowed and has no default.
-pub(super) fn prune(schema: &Schema, value: &mut Value, at: &At<'_>, report: &mut Report) {
-    prune_within(schema, value, at, false, report);
+pub(super) fn prune(schema: &Schema, value: &mut Value, at: &At<'_>, problems: &mut Vec<Problem>) {
+    prune_within(schema, value, at, false, problems);
 }
 
 /// A list that preserves unknown fields does so for its items too: that is `list_preserves`.
@@ -22,7 +22,7 @@ fn prune_within(
     value: &mut Value,
     at: &At<'_>,
     list_preserves: bool,
-    report: &mut Report,
+    problems: &mut Vec<Problem>,
 ) {
     let preserves = list_preserves || schema.constraints.preserve_unknown_fields;
     let is_resource = matches!(at, At::Root) || schema.constraints.embedded_resource;
@@ -37,7 +37,7 @@ fn prune_within(
         Value::Array(items) => {
             let inner = schema.items.as_deref().unwrap_or(&EMPTY);
             for (index, item) in items.iter_mut().enumerate() {
-                prune_within(inner, item, &at.index(index), preserves, report);
+                prune_within(inner, item, &at.index(index), preserves, problems);
             }
         }
         Value::Object(members) => members.retain(|name, member| {
@@ -49,14 +49,15 @@ fn prune_within(
             }
             match (name.as_str(), inner) {
                 ("apiVersion" | "kind", _) if is_resource => {}
-                ("metadata", _) if is_resource => metadata::decode(member, &at, report),
-                (_, Some(inner)) => prune(inner, member, &at, report),
+                ("metadata", _) if is_resource => metadata::decode(member, &at, problems),
+                (_, Some(inner)) => prune(inner, member, &at, problems),
                 _ if schema.constraints.allows_additional.is_some() => {
-                    prune(&EMPTY, member, &at, report)
+                    prune(&EMPTY, member, &at, problems)
                 }
                 _ if preserves => {}
                 _ => {
-                    report.add(&at, "is an unknown field", unknown_field_hint(schema, name));
+                    let hint = unknown_field_hint(schema, name);
+                    problems.push(at.problem("is an unknown field", hint));
                     return false;
                 }
             }
@@ -67,18 +68,12 @@ fn prune_within(
 }
 
 fn unknown_field_hint(schema: &Schema, name: &str) -> String {
-    let owner = schema
-        .properties
-        .iter()
-        .find(|(_, it)| it.properties.contains_key(name));
-    match (
-        owner,
-        closest(name, schema.properties.keys().map(String::as_str)),
-    ) {
-        (Some((owner, _)), _) => format!("`{owner}` has such a field; check the indentation"),
-        (None, Some(other)) => format!("did you mean `{other}`?"),
-        (None, None) => "remove it, or check its indentation".to_owned(),
+    let mut fields = schema.properties.iter();
+    if let Some((owner, _)) = fields.find(|(_, it)| it.properties.contains_key(name)) {
+        return format!("`{owner}` has such a field; check the indentation");
     }
+    did_you_mean(name, schema.properties.keys().map(String::as_str))
+        .unwrap_or_else(|| "remove it, or check its indentation".to_owned())
 }
 
 /// Puts the default in place of each absent field, and of each `null` that is not allowed.

@@ -4,7 +4,7 @@ use kubesmith_runtime::schema::Schema;
 use serde_json::Value;
 
 use super::{
-    At, Report,
+    At,
     ratchet::{OldItems, is_unchanged},
 };
 use crate::{
@@ -22,22 +22,23 @@ pub(crate) struct Pair<'a> {
 }
 
 /// If `ratchets`, a rule may fail on a value that has not changed.
-pub(crate) fn run(rules: &Rules, pair: Pair<'_>, ratchets: bool, at: &At<'_>, report: &mut Report) {
+pub(crate) fn run(rules: &Rules, pair: Pair<'_>, ratchets: bool, at: &At<'_>) -> Vec<Problem> {
     let mut run = Run {
         budget: OBJECT_BUDGET,
         ratchets,
-        report,
+        problems: Vec::new(),
     };
     run.visit(rules, pair, None, at);
+    run.problems
 }
 
-struct Run<'a> {
+struct Run {
     budget: u64,
     ratchets: bool,
-    report: &'a mut Report,
+    problems: Vec<Problem>,
 }
 
-impl Run<'_> {
+impl Run {
     /// `paired` is the nearest value above that has an old one. `None` says that the budget is spent.
     fn visit<'a>(
         &mut self,
@@ -62,28 +63,22 @@ impl Run<'_> {
                         && !rule.is_transition()
                         && paired.is_some_and(|it| is_unchanged(it.schema, it.new, it.old)) => {}
                 Verdict::Fails(message) => {
-                    let steps =
-                        field_path::steps(rule.source.field_path.as_deref().unwrap_or_default());
-                    self.fail(at, &steps.unwrap_or_default(), &message, text);
+                    let path = rule.source.field_path.as_deref().unwrap_or_default();
+                    let steps = field_path::steps(path).unwrap_or_default();
+                    self.fail(at, &steps, &message, text);
                 }
                 Verdict::Error(cause) => {
                     let hint =
                         format!("the rule is `{text}`; a field that may be absent needs `has()`");
-                    self.report.add(
-                        at,
-                        format!("makes a rule fail with an error: {cause}"),
-                        hint,
-                    );
+                    let cause = format!("makes a rule fail with an error: {cause}");
+                    self.problems.push(at.problem(cause, hint));
                 }
                 Verdict::OverBudget(budget) => {
                     let hint = format!(
                         "make it smaller; the rule is `{text}`, and no further rule was run"
                     );
-                    self.report.add(
-                        at,
-                        format!("takes the rules over their run-time budget of {budget}"),
-                        hint,
-                    );
+                    let cause = format!("takes the rules over their run-time budget of {budget}");
+                    self.problems.push(at.problem(cause, hint));
                     return None;
                 }
             }
@@ -94,16 +89,8 @@ impl Run<'_> {
             (Value::Array(items), Some(inner)) => {
                 let (old_items, schema) = (OldItems::of(schema, old), schema.items.as_deref()?);
                 for (index, new) in items.iter().enumerate() {
-                    self.visit(
-                        inner,
-                        Pair {
-                            schema,
-                            new,
-                            old: old_items.get(new),
-                        },
-                        paired,
-                        &at.index(index),
-                    )?;
+                    let old = old_items.get(new);
+                    self.visit(inner, Pair { schema, new, old }, paired, &at.index(index))?;
                 }
             }
             (Value::Object(members), values) => {
@@ -124,11 +111,7 @@ impl Run<'_> {
         if let Some((name, rest)) = steps.split_first() {
             return self.fail(&at.field(name), rest, message, rule);
         }
-        let problem = Problem::new(
-            &at.pointer(),
-            format!("{at}: {message}"),
-            format!("the rule is `{rule}`"),
-        );
-        self.report.problems.push(problem);
+        let (cause, hint) = (format!("{at}: {message}"), format!("the rule is `{rule}`"));
+        self.problems.push(Problem::new(&at.pointer(), cause, hint));
     }
 }

@@ -9,11 +9,11 @@ use kubesmith_runtime::{
 use serde_json::Value;
 
 use super::{
-    At, Refusal, Report, keywords, metadata,
+    At, Refusal, keywords, metadata,
     prune::{fill_defaults, prune},
     rules::{self, Pair},
 };
-use crate::{Pointer, Release, cel::Rules, formats, text::Texts};
+use crate::{Pointer, Problem, Release, cel::Rules, formats, text::Texts};
 
 #[derive(Debug)]
 pub(super) struct Version {
@@ -54,77 +54,57 @@ impl Version {
 
     /// `object` is a JSON object.
     pub fn admit(&self, mut object: Value, mut old: Option<Value>) -> Result<Value, Refusal> {
+        let (schema, release) = (&self.schema, self.release);
         let (texts, rules) = self.compiled.get_or_init(|| {
-            let rules = Rules::compile(
-                &self.schema,
-                &Pointer::root(),
-                self.release,
-                &mut Vec::new(),
-            );
-            (Texts::of(&self.schema), rules)
+            let rules = Rules::compile(schema, &Pointer::root(), release, &mut Vec::new());
+            (Texts::of(schema), rules)
         });
-        let mut report = Report::default();
-        self.decode(&mut object, &mut report);
+        let mut problems = Vec::new();
+        self.decode(&mut object, &mut problems);
         if let Some(old) = &mut old {
-            self.decode(old, &mut Report::default());
+            self.decode(old, &mut Vec::new());
         }
+        let old = old.as_ref();
         // Only the status subresource can write the status.
         if let (true, Value::Object(members)) = (self.has_status, &mut object) {
             members.remove("status");
-            members.extend(
-                old.iter()
-                    .filter_map(|old| Some(("status".to_owned(), old.get("status")?.clone()))),
-            );
+            if let Some(status) = old.and_then(|it| it.get("status")) {
+                members.insert("status".to_owned(), status.clone());
+            }
         }
         let has_generated_name = metadata::prepare(&mut object, self.is_namespaced);
 
-        metadata::check_resource(&object, &mut report);
-        self.check_replicas(&object, &mut report);
-        let ratchets = self.release >= Release::v1(30);
-        let (schema, old) = (&self.schema, old.as_ref());
-        if keywords::check(
-            schema,
-            &object,
-            old.filter(|_| ratchets),
-            texts,
-            &mut report,
-        ) {
-            rules::run(
-                rules,
-                Pair {
-                    schema,
-                    new: &object,
-                    old,
-                },
-                ratchets,
-                &At::Root,
-                &mut report,
-            );
+        let new = &object;
+        metadata::check_resource(new, &mut problems);
+        self.check_replicas(new, &mut problems);
+        let ratchets = release >= Release::v1(30);
+        if keywords::check(schema, new, old.filter(|_| ratchets), texts, &mut problems) {
+            let pair = Pair { schema, new, old };
+            problems.extend(rules::run(rules, pair, ratchets, &At::Root));
         }
-        Refusal::unless_empty(report.problems)?;
+        Refusal::unless_empty(problems)?;
 
         if has_generated_name && let Value::Object(metadata) = &mut object["metadata"] {
             metadata.remove("name");
         }
         // Reading the object back applies defaults again, which restores a default status.
-        if self.has_status && object.get("status").is_none() {
-            let status = self.schema.properties.get("status");
-            if let Some((schema, Some(mut default))) =
-                status.map(|it| (it, it.constraints.default.clone()))
-            {
-                fill_defaults(schema, &mut default);
-                object["status"] = default;
-            }
+        if self.has_status
+            && object.get("status").is_none()
+            && let Some(status) = schema.properties.get("status")
+            && let Some(mut default) = status.constraints.default.clone()
+        {
+            fill_defaults(status, &mut default);
+            object["status"] = default;
         }
         Ok(object)
     }
 
-    fn decode(&self, object: &mut Value, report: &mut Report) {
-        prune(&self.schema, object, &At::Root, report);
+    fn decode(&self, object: &mut Value, problems: &mut Vec<Problem>) {
+        prune(&self.schema, object, &At::Root, problems);
         fill_defaults(&self.schema, object);
     }
 
-    fn check_replicas(&self, object: &Value, report: &mut Report) {
+    fn check_replicas(&self, object: &Value, problems: &mut Vec<Problem>) {
         for path in &self.replica_paths {
             let pointer = path.replace('.', "/");
             let is_count = |it: &Value| {
@@ -132,16 +112,10 @@ impl Version {
                     .is_some_and(|it| (0..=i32::MAX.into()).contains(&it))
             };
             if object.pointer(&pointer).is_some_and(|it| !is_count(it)) {
-                let cause = format!(
-                    "`{}` is not a count of replicas",
-                    path.trim_start_matches('.')
-                );
+                let field = path.trim_start_matches('.');
+                let cause = format!("`{field}` is not a count of replicas");
                 let hint = "the scale subresource needs an integer from 0 to 2147483647";
-                report.problems.push(crate::Problem::new(
-                    &Pointer::from_escaped(pointer),
-                    cause,
-                    hint,
-                ));
+                problems.push(Problem::new(&Pointer::from_escaped(pointer), cause, hint));
             }
         }
     }

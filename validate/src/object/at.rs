@@ -1,4 +1,4 @@
-//! Where a value is in an object, and the problems found there.
+//! Where a value is in an object, and how a problem names that place.
 
 use std::fmt;
 
@@ -31,6 +31,11 @@ impl<'a> At<'a> {
         }
     }
 
+    /// `predicate` completes a sentence that starts with the value's path.
+    pub(crate) fn problem(&self, predicate: impl fmt::Display, hint: impl Into<String>) -> Problem {
+        Problem::new(&self.pointer(), format!("{self} {predicate}"), hint)
+    }
+
     /// Such as `spec.ports[0].name`.
     fn path(&self) -> String {
         match self {
@@ -49,21 +54,5 @@ impl fmt::Display for At<'_> {
             Self::Root => f.write_str("the object"),
             _ => write!(f, "`{}`", self.path()),
         }
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct Report {
-    pub problems: Vec<Problem>,
-}
-
-impl Report {
-    /// `predicate` completes a sentence that starts with the value's path.
-    pub fn add(&mut self, at: &At<'_>, predicate: impl fmt::Display, hint: impl Into<String>) {
-        self.problems.push(Problem::new(
-            &at.pointer(),
-            format!("{at} {predicate}"),
-            hint,
-        ));
     }
 }
