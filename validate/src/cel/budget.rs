@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, ops::Range};
 use super::{
     Error,
     estimate::{Estimator, scan},
-    expr::Expr,
+    program::Program,
     shape::{Limit, MAX_REQUEST_BYTES, Shape},
 };
 use crate::{Pointer, Problem, Release};
@@ -15,12 +15,10 @@ const SCHEMA_BUDGET: u64 = 100_000_000;
 
 /// A rule or message expression, with all that its cost depends on.
 pub(super) struct Priced<'a> {
-    pub at: Pointer,
-    pub expr: &'a Expr,
-    pub text: &'a str,
+    pub program: &'a Program,
     pub shape: &'a Shape,
     /// The limits of the lists and maps around it. A message has none, as it is counted once.
-    pub enclosing: Option<&'a [Limit]>,
+    pub enclosing: &'a [Limit],
 }
 
 /// Gives the value to assume for a limit.
@@ -29,22 +27,15 @@ type Limits<'a, 'b> = &'b mut dyn FnMut(&'a Limit) -> Option<u64>;
 impl<'a> Priced<'a> {
     /// The cost of all its runs on one object, and the value of unknown size that it reads, if any.
     fn cost(&self, release: Release, limits: Limits<'a, '_>) -> (u64, Option<Range<usize>>) {
-        let counts: Vec<Option<u64>> = self
-            .enclosing
-            .unwrap_or_default()
-            .iter()
-            .map(&mut *limits)
-            .collect();
+        let counts: Vec<Option<u64>> = self.enclosing.iter().map(&mut *limits).collect();
         let product = counts.into_iter().try_fold(1, |product: u64, count| {
             Some(product.saturating_mul(count?))
         });
         // With one limit missing, the value occurs as often as it fits in a request.
         let runs = product.unwrap_or(MAX_REQUEST_BYTES / (self.shape.min_bytes + 1));
         let mut estimator = Estimator::new(self.shape, release, limits);
-        (
-            estimator.cost(self.expr).saturating_mul(runs),
-            estimator.unknown_size,
-        )
+        let cost = estimator.cost(&self.program.expr).saturating_mul(runs);
+        (cost, estimator.unknown_size)
     }
 }
 
@@ -57,15 +48,16 @@ pub(super) fn check(all: &[Priced<'_>], at: &Pointer, release: Release) -> Vec<P
         if cost <= RULE_BUDGET {
             continue;
         }
+        let Program { source, at, .. } = priced.program;
         let cause = format!("the estimated cost is {}", excess(cost, RULE_BUDGET));
         problems.push(match (advise(&[priced], RULE_BUDGET, release), unknown_size) {
-            (Some(hint), _) => Problem::new(&priced.at, cause, hint),
+            (Some(hint), _) => Problem::new(at, cause, hint),
             (None, Some(span)) => {
                 let hint = "no limit helps, as the server cannot tell how large the marked value is: \
                             read fields directly, and build messages with `'%d'.format([x])`";
-                Error::new(&span, cause, hint).into_problem(priced.text, &priced.at)
+                Error::new(&span, cause, hint).into_problem(source, at)
             }
-            (None, None) => Problem::new(&priced.at, cause, "no limit helps; simplify the rule"),
+            (None, None) => Problem::new(at, cause, "no limit helps; simplify the rule"),
         });
     }
     let total = costs
@@ -131,11 +123,11 @@ fn advise<'a>(expressions: &[&Priced<'a>], budget: u64, release: Release) -> Opt
     let (mut cap, mut too_large) = (1, MAX_REQUEST_BYTES);
     while too_large - cap > 1 {
         let middle = cap.midpoint(too_large);
-        *if fits(&lowered, middle) {
-            &mut cap
+        if fits(&lowered, middle) {
+            cap = middle;
         } else {
-            &mut too_large
-        } = middle;
+            too_large = middle;
+        }
     }
     for limit in lowered.clone() {
         lowered.remove(limit);

@@ -15,7 +15,7 @@ use super::{
     types::{Inference, Type},
     value::{Failure, Outcome, Value},
 };
-use crate::Release;
+use crate::{Pointer, Release};
 
 /// The most that all runs of rules on one object may cost.
 pub(crate) const OBJECT_BUDGET: u64 = 10_000_000;
@@ -32,6 +32,9 @@ const STACK_BYTES: usize = 64 << 20;
 /// A checked expression.
 #[derive(Debug)]
 pub(super) struct Program {
+    pub source: String,
+    /// The JSON pointer of `source` in the CRD.
+    pub at: Pointer,
     pub expr: Expr,
     /// Where `oldSelf` is first used.
     pub old_self: Option<Range<usize>>,
@@ -41,6 +44,7 @@ impl Program {
     /// `variables` are the types of `self` and `oldSelf`.
     pub fn compile(
         source: &str,
+        at: &Pointer,
         variables: &[Type; 2],
         result: &Type,
         release: Release,
@@ -69,6 +73,8 @@ impl Program {
             return Err(Error::mismatch(&expr, result));
         }
         Ok(Self {
+            source: source.to_owned(),
+            at: at.clone(),
             expr,
             old_self: checker.old_self,
         })
@@ -136,20 +142,7 @@ impl CompiledRule {
         let mut cost = 0;
         let verdict = match self.evaluate(&self.condition, value, old, &mut cost) {
             Ok(Value::Bool(true)) => Verdict::Holds,
-            Ok(_) => {
-                match (self.message.as_ref()).map(|it| self.evaluate(it, value, old, &mut cost)) {
-                    Some(Err(Failure::OverBudget)) => Verdict::OverBudget(CALL_BUDGET),
-                    Some(Ok(Value::String(text))) if is_usable_message(text.trim()) => {
-                        Verdict::Fails(text.trim().to_owned())
-                    }
-                    _ => Verdict::Fails(
-                        match self.source.message.as_deref().unwrap_or_default().trim() {
-                            "" => format!("failed rule: {}", self.source.rule.trim()),
-                            message => message.to_owned(),
-                        },
-                    ),
-                }
-            }
+            Ok(_) => self.failure(value, old, &mut cost),
             Err(Failure::Error(cause)) => Verdict::Error(cause),
             Err(Failure::OverBudget) => Verdict::OverBudget(CALL_BUDGET),
         };
@@ -158,6 +151,20 @@ impl CompiledRule {
             None => return Verdict::OverBudget(OBJECT_BUDGET),
         }
         verdict
+    }
+
+    /// The verdict of a rule that is false, with the first of its messages that is usable.
+    fn failure(&self, value: &Json, old: Option<&Json>, cost: &mut u64) -> Verdict {
+        let computed = (self.message.as_ref()).map(|it| self.evaluate(it, value, old, cost));
+        let fixed = self.source.message.as_deref().unwrap_or_default().trim();
+        Verdict::Fails(match computed {
+            Some(Err(Failure::OverBudget)) => return Verdict::OverBudget(CALL_BUDGET),
+            Some(Ok(Value::String(text))) if is_usable_message(text.trim()) => {
+                text.trim().to_owned()
+            }
+            _ if fixed.is_empty() => format!("failed rule: {}", self.source.rule.trim()),
+            _ => fixed.to_owned(),
+        })
     }
 
     fn evaluate<'a>(

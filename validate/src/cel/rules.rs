@@ -20,14 +20,12 @@ pub(crate) struct Rules {
     pub properties: BTreeMap<String, Rules>,
     /// Those on the items of a list, or on the values of a map.
     pub items: Option<Box<Rules>>,
-    /// The JSON pointer of each of `own` in the CRD.
-    pointers: Vec<Pointer>,
     /// The limits of the lists and maps around the value.
     enclosing: Vec<Limit>,
 }
 
 /// Where a schema stands.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Position {
     at: Pointer,
     path: String,
@@ -50,11 +48,7 @@ impl Rules {
     ) -> Self {
         let position = Position {
             at: at.clone(),
-            path: String::new(),
-            shape: None,
-            is_hidden: false,
-            enclosing: Vec::new(),
-            unkeyed_list: None,
+            ..Position::default()
         };
         let compiled =
             has_rules(root).then(|| with_stack(|| compile(root, position, release, problems)));
@@ -69,28 +63,14 @@ impl Rules {
     }
 
     fn collect_expressions<'a>(&'a self, all: &mut Vec<Priced<'a>>) {
-        for (rule, at) in self.own.iter().zip(&self.pointers) {
-            let (shape, source) = (&*rule.shape, &rule.source);
-            let enclosing = Some(&self.enclosing[..]);
-            let (expr, text) = (&rule.condition.expr, source.rule.as_str());
-            all.push(Priced {
-                at: at.child("rule"),
-                expr,
-                text,
-                shape,
+        for rule in &self.own {
+            let priced = |program, enclosing| Priced {
+                program,
+                shape: &rule.shape,
                 enclosing,
-            });
-            if let (Some(Program { expr, .. }), Some(text)) =
-                (&rule.message, &source.message_expression)
-            {
-                all.push(Priced {
-                    at: at.child("messageExpression"),
-                    expr,
-                    text,
-                    shape,
-                    enclosing: None,
-                });
-            }
+            };
+            all.push(priced(&rule.condition, &self.enclosing));
+            all.extend(rule.message.as_ref().map(|message| priced(message, &[])));
         }
         for inner in self.properties.values().chain(self.items.as_deref()) {
             inner.collect_expressions(all);
@@ -119,17 +99,13 @@ fn compile(
     };
     for (index, rule) in schema.constraints.rules.iter().enumerate() {
         let at = position.at.child("x-kubernetes-validations").child(index);
-        position.shape = position
-            .shape
-            .take()
-            .or_else(|| Shape::of(schema, &position.path, release));
+        if position.shape.is_none() {
+            position.shape = Shape::of(schema, &position.path, release);
+        }
         match compile_rule(rule, &at, &position, release) {
             // The checks on the entry itself report an empty rule.
             _ if rule.rule.trim().is_empty() => {}
-            Ok(compiled) => {
-                rules.own.push(compiled);
-                rules.pointers.push(at);
-            }
+            Ok(compiled) => rules.own.push(compiled),
             Err(problem) => problems.push(problem),
         }
     }
@@ -190,18 +166,14 @@ fn compile_rule(
         .optional_old_self
         .filter(|_| release >= Release::v1(30));
     let has_optional_old_self = optional_old_self == Some(true);
-    let own = shape.type_();
-    let variables = [
-        own.clone(),
-        if has_optional_old_self {
-            Type::optional(own)
-        } else {
-            own
-        },
-    ];
+    let variables = match has_optional_old_self {
+        true => [shape.type_(), Type::optional(shape.type_())],
+        false => [shape.type_(), shape.type_()],
+    };
     let compile = |field: &str, source: &str, result: Type| {
-        Program::compile(source, &variables, &result, release)
-            .map_err(|it| it.into_problem(source, &at.child(field)))
+        let at = at.child(field);
+        Program::compile(source, &at, &variables, &result, release)
+            .map_err(|it| it.into_problem(source, &at))
     };
     let condition = compile("rule", &rule.rule, Type::Bool)?;
     match (&condition.old_self, &position.unkeyed_list) {
@@ -209,7 +181,7 @@ fn compile_rule(
             let cause =
                 format!("`oldSelf` cannot be used in the items of `{list}`, which have no keys");
             let hint = "give the list `x-kubernetes-list-type: map` and keys, or move the rule up to the list";
-            return Err(Error::new(span, cause, hint).into_problem(&rule.rule, &at.child("rule")));
+            return Err(Error::new(span, cause, hint).into_problem(&rule.rule, &condition.at));
         }
         (None, _) if optional_old_self.is_some() => {
             let at = at.child("optionalOldSelf");

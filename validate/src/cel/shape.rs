@@ -52,7 +52,7 @@ pub(super) enum Pairing {
 }
 
 /// A keyword that bounds the size of a value, or would if the schema had it.
-#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+#[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub(super) struct Limit {
     pub path: String,
     pub keyword: &'static str,
