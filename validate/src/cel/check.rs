@@ -17,7 +17,10 @@ use super::{
     types::{Generic, Inference, Type},
     value::Value,
 };
-use crate::{Release, suggest::closest};
+use crate::{
+    Release,
+    suggest::{closest, did_you_mean},
+};
 
 /// Nested macros can double a type at each level. No real rule comes near this size.
 const MAX_TYPE_SIZE: usize = 1000;
@@ -80,10 +83,7 @@ impl<'a> Checker<'a> {
     /// Checks an expression that must have this type.
     pub fn check_as(&mut self, node: &'a IdedExpr, wanted: Type) -> Result<Expr, Error> {
         let expr = self.check(node)?;
-        match self.inference.matches(
-            std::slice::from_ref(&expr.type_),
-            std::slice::from_ref(&wanted),
-        ) {
+        match self.inference.matches(&expr.type_, &wanted) {
             true => Ok(expr),
             false => Err(Error::mismatch(&expr, &wanted)),
         }
@@ -130,12 +130,13 @@ impl<'a> Checker<'a> {
         }
         type_name(name).ok_or_else(|| {
             let names = self.variables.iter().map(|(name, _)| *name);
-            let hint = match (&self.variables[0].1, closest(name, names)) {
-                (Type::Object(shape), _) if shape.field(name).is_some() => {
+            let hint = match &self.variables[0].1 {
+                Type::Object(shape) if shape.field(name).is_some() => {
                     format!("write `self.{name}`")
                 }
-                (_, Some(other)) => format!("did you mean `{other}`?"),
-                _ => "a rule starts from `self` or `oldSelf`, and text needs quotes".to_owned(),
+                _ => did_you_mean(name, names).unwrap_or_else(|| {
+                    "a rule starts from `self` or `oldSelf`, and text needs quotes".to_owned()
+                }),
             };
             Error::new(span, format!("there is no variable `{name}`"), hint)
         })
@@ -154,8 +155,7 @@ impl<'a> Checker<'a> {
             Type::Object(shape) => self.field_type(shape, field, span)?,
             Type::Generic(Generic::Map, parameters) => parameters[1].clone(),
             unknown @ (Type::Dyn | Type::Variable(_)) => {
-                self.inference
-                    .matches(&[Type::Dyn], std::slice::from_ref(unknown));
+                self.inference.matches(&Type::Dyn, unknown);
                 Type::Dyn
             }
             other => {
@@ -237,15 +237,10 @@ impl<'a> Checker<'a> {
             .map(|it| self.check(it))
             .collect::<Result<Vec<_>, _>>()?;
         if candidates.is_empty() {
-            let hint = match closest(name, library::names()) {
-                Some(other) => format!("did you mean `{other}`?"),
-                None => "Kubernetes has only some of CEL's extensions".to_owned(),
-            };
-            return Err(Error::new(
-                span,
-                format!("there is no function `{name}`"),
-                hint,
-            ));
+            let cause = format!("there is no function `{name}`");
+            let hint = did_you_mean(name, library::names())
+                .unwrap_or_else(|| "Kubernetes has only some of CEL's extensions".to_owned());
+            return Err(Error::new(span, cause, hint));
         }
         let types: Vec<Type> = arguments.iter().map(|it| it.type_.clone()).collect();
         let (overloads, type_) =
@@ -276,7 +271,7 @@ impl<'a> Checker<'a> {
             let variables = [self.inference.new_variable(), self.inference.new_variable()];
             let fresh = |type_: &Type| type_.replace_variables(&|index| variables[index].clone());
             let parameters: Vec<Type> = overload.parameters.iter().map(fresh).collect();
-            if !self.inference.matches(arguments, &parameters) {
+            if !self.inference.matches_all(arguments, &parameters) {
                 continue;
             } else if overload.since > self.release {
                 later.get_or_insert(overload);
@@ -341,13 +336,7 @@ impl<'a> Checker<'a> {
             _ => value.type_.clone(),
         };
         *common = Some(match common.take() {
-            Some(former)
-                if !self
-                    .inference
-                    .matches(std::slice::from_ref(&former), std::slice::from_ref(&own)) =>
-            {
-                Type::Dyn
-            }
+            Some(former) if !self.inference.matches(&former, &own) => Type::Dyn,
             Some(former) if former.is_at_least_as_general_as(&own) => former,
             _ => own,
         });
@@ -408,13 +397,9 @@ fn no_overload(
             _ if name.contains(['_', '@']) => {
                 let template = name.replace("@in", "_in_").replace('_', " _ ");
                 let mut types = types.iter().map(String::as_str);
-                let parts = template.split_whitespace();
-                let parts = parts.map(|it| {
-                    if it == "_" {
-                        types.next().unwrap_or(it)
-                    } else {
-                        it
-                    }
+                let parts = template.split_whitespace().map(|part| match part {
+                    "_" => types.next().unwrap_or(part),
+                    _ => part,
                 });
                 format!("`{}`", parts.collect::<Vec<_>>().join(" "))
             }

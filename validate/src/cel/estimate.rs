@@ -133,9 +133,8 @@ impl<'a, 'b> Estimator<'a, 'b> {
     /// The size of a value, or `UNKNOWN`.
     fn size(&mut self, expr: &Expr, estimate: &Estimate) -> u64 {
         let mut type_ = &expr.type_;
-        while let Some(inside) = type_
-            .inside(Generic::Optional)
-            .filter(|_| self.is_rewritten())
+        while self.is_rewritten()
+            && let Some(inside) = type_.inside(Generic::Optional)
         {
             type_ = inside;
         }

@@ -249,23 +249,16 @@ static FUNCTIONS: LazyLock<HashMap<&str, Vec<Overload>>> = LazyLock::new(|| {
 /// Reads a type of the table, in which `T` stands for `t`.
 pub(super) fn parse_type(text: &'static str, t: &'static str) -> Type {
     let (name, inside) = text.split_once('(').unwrap_or((text, ""));
-    let generic = |generic: Generic| {
-        let parameters = inside[..inside.len() - 1].split(',');
-        let parameters: Vec<&str> = match generic {
-            Generic::Map => parameters.collect(),
-            _ => vec![&inside[..inside.len() - 1]],
-        };
-        let parameters = parameters.into_iter().map(|it| parse_type(it, t));
-        Type::Generic(generic, parameters.collect())
-    };
+    let inside = inside.strip_suffix(')').unwrap_or(inside);
+    let parse = |inner: &'static str| parse_type(inner, t);
     match name {
         "T" => parse_type(t, ""),
         "A" => Type::Variable(0),
         "B" => Type::Variable(1),
-        "list" => generic(Generic::List),
-        "map" => generic(Generic::Map),
-        "optional" => generic(Generic::Optional),
-        "type" => generic(Generic::Type),
+        "list" => Type::list(parse(inside)),
+        "map" => Type::Generic(Generic::Map, inside.split(',').map(parse).collect()),
+        "optional" => Type::optional(parse(inside)),
+        "type" => Type::Generic(Generic::Type, vec![parse(inside)]),
         "dyn" => Type::Dyn,
         "null" => Type::Null,
         "bool" => Type::Bool,

@@ -26,18 +26,14 @@ pub(super) fn check(
         && expr.is_constant()
         && let Err(Failure::Error(cause)) = Evaluator::new(Vec::new()).evaluate(expr)
     {
-        let hint = "write it as in `duration('1h30m')` or `timestamp('2030-01-01T00:00:00Z')`";
-        let is_time = matches!(expr.type_, Type::Duration | Type::Timestamp);
-        let hint = if is_time {
-            hint
-        } else {
-            "give it a value that it can convert"
+        let cause = format!("this conversion always fails: {cause}");
+        let hint = match expr.type_ {
+            Type::Duration | Type::Timestamp => {
+                "write it as in `duration('1h30m')` or `timestamp('2030-01-01T00:00:00Z')`"
+            }
+            _ => "give it a value that it can convert",
         };
-        return Err(Error::new(
-            &expr.span,
-            format!("this conversion always fails: {cause}"),
-            hint,
-        ));
+        return Err(Error::new(&expr.span, cause, hint));
     }
     match &mut expr.kind {
         Kind::List(items) if !may_mix_types => check_one_type(items.iter().map(entry_type)),
@@ -53,30 +49,24 @@ pub(super) fn check(
     }
 }
 
-fn entry_type(entry: &Entry) -> (&Expr, &Type) {
-    let inside = entry
-        .value
-        .type_
-        .inside(Generic::Optional)
-        .filter(|_| entry.is_optional);
-    (&entry.value, inside.unwrap_or(&entry.value.type_))
+fn entry_type(Entry { value, is_optional }: &Entry) -> (&Expr, &Type) {
+    match value.type_.inside(Generic::Optional) {
+        Some(inside) if *is_optional => (value, inside),
+        _ => (value, &value.type_),
+    }
 }
 
 fn check_one_type<'a>(
     mut entries: impl Iterator<Item = (&'a Expr, &'a Type)>,
 ) -> Result<(), Error> {
-    let first = entries.next().map(|(_, type_)| type_);
-    match (first, entries.find(|(_, type_)| Some(*type_) != first)) {
-        (Some(first), Some((odd, type_))) => {
-            let cause = format!("this literal mixes `{first}` and `{type_}`");
-            Err(Error::new(
-                &odd.span,
-                cause,
-                "give its entries one type, or wrap each in `dyn()`",
-            ))
-        }
-        _ => Ok(()),
+    if let Some((_, first)) = entries.next()
+        && let Some((odd, type_)) = entries.find(|(_, type_)| *type_ != first)
+    {
+        let cause = format!("this literal mixes `{first}` and `{type_}`");
+        let hint = "give its entries one type, or wrap each in `dyn()`";
+        return Err(Error::new(&odd.span, cause, hint));
     }
+    Ok(())
 }
 
 fn check_pattern(call: &mut Call) -> Result<(), Error> {
@@ -99,25 +89,18 @@ fn check_format(call: &Call) -> Result<(), Error> {
     };
     let text = text.replace("%%", "");
     let clauses: Vec<&str> = text.split('%').skip(1).collect();
-    if clauses.len() != items.len() {
-        let cause = format!(
-            "the text asks for {} values and gets {}",
-            clauses.len(),
-            items.len()
-        );
-        return Err(Error::new(
-            &template.span,
-            cause,
-            "write `%%` for a percent sign",
-        ));
+    let (wanted, given) = (clauses.len(), items.len());
+    if wanted != given {
+        let cause = format!("the text asks for {wanted} values and gets {given}");
+        let hint = "write `%%` for a percent sign";
+        return Err(Error::new(&template.span, cause, hint));
     }
     for (clause, Entry { value, .. }) in clauses.into_iter().zip(items) {
-        let precision = clause
-            .strip_prefix('.')
-            .filter(|it| it.starts_with(|c: char| c.is_ascii_digit()));
-        let after_precision = precision.map_or(clause, |it| {
-            it.trim_start_matches(|c: char| c.is_ascii_digit())
-        });
+        let is_digit = |c: char| c.is_ascii_digit();
+        let after_precision = match clause.strip_prefix('.') {
+            Some(rest) if rest.starts_with(is_digit) => rest.trim_start_matches(is_digit),
+            _ => clause,
+        };
         let verb = after_precision.chars().next().unwrap_or(' ');
         if !"sdfebxXo".contains(verb) {
             let hint = "use `%s`, `%d`, `%f`, `%e`, `%b`, `%o` or `%x`";

@@ -51,17 +51,14 @@ impl<'a> Checker<'a> {
 
         let range = self.check(range)?;
         let (variables, rest) = call.args.split_at(variable_count);
-        let types = self
-            .variable_types(kind, &range.type_, has_two_variables)
-            .ok_or_else(|| {
-                let wanted = if matches!(kind, OptMap | OptFlatMap) {
-                    "an optional"
-                } else {
-                    "a list or a map"
-                };
-                let cause = format!("`{name}` cannot be used on `{}`", range.type_);
-                Error::new(span, cause, format!("it takes {wanted}"))
-            })?;
+        let Some(types) = self.variable_types(kind, &range.type_, has_two_variables) else {
+            let cause = format!("`{name}` cannot be used on `{}`", range.type_);
+            let hint = match kind {
+                OptMap | OptFlatMap => "it takes an optional",
+                _ => "it takes a list or a map",
+            };
+            return Err(Error::new(span, cause, hint));
+        };
         let outer = self.variables.len();
         for (variable, type_) in variables.iter().zip(&types) {
             self.bind(variable, type_, outer)?;
@@ -109,8 +106,7 @@ impl<'a> Checker<'a> {
         let takes_optional = matches!(kind, MacroKind::OptMap | MacroKind::OptFlatMap);
         match range {
             Type::Dyn | Type::Variable(_) => {
-                self.inference
-                    .matches(&[Type::Dyn], std::slice::from_ref(range));
+                self.inference.matches(&Type::Dyn, range);
                 Some([Type::Dyn, Type::Dyn])
             }
             _ if takes_optional => Some([range.inside(Generic::Optional)?.clone(), Type::Dyn]),

@@ -1,6 +1,6 @@
 //! CEL's static types, and the rule for when one may stand for another.
 
-use std::{fmt, sync::Arc};
+use std::{fmt, slice, sync::Arc};
 
 use super::shape::Shape;
 
@@ -133,8 +133,13 @@ impl Inference {
         })
     }
 
+    /// Whether one type matches another, as in [`Self::matches_all`].
+    pub fn matches(&mut self, given: &Type, wanted: &Type) -> bool {
+        self.matches_all(slice::from_ref(given), slice::from_ref(wanted))
+    }
+
     /// Whether each given type matches its wanted one. Only a full match infers anything.
-    pub fn matches(&mut self, given: &[Type], wanted: &[Type]) -> bool {
+    pub fn matches_all(&mut self, given: &[Type], wanted: &[Type]) -> bool {
         self.changes.clear();
         let matches = self.unify_all(given, wanted);
         while !matches && let Some((variable, former)) = self.changes.pop() {
