@@ -59,9 +59,9 @@ const FORMATS: &[Format] = &[
     format("uuid4", |it| is_uuid_of_version(it, b'4'), "6f1c2a9e-3b5d-4c7f-8a2b-9d4e6f8a0b1c"),
     format("uuid5", |it| is_uuid_of_version(it, b'5'), "6f1c2a9e-3b5d-5c7f-8a2b-9d4e6f8a0b1c"),
     format("bsonobjectid", |it| regex!("^[[:xdigit:]]{24}$").is_match(it), "0123456789abcdef01234567"),
-    format("isbn", |it| is_isbn(it, 10) || is_isbn(it, 13), "978-1-234-56789-7"),
-    format("isbn10", |it| is_isbn(it, 10), "1-234-56789-X"),
-    format("isbn13", |it| is_isbn(it, 13), "978-1-234-56789-7"),
+    format("isbn", |it| is_isbn10(it) || is_isbn13(it), "978-1-234-56789-7"),
+    format("isbn10", is_isbn10, "1-234-56789-X"),
+    format("isbn13", is_isbn13, "978-1-234-56789-7"),
     format("creditcard", is_credit_card, "4111 1111 1111 1111"),
     format("ssn", |it| regex!("^[0-9]{3}[- ][0-9]{2}[- ][0-9]{4}$").is_match(it), "000-12-3456"),
     format("hexcolor", |it| regex!("^#?([[:xdigit:]]{3}){1,2}$").is_match(it), "#1e90ff"),
@@ -208,34 +208,20 @@ fn is_uuid_of_version(text: &str, version: u8) -> bool {
     is_uuid(text) && digits[12] == version && (version == b'3' || b"89abAB".contains(&digits[16]))
 }
 
-fn is_isbn(text: &str, length: usize) -> bool {
+fn is_isbn10(text: &str) -> bool {
+    is_isbn(text, regex!("^[0-9]{9}[0-9X]$"), 1..=10, 11)
+}
+
+fn is_isbn13(text: &str) -> bool {
+    is_isbn(text, regex!("^[0-9]{13}$"), [1, 3].into_iter().cycle(), 10)
+}
+
+/// The weighted sum of the digits, in which `X` is 10, must be a multiple of `modulus`.
+fn is_isbn(text: &str, syntax: &Regex, weights: impl Iterator<Item = u32>, modulus: u32) -> bool {
     let text = text.replace(['-', ' ', '\t', '\n', '\r'], "");
-    let digits = text.bytes().map(|byte| {
-        if byte == b'X' {
-            10
-        } else {
-            u32::from(byte & 0xf)
-        }
-    });
-    match length {
-        10 if regex!("^[0-9]{9}[0-9X]$").is_match(&text) => {
-            digits
-                .zip(1..)
-                .map(|(digit, weight)| digit * weight)
-                .sum::<u32>()
-                % 11
-                == 0
-        }
-        13 if regex!("^[0-9]{13}$").is_match(&text) => {
-            digits
-                .zip([1, 3].iter().cycle())
-                .map(|(digit, weight)| digit * weight)
-                .sum::<u32>()
-                % 10
-                == 0
-        }
-        _ => false,
-    }
+    let digits = text.chars().map(|c| c.to_digit(10).unwrap_or(10));
+    let weighted = digits.zip(weights).map(|(digit, weight)| digit * weight);
+    syntax.is_match(&text) && weighted.sum::<u32>().is_multiple_of(modulus)
 }
 
 /// The prefix and length of a known issuer, and Luhn's checksum. Other characters are ignored.

@@ -33,13 +33,10 @@ impl TextRules for Texts {
     }
 
     fn refusal(&self, constraints: &Constraints, text: &str) -> Option<Mismatch> {
-        let Constraints {
-            pattern, format, ..
-        } = constraints;
-        let compiled = (!pattern.is_empty()).then(|| self.0.get(pattern)?.regex().ok());
-        let (keyword, cause) = if compiled
-            .flatten()
-            .is_some_and(|regex| !regex.is_match(text))
+        let (pattern, format) = (&constraints.pattern, &constraints.format);
+        let (keyword, cause) = if !pattern.is_empty()
+            && let Some(Ok(regex)) = self.0.get(pattern).map(Pattern::regex)
+            && !regex.is_match(text)
         {
             ("pattern", format!("does not match the pattern `{pattern}`"))
         } else if !format.is_empty() && formats::find(format).is_some_and(|it| !(it.accepts)(text))

@@ -1,10 +1,6 @@
 //! CEL's lists and maps, over the object's JSON or built by the rule.
 
-use std::{
-    borrow::Cow,
-    collections::{BTreeMap, btree_map::Entry},
-    sync::Arc,
-};
+use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 
 use serde_json::Value as Json;
 
@@ -180,10 +176,9 @@ impl<'a> Map<'a> {
     pub fn built(entries: Vec<(Value<'a>, Value<'a>)>, may_repeat: bool) -> Outcome<Self> {
         let mut map = BTreeMap::new();
         for (key, value) in entries {
-            match map.entry(Key::of(&key).ok_or("the key of a map must be a scalar")?) {
-                Entry::Occupied(_) if !may_repeat => return Err("a key is inserted twice".into()),
-                Entry::Occupied(mut entry) => _ = entry.insert((key, value)),
-                Entry::Vacant(entry) => _ = entry.insert((key, value)),
+            let ordered = Key::of(&key).ok_or("the key of a map must be a scalar")?;
+            if map.insert(ordered, (key, value)).is_some() && !may_repeat {
+                return Err("a key is inserted twice".into());
             }
         }
         Ok(Self::Built(Arc::new(map)))
@@ -221,14 +216,10 @@ impl<'a> Map<'a> {
 
     pub fn entries(&self) -> Outcome<Vec<(Value<'a>, Value<'a>)>> {
         match self {
-            Self::Json(members, _) => (members.keys())
-                .filter_map(|name| {
-                    Some(
-                        self.member(name)?
-                            .map(|value| (name.as_str().into(), value)),
-                    )
-                })
-                .collect(),
+            Self::Json(members, _) => {
+                let entry = |name: &'a str| Some(self.member(name)?.map(|it| (name.into(), it)));
+                members.keys().filter_map(|name| entry(name)).collect()
+            }
             Self::Built(entries) => Ok(entries.values().cloned().collect()),
         }
     }

@@ -17,10 +17,10 @@ pub(super) fn parse(function: &str, text: &str) -> Outcome<Value<'static>> {
     const YEARS_1_TO_9999: Range<i64> = -62_135_596_800..253_402_300_800;
     let parsed = match function {
         "double" => parse_double(text).map(Value::Double),
-        "duration" => parse_go_duration(text).map(|it| Value::other(CelDuration::from(it))),
+        "duration" => parse_go_duration(text).map(Value::duration),
         _ => parse_time(text)
             .filter(|it| YEARS_1_TO_9999.contains(&it.timestamp()))
-            .map(|it| Value::other(CelTimestamp::from(it))),
+            .map(Value::timestamp),
     };
     Ok(parsed.ok_or_else(|| format!("{text:?} is not a valid {function}"))?)
 }
@@ -118,6 +118,11 @@ fn in_crate(name: &str, arguments: &[Value<'_>]) -> Outcome<String> {
     }
 }
 
+fn format_in_crate(clause: &str, value: &Value<'_>) -> Outcome<String> {
+    let arguments = [clause.into(), Value::from_iter([value.clone()])];
+    in_crate("format", &arguments)
+}
+
 /// Kubernetes has the first version of `format`, and the crate a later one.
 pub(super) fn format(template: &str, values: &[Value<'_>]) -> Outcome<String> {
     let (mut text, mut end, mut values) = (String::new(), 0, values.iter());
@@ -147,12 +152,7 @@ fn format_clause(clause: &Captures<'_>, value: &Value<'_>) -> Outcome<String> {
         ("f" | "e", _) | ("d", Value::Double(_)) => {
             return Err(format!("`%{verb}` cannot format a `{}`", value.type_name()).into());
         }
-        _ => {
-            return in_crate(
-                "format",
-                &[clause[0].into(), Value::from_iter([value.clone()])],
-            );
-        }
+        _ => return format_in_crate(&clause[0], value),
     };
     // Numbers are typeset for American readers.
     Ok(match scientific(format!("{number:.6e}")) {
@@ -182,7 +182,7 @@ fn format_clause(clause: &Captures<'_>, value: &Value<'_>) -> Outcome<String> {
 
 /// A list, a map or a part of one, as `%s` writes it.
 fn literal(value: &Value<'_>) -> Outcome<String> {
-    let plain = || in_crate("format", &["%s".into(), Value::from_iter([value.clone()])]);
+    let plain = || format_in_crate("%s", value);
     Ok(match value {
         Value::List(list) => {
             let items = list.iter().map(|item| literal(&item?));

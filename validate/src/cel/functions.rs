@@ -67,14 +67,11 @@ pub(super) fn call<'a>(call: &Call, arguments: &[Value<'a>]) -> Outcome<Value<'a
             standard(name, true, &[time.clone(), "UTC".into()])?
         }
         ("matches" | "find" | "findAll", [String(text), String(source), limit @ ..]) => {
-            let computed = call.pattern.is_none().then(|| Pattern::new(source));
-            let regex = call
-                .pattern
-                .iter()
-                .chain(&computed)
-                .next()
-                .ok_or("no pattern")?
-                .regex()?;
+            let pattern = match &call.pattern {
+                Some(literal) => literal,
+                None => &Pattern::new(source),
+            };
+            let regex = pattern.regex()?;
             let mut found = regex.find_iter(text).map(|it| it.as_str().to_owned());
             match (call.name, limit) {
                 ("matches", _) => regex.is_match(text).into(),
@@ -98,10 +95,7 @@ pub(super) fn call<'a>(call: &Call, arguments: &[Value<'a>]) -> Outcome<Value<'a
             value.as_deref().ok_or("the optional has no value")?.clone()
         }
         ("lists.range", [Int(count)]) => (0..*count).map(Int).collect(),
-        (_, [List(list), rest @ ..]) => match list_function(call, list, rest)? {
-            Some(result) => result,
-            None => standard(call.name, call.is_method, arguments)?,
-        },
+        (_, [List(list), ..]) => list_function(call, list, arguments)?,
         ("-_" | "_+_" | "_-_" | "_*_" | "_/_" | "_%_", _) => arithmetic(call.name, arguments)?,
         ("double" | "duration" | "timestamp", [String(text)]) => {
             conversions::parse(call.name, text)?
@@ -129,10 +123,9 @@ pub(super) fn select<'a>(
             usize::try_from(*index).ok().and_then(|it| list.get(it))
         }
         (Value::Optional(inside), _) => {
-            let selection = if selection == Selection::Field {
-                Selection::Optional
-            } else {
-                selection
+            let selection = match selection {
+                Selection::Field => Selection::Optional,
+                other => other,
             };
             return select(inside.as_deref().unwrap_or(&Value::Null), key, selection);
         }
@@ -147,11 +140,8 @@ pub(super) fn select<'a>(
     }
 }
 
-fn list_function<'a>(
-    call: &Call,
-    list: &List<'a>,
-    rest: &[Value<'a>],
-) -> Outcome<Option<Value<'a>>> {
+/// A function whose first argument is `list`.
+fn list_function<'a>(call: &Call, list: &List<'a>, arguments: &[Value<'a>]) -> Outcome<Value<'a>> {
     let index = |found: Option<usize>| Value::Int(found.map_or(-1, |it| it as i64));
     let count_in = |list: &List<'a>, items: &List<'a>| -> Outcome<usize> {
         items
@@ -159,7 +149,7 @@ fn list_function<'a>(
             .map(|item| list.contains(&item?).map(usize::from))
             .sum()
     };
-    Ok(Some(match (call.name, rest) {
+    Ok(match (call.name, &arguments[1..]) {
         ("_+_", [Value::List(other)])
             if (list.len() + other.len()) as u64 > MAX_RESULT_SIZE / 32 =>
         {
@@ -195,7 +185,7 @@ fn list_function<'a>(
             let zero = match call.overloads[0].result {
                 Type::Uint => Value::Uint(0),
                 Type::Double => Value::Double(0.0),
-                Type::Duration => Value::other(CelDuration::from(chrono::Duration::zero())),
+                Type::Duration => Value::duration(chrono::Duration::zero()),
                 _ => Value::Int(0),
             };
             let mut items = list.iter();
@@ -211,19 +201,13 @@ fn list_function<'a>(
         ("slice", [Value::Int(start), Value::Int(end)]) => {
             let items = list.to_vec()?;
             let slice = items.get(*start as usize..*end as usize);
-            slice
-                .ok_or("the slice is out of range")?
-                .iter()
-                .cloned()
-                .collect()
+            Value::from_iter(slice.ok_or("the slice is out of range")?.iter().cloned())
         }
         ("reverse", []) => list.to_vec()?.into_iter().rev().collect(),
-        ("sort", []) => sort(
-            list.to_vec()?
-                .into_iter()
-                .map(|it| (it.clone(), it))
-                .collect(),
-        )?,
+        ("sort", []) => {
+            let items = list.to_vec()?.into_iter();
+            sort(items.map(|it| (it.clone(), it)).collect())?
+        }
         ("distinct", []) => {
             let mut kept = Vec::new();
             for (index, item) in list.to_vec()?.into_iter().enumerate() {
@@ -233,8 +217,8 @@ fn list_function<'a>(
         }
         ("flatten", []) => flatten(list, 1)?.into_iter().collect(),
         ("flatten", [Value::Int(depth @ 0..)]) => flatten(list, *depth)?.into_iter().collect(),
-        _ => return Ok(None),
-    }))
+        _ => standard(call.name, call.is_method, arguments)?,
+    })
 }
 
 /// The first of each pair, in the order of the second.
@@ -271,10 +255,8 @@ fn is_zero(value: &Value<'_>) -> bool {
 }
 
 fn arithmetic<'a>(operator: &str, operands: &[Value<'a>]) -> Outcome<Value<'a>> {
-    let (left, right) = (
-        operands[0].to_cel()?,
-        operands[operands.len() - 1].to_cel()?,
-    );
+    let left = operands[0].to_cel()?;
+    let right = operands[operands.len() - 1].to_cel()?;
     let result = match operator {
         "-_" => left.as_negator().map(|it| it.negate().map(CowVal::Owned)),
         "_+_" => left.as_adder().map(|it| it.add(&*right)),

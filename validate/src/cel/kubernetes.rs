@@ -172,11 +172,7 @@ fn method<'a>(
             Object::Quantity(result?, *is_integer && right_is_integer).into()
         }
         ("validate", Object::Format(format), [Value::String(text)]) => {
-            let complaint = || {
-                [format!("must be a valid {}", format.name)]
-                    .into_iter()
-                    .collect()
-            };
+            let complaint = || Value::from_iter([format!("must be a valid {}", format.name)]);
             Value::optional((!(format.accepts)(text)).then(complaint))
         }
         ("major", Object::Semver(version), []) => Value::Int(version.major as i64),

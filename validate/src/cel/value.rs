@@ -4,12 +4,15 @@ use std::{borrow::Cow, cmp::Ordering, collections::HashMap, sync::Arc};
 
 use base64::{Engine as _, engine::general_purpose::URL_SAFE};
 use cel::common::{types::*, value::Val};
+use chrono::{DateTime, Duration, FixedOffset};
 use serde_json::Value as Json;
 
 use super::{
     collections::{List, Map},
+    conversions::parse_time,
     shape::{Shape, ShapeKind},
 };
+use crate::formats::parse_duration;
 
 #[derive(Clone, Debug)]
 pub(super) enum Value<'a> {
@@ -60,11 +63,11 @@ impl<'a> Value<'a> {
                 .decode(it)
                 .ok()
                 .map(|it| Self::other(CelBytes::from(it))),
-            (Json::String(it), ShapeKind::Duration) => {
-                crate::formats::parse_duration(it).map(|it| Self::other(CelDuration::from(it)))
+            (Json::String(it), ShapeKind::Duration) => parse_duration(it).map(Self::duration),
+            (Json::String(it), ShapeKind::Date) => {
+                parse_time(&format!("{it}T00:00:00Z")).map(Self::timestamp)
             }
-            (Json::String(it), ShapeKind::Date) => parse_timestamp(&format!("{it}T00:00:00Z")),
-            (Json::String(it), ShapeKind::DateTime) => parse_timestamp(it),
+            (Json::String(it), ShapeKind::DateTime) => parse_time(it).map(Self::timestamp),
             (Json::Array(items), ShapeKind::List(item, pairing)) => {
                 Some(Self::List(List::json(items, item, pairing)))
             }
@@ -74,16 +77,21 @@ impl<'a> Value<'a> {
             _ => None,
         };
         value.ok_or_else(|| {
-            format!(
-                "the value of `{}` does not fit its type and format",
-                shape.path
-            )
-            .into()
+            let path = &shape.path;
+            format!("the value of `{path}` does not fit its type and format").into()
         })
     }
 
     pub fn other(value: impl Val + 'static) -> Self {
         Self::Other(Arc::new(value))
+    }
+
+    pub fn duration(duration: Duration) -> Self {
+        Self::other(CelDuration::from(duration))
+    }
+
+    pub fn timestamp(time: DateTime<FixedOffset>) -> Self {
+        Self::other(CelTimestamp::from(time))
     }
 
     pub fn optional(value: Option<Self>) -> Self {
@@ -159,12 +167,8 @@ impl<'a> Value<'a> {
                 let (left, right) = (self.to_cel()?, other.to_cel()?);
                 let order = left.as_comparer().and_then(|it| it.compare(&*right).ok());
                 order.ok_or_else(|| {
-                    format!(
-                        "`{}` and `{}` have no order",
-                        self.type_name(),
-                        other.type_name()
-                    )
-                    .into()
+                    let (left, right) = (self.type_name(), other.type_name());
+                    format!("`{left}` and `{right}` have no order").into()
                 })
             }
         }
@@ -216,10 +220,6 @@ impl<'a> Value<'a> {
             Self::Other(value.clone_as_boxed().into())
         }
     }
-}
-
-fn parse_timestamp(text: &str) -> Option<Value<'static>> {
-    super::conversions::parse_time(text).map(|it| Value::other(CelTimestamp::from(it)))
 }
 
 impl From<bool> for Value<'_> {
