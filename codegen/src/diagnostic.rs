@@ -60,6 +60,16 @@ impl Diagnostics {
         Diagnostic::error(cause, hint).into()
     }
 
+    /// The error for a file or stream that cannot be read.
+    pub(crate) fn unreadable(name: impl fmt::Display, cause: impl fmt::Display) -> Self {
+        Self::error(format!("cannot read {name}: {cause}"), "")
+    }
+
+    /// The value of a step that worked. The errors of one that failed are added to these.
+    pub(crate) fn record<T>(&mut self, result: Result<T, Self>) -> Option<T> {
+        result.map_err(|errors| self.extend(errors)).ok()
+    }
+
     pub fn push(&mut self, diagnostic: Diagnostic) {
         self.0.push(diagnostic);
     }

@@ -13,8 +13,9 @@ use serde_json::{Map, Value, json};
 use super::{Dialect, Document};
 use crate::diagnostic::Diagnostics;
 
-/// The top-level key that marks a copy made by `vendor`, which is already bundled.
-const COPY_MARKER: &str = "x-kubesmith";
+/// The top-level key that marks a copy made by `vendor`, which is already bundled. JSON has no
+/// comments, so its value is what says that kubesmith wrote the file.
+pub const COPY_MARKER: &str = "x-kubesmith";
 
 /// Bundles `document`, which was read from `file`. Only files below `folder` are read.
 ///
@@ -50,11 +51,10 @@ pub(super) fn bundle(
             continue;
         };
         bundler.visit(&mut value, role, &target.file);
-        if let (Role::Schema, Some(name), Some(Some(neighbour))) = (
-            role,
-            bundler.names.get(&target),
-            bundler.files.get(&target.file),
-        ) {
+        if let Role::Schema = role
+            && let Some(name) = bundler.names.get(&target)
+            && let Some(Some(neighbour)) = bundler.files.get(&target.file)
+        {
             let at = bundler.schemas_at.child(name);
             document.insert(at, value, neighbour, target.pointer);
         }
@@ -230,7 +230,7 @@ impl Bundler {
         if !self.files.contains_key(&target.file) {
             let read = super::read_file(&target.file, Some(Dialect::OpenApi))
                 .and_then(|documents| super::only(&super::name_of(&target.file), documents));
-            let document = read.map_err(|errors| self.errors.extend(errors)).ok();
+            let document = self.errors.record(read);
             self.files.insert(target.file.clone(), document);
         }
         self.value(&target).is_some().then_some(target)

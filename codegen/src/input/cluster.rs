@@ -36,24 +36,21 @@ pub fn spec(context: Option<&str>) -> Result<Spec, Diagnostics> {
 pub fn crds(context: Option<&str>, names: &[String]) -> Result<Vec<Document>, Diagnostics> {
     let (mut crds, mut diagnostics) = (Vec::new(), Diagnostics::default());
     for name in names {
-        let path = format!("/apis/apiextensions.k8s.io/v1/customresourcedefinitions/{name}");
-        if !is_crd_name(name) {
-            let hint = "write it as PLURAL.GROUP, as `kubectl get crd` lists it";
-            diagnostics.extend(Diagnostics::error(
-                format!("{name:?} is no name of a CRD"),
-                hint,
-            ));
-            continue;
-        }
-        match get(context, &path) {
-            Ok(mut crd) => {
-                remove_cluster_state(&mut crd.value);
-                crds.push(crd);
-            }
-            Err(problems) => diagnostics.extend(problems),
-        }
+        crds.extend(diagnostics.record(crd(context, name)));
     }
     diagnostics.into_result(crds)
+}
+
+fn crd(context: Option<&str>, name: &str) -> Result<Document, Diagnostics> {
+    if !is_crd_name(name) {
+        let cause = format!("{name:?} is no name of a CRD");
+        let hint = "write it as PLURAL.GROUP, as `kubectl get crd` lists it";
+        return Err(Diagnostics::error(cause, hint));
+    }
+    let path = format!("/apis/apiextensions.k8s.io/v1/customresourcedefinitions/{name}");
+    let mut crd = get(context, &path)?;
+    remove_cluster_state(&mut crd.value);
+    Ok(crd)
 }
 
 /// Removes what belongs to one cluster from a CRD that is the output of `kubectl get`. Any other
@@ -102,12 +99,8 @@ fn remove_cluster_state(crd: &mut Value) {
 
 /// Whether this has the form `PLURAL.GROUP`, and so is safe in the path of a request.
 pub fn is_crd_name(name: &str) -> bool {
-    let is_label = |label: &str| {
-        !label.is_empty()
-            && label
-                .bytes()
-                .all(|it| matches!(it, b'a'..=b'z' | b'0'..=b'9' | b'-'))
-    };
+    let is_allowed = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
+    let is_label = |label: &str| !label.is_empty() && label.bytes().all(is_allowed);
     name.contains('.') && name.split('.').all(is_label)
 }
 
@@ -130,8 +123,7 @@ fn get(context: Option<&str>, path: &str) -> Result<Document, Diagnostics> {
             "its message is above; `kubectl config get-contexts` lists what --context takes",
         ));
     }
-    let name = format!("<cluster>{path}");
-    super::only(&name, super::parse(&name, output.stdout.as_slice())?)
+    super::parse_one(&format!("<cluster>{path}"), &output.stdout)
 }
 
 /// Drops what CRDs and aggregated servers add to a cluster's spec.
@@ -161,15 +153,10 @@ fn keep_built_in(spec: &mut Value) {
 fn add_references(value: &Value, names: &mut BTreeSet<String>) {
     match value {
         Value::Object(members) => {
-            let target = members.get("$ref").and_then(Value::as_str);
-            names.extend(
-                target
-                    .and_then(|it| it.strip_prefix("#/definitions/"))
-                    .map(str::to_owned),
-            );
-            members
-                .values()
-                .for_each(|member| add_references(member, names));
+            if let Some(Value::String(target)) = members.get("$ref") {
+                names.extend(target.strip_prefix("#/definitions/").map(str::to_owned));
+            }
+            members.values().for_each(|it| add_references(it, names));
         }
         Value::Array(items) => items.iter().for_each(|item| add_references(item, names)),
         _ => {}

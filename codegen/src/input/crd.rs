@@ -44,21 +44,19 @@ pub fn collect_some_crds(
         diagnostics.push(Diagnostic::error(cause, hint));
     }
     crds.retain(is_wanted);
-    crds.retain(|crd| {
-        refusal(crd)
-            .map(|it| diagnostics.push(crd.error(it)))
-            .is_none()
-    });
+    crds.retain(|crd| diagnostics.record(usable(crd)).is_some());
     crds
 }
 
 /// As [`crds`], for documents that are already read.
 pub fn only_crds(documents: Vec<Document>) -> Result<Vec<Document>, Diagnostics> {
     let documents = select(documents);
-    let refusals = documents
-        .iter()
-        .filter_map(|crd| Some(crd.error(refusal(crd)?)));
-    refusals.collect::<Diagnostics>().into_result(documents)
+    let refusals = documents.iter().filter_map(|crd| usable(crd).err());
+    Diagnostics::from_iter(refusals.flatten()).into_result(documents)
+}
+
+fn usable(crd: &Document) -> Result<(), Diagnostics> {
+    crd.errors(refusal(crd)).into_result(())
 }
 
 /// Whether a document is meant as a CRD. One with a wrong `kind` counts, so that it is reported and

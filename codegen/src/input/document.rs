@@ -14,6 +14,7 @@ use serde_json::Value;
 
 use super::{Dialect, outline::Outline, text::Text};
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
+use crate::version::Release;
 
 /// Up to this many warnings about one document are shown one by one.
 const MAX_SINGLE_WARNINGS: usize = 10;
@@ -44,19 +45,11 @@ struct Origin {
 impl Document {
     /// Shows a problem that a pure stage found in this document as an error.
     pub fn error(&self, problem: Problem) -> Diagnostic {
-        let (
-            Origin {
-                text,
-                span,
-                dialect,
-                outline,
-            },
-            pointer,
-        ) = self.locate(&problem.at);
+        let (origin, pointer) = self.locate(&problem.at);
+        let (text, span) = (&origin.text, &origin.span);
         let place = (!span.is_empty()).then(|| {
-            let outline =
-                outline.get_or_init(|| Outline::of(text.as_str(), span.clone(), *dialect));
-            text.place(outline.find(pointer.steps()))
+            let outline = || Outline::of(text.as_str(), span.clone(), origin.dialect);
+            text.place(origin.outline.get_or_init(outline).find(pointer.steps()))
         });
         Diagnostic {
             pointer: Some(pointer),
@@ -111,14 +104,15 @@ impl Document {
         version.is_some_and(|version| version.is_string() || version.is_number())
     }
 
+    /// The release that a spec says it is of. Upstream's files say "unversioned".
+    pub(crate) fn stated_release(&self) -> Option<Release> {
+        Release::from_git_version(self.text_at("/info/version")?)
+    }
+
     /// A document that has no text, so that its problems get a pointer but no line.
     pub fn from_value(name: &str, value: Value) -> Self {
-        Self::parsed(
-            &Arc::new(Text::new(name, String::new())),
-            0..0,
-            Dialect::Kubectl,
-            value,
-        )
+        let text = Arc::new(Text::new(name, String::new()));
+        Self::parsed(&text, 0..0, Dialect::Kubectl, value)
     }
 
     /// The path of the file, or what stands for it in messages.
@@ -184,10 +178,8 @@ impl Document {
 
     /// Adds this document, or its items if it is a `List` or a typed list, or nothing if empty.
     pub(super) fn flatten_into(mut self, documents: &mut Vec<Self>) {
-        let item_kind = self
-            .text_at("/kind")
-            .and_then(|kind| kind.strip_suffix("List"));
-        let item_kind = item_kind.map(str::to_owned);
+        let kind = self.text_at("/kind").unwrap_or_default();
+        let item_kind = kind.strip_suffix("List").map(str::to_owned);
         let (item_kind, items) = match (item_kind, self.value.get_mut("items")) {
             (Some(kind), Some(Value::Array(items))) => (kind, std::mem::take(items)),
             (Some(_), Some(Value::Null)) => return,

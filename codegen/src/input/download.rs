@@ -27,10 +27,7 @@ pub struct Download {
 /// The spec of a release from the cache, else downloaded into it.
 pub(super) fn cached(release: Release) -> Result<Document, Diagnostics> {
     // One folder to a mirror: what one of them served must not pass for another's.
-    let mirror: String = pins::sha256(upstream().as_bytes())
-        .chars()
-        .take(12)
-        .collect();
+    let mirror = format!("{:.12}", pins::sha256(upstream().as_bytes()));
     let name = format!("v{}.json", release.or_first_patch());
     let path = cache_dir().map(|cache| cache.join("specs").join(mirror).join(name));
     if let Some(document) = path.as_deref().and_then(|path| super::read_one(path).ok())
@@ -73,8 +70,7 @@ pub fn download(upstream: &str, release: Release, ways_out: &str) -> Result<Down
         error => failed(&error.to_string()),
     })?;
     // A captive portal answers 200 too, and its page must not be cached as a spec.
-    let document = super::parse(&url, bytes.as_slice())
-        .and_then(|documents| super::only(&url, documents))
+    let document = super::parse_one(&url, &bytes)
         .map_err(|_| failed("the answer is not a spec of Kubernetes"))?;
     landmarks::verify(&document, release.version)
         .map_err(|instead| failed(&format!("the answer is {instead}")))?;
@@ -87,22 +83,24 @@ pub fn download(upstream: &str, release: Release, ways_out: &str) -> Result<Down
 
 /// The folder for what is downloaded: `kubesmith` in the user's cache, unless it was moved.
 pub fn cache_dir() -> Option<PathBuf> {
-    let moved = env::var_os(CACHE_VARIABLE).filter(|path| !path.is_empty());
-    moved
-        .map(PathBuf::from)
-        .or_else(|| Some(dirs::cache_dir()?.join("kubesmith")))
+    folder_in(CACHE_VARIABLE).or_else(|| Some(dirs::cache_dir()?.join("kubesmith")))
 }
 
 /// [`UPSTREAM`], or the mirror that the environment names.
 pub fn upstream() -> String {
-    let mirror = env::var(UPSTREAM_VARIABLE)
-        .ok()
-        .filter(|url| !url.is_empty());
-    mirror
-        .as_deref()
-        .unwrap_or(UPSTREAM)
-        .trim_end_matches('/')
-        .to_owned()
+    let url = address_in(UPSTREAM_VARIABLE).unwrap_or_else(|| UPSTREAM.to_owned());
+    url.trim_end_matches('/').to_owned()
+}
+
+/// The address in an environment variable. An empty one counts as not set.
+pub(crate) fn address_in(variable: &str) -> Option<String> {
+    env::var(variable).ok().filter(|url| !url.is_empty())
+}
+
+/// As [`address_in`], for a path.
+pub(crate) fn folder_in(variable: &str) -> Option<PathBuf> {
+    let folder = env::var_os(variable)?;
+    (!folder.is_empty()).then(|| folder.into())
 }
 
 /// The address without any user and password in it.

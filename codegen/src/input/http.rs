@@ -2,15 +2,15 @@
 
 use std::io::Read as _;
 use std::sync::Arc;
+use std::thread;
 use std::time::Duration;
-use std::{env, thread};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use ureq::http::{Response, StatusCode, Uri, header::RETRY_AFTER};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, Body, Error, Proxy};
 
-use super::MAX_BYTES;
+use super::{MAX_BYTES, download::address_in};
 
 /// The pause before each retry, unless the server asks for another.
 const PAUSES: [Duration; 4] = [
@@ -49,7 +49,8 @@ fn requested_pause(response: &Response<Body>) -> Option<Duration> {
     Some(Duration::from_secs(seconds.parse().ok()?).min(LONGEST_PAUSE))
 }
 
-fn agent(uri: &Uri) -> Result<Agent, Error> {
+/// TLS that trusts these certificates.
+pub fn tls(roots: RootCerts) -> TlsConfig {
     // ring, as ureq's own choice takes minutes to compile.
     #[allow(
         deprecated,
@@ -57,8 +58,12 @@ fn agent(uri: &Uri) -> Result<Agent, Error> {
     )]
     let ring = Arc::new(rustls::crypto::ring::default_provider());
     let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(ring);
+    tls.root_certs(roots).build()
+}
+
+fn agent(uri: &Uri) -> Result<Agent, Error> {
     let config = Agent::config_builder()
-        .tls_config(tls.root_certs(trusted_roots()).build())
+        .tls_config(tls(trusted_roots()))
         .proxy(proxy(uri)?)
         .http_status_as_error(false)
         .timeout_resolve(Some(Duration::from_secs(10)))
@@ -91,8 +96,7 @@ fn proxy(uri: &Uri) -> Result<Option<Proxy>, Error> {
     }
     let own = format!("{}_proxy", uri.scheme_str().unwrap_or_default());
     let variables = [&own, &own.to_uppercase(), "all_proxy", "ALL_PROXY"];
-    let mut addresses = variables.into_iter().filter_map(|name| env::var(name).ok());
-    let address = addresses.find(|address| !address.is_empty());
+    let address = variables.into_iter().find_map(address_in);
     address.as_deref().map(Proxy::new).transpose()
 }
 

@@ -4,9 +4,10 @@
 
 use serde_json::Value;
 
+use self::Landmark::{Field, Optional};
 use super::Document;
 use crate::model::TypeId;
-use crate::version::{KubernetesVersion, Release};
+use crate::version::KubernetesVersion;
 
 /// Something that the spec of one version has, and no older one.
 enum Landmark {
@@ -19,28 +20,16 @@ enum Landmark {
 /// Minor versions in rising order, with definitions below `io.k8s.api.`. The newest version has
 /// two landmarks, because it vouches for all later ones, and those may drop an alpha field.
 const LANDMARKS: &[(u32, Landmark)] = &[
-    (29, Landmark::Field("core.v1.LifecycleHandler", "sleep")),
-    (
-        30,
-        Landmark::Field("core.v1.ServiceSpec", "trafficDistribution"),
-    ),
-    (31, Landmark::Field("core.v1.Volume", "image")),
-    (32, Landmark::Field("core.v1.PodSpec", "resources")),
-    (
-        33,
-        Landmark::Field("core.v1.PodStatus", "observedGeneration"),
-    ),
-    (34, Landmark::Field("core.v1.PodSpec", "hostnameOverride")),
-    (
-        35,
-        Landmark::Field("core.v1.NodeStatus", "declaredFeatures"),
-    ),
-    (36, Landmark::Field("core.v1.ResourceHealth", "message")),
-    (37, Landmark::Field("core.v1.PodSpec", "evictionResponders")),
-    (
-        37,
-        Landmark::Optional("apps.v1.DeploymentCondition", "type"),
-    ),
+    (29, Field("core.v1.LifecycleHandler", "sleep")),
+    (30, Field("core.v1.ServiceSpec", "trafficDistribution")),
+    (31, Field("core.v1.Volume", "image")),
+    (32, Field("core.v1.PodSpec", "resources")),
+    (33, Field("core.v1.PodStatus", "observedGeneration")),
+    (34, Field("core.v1.PodSpec", "hostnameOverride")),
+    (35, Field("core.v1.NodeStatus", "declaredFeatures")),
+    (36, Field("core.v1.ResourceHealth", "message")),
+    (37, Field("core.v1.PodSpec", "evictionResponders")),
+    (37, Optional("apps.v1.DeploymentCondition", "type")),
 ];
 
 /// The error says what the document is instead.
@@ -50,10 +39,7 @@ pub(super) fn verify(document: &Document, wanted: KubernetesVersion) -> Result<(
     if !is_titled || definitions.get(TypeId::OBJECT_META).is_none() {
         return Err("not a spec of Kubernetes".to_owned());
     }
-    let stated = document
-        .text_at("/info/version")
-        .and_then(Release::from_git_version);
-    if let Some(other) = stated.filter(|stated| stated.version != wanted) {
+    if let Some(other) = document.stated_release().filter(|it| it.version != wanted) {
         return Err(format!("the spec of Kubernetes {other}"));
     }
     let found = newest_minor(|_, landmark| landmark.is_in(definitions));

@@ -29,11 +29,11 @@ use std::{
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::Value;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use self::scalar::Dialect;
 use self::text::{Fault, Parsed, Text};
-pub(crate) use self::{crd::refusal as crd_refusal, part::Part};
+pub(crate) use self::{bundle::COPY_MARKER, crd::refusal as crd_refusal, part::Part};
 pub use self::{
     crd::{collect_crds, collect_some_crds, crds, is_crd, only_crds},
     document::Document,
@@ -87,7 +87,7 @@ pub fn openapi(path: &Path) -> Result<Vec<(PathBuf, Document)>, Diagnostics> {
             }
             Ok(())
         });
-        diagnostics.extend(read.err().into_iter().flatten());
+        diagnostics.record(read);
     }
     if found.is_empty() && diagnostics.is_empty() {
         let cause = format!("{} holds no OpenAPI document", path.display());
@@ -101,6 +101,11 @@ pub fn openapi(path: &Path) -> Result<Vec<(PathBuf, Document)>, Diagnostics> {
 pub fn parse(name: &str, bytes: impl Read) -> Result<Vec<Document>, Diagnostics> {
     let text = Arc::new(Text::new(name, decode(name, bytes)?));
     parse_span(&text, 0..text.as_str().len(), None)
+}
+
+/// As [`parse`], for bytes that must hold exactly one document.
+fn parse_one(name: &str, bytes: &[u8]) -> Result<Document, Diagnostics> {
+    only(name, parse(name, bytes)?)
 }
 
 /// Parses the documents in these bytes of a text. Without a `dialect`, they decide it themselves.
@@ -124,19 +129,14 @@ fn parse_span(
 
 /// As [`read`], but a file that cannot be read does not hide the documents of the others.
 fn collect(path: &Path, diagnostics: &mut Diagnostics) -> Vec<Document> {
-    let mut documents = Vec::new();
-    for file in files(path, diagnostics) {
-        match read_file(&file, None) {
-            Ok(found) => documents.extend(found),
-            Err(problems) => diagnostics.extend(problems),
-        }
-    }
-    documents
+    let files = files(path, diagnostics).into_iter();
+    let documents = files.filter_map(|file| diagnostics.record(read_file(&file, None)));
+    documents.flatten().collect()
 }
 
 /// The files that [`read`] reads for a path.
 fn files(path: &Path, diagnostics: &mut Diagnostics) -> Vec<PathBuf> {
-    let found = walk(path).filter_map(|file| file.map_err(|it| diagnostics.extend(it)).ok());
+    let found = walk(path).filter_map(|file| diagnostics.record(file));
     found.collect()
 }
 
@@ -152,12 +152,10 @@ pub(crate) fn walk(path: &Path) -> Box<dyn Iterator<Item = Result<PathBuf, Diagn
         let is_cache = entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
         entry.depth() == 0 || !(is_hidden || is_cache)
     });
-    Box::new(visible.filter_map(|entry| {
-        match entry {
-            Ok(entry) => (entry.file_type().is_file() && is_manifest(entry.path()))
-                .then(|| Ok(entry.into_path())),
-            Err(error) => Some(Err(unreadable(&name_of(path), &error).into())),
-        }
+    let is_wanted = |entry: &DirEntry| entry.file_type().is_file() && is_manifest(entry.path());
+    Box::new(visible.filter_map(move |entry| match entry {
+        Ok(entry) => is_wanted(&entry).then(|| Ok(entry.into_path())),
+        Err(error) => Some(Err(Diagnostics::unreadable(name_of(path), error))),
     }))
 }
 
@@ -185,12 +183,11 @@ fn read_file(path: &Path, dialect: Option<Dialect>) -> Result<Vec<Document>, Dia
 
 fn read_text(path: &Path) -> Result<Arc<Text>, Diagnostics> {
     let name = name_of(path);
-    let content = match is_stdin(path) {
-        true => decode(&name, io::stdin().lock()),
-        false => decode(
-            &name,
-            File::open(path).map_err(|error| unreadable(&name, &error))?,
-        ),
+    let content = if is_stdin(path) {
+        decode(&name, io::stdin().lock())
+    } else {
+        let file = File::open(path).map_err(|error| Diagnostics::unreadable(&name, error))?;
+        decode(&name, file)
     };
     Ok(Arc::new(Text::new(&name, content?)))
 }
@@ -198,7 +195,7 @@ fn read_text(path: &Path) -> Result<Arc<Text>, Diagnostics> {
 fn read_bounded(name: &str, reader: impl Read) -> Result<Vec<u8>, Diagnostics> {
     let mut bytes = Vec::new();
     let read = reader.take(MAX_BYTES + 1).read_to_end(&mut bytes);
-    if read.map_err(|error| unreadable(name, &error))? as u64 > MAX_BYTES {
+    if read.map_err(|error| Diagnostics::unreadable(name, error))? as u64 > MAX_BYTES {
         let cause = format!("the input is over the limit of {} MiB", MAX_BYTES >> 20);
         return Err(Diagnostic::error(cause, "split it into several files")
             .in_file(name)
@@ -229,26 +226,19 @@ fn parse_text(text: &str, dialect: Option<Dialect>) -> Result<(Vec<Parsed>, Dial
         return parse_yaml();
     }
     size::check_json(text)?;
-    parse_json(text)
-        .map(|parsed| (parsed, Dialect::OpenApi))
-        .or_else(|as_json| {
-            // YAML would take a comment for a part of the next key.
-            if text
-                .get(as_json.at..)
-                .is_some_and(|rest| rest.starts_with('/'))
-            {
-                return Err(as_json);
-            }
-            parse_yaml().map_err(|as_yaml: Fault| {
-                // It was meant as YAML if that reading got some lines further.
-                let further = text.get(as_json.at..as_yaml.at).unwrap_or_default();
-                if further.contains('\n') {
-                    as_yaml
-                } else {
-                    as_json
-                }
-            })
-        })
+    let as_json = match parse_json(text) {
+        Ok(parsed) => return Ok((parsed, Dialect::OpenApi)),
+        Err(fault) => fault,
+    };
+    // YAML would take a comment for a part of the next key.
+    if text.as_bytes().get(as_json.at) == Some(&b'/') {
+        return Err(as_json);
+    }
+    parse_yaml().map_err(|as_yaml: Fault| match text.get(as_json.at..as_yaml.at) {
+        // It was meant as YAML if that reading got some lines further.
+        Some(further) if further.contains('\n') => as_yaml,
+        _ => as_json,
+    })
 }
 
 fn parse_json(text: &str) -> Result<Vec<Parsed>, Fault> {
@@ -276,16 +266,9 @@ fn json_fault(text: &str, error: &serde_json::Error) -> Fault {
 }
 
 fn only(name: &str, documents: Vec<Document>) -> Result<Document, Diagnostics> {
-    <[Document; 1]>::try_from(documents)
-        .map(|[document]| document)
-        .map_err(|documents| {
-            let cause = format!("expected one document, found {}", documents.len());
-            Diagnostic::error(cause, "give a file that holds one OpenAPI document")
-                .in_file(name)
-                .into()
-        })
-}
-
-fn unreadable(name: &str, error: &dyn std::error::Error) -> Diagnostic {
-    Diagnostic::error(format!("cannot read {name}: {error}"), "")
+    let [document] = documents.try_into().map_err(|documents: Vec<_>| {
+        let cause = format!("expected one document, found {}", documents.len());
+        Diagnostic::error(cause, "give a file that holds one OpenAPI document").in_file(name)
+    })?;
+    Ok(document)
 }

@@ -49,16 +49,12 @@ impl Outline {
         events: &mut impl Iterator<Item = (Event<'a>, Range<usize>)>,
     ) -> Self {
         let mut members = HashMap::new();
-        if matches!(
-            start,
-            Event::SequenceStart { .. } | Event::MappingStart { .. }
-        ) {
+        let is_list = matches!(start, Event::SequenceStart { .. });
+        if is_list || matches!(start, Event::MappingStart { .. }) {
             while let Some((event, at)) = events.next().filter(|(event, _)| event.is_node()) {
-                if matches!(start, Event::SequenceStart { .. }) {
-                    members.insert(
-                        members.len().to_string(),
-                        Self::node(&event, at, dialect, events),
-                    );
+                if is_list {
+                    let item = Self::node(&event, at, dialect, events);
+                    members.insert(members.len().to_string(), item);
                 } else if let Some((value, _)) = events.next() {
                     let member = Self::node(&value, at, dialect, events);
                     let key = scalar::value(&event, dialect)

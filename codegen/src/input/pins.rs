@@ -53,6 +53,12 @@ pub fn newest() -> Result<KubernetesVersion, Diagnostics> {
     newest.ok_or_else(|| Diagnostics::error("no release is pinned", "run `cargo xtask fetch`"))
 }
 
+/// The release in this binary that `wanted` admits, if there is one.
+pub fn find(wanted: Release) -> Result<Option<Pin>, Diagnostics> {
+    let mut pins = embedded()?.into_iter();
+    Ok(pins.find(|pin| wanted.admits(pin.release)))
+}
+
 /// Reads a lock file. The pins come out oldest first.
 pub fn parse_lock(name: &str, text: &str) -> Result<Vec<Pin>, Diagnostics> {
     let invalid = |cause: String| {
@@ -62,11 +68,8 @@ pub fn parse_lock(name: &str, text: &str) -> Result<Vec<Pin>, Diagnostics> {
     let lock: Lock = toml_edit::de::from_str(text).map_err(|error| invalid(error.to_string()))?;
     let mut pins = lock.release;
     pins.sort_by_key(Pin::version);
-    match pins
-        .iter()
-        .zip(pins.iter().skip(1))
-        .find(|(a, b)| a.version() == b.version())
-    {
+    let mut neighbours = pins.iter().zip(pins.iter().skip(1));
+    match neighbours.find(|(a, b)| a.version() == b.version()) {
         Some((pin, _)) => Err(invalid(format!("{} is pinned twice", pin.version())).into()),
         None => Ok(pins),
     }
@@ -94,20 +97,18 @@ impl Pin {
             );
             return Err(Diagnostic::error(cause, hint).in_file(name).into());
         }
-        let document = super::only(name, super::parse(name, bytes)?)?;
         Ok(Spec {
-            document,
+            document: super::parse_one(name, bytes)?,
             version: Some(self.version()),
         })
     }
 
     pub(super) fn load_embedded(&self) -> Result<Spec, Diagnostics> {
         let name = format!("<Kubernetes {}>", self.release);
-        let file = EMBEDDED_SPECS
-            .iter()
-            .find(|(file, _)| *file == self.file_name());
-        let (_, packed) = file.ok_or_else(|| {
-            let cause = format!("this binary was built without specs/{}", self.file_name());
+        let file = self.file_name();
+        let embedded = EMBEDDED_SPECS.iter().find(|(name, _)| *name == file);
+        let (_, packed) = embedded.ok_or_else(|| {
+            let cause = format!("this binary was built without specs/{file}");
             Diagnostics::error(cause, "build it from a complete checkout")
         })?;
         self.verify(&name, &super::read_bounded(&name, GzDecoder::new(*packed))?)

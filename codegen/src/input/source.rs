@@ -34,21 +34,13 @@ impl Source {
     /// Reads the spec. It is never that of another release than the one asked for.
     pub fn load(&self) -> Result<Spec, Diagnostics> {
         match self {
-            Self::Release(release) => {
-                match pins::embedded()?
-                    .iter()
-                    .find(|pin| release.admits(pin.release))
-                {
-                    Some(pin) => pin.load_embedded(),
-                    None => {
-                        let document = download::cached(*release)?;
-                        Ok(Spec {
-                            document,
-                            version: Some(release.version),
-                        })
-                    }
-                }
-            }
+            Self::Release(release) => match pins::find(*release)? {
+                Some(pin) => pin.load_embedded(),
+                None => Ok(Spec {
+                    document: download::cached(*release)?,
+                    version: Some(release.version),
+                }),
+            },
             Self::File(path) => Spec::recognise(super::read_one(path)?),
             Self::Cluster { context } => cluster::spec(context.as_deref()),
         }
@@ -70,26 +62,17 @@ impl Spec {
     /// Finds the release of a document. A server states it; upstream's files say "unversioned", so
     /// those are known by equalling a pinned spec, or else by a name such as `v1.28.json`.
     pub fn recognise(document: Document) -> Result<Self, Diagnostics> {
-        if document.text_at("/info/title") != Some("Kubernetes") {
-            return Ok(Self {
-                document,
-                version: None,
-            });
-        }
-        let stated = document
-            .text_at("/info/version")
-            .and_then(Release::from_git_version);
-        let mut version = stated.map(|release| release.version);
-        if version.is_none() {
+        let version = if document.text_at("/info/title") != Some("Kubernetes") {
+            None
+        } else if let Some(stated) = document.stated_release() {
+            Some(stated.version)
+        } else {
             let fingerprint = pins::fingerprint(&document.value);
-            let pins = pins::embedded()?;
-            let pin = pins
-                .iter()
-                .find(|pin| pin.definitions_sha256 == fingerprint);
-            version = pin
-                .map(pins::Pin::version)
-                .or_else(|| version_in_name(document.name()));
-        }
+            let mut pins = pins::embedded()?.into_iter();
+            let pin = pins.find(|pin| pin.definitions_sha256 == fingerprint);
+            pin.map(|pin| pin.version())
+                .or_else(|| version_in_name(document.name()))
+        };
         Ok(Self { document, version })
     }
 }

@@ -130,11 +130,8 @@ impl<'a> Reader<'a> {
     fn alias(&mut self, id: usize, depth: usize) -> Result<Value, Fault> {
         let Some((value, extent)) = self.anchors.get(&id) else {
             let cause = "the alias stands inside its own anchor";
-            return Err(Fault::new(
-                self.at,
-                cause,
-                "JSON cannot hold a cycle; write it out",
-            ));
+            let hint = "JSON cannot hold a cycle; write it out";
+            return Err(Fault::new(self.at, cause, hint));
         };
         if depth + extent.depth > MAX_DEPTH {
             return Err(Fault::too_deep(self.at));
@@ -147,15 +144,10 @@ impl<'a> Reader<'a> {
     fn count_copy(&mut self, extent: Extent) -> Result<(), Fault> {
         self.copied += extent.bytes;
         if self.copied > MAX_ALIAS_BYTES {
-            let cause = format!(
-                "aliases expand past the limit of {} MiB",
-                MAX_ALIAS_BYTES >> 20
-            );
-            return Err(Fault::new(
-                self.at,
-                cause,
-                "use fewer aliases, or split the file",
-            ));
+            let limit = MAX_ALIAS_BYTES >> 20;
+            let cause = format!("aliases expand past the limit of {limit} MiB");
+            let hint = "use fewer aliases, or split the file";
+            return Err(Fault::new(self.at, cause, hint));
         }
         Ok(())
     }
@@ -196,11 +188,8 @@ impl<'a> Reader<'a> {
                 && members.get(&key) != Some(&value)
             {
                 let cause = format!("the document has the key {key:?} twice");
-                return Err(Fault::new(
-                    at,
-                    cause,
-                    "put a `---` line between two documents",
-                ));
+                let hint = "put a `---` line between two documents";
+                return Err(Fault::new(at, cause, hint));
             }
             members.insert(key, value);
         }
