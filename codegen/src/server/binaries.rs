@@ -1,13 +1,13 @@
 //! Finds `kube-apiserver`, `etcd` and `kubectl`. Start at [`Binaries::find`].
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Context as _, Result, ensure};
 
 use super::{conda, envtest};
-use crate::input::download::{CACHE_VARIABLE, cache_dir};
+use crate::input::download::{CACHE_VARIABLE, cache_dir, folder_in};
 use crate::input::pins;
 use crate::version::Release;
 
@@ -29,27 +29,25 @@ impl Binaries {
         if let Some(found) = Self::in_assets(wanted)? {
             return Ok(found);
         }
-        if let Some(folder) = envtest::cached(wanted)? {
-            return Self::in_folder(&folder)?.checked(wanted);
-        }
-        if let Some(installed) = conda::installed_server(wanted)? {
-            return Self::from_conda(installed)?.checked(wanted);
-        }
-        match envtest::Archive::find(wanted) {
-            Ok(archive) => Self::in_folder(&archive.install()?)?.checked(wanted),
-            Err(no_archive) => {
-                eprintln!("Trying conda-forge: {no_archive:#}");
-                Self::from_conda(wanted)?.checked(wanted)
+        let found = if let Some(folder) = envtest::cached(wanted)? {
+            Self::in_folder(&folder)
+        } else if let Some(installed) = conda::installed_server(wanted)? {
+            Self::from_conda(installed)
+        } else {
+            match envtest::Archive::find(wanted) {
+                Ok(archive) => Self::in_folder(&archive.install()?),
+                Err(no_archive) => {
+                    eprintln!("Trying conda-forge: {no_archive:#}");
+                    Self::from_conda(wanted)
+                }
             }
-        }
+        };
+        found?.checked(wanted)
     }
 
     /// As [`find`](Self::find), but a spec that was captured from a server gets that very server.
     pub fn matching_the_pin(wanted: Release) -> Result<Self> {
-        let mut pins = pins::embedded()?.into_iter();
-        let captured =
-            pins.find(|pin| pin.origin == pins::SERVER_ORIGIN && wanted.admits(pin.release));
-        let Some(pin) = captured else {
+        let Some(pin) = pins::find(wanted)?.filter(|pin| pin.origin == pins::SERVER_ORIGIN) else {
             return Self::find(wanted);
         };
         match Self::in_assets(wanted)? {
@@ -118,7 +116,7 @@ pub fn kubectl() -> Result<PathBuf> {
 }
 
 fn assets() -> Result<Option<PathBuf>> {
-    let folder = env::var_os(ASSETS_VARIABLE).filter(|folder| !folder.is_empty());
+    let folder = folder_in(ASSETS_VARIABLE);
     Ok(folder.map(std::path::absolute).transpose()?)
 }
 
@@ -130,10 +128,8 @@ pub(super) fn cache() -> Result<PathBuf> {
 
 /// The newest release that `wanted` admits, of those for which `folder` has `<prefix><release>`.
 pub(super) fn newest_in(folder: &Path, prefix: &str, wanted: Release) -> Option<Release> {
-    let names = fs::read_dir(folder)
-        .ok()?
-        .flatten()
-        .map(|it| it.file_name());
+    let entries = fs::read_dir(folder).ok()?.flatten();
+    let names = entries.map(|it| it.file_name());
     let releases = names.filter_map(|name| name.to_str()?.strip_prefix(prefix)?.parse().ok());
     releases.filter(|release| wanted.admits(*release)).max()
 }

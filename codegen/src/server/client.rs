@@ -3,16 +3,18 @@
 //! A path may carry a query. A refusal is a [`Response`] like any other, since tests ask for them;
 //! an `Err` means that there was no answer.
 
+use std::fmt::Display;
 use std::io::{BufRead as _, BufReader};
 
 use anyhow::{Context as _, Result, ensure};
 use serde_json::Value;
 use ureq::{
     Agent, Body, http,
-    tls::{PemItem, RootCerts, TlsConfig, parse_pem},
+    tls::{PemItem, RootCerts, parse_pem},
 };
 
 use super::{PATIENCE, wait_for};
+use crate::input::http::tls;
 
 const JSON: &str = "application/json";
 
@@ -42,14 +44,8 @@ impl Client {
             _ => None,
         });
         let roots = RootCerts::new_with_certs(&certificates.collect::<Vec<_>>());
-        #[allow(
-            deprecated,
-            reason = "it lacks post-quantum key exchange, and nothing here is secret"
-        )]
-        let ring = std::sync::Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(ring);
         let config = Agent::config_builder()
-            .tls_config(tls.root_certs(roots).build())
+            .tls_config(tls(roots))
             .http_status_as_error(false)
             .accept_encoding("identity")
             .proxy(None)
@@ -68,51 +64,39 @@ impl Client {
 
     /// Reads an object, a collection or any other path.
     pub fn get(&self, path: &str) -> Result<Response> {
-        self.send("GET", path, JSON, String::new())
+        self.send("GET", path, JSON, "")
     }
 
     /// Adds an object to a collection.
     pub fn create(&self, collection: &str, object: &Value) -> Result<Response> {
-        self.send("POST", collection, JSON, object.to_string())
+        self.send("POST", collection, JSON, object)
     }
 
     /// What [`create`](Self::create) would answer, with unknown fields refused. Nothing is stored.
     pub fn dry_run(&self, collection: &str, object: &Value) -> Result<Response> {
-        self.create(
-            &with_query(collection, "dryRun=All&fieldValidation=Strict"),
-            object,
-        )
+        let path = with_query(collection, "dryRun=All&fieldValidation=Strict");
+        self.create(&path, object)
     }
 
     /// Replaces the object at a path.
     pub fn replace(&self, path: &str, object: &Value) -> Result<Response> {
-        self.send("PUT", path, JSON, object.to_string())
+        self.send("PUT", path, JSON, object)
     }
 
     /// Server-side apply. Add `?force=true` to the path to take fields from other managers.
     pub fn apply(&self, path: &str, manager: &str, object: &Value) -> Result<Response> {
         let path = with_query(path, &format!("fieldManager={manager}"));
-        self.send(
-            "PATCH",
-            &path,
-            "application/apply-patch+yaml",
-            object.to_string(),
-        )
+        self.send("PATCH", &path, "application/apply-patch+yaml", object)
     }
 
     /// Sends a JSON merge patch.
     pub fn patch(&self, path: &str, patch: &Value) -> Result<Response> {
-        self.send(
-            "PATCH",
-            path,
-            "application/merge-patch+json",
-            patch.to_string(),
-        )
+        self.send("PATCH", path, "application/merge-patch+json", patch)
     }
 
     /// Deletes an object or a collection.
     pub fn delete(&self, path: &str) -> Result<Response> {
-        self.send("DELETE", path, JSON, String::new())
+        self.send("DELETE", path, JSON, "")
     }
 
     /// The events of a collection after a resource version, as they come.
@@ -122,12 +106,9 @@ impl Client {
         resource_version: &str,
     ) -> Result<impl Iterator<Item = Result<Value>> + use<>> {
         let query = format!("watch=true&resourceVersion={resource_version}");
-        let response = self.open("GET", &with_query(collection, &query), JSON, String::new())?;
-        ensure!(
-            response.status().is_success(),
-            "cannot watch {collection}: {}",
-            response.status()
-        );
+        let response = self.open("GET", &with_query(collection, &query), JSON, "")?;
+        let status = response.status();
+        ensure!(status.is_success(), "cannot watch {collection}: {status}");
         let lines = BufReader::new(response.into_body().into_reader()).lines();
         Ok(lines.map(|line| Ok(serde_json::from_str(&line?)?)))
     }
@@ -167,9 +148,8 @@ impl Client {
     pub fn relay(&self, request: &Value) -> Result<Value> {
         let object = &request["object"];
         if let Some(collection) = request["create"].as_str() {
-            Ok(self
-                .create(&format!("{collection}?dryRun=All"), object)?
-                .body)
+            let path = format!("{collection}?dryRun=All");
+            Ok(self.create(&path, object)?.body)
         } else if let Some(collection) = request["apply"].as_str() {
             let name = object["metadata"]["name"].as_str().unwrap_or_default();
             let path = format!("{collection}/{name}?dryRun=All");
@@ -179,13 +159,12 @@ impl Client {
         }
     }
 
-    /// Sends any request.
-    pub fn send(
+    fn send(
         &self,
         method: &str,
         path: &str,
         media_type: &str,
-        body: String,
+        body: impl Display,
     ) -> Result<Response> {
         let response = self.open(method, path, media_type, body)?;
         let status = response.status().as_u16();
@@ -202,7 +181,7 @@ impl Client {
         method: &str,
         path: &str,
         media_type: &str,
-        body: String,
+        body: impl Display,
     ) -> Result<http::Response<Body>> {
         let request = http::Request::builder()
             .method(method)
@@ -211,7 +190,7 @@ impl Client {
             .header("Accept", JSON)
             .header("Content-Type", media_type);
         self.agent
-            .run(request.body(body)?)
+            .run(request.body(body.to_string())?)
             .with_context(|| format!("no answer to {method} {path}"))
     }
 }

@@ -46,10 +46,7 @@ pub struct Args {
 /// Runs the command beside the server that `start` gives, and returns the command's exit status.
 pub fn run(args: &Args, start: impl FnOnce(Release) -> Result<Server>) -> Result<ExitCode> {
     let (program, arguments) = args.command.split_first().context("there is no command")?;
-    let crds = match args.crd.is_empty() {
-        true => Vec::new(),
-        false => input::crds(&args.crd)?,
-    };
+    let crds = input::crds(&args.crd)?;
     let server = start(args.version)?;
     for crd in &crds {
         let installed = server.install_crd(&without_server_fields(&crd.value));
@@ -59,19 +56,16 @@ pub fn run(args: &Args, start: impl FnOnce(Release) -> Result<Server>) -> Result
     eprintln!("Kubernetes {} is at {}", server.release(), server.url());
 
     let mut command = Command::new(program);
-    command
-        .args(arguments)
-        .env("KUBECONFIG", server.kubeconfig());
+    command.args(arguments);
+    command.env("KUBECONFIG", server.kubeconfig());
     // In a pod, these would lead a client to the cluster that the pod runs in.
     command.env_remove("KUBERNETES_SERVICE_HOST");
     command.env_remove("KUBERNETES_SERVICE_PORT");
     // The server's own `kubectl`, if it came with one, serves those who have none.
     let path = env::var_os("PATH").unwrap_or_default();
-    let programs = server.programs_folder();
-    command.env(
-        "PATH",
-        env::join_paths(env::split_paths(&path).chain([programs]))?,
-    );
+    let programs_folder = server.binaries.api_server.with_file_name("");
+    let folders = env::split_paths(&path).chain([programs_folder]);
+    command.env("PATH", env::join_paths(folders)?);
 
     let status = run_forwarding_signals(command);
     let status = status.with_context(|| format!("cannot run {}", program.display()))?;

@@ -36,7 +36,8 @@ fn program(request: &str, name: &str) -> Result<PathBuf> {
     let prefix = cache.join(request.replace('=', "-"));
     let path = prefix.join("bin").join(name);
     let finished = prefix.join("installed");
-    if finished.exists() && path.exists() {
+    let is_installed = || finished.exists() && path.exists();
+    if is_installed() {
         return Ok(path);
     }
 
@@ -44,7 +45,7 @@ fn program(request: &str, name: &str) -> Result<PathBuf> {
     fs::create_dir_all(&cache)?;
     let lock = File::create(cache.join("lock"))?;
     lock.lock()?;
-    if !(finished.exists() && path.exists()) {
+    if !is_installed() {
         install(request, &prefix).with_context(|| format!("cannot install {request}"))?;
         File::create(finished)?;
     }
@@ -60,21 +61,13 @@ fn install(request: &str, prefix: &Path) -> Result<()> {
         fs::remove_dir_all(prefix)?;
     }
     let output = Command::new("micromamba")
-        .args([
-            "create",
-            "--yes",
-            "--override-channels",
-            "--channel=conda-forge",
-        ])
-        .arg("--prefix")
+        .args(["create", "--yes", "--override-channels"])
+        .args(["--channel=conda-forge", "--prefix"])
         .arg(prefix)
         .arg(request)
         .output()
         .context("cannot run micromamba")?;
-    ensure!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr).trim()
-    );
+    let said = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{}", said.trim());
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! The archives of `kube-apiserver`, `etcd` and `kubectl` that `setup-envtest` uses.
 
 use std::collections::BTreeMap;
-use std::env::{self, consts};
+use std::env::consts;
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::OpenOptionsExt as _;
@@ -13,7 +13,7 @@ use serde::Deserialize;
 use sha2::{Digest as _, Sha512};
 
 use super::binaries::{cache, newest_in};
-use crate::input::download::without_login;
+use crate::input::download::{address_in, without_login};
 use crate::input::{http, pins};
 use crate::version::Release;
 
@@ -130,8 +130,7 @@ fn platform() -> String {
 }
 
 fn index_url() -> String {
-    let mirror = env::var(INDEX_VARIABLE).ok().filter(|url| !url.is_empty());
-    mirror.unwrap_or_else(|| INDEX.to_owned())
+    address_in(INDEX_VARIABLE).unwrap_or_else(|| INDEX.to_owned())
 }
 
 /// One folder to an index: what one mirror served must not pass for another's.

@@ -12,6 +12,7 @@ mod process;
 
 use std::{
     fs,
+    io::{Read as _, Write as _},
     net::{Ipv4Addr, TcpListener, TcpStream},
     ops::Deref,
     path::{Path, PathBuf},
@@ -23,7 +24,7 @@ use std::{
 use crate::version::Release;
 use anyhow::{Context as _, Error, Result, bail};
 use serde_json::{Value, json};
-use tempfile::TempDir;
+use tempfile::{Builder, TempDir};
 
 pub use self::client::{Client, Response};
 use self::{binaries::Binaries, process::Process};
@@ -122,11 +123,6 @@ impl Server {
         self.processes.with_log(self.release(), error)
     }
 
-    /// The folder that `kube-apiserver` is in.
-    fn programs_folder(&self) -> PathBuf {
-        self.binaries.api_server.with_file_name("")
-    }
-
     /// A port is free when chosen, but another program may take it before the server does.
     fn start_retrying(binaries: &Binaries, features: Features) -> Result<Self> {
         let lost_a_port = |error: &Error| error.to_string().contains("address already in use");
@@ -138,17 +134,12 @@ impl Server {
 
     fn start_once(binaries: &Binaries, features: Features) -> Result<Self> {
         let release = binaries.release;
-        let folder = tempfile::Builder::new()
-            .prefix("kubesmith-server-")
-            .tempdir()?;
+        let folder = Builder::new().prefix("kubesmith-server-").tempdir()?;
         let token = write_token(folder.path())?;
         let [etcd_port, peer_port, port] = free_ports()?;
 
-        let etcd = Process::spawn(
-            &binaries.etcd,
-            &etcd_flags(etcd_port, peer_port),
-            folder.path(),
-        )?;
+        let flags = etcd_flags(etcd_port, peer_port);
+        let etcd = Process::spawn(&binaries.etcd, &flags, folder.path())?;
         let flags = api_server_flags(etcd_port, port, features);
         let api_server = Process::spawn(&binaries.api_server, &flags, folder.path())?;
         let mut processes = Processes { api_server, etcd };
@@ -161,10 +152,8 @@ impl Server {
             processes,
             folder,
         };
-        fs::write(
-            server.kubeconfig(),
-            server.kubeconfig_content(&token).to_string(),
-        )?;
+        let content = server.kubeconfig_content(&token);
+        fs::write(server.kubeconfig(), content.to_string())?;
         Ok(server)
     }
 
@@ -203,16 +192,10 @@ impl Drop for Server {
 impl Processes {
     fn keep_log(&self, release: Release) -> Result<PathBuf> {
         let prefix = format!("kubesmith-{release}-");
-        let (_, path) = tempfile::Builder::new()
-            .prefix(&prefix)
-            .suffix(".log")
-            .tempfile()?
-            .keep()?;
+        let file = Builder::new().prefix(&prefix).suffix(".log").tempfile()?;
+        let (mut file, path) = file.keep()?;
         let (etcd, api_server) = (self.etcd.log()?, self.api_server.log()?);
-        fs::write(
-            &path,
-            format!("== etcd\n{etcd}\n== kube-apiserver\n{api_server}"),
-        )?;
+        write!(file, "== etcd\n{etcd}\n== kube-apiserver\n{api_server}")?;
         Ok(path)
     }
 
@@ -256,7 +239,7 @@ fn write_token(folder: &Path) -> Result<String> {
     use std::os::unix::fs::PermissionsExt as _;
     fs::set_permissions(folder, fs::Permissions::from_mode(0o700))?;
     let mut random = [0; 32];
-    std::io::Read::read_exact(&mut fs::File::open("/dev/urandom")?, &mut random)?;
+    fs::File::open("/dev/urandom")?.read_exact(&mut random)?;
     let token = crate::input::pins::sha256(&random);
     fs::write(
         folder.join("tokens.csv"),
@@ -268,12 +251,9 @@ fn write_token(folder: &Path) -> Result<String> {
 fn free_ports() -> Result<[u16; 3]> {
     let bind = || TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).context("no loopback port is free");
     // All three are held at once, or the system could hand out one port twice.
-    let (a, b, c) = (bind()?, bind()?, bind()?);
-    Ok([
-        a.local_addr()?.port(),
-        b.local_addr()?.port(),
-        c.local_addr()?.port(),
-    ])
+    let held = [bind()?, bind()?, bind()?];
+    let [a, b, c] = held.each_ref().map(TcpListener::local_addr);
+    Ok([a?.port(), b?.port(), c?.port()])
 }
 
 fn etcd_flags(port: u16, peer_port: u16) -> Vec<String> {

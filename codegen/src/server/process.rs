@@ -64,11 +64,8 @@ impl Process {
             return Ok(());
         };
         let log = self.log()?;
-        bail!(
-            "{} ended with {status}: {}",
-            self.name,
-            log.lines().last().unwrap_or_default()
-        )
+        let last_line = log.lines().last().unwrap_or_default();
+        bail!("{} ended with {status}: {last_line}", self.name)
     }
 
     /// What the program has written so far.
