@@ -79,13 +79,9 @@ impl Decoder<'_> {
             }
         };
         if let Some(expected) = expected {
-            let (cause, hint) = (
-                format!("the server cannot read {at}"),
-                format!("give {expected}"),
-            );
-            self.found
-                .unreadable
-                .push(Problem::new(&at.pointer(), cause, hint));
+            let cause = format!("the server cannot read {at}");
+            let problem = Problem::new(&at.pointer(), cause, format!("give {expected}"));
+            self.found.unreadable.push(problem);
         }
     }
 
@@ -104,22 +100,15 @@ impl Decoder<'_> {
             if structure.resource.is_some() && (name == "apiVersion" || name == "kind") {
                 return true;
             }
-            let (list, cause) = if is_strict {
-                (
-                    &mut self.found.unknown,
-                    format!("the server does not know the field `{name}`"),
-                )
+            let at = at.field(name).pointer();
+            let hint = unknown_field_hint(name, structure);
+            if is_strict {
+                let cause = format!("the server does not know the field `{name}`");
+                self.found.unknown.push(Problem::new(&at, cause, hint));
             } else {
-                (
-                    &mut self.found.dropped,
-                    format!("the server silently drops the unknown field `{name}`"),
-                )
-            };
-            list.push(Problem::new(
-                &at.field(name).pointer(),
-                cause,
-                unknown_field_hint(name, structure),
-            ));
+                let cause = format!("the server silently drops the unknown field `{name}`");
+                self.found.dropped.push(Problem::new(&at, cause, hint));
+            }
             false
         });
     }
@@ -138,18 +127,15 @@ fn unknown_field_hint(name: &str, structure: &Struct) -> String {
 }
 
 fn variant<'a>(union: &'a Union, value: &Value) -> Option<&'a Node> {
-    union
-        .variants
-        .iter()
-        .map(|variant| &variant.node)
-        .find(|node| {
-            matches!(
-                (&node.shape, value),
-                (Shape::Named(_), Value::Object(_))
-                    | (Shape::List(..), Value::Array(_))
-                    | (Shape::Scalar(Scalar::Bool), Value::Bool(_))
-            )
-        })
+    let mut nodes = union.variants.iter().map(|variant| &variant.node);
+    nodes.find(|node| {
+        matches!(
+            (&node.shape, value),
+            (Shape::Named(_), Value::Object(_))
+                | (Shape::List(..), Value::Array(_))
+                | (Shape::Scalar(Scalar::Bool), Value::Bool(_))
+        )
+    })
 }
 
 /// What a scalar must be, if `value` is not that.

@@ -37,19 +37,14 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let newest = pins::newest()?;
     let version = args.kubernetes.map_or(newest, |release| release.version);
     // The fields of a CRD seldom change, so a release that is not built in needs no download.
-    let is_built_in = pins::embedded()?.iter().any(|pin| pin.version() == version);
+    let is_built_in = pins::find(version.into())?.is_some();
     let spec = Source::from(if is_built_in { version } else { newest }).load()?;
     let built_in = models::kubernetes(&spec.document)?;
     let release = kubesmith_validate::Release::v1(version.minor());
     for crd in &crds {
         let findings = check::crd(&crd.value, &built_in, release);
         diagnostics.extend(crd.errors(findings.errors));
-        diagnostics.extend(
-            findings
-                .warnings
-                .into_iter()
-                .map(|problem| crd.warning(problem)),
-        );
+        diagnostics.extend(findings.warnings.into_iter().map(|it| crd.warning(it)));
     }
     diagnostics.print();
     super::print(format_args!(
@@ -58,9 +53,5 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         counted(diagnostics.count(Severity::Error), "error"),
         counted(diagnostics.count(Severity::Warning), "warning"),
     ))?;
-    Ok(if diagnostics.has_errors() {
-        ExitCode::FAILURE
-    } else {
-        ExitCode::SUCCESS
-    })
+    Ok(super::exit_code(diagnostics.has_errors()))
 }

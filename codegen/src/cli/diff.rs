@@ -9,9 +9,7 @@ use kubesmith::diagnostic::Diagnostics;
 use kubesmith::diff::{self, Change, Impact, Report};
 use kubesmith::input::{self, Source};
 use kubesmith::model::{Model, Origin, TypeId};
-use kubesmith::{emit, select, vendor};
-
-use kubesmith::models;
+use kubesmith::{emit, models, select, vendor};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -68,13 +66,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (old, new) = match (load(&args.from), load(&args.to)) {
         (Ok(old), Ok(new)) => (old, new),
         (old, new) => {
-            return Err(old
-                .err()
-                .into_iter()
-                .chain(new.err())
-                .flatten()
-                .collect::<Diagnostics>()
-                .into());
+            let errors = old.err().into_iter().chain(new.err()).flatten();
+            return Err(Diagnostics::from_iter(errors).into());
         }
     };
     let only = args.used.then(|| used(&old, &new)).transpose()?;
@@ -89,14 +82,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         Output::Json => report.json()?,
         Output::Markdown => report.markdown(),
     })?;
-    let fails = changes
-        .iter()
-        .any(|change| args.fail_on.iter().any(|mark| mark.is_on(change)));
-    Ok(if fails {
-        ExitCode::FAILURE
-    } else {
-        ExitCode::SUCCESS
-    })
+    let fails = |change: &Change| args.fail_on.iter().any(|mark| mark.is_on(change));
+    Ok(super::exit_code(changes.iter().any(fails)))
 }
 
 impl FailOn {
@@ -136,10 +123,8 @@ fn used(old: &Model, new: &Model) -> Result<BTreeSet<TypeId>, Diagnostics> {
         (Origin::Crd, Origin::Crd) => &vendor::CRD_PACKAGES,
         _ => {
             let cause = "`--used` needs Kubernetes' API on both sides, or CRDs on both";
-            return Err(Diagnostics::error(
-                cause,
-                "leave it out to see every change",
-            ));
+            let hint = "leave it out to see every change";
+            return Err(Diagnostics::error(cause, hint));
         }
     };
     let mut paths = emit::paths(new);

@@ -91,6 +91,11 @@ pub fn eprint(text: impl Display) {
     let _ = write!(io::stderr().lock(), "{text}");
 }
 
+/// The exit status of a command that ran to its end.
+fn exit_code(found_a_problem: bool) -> ExitCode {
+    ExitCode::from(u8::from(found_a_problem))
+}
+
 /// Such as `1 error` or `2 errors`.
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -11,8 +11,8 @@ use std::{
 use indicatif::ProgressBar;
 use kubesmith::{
     diagnostic::{Diagnostic, Diagnostics},
-    input::{Source, SourceArgs},
-    validate::{self, Judged, Options, Outcome},
+    input::{Document, Source, SourceArgs},
+    validate::{self, Judged, Options, Outcome, Verdict},
 };
 use kubesmith_validate::{Pointer, Problem};
 use serde::Serialize;
@@ -67,7 +67,7 @@ pub struct Args {
     source: SourceArgs,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
     Text,
     Json,
@@ -84,7 +84,10 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     };
     let mut stdout = BufWriter::new(io::stdout());
     let (mut summary, mut progress) = (Summary::default(), Progress::start());
-    let prepare = |judged: Judged| Entry::new(judged, args.output);
+    let prepare = |judged: Judged| match judged {
+        Ok((document, verdict)) => Entry::judged(&document, &verdict, args.output),
+        Err(diagnostics) => Entry::unreadable(diagnostics, args.output),
+    };
     let ended = validate::run(&options, prepare, |entry: Entry| {
         if !entry.diagnostics.is_empty() {
             progress.bar.suspend(|| {
@@ -123,12 +126,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             super::eprint(summary.line());
         }
     }
-    let is_fine = ended.is_ok() && summary.invalid + summary.unreadable == 0;
-    Ok(if is_fine {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+    let has_faults = summary.invalid + summary.unreadable > 0;
+    Ok(super::exit_code(ended.is_err() || has_faults))
 }
 
 /// What is printed for one document, and what it counts as.
@@ -170,42 +169,31 @@ struct JsonError {
 }
 
 impl Entry {
-    fn new(judged: Judged, format: Format) -> Self {
-        let json = |object: JsonObject<'_>| serde_json::to_string(&object).ok();
-        let (document, verdict) = match judged {
-            Ok(judged) => judged,
-            Err(diagnostics) => {
-                let errors = diagnostics
-                    .iter()
-                    .map(|it| JsonError::new(&Pointer::root(), it.clone()))
-                    .collect();
-                let file = diagnostics
-                    .iter()
-                    .find_map(|it| it.file.as_deref())
-                    .unwrap_or_default();
-                let json = json(JsonObject {
-                    file,
-                    errors,
-                    ..JsonObject::default()
-                })
-                .filter(|_| format == Format::Json);
-                return Self {
-                    diagnostics,
-                    json,
-                    status: Status::Unreadable,
-                    is_update: false,
-                };
-            }
+    fn unreadable(diagnostics: Diagnostics, format: Format) -> Self {
+        let file = diagnostics.iter().find_map(|it| it.file.as_deref());
+        let error = |it: &Diagnostic| JsonError::new(&Pointer::root(), it.clone());
+        let object = JsonObject {
+            file: file.unwrap_or_default(),
+            errors: diagnostics.iter().map(error).collect(),
+            ..JsonObject::default()
         };
+        Self {
+            json: match format {
+                Format::Text => None,
+                Format::Json => serde_json::to_string(&object).ok(),
+            },
+            diagnostics,
+            status: Status::Unreadable,
+            is_update: false,
+        }
+    }
+
+    fn judged(document: &Document, verdict: &Verdict, format: Format) -> Self {
         let (kind, name) = (verdict.kind.as_deref(), verdict.name.as_deref());
-        let (status, problems, stored) = match &verdict.outcome {
-            Outcome::Valid(stored) => (Status::Valid, &[][..], Some(stored)),
-            Outcome::Invalid(problems) => (Status::Invalid, &problems[..], None),
-            Outcome::Skipped => (
-                Status::Skipped(kind.unwrap_or_default().to_owned()),
-                &[][..],
-                None,
-            ),
+        let (status, problems, stored): (_, &[Problem], _) = match &verdict.outcome {
+            Outcome::Valid(stored) => (Status::Valid, &[], Some(stored)),
+            Outcome::Invalid(problems) => (Status::Invalid, problems, None),
+            Outcome::Skipped => (Status::Skipped(kind.unwrap_or_default().into()), &[], None),
         };
         let named = |problem: &Problem| match (kind, name) {
             (Some(kind), Some(name)) => Problem {
@@ -214,29 +202,26 @@ impl Entry {
             },
             _ => problem.clone(),
         };
-        let mut diagnostics: Vec<Diagnostic> = verdict
-            .warnings
-            .iter()
-            .map(|it| document.warning(named(it)))
-            .collect();
+        let warning = |problem: &Problem| document.warning(named(problem));
+        let error =
+            |problem: &Problem| JsonError::new(&problem.at, document.error(problem.clone()));
+        let mut diagnostics: Vec<Diagnostic> = verdict.warnings.iter().map(warning).collect();
         let json = match format {
             Format::Text => {
                 diagnostics.extend(document.errors(problems.iter().map(named)));
                 diagnostics.sort_by_key(|it| it.place.as_ref().map(|place| place.line));
                 None
             }
-            Format::Json => json(JsonObject {
+            Format::Json => serde_json::to_string(&JsonObject {
                 file: document.name(),
                 api_version: verdict.api_version.as_deref(),
                 kind,
                 name,
-                errors: problems
-                    .iter()
-                    .map(|it| JsonError::new(&it.at, document.error(it.clone())))
-                    .collect(),
+                errors: problems.iter().map(error).collect(),
                 skipped: matches!(status, Status::Skipped(_)),
                 stored,
-            }),
+            })
+            .ok(),
         };
         Self {
             diagnostics: diagnostics.into_iter().collect(),
@@ -296,22 +281,14 @@ impl Summary {
         }
         line += &format!(": {} valid, {} invalid", self.valid, self.invalid);
         if !self.skipped.is_empty() {
-            let kinds: Vec<String> = self
-                .skipped
-                .iter()
-                .map(|(kind, count)| format!("{count} {}", kind.escape_debug()))
-                .collect();
-            line += &format!(
-                ", {} skipped ({})",
-                self.skipped.values().sum::<usize>(),
-                kinds.join(", ")
-            );
+            let of_kind = |(kind, count): (&String, _)| format!("{count} {}", kind.escape_debug());
+            let kinds = Vec::from_iter(self.skipped.iter().map(of_kind)).join(", ");
+            let total: usize = self.skipped.values().sum();
+            line += &format!(", {total} skipped ({kinds})");
         }
         if self.unreadable > 0 {
-            line += &format!(
-                "; {} could not be read",
-                counted(self.unreadable, "document")
-            );
+            let documents = counted(self.unreadable, "document");
+            line += &format!("; {documents} could not be read");
         }
         line + "\n"
     }

@@ -32,15 +32,13 @@ pub fn apply(changes: &[Change]) -> Result<(), Error> {
 }
 
 fn commit(changes: &[Change]) -> Result<(), Error> {
-    let mut done: Vec<&Change> = Vec::new();
-    for change in changes {
+    for (done, change) in changes.iter().enumerate() {
         if let Err(cause) = change.commit() {
-            for undo in done.iter().rev().map(|change| change.reversed()) {
+            for undo in changes[..done].iter().rev().map(Change::reversed) {
                 let _ = undo.stage().and_then(|()| undo.commit());
             }
             return Err(Error::at(&change.path)(cause));
         }
-        done.push(change);
     }
     for change in changes.iter().filter(|change| change.after.is_none()) {
         remove_empty_parents(&change.path);

@@ -2,12 +2,16 @@
 
 use std::collections::HashMap;
 
-use kubesmith_validate::{Pointer, Problem};
+use kubesmith_validate::{Problem, closest};
 use serde_json::Value;
 
+use super::problem_at;
 use crate::{
     decode,
+    diagnostic::Diagnostics,
+    input::Spec,
     model::{Body, Model, Scope, TypeId, TypeMeta},
+    models,
 };
 
 pub(super) struct BuiltIn {
@@ -17,7 +21,8 @@ pub(super) struct BuiltIn {
 }
 
 impl BuiltIn {
-    pub fn new(model: Model) -> Self {
+    pub fn new(spec: &Spec) -> Result<Self, Diagnostics> {
+        let model = models::kubernetes(&spec.document)?;
         let mut kinds = HashMap::<String, Vec<_>>::new();
         for (id, definition) in &model.types {
             if let Body::Struct(structure) = &definition.body
@@ -25,14 +30,11 @@ impl BuiltIn {
                 && resource.scope != Scope::Subresource
                 && !resource.plural.is_empty()
             {
-                let entry = (resource.type_meta.clone(), id.clone());
-                kinds
-                    .entry(resource.type_meta.kind.clone())
-                    .or_default()
-                    .push(entry);
+                let versions = kinds.entry(resource.type_meta.kind.clone()).or_default();
+                versions.push((resource.type_meta.clone(), id.clone()));
             }
         }
-        Self { model, kinds }
+        Ok(Self { model, kinds })
     }
 
     /// The problems of an object, or `None` if its group is not Kubernetes' own.
@@ -57,29 +59,16 @@ impl BuiltIn {
             .map(|(own, _)| format!("`{}`", own.api_version()))
             .collect();
         versions.sort();
-        let (field, hint) = match kubesmith_validate::closest(
-            &wanted.kind,
-            self.kinds.keys().map(String::as_str),
-        ) {
-            _ if !versions.is_empty() => ("apiVersion", format!("use {}", versions.join(" or "))),
-            Some(other) => (
-                "kind",
-                format!("it may have been removed, or did you mean `{other}`?"),
-            ),
-            None => (
-                "kind",
-                "it may have been removed, or belong to a later release".to_owned(),
-            ),
+        let (kind, api_version) = (&wanted.kind, wanted.api_version());
+        let cause = format!("{release} does not serve {kind} in `{api_version}`");
+        if !versions.is_empty() {
+            let hint = format!("use {}", versions.join(" or "));
+            return Some(vec![problem_at("apiVersion", cause, hint)]);
+        }
+        let hint = match closest(kind, self.kinds.keys().map(String::as_str)) {
+            Some(other) => format!("it may have been removed, or did you mean `{other}`?"),
+            None => "it may have been removed, or belong to a later release".to_owned(),
         };
-        let cause = format!(
-            "{release} does not serve {} in `{}`",
-            wanted.kind,
-            wanted.api_version()
-        );
-        Some(vec![Problem::new(
-            &Pointer::root().child(field),
-            cause,
-            hint,
-        )])
+        Some(vec![problem_at("kind", cause, hint)])
     }
 }

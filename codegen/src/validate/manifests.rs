@@ -21,12 +21,8 @@ impl<'a> Manifests<'a> {
     pub fn open(paths: &'a [PathBuf]) -> Self {
         let is_on_disk =
             |path: &PathBuf| path.as_os_str() != "-" && (path.is_dir() || path.is_file());
-        Self(
-            paths
-                .iter()
-                .map(|path| (path, (!is_on_disk(path)).then(|| Part::read_all(path))))
-                .collect(),
-        )
+        let open = |path: &'a PathBuf| (path, (!is_on_disk(path)).then(|| Part::read_all(path)));
+        Self(paths.iter().map(open).collect())
     }
 
     /// Maps each document whose text is `wanted`, and each error, in parallel. `consume` gets the
@@ -66,9 +62,9 @@ impl<'a> Manifests<'a> {
 
 /// Each item as a result of its own, or the one error.
 fn spread<T, E>(result: Result<Vec<T>, E>) -> impl Iterator<Item = Result<T, E>> {
-    let (items, error) = result.map_or_else(
-        |error| (Vec::new(), Some(Err(error))),
-        |items| (items, None),
-    );
+    let (items, error) = match result {
+        Ok(items) => (items, None),
+        Err(error) => (Vec::new(), Some(Err(error))),
+    };
     items.into_iter().map(Ok).chain(error)
 }

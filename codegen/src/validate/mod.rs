@@ -9,7 +9,7 @@ mod server;
 
 use std::path::PathBuf;
 
-use kubesmith_validate::Problem;
+use kubesmith_validate::{Pointer, Problem};
 use serde_json::Value;
 
 use self::{manifests::Manifests, server::Server};
@@ -89,4 +89,9 @@ pub fn run<T: Send>(
         |prepared| report(prepared?),
     )?;
     server.refused_crds().into_result(())
+}
+
+/// A problem with a top-level field of a manifest.
+fn problem_at(field: &str, cause: impl Into<String>, hint: impl Into<String>) -> Problem {
+    Problem::new(&Pointer::root().child(field), cause, hint)
 }

@@ -5,16 +5,15 @@ use std::{
     sync::OnceLock,
 };
 
-use kubesmith_validate::{Pointer, Problem, Refusal, Release, Validator};
+use kubesmith_validate::{Pointer, Problem, Refusal, Release, Validator, closest};
 use serde_json::Value;
 
-use super::{Options, Outcome, Verdict, built_in::BuiltIn};
+use super::{Options, Outcome, Verdict, built_in::BuiltIn, problem_at};
 use crate::{
     check,
     diagnostic::Diagnostics,
-    input::{self, Document, Source, Spec},
+    input::{self, Document, Source},
     model::TypeMeta,
-    models,
 };
 
 pub(super) struct Server<'a> {
@@ -42,7 +41,7 @@ impl<'a> Server<'a> {
             Source::Release(release) => (Some(release.version), OnceLock::new()),
             source => {
                 let spec = source.load()?;
-                (spec.version, OnceLock::from(Ok(load(&spec)?)))
+                (spec.version, OnceLock::from(Ok(BuiltIn::new(&spec)?)))
             }
         };
         let release = version.map_or_else(Release::default, |it| Release::v1(it.minor()));
@@ -68,29 +67,24 @@ impl<'a> Server<'a> {
             && !kind.is_empty()
             && earlier.document.value["spec"] != document.value["spec"]
         {
-            let cause = format!(
-                "{} defines {kind} too, and differs",
-                earlier.document.name()
-            );
+            let other = earlier.document.name();
+            let cause = format!("{other} defines {kind} too, and differs");
             let at = Pointer::root().child("spec").child("names").child("kind");
             let problem = Problem::new(&at, cause, "give only one of the two CRDs");
             return Err(document.error(problem).into());
         }
-        self.crds.insert(
-            (group, kind),
-            Crd {
-                document,
-                is_given_apart,
-                validator: OnceLock::new(),
-            },
-        );
+        let crd = Crd {
+            document,
+            is_given_apart,
+            validator: OnceLock::new(),
+        };
+        self.crds.insert((group, kind), crd);
         Ok(())
     }
 
     pub fn store(&mut self, old: Document) {
-        if let Some(key) = type_of(&old.value)
-            .ok()
-            .and_then(|it| self.key(&it, &old.value))
+        if let Ok(type_meta) = type_of(&old.value)
+            && let Some(key) = self.key(&type_meta, &old.value)
         {
             self.old.insert(key, old.value.to_string());
         }
@@ -105,6 +99,14 @@ impl<'a> Server<'a> {
             Some(namespace) => namespace,
         };
         Some([group, kind, namespace, object["metadata"]["name"].as_str()?].map(str::to_owned))
+    }
+
+    /// The old object that `object` would update.
+    fn stored(&self, type_meta: &TypeMeta, object: &Value) -> Option<Value> {
+        if self.old.is_empty() {
+            return None;
+        }
+        serde_json::from_str(self.old.get(&self.key(type_meta, object)?)?).ok()
     }
 
     /// Takes the document's value. Fails only if the built-in types cannot be had.
@@ -125,28 +127,20 @@ impl<'a> Server<'a> {
                 verdict.warnings = findings.warnings;
                 findings.errors
             }
-            (None, Ok(wanted)) => match self.crds.get(&(wanted.group.clone(), wanted.kind.clone()))
-            {
-                Some(crd) => {
-                    let key = (!self.old.is_empty())
-                        .then(|| self.key(&wanted, &object))
-                        .flatten();
-                    let old = key.and_then(|key| serde_json::from_str(self.old.get(&key)?).ok());
+            (None, Ok(wanted)) => {
+                if let Some(crd) = self.crds.get(&(wanted.group.clone(), wanted.kind.clone())) {
+                    let old = self.stored(&wanted, &object);
                     verdict.is_update = old.is_some();
-                    verdict.outcome = crd
-                        .admit(object, old, self.release)
-                        .map_or_else(Outcome::Invalid, Outcome::Valid);
+                    verdict.outcome = crd.admit(object, old, self.release);
                     return Ok(verdict);
                 }
-                None => match self
-                    .built_in()?
-                    .check(&wanted, &mut object, &self.release_name())
-                {
+                let release = self.release_name();
+                match self.built_in()?.check(&wanted, &mut object, &release) {
                     Some(problems) => problems,
                     None if self.options.skips_unknown_kinds => return Ok(verdict),
                     None => vec![self.unknown_kind(&wanted)],
-                },
-            },
+                }
+            }
         };
         verdict.outcome = if problems.is_empty() {
             Outcome::Valid(object)
@@ -167,9 +161,8 @@ impl<'a> Server<'a> {
     }
 
     fn built_in(&self) -> Result<&BuiltIn, Diagnostics> {
-        let loaded = self
-            .built_in
-            .get_or_init(|| load(&self.options.source.load()?));
+        let load = || BuiltIn::new(&self.options.source.load()?);
+        let loaded = self.built_in.get_or_init(load);
         loaded.as_ref().map_err(Diagnostics::clone)
     }
 
@@ -183,48 +176,29 @@ impl<'a> Server<'a> {
 
     fn unknown_kind(&self, wanted: &TypeMeta) -> Problem {
         let of_group = self.crds.keys().filter(|(group, _)| *group == wanted.group);
-        let hint = match kubesmith_validate::closest(
-            &wanted.kind,
-            of_group.map(|(_, kind)| kind.as_str()),
-        ) {
+        let (kind, api_version) = (&wanted.kind, wanted.api_version());
+        let hint = match closest(kind, of_group.map(|(_, kind)| kind.as_str())) {
             Some(other) => format!("did you mean `{other}`? If not, give its CRD with `--crd`"),
             None => "give its CRD with `--crd`, or pass `--skip-unknown-kinds`".to_owned(),
         };
-        let cause = format!(
-            "there is no schema for {} in `{}`",
-            wanted.kind,
-            wanted.api_version()
-        );
-        Problem::new(&Pointer::root().child("kind"), cause, hint)
+        let cause = format!("there is no schema for {kind} in `{api_version}`");
+        problem_at("kind", cause, hint)
     }
 }
 
 impl Crd {
-    fn admit(
-        &self,
-        object: Value,
-        old: Option<Value>,
-        release: Release,
-    ) -> Result<Value, Vec<Problem>> {
-        let Ok(validator) = self
-            .validator
-            .get_or_init(|| Validator::for_release(&self.document.value, release))
-        else {
+    fn admit(&self, object: Value, old: Option<Value>, release: Release) -> Outcome {
+        let compile = || Validator::for_release(&self.document.value, release);
+        let Ok(validator) = self.validator.get_or_init(compile) else {
+            let cause = "the server refuses the CRD of this kind";
             let hint = format!("fix the errors in {} first", self.document.name());
-            return Err(vec![Problem::new(
-                &Pointer::root().child("kind"),
-                "the server refuses the CRD of this kind",
-                hint,
-            )]);
+            return Outcome::Invalid(vec![problem_at("kind", cause, hint)]);
         };
-        validator
-            .admit(object, old)
-            .map_err(|refusal| refusal.problems)
+        match validator.admit(object, old) {
+            Ok(stored) => Outcome::Valid(stored),
+            Err(refusal) => Outcome::Invalid(refusal.problems),
+        }
     }
-}
-
-fn load(spec: &Spec) -> Result<BuiltIn, Diagnostics> {
-    Ok(BuiltIn::new(models::kubernetes(&spec.document)?))
 }
 
 fn type_of(object: &Value) -> Result<TypeMeta, Problem> {
@@ -236,7 +210,7 @@ fn type_of(object: &Value) -> Result<TypeMeta, Problem> {
                 true => "neither JSON nor YAML has `//` comments",
                 false => "a manifest starts with `apiVersion` and `kind`; leave other files, such as a chart's values, out",
             };
-            Problem::new(&Pointer::root().child(field), format!("the document has no `{field}`"), hint)
+            problem_at(field, format!("the document has no `{field}`"), hint)
         })
     };
     let (api_version, kind) = (text("apiVersion")?, text("kind")?);
