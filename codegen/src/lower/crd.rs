@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use kubesmith_runtime::schema::{Schema, Type};
 use serde_json::{Map, Value, json};
 
+use super::Embedded;
 use super::crd_schema::{Pruning, SchemaLowerer};
+use super::sharing::Types;
 use crate::model::{Crd, Model, Origin, Resource, Scope, TypeId, TypeMeta};
 use crate::{decode, spec};
 use kubesmith_validate::{Pointer, Problem};
@@ -20,8 +22,8 @@ const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 /// Every problem, each with the index of its document.
 pub fn crds(documents: &[&Value], built_in: &Model) -> Result<Model, Vec<(usize, Problem)>> {
     let mut order: Vec<(usize, &Value)> = documents.iter().copied().enumerate().collect();
-    order.sort_by_key(|(_, crd)| crd.pointer("/metadata/name").and_then(Value::as_str));
-    let mut lowerer = SchemaLowerer::new(built_in);
+    order.sort_by_key(|(_, crd)| crd["metadata"]["name"].as_str());
+    let (embedded, mut types) = (Embedded::new(built_in), Types::default());
     let mut lowered: Vec<Crd> = Vec::new();
     let mut specs: BTreeMap<(&str, &str), &Value> = BTreeMap::new();
     let mut all_problems = Vec::new();
@@ -37,7 +39,7 @@ pub fn crds(documents: &[&Value], built_in: &Model) -> Result<Model, Vec<(usize,
                     "another CRD defines this kind in this group, and differs",
                     "keep only one of the two",
                 )),
-                None => lowered.extend(crd(document, &mut lowerer, &mut problems)),
+                None => lowered.extend(crd(document, &embedded, &mut types, &mut problems)),
             }
         }
         all_problems.extend(problems.into_iter().map(|problem| (index, problem)));
@@ -47,7 +49,7 @@ pub fn crds(documents: &[&Value], built_in: &Model) -> Result<Model, Vec<(usize,
     }
     Ok(Model {
         origin: Origin::Crd,
-        types: lowerer.into_types(),
+        types: types.finish(),
         crds: lowered,
         ..Model::default()
     })
@@ -55,7 +57,8 @@ pub fn crds(documents: &[&Value], built_in: &Model) -> Result<Model, Vec<(usize,
 
 fn crd(
     document: &Value,
-    lowerer: &mut SchemaLowerer<'_>,
+    embedded: &Embedded<'_>,
+    types: &mut Types,
     problems: &mut Vec<Problem>,
 ) -> Option<Crd> {
     let spec_at = Pointer::root().child("spec");
@@ -67,26 +70,18 @@ fn crd(
         "Cluster" => Scope::Cluster,
         other => {
             let cause = format!("`{other}` is no scope");
-            problems.push(Problem::new(
-                &spec_at.child("scope"),
-                cause,
-                "use Namespaced or Cluster",
-            ));
+            let hint = "use Namespaced or Cluster";
+            problems.push(Problem::new(&spec_at.child("scope"), cause, hint));
             return None;
         }
     };
     let (name, group, kind, plural) = (name?, group?, kind?, plural?);
-    let list_kind = document
-        .pointer("/spec/names/listKind")
-        .and_then(Value::as_str);
+    let list_kind = document["spec"]["names"]["listKind"].as_str();
     let list_kind = list_kind.map_or_else(|| format!("{kind}List"), str::to_owned);
-    let listed = document.pointer("/spec/versions").and_then(Value::as_array);
+    let listed = document["spec"]["versions"].as_array();
     let Some(listed) = listed.filter(|listed| !listed.is_empty()) else {
-        problems.push(Problem::new(
-            &spec_at,
-            "the CRD has no versions",
-            "list them in `versions`",
-        ));
+        let hint = "list them in `versions`";
+        problems.push(Problem::new(&spec_at, "the CRD has no versions", hint));
         return None;
     };
 
@@ -128,13 +123,16 @@ fn crd(
             root.type_ = Some(Type::Object);
         }
         let parsed = spec::crd_schema(root, at.child("schema").child("openAPIV3Schema"), problems);
-        let id = lowerer.root(parsed, schema, resource, pruning, problems);
+        let mut lowerer = SchemaLowerer {
+            embedded,
+            types,
+            pruning,
+            problems,
+        };
+        let id = lowerer.root(parsed, schema, resource);
         if versions.contains(&id) {
-            problems.push(Problem::new(
-                &at,
-                "the version is given twice",
-                "remove one",
-            ));
+            let cause = "the version is given twice";
+            problems.push(Problem::new(&at, cause, "remove one"));
         }
         versions.push(id);
     }
@@ -151,17 +149,12 @@ fn required_text(
     pointer: &str,
     problems: &mut Vec<Problem>,
 ) -> Option<String> {
-    let text = value
-        .pointer(pointer)
-        .and_then(Value::as_str)
-        .filter(|text| !text.is_empty());
+    let text = value.pointer(pointer).and_then(Value::as_str);
+    let text = text.filter(|text| !text.is_empty());
     if text.is_none() {
         let path = pointer.trim_start_matches('/').replace('/', ".");
-        problems.push(Problem::new(
-            at,
-            format!("`{path}` is missing"),
-            "every CRD needs it",
-        ));
+        let cause = format!("`{path}` is missing");
+        problems.push(Problem::new(at, cause, "every CRD needs it"));
     }
     text.map(str::to_owned)
 }
@@ -204,11 +197,8 @@ fn unreadable(document: &Value, built_in: &Model) -> Vec<Problem> {
     let id = TypeId::from(TypeId::CRD);
     if built_in.structure(&id).is_none() {
         let cause = "the Kubernetes types have no `apiextensions.k8s.io/v1`";
-        return vec![Problem::new(
-            &Pointer::root(),
-            cause,
-            "use those of 1.16 or later",
-        )];
+        let hint = "use those of 1.16 or later";
+        return vec![Problem::new(&Pointer::root(), cause, hint)];
     }
     // A status is not imported, and generators write ones that no server would.
     let mut imported = json!({ "metadata": document["metadata"], "spec": document["spec"] });

@@ -3,7 +3,6 @@
 //! Every keyword that the type cannot reproduce exactly is kept among the constraints, so that
 //! `crd()` returns the schema unchanged.
 
-use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
 use super::Embedded;
@@ -11,15 +10,18 @@ use super::node::{list_kind, presence};
 use super::reuse::Reuse;
 use super::sharing::Types;
 use crate::model::{
-    Body, Constraints, Field, ListKind, Model, Name, Node, Presence, Representation, Resource,
-    Scalar, Shape, Struct, TypeDef, TypeId,
+    Body, Constraints, Field, ListKind, Name, Node, Presence, Representation, Resource, Scalar,
+    Shape, Struct, TypeDef, TypeId,
 };
 use crate::spec::{JsonType, Schema};
 use kubesmith_validate::Problem;
 
+/// Lowers the schemas of one CRD into `types`, which all CRDs share.
 pub(super) struct SchemaLowerer<'a> {
-    embedded: Embedded<'a>,
-    types: Types,
+    pub embedded: &'a Embedded<'a>,
+    pub types: &'a mut Types,
+    pub pruning: Pruning,
+    pub problems: &'a mut Vec<Problem>,
 }
 
 /// Where a subschema lies in its CRD, and what follows from that.
@@ -41,42 +43,15 @@ pub(super) enum Pruning {
     Off,
 }
 
-struct VersionLowerer<'a, 'b> {
-    lowerer: &'b mut SchemaLowerer<'a>,
-    pruning: Pruning,
-    problems: &'b mut Vec<Problem>,
-}
-
-impl<'a> SchemaLowerer<'a> {
-    pub fn new(built_in: &'a Model) -> Self {
-        Self {
-            embedded: Embedded::new(built_in),
-            types: Types::default(),
-        }
-    }
-
-    pub fn into_types(self) -> IndexMap<TypeId, TypeDef> {
-        self.types.finish()
-    }
-
+impl SchemaLowerer<'_> {
     /// Adds the type of a whole object, whose `schema` was read from `source`.
-    pub fn root(
-        &mut self,
-        mut schema: Schema,
-        source: &Value,
-        resource: Resource,
-        pruning: Pruning,
-        problems: &mut Vec<Problem>,
-    ) -> TypeId {
+    pub fn root(&mut self, mut schema: Schema, source: &Value, resource: Resource) -> TypeId {
         let meta = &resource.type_meta;
+        let namespace = vec![meta.group.clone(), meta.version.clone()];
+        let version = TypeId(meta.group.clone()).child(&meta.version);
         let position = Position {
-            id: TypeId(meta.group.clone())
-                .child(&meta.version)
-                .child(&meta.kind),
-            name: Name::new(
-                vec![meta.group.clone(), meta.version.clone()],
-                meta.kind.clone(),
-            ),
+            id: version.child(&meta.kind),
+            name: Name::new(namespace, meta.kind.clone()),
             is_in_built_in: false,
             keeps_unknown: false,
         };
@@ -85,11 +60,7 @@ impl<'a> SchemaLowerer<'a> {
         }
         if !schema.is(JsonType::Object) {
             let hint = "set `type: object`, as a server demands";
-            problems.push(Problem::new(
-                &schema.at,
-                "the root of a schema is no object",
-                hint,
-            ));
+            self.report(&schema, "the root of a schema is no object", hint);
         }
         // Every object has these three, whatever its schema says of them.
         let mut declared = Map::new();
@@ -103,12 +74,7 @@ impl<'a> SchemaLowerer<'a> {
             constraints.set("properties".to_owned(), Value::Object(declared));
         }
 
-        let mut version = VersionLowerer {
-            lowerer: self,
-            pruning,
-            problems,
-        };
-        let mut structure = version.structure(&schema, &position);
+        let mut structure = self.structure(&schema, &position);
         structure.resource = Some(resource);
         let metadata = Field {
             name: "metadata".to_owned(),
@@ -128,10 +94,8 @@ impl<'a> SchemaLowerer<'a> {
         self.types.add_root(position.id.clone(), definition);
         position.id
     }
-}
 
-impl<'b> VersionLowerer<'_, 'b> {
-    fn node(&mut self, schema: &'b Schema, position: &Position) -> Node {
+    fn node(&mut self, schema: &Schema, position: &Position) -> Node {
         let mut node = Node {
             shape: Shape::FreeValue,
             description: schema.description.clone(),
@@ -149,7 +113,7 @@ impl<'b> VersionLowerer<'_, 'b> {
 
         let step = position.name.steps.last().map_or("", String::as_str);
         let may_reuse = is_struct && !position.is_in_built_in && !self.keeps_unknown(position);
-        let embedded = &self.lowerer.embedded;
+        let embedded = self.embedded;
         let reuse = Reuse::new(embedded.built_in, None);
         let copied =
             may_reuse.then(|| embedded.recognize(schema, step, |it| reuse.fits_struct(schema, it)));
@@ -176,7 +140,7 @@ impl<'b> VersionLowerer<'_, 'b> {
             representation,
             ..TypeDef::new(position.name.clone(), body)
         };
-        node.shape = Shape::Named(self.lowerer.types.add(&position.id, definition));
+        node.shape = Shape::Named(self.types.add(&position.id, definition));
         node
     }
 
@@ -184,14 +148,10 @@ impl<'b> VersionLowerer<'_, 'b> {
         position.keeps_unknown || self.pruning == Pruning::Off
     }
 
-    fn structure(&mut self, schema: &'b Schema, position: &Position) -> Struct {
+    fn structure(&mut self, schema: &Schema, position: &Position) -> Struct {
         if let Some(values) = &schema.values {
             let cause = "`additionalProperties` has a schema beside `properties`, or at the root";
-            self.problems.push(Problem::new(
-                &values.at,
-                cause,
-                "a server allows only `true` there",
-            ));
+            self.report(values, cause, "a server allows only `true` there");
         }
         let mut fields = Vec::new();
         for (name, property) in &schema.properties {
@@ -220,7 +180,7 @@ impl<'b> VersionLowerer<'_, 'b> {
 
     fn shape(
         &mut self,
-        schema: &'b Schema,
+        schema: &Schema,
         position: &Position,
         constraints: &mut Constraints,
     ) -> Shape {
@@ -250,8 +210,7 @@ impl<'b> VersionLowerer<'_, 'b> {
             }
             (_, Some(JsonType::Array), None, _) => {
                 let hint = "give the items a schema, as a server demands";
-                self.problems
-                    .push(Problem::new(&schema.at, "an array has no `items`", hint));
+                self.report(schema, "an array has no `items`", hint);
                 Shape::FreeValue
             }
             (_, Some(_), _, Some(values)) => {
@@ -265,6 +224,10 @@ impl<'b> VersionLowerer<'_, 'b> {
             (_, Some(_), ..) => Shape::FreeObject,
             (_, None, ..) => Shape::FreeValue,
         }
+    }
+
+    fn report(&mut self, schema: &Schema, cause: &str, hint: &str) {
+        self.problems.push(Problem::new(&schema.at, cause, hint));
     }
 }
 

@@ -39,26 +39,20 @@ fn finite_types(model: &mut Model) -> HashSet<TypeId> {
         model.types.keys().cloned().partition(is_union);
     while let Some(id) = others.pop().or_else(|| unions.pop()) {
         let is_finite = |node: &Node| node.named().is_none_or(|inner| finite.contains(inner));
-        let found = match model
-            .types
-            .get_mut(&id)
-            .map(|definition| &mut definition.body)
-        {
+        let body = model.types.get_mut(&id).map(|it| &mut it.body);
+        let found = match body {
             _ if finite.contains(&id) => false,
             Some(Body::Struct(structure)) => (structure.fields.iter())
                 .all(|field| field.presence != Presence::Always || is_finite(&field.node)),
             Some(Body::Union(union)) => {
-                let index = union
-                    .variants
-                    .iter()
-                    .position(|variant| is_finite(&variant.node));
+                let index = union.variants.iter().position(|it| is_finite(&it.node));
                 index.map(|index| union.default_variant = index).is_some()
             }
             _ => true,
         };
         if found {
             for user in users.remove(&id).into_iter().flatten() {
-                match model.types.get(&user).map(|definition| &definition.body) {
+                match model.body(&user) {
                     Some(Body::Union(_)) => unions.push(user),
                     _ => others.push(user),
                 }

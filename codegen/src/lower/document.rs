@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::node::{list_kind, presence};
-use super::reuse::Reuse;
+use super::reuse::{Reuse, own_body};
 use super::unions;
 use crate::model::{
     Body, Constraints, Field, Keys, ListKind, Model, Node, Origin, PatchRule, Presence,
@@ -14,10 +14,8 @@ use kubesmith_validate::{Problem, go_regex};
 
 pub(super) fn definitions(spec: &Spec, built_in: &Model, problems: &mut Vec<Problem>) -> Model {
     let lists = spec.definitions.values().filter_map(|list| {
-        Some((
-            spec.listed_by(list)?,
-            list.type_metas.first()?.kind.as_str(),
-        ))
+        let list_kind = list.type_metas.first()?.kind.as_str();
+        Some((spec.listed_by(list)?, list_kind))
     });
     let mut lowerer = Lowerer {
         spec,
@@ -76,11 +74,8 @@ impl Lowerer<'_> {
                 }
             },
         };
-        if matches!(&body, Body::Alias(node) if node.shape == Shape::FreeValue)
-            && self.spec.origin == Origin::Kubernetes
-            && spec::is_built_in(name)
-        {
-            self.refuse_untyped(schema);
+        if matches!(&body, Body::Alias(node) if node.shape == Shape::FreeValue) {
+            self.refuse_untyped(name, schema);
         }
         let has_constraints = matches!(body, Body::Struct(_) | Body::Enum(_));
         TypeDef {
@@ -105,13 +100,12 @@ impl Lowerer<'_> {
 
     /// Whether a definition is a type of its own, and not just an alias of a scalar, list or map.
     fn is_type(&self, schema: &Schema) -> bool {
-        let is_special = !matches!(schema.overrides.special, None | Some(Special::Scalar(_)));
-        let has_parts = !schema.properties.is_empty() || !schema.variants.is_empty();
-        let is_enum = self.spec.origin != Origin::Kubernetes && schema.string_values().is_some();
-        let is_scalar = matches!(schema.overrides.special, Some(Special::Scalar(_)));
-        schema.reference.is_none()
-            && !is_scalar
-            && (is_special || has_parts || is_enum || self.spec.is_endless(schema))
+        match schema.overrides.special {
+            _ if schema.reference.is_some() => false,
+            Some(Special::Scalar(_)) => false,
+            Some(_) => true,
+            None => self.spec.needs_definition(schema) || self.spec.is_endless(schema),
+        }
     }
 
     fn structure(&mut self, name: &str, schema: &Schema) -> Struct {
@@ -123,8 +117,8 @@ impl Lowerer<'_> {
                 let lowered = self.field(schema, field, property);
                 let is_untyped = lowered.node.innermost().shape == Shape::FreeValue
                     && self.problems.len() == known;
-                if is_untyped && self.spec.origin == Origin::Kubernetes && spec::is_built_in(name) {
-                    self.refuse_untyped(property);
+                if is_untyped {
+                    self.refuse_untyped(name, property);
                 }
                 fields.push(lowered);
             }
@@ -134,14 +128,11 @@ impl Lowerer<'_> {
         // A base with a discriminator also receives values of its subtypes, which have more members.
         let is_open =
             schema.keeps_any_member() || schema.discriminator.is_some() || requires_unlisted;
+        let values = schema.values.as_deref().map(|values| self.node(values));
         let any = is_open.then(|| Node::new(Shape::FreeValue));
         Struct {
             fields,
-            extra: schema
-                .values
-                .as_deref()
-                .map(|values| self.node(values))
-                .or(any),
+            extra: values.or(any),
             resource,
         }
     }
@@ -192,11 +183,8 @@ impl Lowerer<'_> {
             node.description.clone_from(&schema.description);
         }
         node.nullable |= schema.nullable;
-        if self
-            .spec
-            .resolve(schema)
-            .is_some_and(|target| target.is(JsonType::Object))
-        {
+        let target = self.spec.resolve(schema);
+        if target.is_some_and(|target| target.is(JsonType::Object)) {
             node.map_type = schema.map_type.or(node.map_type);
         }
         node.constraints.extend(crd_constraints(schema));
@@ -206,30 +194,24 @@ impl Lowerer<'_> {
     fn reference(&mut self, name: &str, schema: &Schema) -> Node {
         let id = TypeId::from(name);
         let Some(target) = self.spec.definitions.get(name) else {
-            return Node::new(
-                match self.built_in.types.get(&id).map(|found| &found.body) {
-                    Some(Body::Wire(scalar)) => Shape::Scalar(*scalar),
-                    Some(_) if Reuse::has_own_type(self.built_in, &id) => Shape::BuiltIn(id),
-                    _ => self.report(
-                        schema,
-                        format!("`{name}` is not defined"),
-                        spec::DANGLING_HINT,
-                    ),
-                },
-            );
+            return Node::new(match self.built_in.body(&id) {
+                Some(Body::Wire(scalar)) => Shape::Scalar(*scalar),
+                _ if own_body(self.built_in, &id).is_some() => Shape::BuiltIn(id),
+                _ => {
+                    let cause = format!("`{name}` is not defined");
+                    self.report(schema, cause, spec::DANGLING_HINT)
+                }
+            });
         };
         let leads_on = |next: &String| self.spec.definitions.contains_key(next);
         match &target.overrides.special {
             Some(Special::Scalar(scalar)) => Node::new(Shape::Scalar(*scalar)),
             Some(Special::ListOf(_) | Special::WatchEvent | Special::Patch)
-                if self.spec.origin == Origin::Kubernetes
-                    && !schema.at.steps().any(|step| step == "properties") =>
-            {
-                Node::new(Shape::Named(id))
-            }
-            Some(Special::ListOf(_) | Special::WatchEvent | Special::Patch)
                 if self.spec.origin == Origin::Kubernetes =>
             {
+                if !schema.at.steps().any(|step| step == "properties") {
+                    return Node::new(Shape::Named(id));
+                }
                 let cause = format!("a field that holds `{name}` is not supported");
                 Node::new(self.report(schema, cause, "import the document with `--openapi`"))
             }
@@ -252,11 +234,7 @@ impl Lowerer<'_> {
         if let Some(scalar) = schema.scalar() {
             return Shape::Scalar(scalar);
         }
-        match (
-            schema.json_type,
-            schema.items.as_deref(),
-            schema.values.as_deref(),
-        ) {
+        match (schema.json_type, &schema.items, &schema.values) {
             (Some(JsonType::Array), Some(items), _) => {
                 let item = self.node(items);
                 let kind = match self.spec.resolve(items) {
@@ -280,8 +258,10 @@ impl Lowerer<'_> {
         }
     }
 
-    fn refuse_untyped(&mut self, schema: &Schema) {
-        if !schema.preserves_unknown() {
+    /// Reports an untyped schema in the definition `name`, if that is one of Kubernetes' own.
+    fn refuse_untyped(&mut self, name: &str, schema: &Schema) {
+        let is_built_in = self.spec.origin == Origin::Kubernetes && spec::is_built_in(name);
+        if is_built_in && !schema.preserves_unknown() {
             let hint = "give it a type, or a quirk that says what it holds";
             self.report(schema, "a built-in schema has no type", hint);
         }
@@ -314,11 +294,7 @@ fn crd_constraints(schema: &Schema) -> Constraints {
 /// "usual keys" if its map lists agree on them, and are at least half of its lists.
 fn find_usual_keys(spec: &Spec, model: &mut Model) {
     let mut lists: BTreeMap<TypeId, Vec<Option<Keys>>> = BTreeMap::new();
-    for node in model
-        .types
-        .values()
-        .flat_map(|definition| definition.body.nodes())
-    {
+    for node in model.types.values().flat_map(|it| it.body.nodes()) {
         if let Shape::List(item, kind) = &node.shape
             && let Some(id) = item.named()
         {

@@ -8,12 +8,12 @@ use kubesmith_validate::Problem;
 
 /// How `list` merges, given the schema of its items with references followed.
 pub(super) fn list_kind(list: &Schema, item: &Schema) -> Result<ListKind, Problem> {
-    let refuse = |cause: String, hint: &str| Problem::new(&list.at, cause, hint);
+    let refuse = |cause: &str, hint: &str| Problem::new(&list.at, cause, hint);
     match list.list_type {
         Some(ListType::Map) => {}
         _ if !list.list_keys.is_empty() => {
             let hint = "set `x-kubernetes-list-type: map`, or remove the keys";
-            return Err(refuse("only a map list has keys".into(), hint));
+            return Err(refuse("only a map list has keys", hint));
         }
         None => return Ok(ListKind::Unmarked),
         Some(ListType::Atomic) => return Ok(ListKind::Atomic),
@@ -24,30 +24,20 @@ pub(super) fn list_kind(list: &Schema, item: &Schema) -> Result<ListKind, Proble
     for name in &list.list_keys {
         let Some(field) = item.properties.get(name) else {
             let cause = format!("the key `{name}` is no property of the items");
-            return Err(refuse(cause, "name one that is"));
+            return Err(refuse(&cause, "name one that is"));
         };
         if keys.iter().any(|key| key.name == *name) {
-            return Err(refuse(
-                format!("the key `{name}` is given twice"),
-                "remove one",
-            ));
+            let cause = format!("the key `{name}` is given twice");
+            return Err(refuse(&cause, "remove one"));
         }
-        let default = list
-            .overrides
-            .key_defaults
-            .get(name)
-            .or(field.default_value());
+        let overridden = list.overrides.key_defaults.get(name);
+        let default = overridden.or(field.default_value());
         keys.push(Key {
             name: name.clone(),
             default: default.and_then(Literal::from_json),
         });
     }
-    let keyless = || {
-        refuse(
-            "a map list has no keys".into(),
-            "set `x-kubernetes-list-map-keys`",
-        )
-    };
+    let keyless = || refuse("a map list has no keys", "set `x-kubernetes-list-map-keys`");
     Keys::new(keys).map(ListKind::Map).ok_or_else(keyless)
 }
 
@@ -64,7 +54,7 @@ pub(super) fn is_password(field: &Schema, spec: Option<&Spec>) -> bool {
             .as_ref()
             .filter(|name| followed.insert(*name));
         pending.extend(reference.and_then(|name| spec?.definitions.get(name)));
-        pending.extend(schema.items.as_deref().or(schema.values.as_deref()));
+        pending.extend(schema.element());
         pending.extend(&schema.variants);
     }
     false

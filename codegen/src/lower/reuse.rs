@@ -4,6 +4,7 @@
 
 use std::collections::HashSet;
 
+use super::node::{is_password, presence};
 use crate::model::{Body, Model, Node, Presence, Representation, Scalar, Shape, Struct, TypeId};
 use crate::spec::{JsonType, Schema, Spec};
 
@@ -15,6 +16,13 @@ pub(super) struct Reuse<'a> {
 
 /// The pairs of a reference and a type that one comparison assumes to fit, as recursion needs.
 type Assumed<'a> = HashSet<(&'a str, &'a TypeId)>;
+
+/// The body of a built-in definition that has a Rust type of its own, which an imported field can use.
+pub(super) fn own_body<'a>(built_in: &'a Model, id: &TypeId) -> Option<&'a Body> {
+    let definition = built_in.types.get(id)?;
+    let is_own = definition.representation == Representation::Own;
+    (is_own && !matches!(definition.body, Body::Alias(_))).then_some(&definition.body)
+}
 
 impl<'a> Reuse<'a> {
     pub fn new(built_in: &'a Model, spec: Option<&'a Spec>) -> Self {
@@ -28,16 +36,7 @@ impl<'a> Reuse<'a> {
 
     /// Whether the built-in type `id` can hold the values of `schema`.
     pub fn fits(&self, schema: &'a Schema, id: &TypeId) -> bool {
-        let known = self.built_in.types.get_key_value(id);
-        known.is_some_and(|(id, _)| self.named(schema, id, &mut Assumed::new()))
-    }
-
-    /// Whether a built-in definition has a Rust type of its own, which an imported field can use.
-    pub fn has_own_type(built_in: &Model, id: &TypeId) -> bool {
-        built_in.types.get(id).is_some_and(|definition| {
-            definition.representation == Representation::Own
-                && !matches!(definition.body, Body::Alias(_))
-        })
+        self.named(schema, id, &mut Assumed::new())
     }
 
     fn node(&self, used: &'a Schema, node: &'a Node, assumed: &mut Assumed<'a>) -> bool {
@@ -66,14 +65,8 @@ impl<'a> Reuse<'a> {
         }
     }
 
-    fn named(&self, schema: &'a Schema, id: &'a TypeId, assumed: &mut Assumed<'a>) -> bool {
-        match self
-            .built_in
-            .types
-            .get(id)
-            .map(|definition| &definition.body)
-        {
-            _ if !Self::has_own_type(self.built_in, id) => false,
+    fn named(&self, schema: &'a Schema, id: &TypeId, assumed: &mut Assumed<'a>) -> bool {
+        match own_body(self.built_in, id) {
             Some(Body::Struct(structure)) => self.structure(schema, structure, assumed),
             Some(Body::FreeObject | Body::FreeValue) => true,
             Some(Body::Union(union)) => {
@@ -93,11 +86,7 @@ impl<'a> Reuse<'a> {
         if !schema.is(JsonType::Object)
             || schema.keeps_any_member()
             || schema.values.is_some()
-            || kind
-                != structure
-                    .resource
-                    .as_ref()
-                    .map(|resource| &resource.type_meta)
+            || kind != structure.resource.as_ref().map(|it| &it.type_meta)
         {
             return false;
         }
@@ -130,12 +119,9 @@ impl<'a> Reuse<'a> {
             let Some(field) = structure.field(name) else {
                 return kind.is_some() && matches!(name.as_str(), "apiVersion" | "kind");
             };
-            let keeps_null = match super::node::presence(schema, name, property, property.nullable)
-            {
-                Presence::Always | Presence::Optional => true,
-                Presence::Nullable | Presence::OptionalNullable => false,
-            };
-            let keeps_secret = field.confidential || !super::node::is_password(property, self.spec);
+            let presence = presence(schema, name, property, property.nullable);
+            let keeps_null = matches!(presence, Presence::Always | Presence::Optional);
+            let keeps_secret = field.confidential || !is_password(property, self.spec);
             keeps_null && keeps_secret && self.node(property, &field.node, assumed)
         })
     }

@@ -15,10 +15,7 @@ pub(super) fn union(spec: &Spec, schema: &Schema, variants: &[Schema], nodes: Ve
     for (tag, target) in schema.discriminator.iter().flat_map(|found| &found.mapping) {
         mapped.entry(target).or_default().push(tag.clone());
     }
-    let discriminator = schema
-        .discriminator
-        .as_ref()
-        .map(|found| found.property.clone());
+    let discriminator = schema.discriminator.as_ref().map(|it| it.property.clone());
     let mut taken = BTreeSet::new();
     let variant = |(schema, node): (&Schema, Node)| {
         let target = schema.reference.as_ref();
@@ -29,21 +26,7 @@ pub(super) fn union(spec: &Spec, schema: &Schema, variants: &[Schema], nodes: Ve
         });
         let tags = (mapped.cloned())
             .or_else(|| listed_tags(spec, schema, discriminator.as_deref()?))
-            // The implicit tag is the schema's whole name, which the variant's name may not be.
-            .or_else(|| {
-                let is_dotted = |name: &&String| {
-                    spec.names
-                        .get(*name)
-                        .is_some_and(|it| !it.namespace.is_empty() && it.steps.is_empty())
-                };
-                Some(vec![
-                    discriminator
-                        .as_ref()
-                        .and(target)
-                        .filter(is_dotted)?
-                        .clone(),
-                ])
-            })
+            .or_else(|| implicit_tags(spec, discriminator.as_ref().and(target)?))
             .unwrap_or_default();
         let given = schema.overrides.variant_name.clone().or(named);
         let mut name = given.unwrap_or_else(|| label(&node.shape));
@@ -63,20 +46,23 @@ pub(super) fn union(spec: &Spec, schema: &Schema, variants: &[Schema], nodes: Ve
 
 /// The last part of a definition's name.
 fn short_name(spec: &Spec, definition: &str) -> String {
-    match spec.names.get(definition) {
-        Some(name) => name.steps.last().unwrap_or(&name.stem).clone(),
-        None => definition
-            .rsplit('.')
-            .next()
-            .unwrap_or(definition)
-            .to_owned(),
-    }
+    let short = match spec.names.get(definition) {
+        Some(name) => name.steps.last().unwrap_or(&name.stem),
+        None => definition.rsplit('.').next().unwrap_or(definition),
+    };
+    short.to_owned()
 }
 
 /// The values that a variant's own `enum` allows in the discriminator.
 fn listed_tags(spec: &Spec, variant: &Schema, discriminator: &str) -> Option<Vec<String>> {
     let property = spec.resolve(variant)?.properties.get(discriminator)?;
     spec.resolve(property)?.string_values()
+}
+
+/// The implicit tag is the schema's whole name, which the variant's name is not if that has dots.
+fn implicit_tags(spec: &Spec, definition: &str) -> Option<Vec<String>> {
+    let name = spec.names.get(definition)?;
+    (!name.namespace.is_empty() && name.steps.is_empty()).then(|| vec![definition.to_owned()])
 }
 
 fn label(shape: &Shape) -> String {
@@ -162,7 +148,7 @@ fn of_named<'a>(
     depth: usize,
     known: &mut Known<'a>,
 ) -> Option<JsonTypes> {
-    let union = match model.types.get(id).map(|definition| &definition.body) {
+    let union = match model.body(id) {
         Some(Body::Union(_)) if depth > MAX_NESTING => return None,
         Some(Body::Union(union)) => union,
         Some(Body::Enum(_)) => return Some(JsonTypes::of(&[JsonType::String])),

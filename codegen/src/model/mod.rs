@@ -173,9 +173,19 @@ pub struct Variant {
 }
 
 impl Model {
+    /// What the values of the type with this id look like.
+    pub fn body(&self, id: &TypeId) -> Option<&Body> {
+        Some(&self.types.get(id)?.body)
+    }
+
+    /// Which Rust type holds the values of the type with this id.
+    pub fn representation(&self, id: &TypeId) -> Option<&Representation> {
+        Some(&self.types.get(id)?.representation)
+    }
+
     /// The struct with this id, if it is one.
     pub fn structure(&self, id: &TypeId) -> Option<&Struct> {
-        match &self.types.get(id)?.body {
+        match self.body(id)? {
             Body::Struct(structure) => Some(structure),
             _ => None,
         }

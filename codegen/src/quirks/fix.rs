@@ -198,17 +198,15 @@ fn schema_or(spec: &mut Spec, name: &str, alternative: Alternative) -> Option<()
     let props = format!("{}.JSONSchemaProps", name.rsplit_once('.')?.0);
     spec.definitions.get(&props)?;
     let union = spec.definitions.get_mut(name)?;
-    let typed = |json_type: JsonType, items: Option<Schema>| Schema {
-        at: union.at.clone(),
-        json_type: Some(json_type),
-        items: items.map(Box::new),
-        ..Schema::default()
+    let list = |item: Schema| Schema {
+        items: Some(Box::new(item)),
+        ..Schema::of_type(JsonType::Array, &union.at)
     };
     let schema = Schema::reference_to(&props, &union.at);
     let other = match alternative {
-        Alternative::Bool => typed(JsonType::Boolean, None),
-        Alternative::Schemas => typed(JsonType::Array, Some(schema.clone())),
-        Alternative::Strings => typed(JsonType::Array, Some(typed(JsonType::String, None))),
+        Alternative::Bool => Schema::of_type(JsonType::Boolean, &union.at),
+        Alternative::Schemas => list(schema.clone()),
+        Alternative::Strings => list(Schema::of_type(JsonType::String, &union.at)),
     };
     let named = |name: String, mut variant: Schema| {
         variant.overrides.variant_name = Some(name);
@@ -224,17 +222,12 @@ fn schema_or(spec: &mut Spec, name: &str, alternative: Alternative) -> Option<()
 }
 
 fn placeholder(at: &Pointer) -> Schema {
-    let of_type = |json_type: JsonType| Schema {
-        at: at.clone(),
-        json_type: Some(json_type),
-        ..Schema::default()
-    };
-    let mut item = of_type(JsonType::Object);
+    let mut item = Schema::of_type(JsonType::Object, at);
     item.overrides.special = Some(Special::FreeObject);
     Schema {
         description: "This release has no such field. It is here for `kube`, which names it."
             .to_owned(),
         items: Some(Box::new(item)),
-        ..of_type(JsonType::Array)
+        ..Schema::of_type(JsonType::Array, at)
     }
 }

@@ -14,10 +14,8 @@ pub(super) fn change(fix: Fix, spec: &Spec, list: &mut Schema) -> Option<()> {
             list.list_keys.clear();
         }
         (Fix::ListTypeFromPatchStrategy, None) if list.is(JsonType::Array) => {
-            list.patch_strategy
-                .as_ref()?
-                .split(',')
-                .find(|part| part.trim() == "merge")?;
+            let strategy = list.patch_strategy.as_ref()?;
+            strategy.split(',').find(|part| part.trim() == "merge")?;
             match list.patch_merge_key.clone() {
                 Some(key) if !holds_scalars(spec, list) => key_by(list, key),
                 _ => list.list_type = Some(ListType::Set),
@@ -50,8 +48,9 @@ pub(super) fn change(fix: Fix, spec: &Spec, list: &mut Schema) -> Option<()> {
         (Fix::Atomic, Some(ListType::Map | ListType::Set)) => make_atomic(list),
         (Fix::AtomicIfKeysUnfit, Some(ListType::Map)) => {
             // Items that lead nowhere are a problem for lowering to name.
-            spec.resolve(list.items.as_deref()?)?;
-            if list.list_keys.iter().all(|key| is_fit(spec, list, key)) {
+            let item = item(spec, list)?;
+            let is_fit = |key: &String| is_fit(spec, list, item, key);
+            if list.list_keys.iter().all(is_fit) {
                 return None;
             }
             make_atomic(list);
@@ -87,10 +86,8 @@ fn zero_default(spec: &Spec, list: &Schema, key: &str) -> Option<Value> {
     (allows_zero(field) && allows_zero(resolved)).then_some(zero)
 }
 
-fn is_fit(spec: &Spec, list: &Schema, key: &str) -> bool {
-    let Some((item, field)) =
-        item(spec, list).and_then(|item| Some((item, item.properties.get(key)?)))
-    else {
+fn is_fit(spec: &Spec, list: &Schema, item: &Schema, key: &str) -> bool {
+    let Some(field) = item.properties.get(key) else {
         return false;
     };
     let has_default =

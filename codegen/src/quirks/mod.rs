@@ -8,7 +8,6 @@ mod implied;
 mod lists;
 mod table;
 
-use std::fmt::Write;
 use std::ops::RangeInclusive;
 
 use self::fix::Fix;
@@ -107,26 +106,17 @@ pub fn report(title: &str, applied: &[AppliedQuirk]) -> String {
         } else {
             SHOWN
         };
-        let mut places: Vec<String> = (group.iter().take(shown))
-            .map(|applied| {
-                applied
-                    .to_string()
-                    .escape_debug()
-                    .to_string()
-                    .replace(['`', '|'], "_")
-            })
-            .map(|place| format!("`{}`", place.trim_start_matches("io.k8s.")))
-            .collect();
+        let cell = |applied: &AppliedQuirk| {
+            let place = applied.to_string().escape_debug().to_string();
+            let place = place.replace(['`', '|'], "_");
+            format!("`{}`", place.trim_start_matches("io.k8s."))
+        };
+        let mut places: Vec<String> = group.iter().take(shown).map(cell).collect();
         if group.len() > shown {
             places.push(format!("and {} more", group.len() - shown));
         }
-        let _ = writeln!(
-            report,
-            "| {} | {} | {} |",
-            quirk.name,
-            quirk.why,
-            places.join(", ")
-        );
+        let places = places.join(", ");
+        report += &format!("| {} | {} | {places} |\n", quirk.name, quirk.why);
     }
     report
 }

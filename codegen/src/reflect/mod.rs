@@ -160,13 +160,9 @@ impl<'a> Builder<'a> {
             }
             Body::Union(union) => {
                 let discriminator = union.discriminator.as_deref().unwrap_or_default();
-                let tags = union
-                    .variants
-                    .iter()
-                    .enumerate()
-                    .flat_map(|(index, variant)| {
-                        variant.tags.iter().map(move |tag| (tag.as_str(), index))
-                    });
+                let tags = union.variants.iter().zip(0..).flat_map(|(variant, index)| {
+                    variant.tags.iter().map(move |tag| (tag.as_str(), index))
+                });
                 let arena = self.arena;
                 // No schema shows the variants, so their references need not be followed.
                 let variants = union.variants.iter().map(|variant| {
@@ -195,10 +191,8 @@ impl<'a> Builder<'a> {
     }
 
     fn structure(&mut self, model: &'a Model, structure: &'a Struct, to: &mut Descriptor<'a>) {
-        let fields = structure.fields.iter();
-        let fields: Vec<_> = fields
-            .map(|field| self.field(model, to.name, field))
-            .collect();
+        let field = |field: &'a Field| self.field(model, to.name, field);
+        let fields: Vec<_> = structure.fields.iter().map(field).collect();
         let type_meta = structure.resource.iter();
         let type_meta = type_meta.flat_map(|_| ["apiVersion", "kind"]);
         to.wire_names = self.slice(fields.iter().map(|field| field.name).chain(type_meta));

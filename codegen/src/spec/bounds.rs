@@ -55,10 +55,7 @@ pub(super) fn check(schema: &mut Schema, problems: &mut Vec<Problem>) {
     let values = take(&mut constraints.enum_).into_iter();
     let values: Vec<_> = values.map(|value| convert("enum", value)).collect();
     // Without one of its values, the enum would refuse what the document allows.
-    constraints.enum_ = values
-        .into_iter()
-        .collect::<Option<_>>()
-        .unwrap_or_default();
+    constraints.enum_ = Option::from_iter(values).unwrap_or_default();
 }
 
 /// JSON Schema gives an exclusive bound as a number, and a CRD as a flag beside the bound.

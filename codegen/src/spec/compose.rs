@@ -57,7 +57,7 @@ impl Composer<'_> {
         {
             schema.reference = only.reference.take();
         }
-        for (_, child) in schema.children_mut() {
+        for child in schema.children_mut() {
             self.schema(child, false);
         }
         for mut part in parts.into_iter().rev() {

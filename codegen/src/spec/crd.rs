@@ -30,10 +30,8 @@ pub fn crd_schema(
     let verbatim = &mut source.constraints.verbatim;
     verbatim.retain(|_, value| !value.is_null());
     if verbatim.contains_key("$ref") {
-        let (cause, hint) = (
-            "a CRD cannot hold a `$ref`",
-            "write the schema out in its place",
-        );
+        let cause = "a CRD cannot hold a `$ref`";
+        let hint = "write the schema out in its place";
         problems.push(Problem::new(&at.child("$ref"), cause, hint));
     }
     for keyword in SHAPING {

@@ -72,8 +72,7 @@ impl Hoister<'_> {
         if schema.reference.is_some() {
             return;
         }
-        let is_enum = self.spec.origin != Origin::Kubernetes && schema.string_values().is_some();
-        if is_enum || !schema.properties.is_empty() || !schema.variants.is_empty() {
+        if self.spec.needs_definition(schema) {
             self.define(schema, owner, name);
         } else if let Some(element) = schema.items.as_mut().or(schema.values.as_mut()) {
             self.inline_type(element, owner, name.element());
@@ -90,12 +89,8 @@ impl Hoister<'_> {
     }
 
     fn extension(&mut self, schema: &mut Schema, owner: &Owner, name: Name) {
-        let sources = schema
-            .all_of
-            .iter()
-            .filter(|part| part.has_members())
-            .count()
-            + usize::from(!schema.properties.is_empty());
+        let parts = schema.all_of.iter().filter(|part| part.has_members());
+        let sources = parts.count() + usize::from(!schema.properties.is_empty());
         if sources > 1 && schema.all_of.iter().any(|part| part.reference.is_some()) {
             return self.define(schema, owner, name);
         }
@@ -125,10 +120,10 @@ impl Hoister<'_> {
 fn write_out_arrays(spec: &mut Spec) {
     let mut arrays: BTreeMap<String, Schema> = BTreeMap::new();
     for (name, schema) in &spec.definitions {
-        let array = spec
-            .resolve(schema)
-            .filter(|target| target.is(JsonType::Array));
-        if let Some(array) = array.filter(|array| !spec.is_endless(array)) {
+        if let Some(array) = spec.resolve(schema)
+            && array.is(JsonType::Array)
+            && !spec.is_endless(array)
+        {
             arrays.insert(name.clone(), array.clone());
         }
     }
@@ -162,6 +157,12 @@ fn write_out_arrays(spec: &mut Spec) {
 }
 
 impl Spec {
+    /// Whether a schema is a struct, an enum or a union, which cannot be written without a name.
+    pub fn needs_definition(&self, schema: &Schema) -> bool {
+        let is_enum = self.origin != Origin::Kubernetes && schema.string_values().is_some();
+        is_enum || !schema.properties.is_empty() || !schema.variants.is_empty()
+    }
+
     /// Whether a list or map holds lists and maps without end, as `Tree = map of Tree` does, or
     /// through more references than are worth writing out at each use.
     pub fn is_endless<'a>(&'a self, mut schema: &'a Schema) -> bool {
@@ -169,7 +170,7 @@ impl Spec {
             let next = match &schema.reference {
                 Some(name) => self.definitions.get(name),
                 None if !schema.properties.is_empty() => None,
-                None => schema.items.as_deref().or(schema.values.as_deref()),
+                None => schema.element(),
             };
             match next {
                 Some(next) => schema = next,

@@ -29,7 +29,7 @@ pub(super) fn define_targets(spec: &mut Spec, parser: &mut Parser<'_>) {
     for definition in spec.definitions.values_mut() {
         definition.visit_mut(&mut |parent| {
             let parent_at = parent.at.clone();
-            for (_, child) in parent.children_mut() {
+            for child in parent.children_mut() {
                 if child.at != parent_at && defined.contains(&child.at) {
                     *child = child.stand_in(&inner_name(&child.at));
                 }

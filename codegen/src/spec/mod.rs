@@ -108,13 +108,8 @@ impl Spec {
         let [list_kind] = list.type_metas.as_slice() else {
             return None;
         };
-        let item = list
-            .properties
-            .get("items")?
-            .items
-            .as_ref()?
-            .reference
-            .as_deref()?;
+        let items = list.properties.get("items")?;
+        let item = items.items.as_ref()?.reference.as_deref()?;
         let kind = self.kind_of(self.definitions.get(item)?)?;
         (kind.api_version() == list_kind.api_version()).then_some(item)
     }

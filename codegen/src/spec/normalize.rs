@@ -12,7 +12,9 @@ pub(super) fn normalize(schema: &mut Schema, members: &Map<String, Value>) {
     if let ("", Some(title)) = (schema.description.as_str(), members.get("title")) {
         schema.description = title.as_str().unwrap_or_default().to_owned();
     }
-    if let Some((types, admits_null)) = members.get("type").and_then(listed_types) {
+    let listed = members.get("type").and_then(listed_types);
+    let has_several_types = listed.as_ref().is_some_and(|(types, _)| types.len() > 1);
+    if let Some((types, admits_null)) = listed {
         schema.nullable |= admits_null;
         schema.is_null = types.is_empty();
         if let [only] = types[..] {
@@ -27,20 +29,15 @@ pub(super) fn normalize(schema: &mut Schema, members: &Map<String, Value>) {
         schema.is_null |= constant.is_null();
         schema.json_type = schema.json_type.or(scalar_type(constant));
     }
-    if members
-        .get("contentEncoding")
-        .is_some_and(|it| it == "base64")
-        && schema.format().is_empty()
-    {
+    let encoding = members.get("contentEncoding");
+    if encoding.is_some_and(|it| it == "base64") && schema.format().is_empty() {
         schema.constraints.format = "byte".to_owned();
     }
     normalize_variants(schema, members);
-    if !schema.properties.is_empty() && schema.reference.is_some() {
-        let base = Schema {
-            at: schema.at.clone(),
-            reference: schema.reference.take(),
-            ..Schema::default()
-        };
+    if !schema.properties.is_empty()
+        && let Some(base) = schema.reference.take()
+    {
+        let base = Schema::reference_to(&base, &schema.at);
         schema.all_of.insert(0, base);
     }
     // OpenAPI 3.0 allows nothing beside a `$ref`, so one with siblings is wrapped.
@@ -53,7 +50,7 @@ pub(super) fn normalize(schema: &mut Schema, members: &Map<String, Value>) {
         schema.nullable |= only.nullable;
         schema.all_of.clear();
     }
-    if schema.json_type.is_none() && schema.reference.is_none() && !has_several_types(members) {
+    if schema.json_type.is_none() && schema.reference.is_none() && !has_several_types {
         let values = &schema.constraints.enum_;
         if schema.items.is_some() {
             schema.json_type = Some(JsonType::Array);
@@ -91,10 +88,8 @@ fn normalize_variants(schema: &mut Schema, members: &Map<String, Value>) {
     }
     // Branches such as `required: [a]` only narrow the schema that holds them.
     let says_shape = |branch: &Schema| {
-        branch.reference.is_some()
-            || branch.json_type.is_some()
-            || !(branch.properties.is_empty() && branch.all_of.is_empty())
-            || !branch.variants.is_empty()
+        let is_composed = !branch.all_of.is_empty() || !branch.variants.is_empty();
+        branch.has_members() || branch.json_type.is_some() || is_composed
     };
     if !schema.variants.iter().any(says_shape) {
         // A branch that could not be read may have had members.
@@ -129,11 +124,7 @@ pub(super) fn split_types(schema: &mut Schema, members: &Map<String, Value>) {
     let constraints = take(&mut schema.constraints);
     schema.constraints.default = constraints.default.clone();
     for json_type in types {
-        let mut variant = Schema {
-            at: schema.at.clone(),
-            json_type: Some(json_type),
-            ..Schema::default()
-        };
+        let mut variant = Schema::of_type(json_type, &schema.at);
         match json_type {
             JsonType::Array => variant.items = schema.items.take(),
             JsonType::Object => {
@@ -177,11 +168,6 @@ pub(super) fn listed_types(value: &Value) -> Option<(Vec<JsonType>, bool)> {
         types.retain(|json_type| *json_type != JsonType::Integer);
     }
     Some((types, admits_null))
-}
-
-fn has_several_types(members: &Map<String, Value>) -> bool {
-    let listed = members.get("type").and_then(listed_types);
-    listed.is_some_and(|(types, _)| types.len() > 1)
 }
 
 /// The type of a value that is no list, object or `null`.

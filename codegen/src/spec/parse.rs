@@ -89,10 +89,7 @@ pub(super) struct Parser<'a> {
 
 impl Parser<'_> {
     pub fn schema(&mut self, value: &Value, at: Pointer) -> Schema {
-        let mut schema = Schema {
-            at,
-            ..Schema::default()
-        };
+        let mut schema = Schema::any(at);
         let Some(members) = value.as_object() else {
             if !(self.is_json_schema && value.is_boolean()) {
                 let hint = "write `{}` for any value, which is how it is read";
@@ -120,14 +117,10 @@ impl Parser<'_> {
         if !schema.properties.is_empty()
             && schema.json_type.is_some_and(|it| it != JsonType::Object)
         {
+            let cause = "a schema that is no object has `properties`";
             let hint = "mend the `type`; until then this is any value";
-            self.report(
-                &schema.at,
-                "a schema that is no object has `properties`",
-                hint,
-            );
-            schema.admit_anything();
-            return schema;
+            self.report(&schema.at, cause, hint);
+            return Schema::any(schema.at);
         }
         normalize::normalize(&mut schema, members);
         bounds::check(&mut schema, self.problems);
@@ -226,11 +219,8 @@ impl Parser<'_> {
 
     fn schemas(&mut self, value: &Value, at: &Pointer) -> Option<Vec<Schema>> {
         let listed = value.as_array()?.iter().enumerate();
-        Some(
-            listed
-                .map(|(index, value)| self.schema(value, at.child(index)))
-                .collect(),
-        )
+        let schemas = listed.map(|(index, value)| self.schema(value, at.child(index)));
+        Some(schemas.collect())
     }
 
     /// A tuple becomes a list: of its items' type if they all have one, and otherwise of any values.
@@ -251,10 +241,7 @@ impl Parser<'_> {
             None => {
                 let hint = "give one schema for all items; as it is, they may be any values";
                 self.report(&at, "a tuple has no type of its own", hint);
-                Schema {
-                    at,
-                    ..Schema::default()
-                }
+                Schema::any(at)
             }
         };
         schema.items = Some(items.into());
@@ -331,12 +318,8 @@ impl Parser<'_> {
             .as_str()
             .or_else(|| value.get("propertyName")?.as_str())?;
         let mut mapping = BTreeMap::new();
-        for (tag, target) in value
-            .get("mapping")
-            .and_then(Value::as_object)
-            .into_iter()
-            .flatten()
-        {
+        let listed = value.get("mapping").and_then(Value::as_object);
+        for (tag, target) in listed.into_iter().flatten() {
             let target = target.as_str()?;
             let name = self.definition_name(target);
             mapping.insert(tag.clone(), name.unwrap_or_else(|| target.to_owned()));

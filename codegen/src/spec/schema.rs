@@ -80,12 +80,27 @@ pub enum Special {
 }
 
 impl Schema {
+    /// The schema of any value, located at `at`.
+    pub fn any(at: Pointer) -> Self {
+        Self {
+            at,
+            ..Self::default()
+        }
+    }
+
+    /// The schema of any value of one type, located at `at`.
+    pub fn of_type(json_type: JsonType, at: &Pointer) -> Self {
+        Self {
+            json_type: Some(json_type),
+            ..Self::any(at.clone())
+        }
+    }
+
     /// A `$ref` to the definition `name`, located at `at`.
     pub fn reference_to(name: &str, at: &Pointer) -> Self {
         Self {
-            at: at.clone(),
             reference: Some(name.to_owned()),
-            ..Self::default()
+            ..Self::any(at.clone())
         }
     }
 
@@ -97,10 +112,14 @@ impl Schema {
         self.required.contains(name)
     }
 
+    /// The schema of its items or values, if it is a list or map.
+    pub fn element(&self) -> Option<&Self> {
+        self.items.as_deref().or(self.values.as_deref())
+    }
+
     /// The schema below all lists and maps.
     pub fn innermost(&self) -> &Self {
-        let element = self.items.as_deref().or(self.values.as_deref());
-        element.map_or(self, Self::innermost)
+        self.element().map_or(self, Self::innermost)
     }
 
     pub fn format(&self) -> &str {
@@ -124,10 +143,7 @@ impl Schema {
 
     /// Makes it the schema of any value.
     pub fn admit_anything(&mut self) {
-        *self = Self {
-            at: self.at.clone(),
-            ..Self::default()
-        };
+        *self = Self::any(self.at.clone());
     }
 
     pub fn keep_any_member(&mut self) {
@@ -171,20 +187,21 @@ impl Schema {
         })
     }
 
+    /// Its minimum and its maximum.
+    fn bounds(&self) -> [Option<f64>; 2] {
+        [&self.constraints.minimum, &self.constraints.maximum].map(|bound| bound.as_ref()?.as_f64())
+    }
+
     /// Whether its bounds reach past 32 bits, as those of a `uint32` marked `int32` do.
     pub fn admits_wide_integers(&self) -> bool {
-        let bound = |bound: &Option<serde_json::Number>| bound.as_ref()?.as_f64();
-        bound(&self.constraints.maximum).is_some_and(|maximum| maximum > f64::from(i32::MAX))
-            || bound(&self.constraints.minimum).is_some_and(|minimum| minimum < f64::from(i32::MIN))
+        let [minimum, maximum] = self.bounds();
+        maximum.is_some_and(|maximum| maximum > f64::from(i32::MAX))
+            || minimum.is_some_and(|minimum| minimum < f64::from(i32::MIN))
     }
 
     /// Whether its format or its bounds say that it is an unsigned integer that `i64` cannot hold.
     pub fn is_unsigned_64(&self) -> bool {
-        let bound = |bound: &Option<serde_json::Number>| bound.as_ref()?.as_f64();
-        let (minimum, maximum) = (
-            bound(&self.constraints.minimum),
-            bound(&self.constraints.maximum),
-        );
+        let [minimum, maximum] = self.bounds();
         match self.scalar() {
             _ if minimum.is_some_and(|minimum| minimum < 0.0) => false,
             Some(Scalar::Int64 | Scalar::Number) if ["uint", "uint64"].contains(&self.format()) => {
@@ -203,23 +220,20 @@ impl Schema {
         self.reference.is_some() || !self.properties.is_empty()
     }
 
-    /// The schemas directly inside it, each with the property that leads there, if any.
-    pub fn children_mut(&mut self) -> impl Iterator<Item = (Option<&str>, &mut Schema)> {
-        let properties = self.properties.iter_mut();
-        let elements = self
-            .items
-            .iter_mut()
-            .chain(&mut self.values)
-            .map(|boxed| &mut **boxed);
-        let others = elements.chain(&mut self.all_of).chain(&mut self.variants);
-        let named = properties.map(|(name, schema)| (Some(name.as_str()), schema));
-        named.chain(others.map(|schema| (None, schema)))
+    /// The schemas directly inside it.
+    pub fn children_mut(&mut self) -> impl Iterator<Item = &mut Schema> {
+        let elements = self.items.iter_mut().chain(&mut self.values);
+        let others = elements.map(Box::as_mut).chain(&mut self.all_of);
+        self.properties
+            .values_mut()
+            .chain(others)
+            .chain(&mut self.variants)
     }
 
     /// Calls `visit` on this schema and on all inside it, outermost first.
     pub fn visit_mut(&mut self, visit: &mut dyn FnMut(&mut Schema)) {
         visit(self);
-        for (_, child) in self.children_mut() {
+        for child in self.children_mut() {
             child.visit_mut(visit);
         }
     }
