@@ -2,8 +2,6 @@
 
 use serde::Serialize;
 
-use crate::model::TypeId;
-
 /// Something that was added (no `from`), removed (no `to`) or changed.
 #[derive(Clone, Debug, Eq, PartialEq, Serialize)]
 pub struct Change {
@@ -60,6 +58,10 @@ impl Change {
     pub fn is_harmless(&self) -> bool {
         self.impacts.is_empty()
     }
+
+    pub(super) fn gravest(&self) -> Option<Impact> {
+        self.impacts.first().copied()
+    }
 }
 
 impl Impact {
@@ -104,9 +106,9 @@ pub(super) struct Site {
 }
 
 impl Site {
-    pub fn of(id: &TypeId) -> Self {
+    pub fn of(path: &str) -> Self {
         Self {
-            path: id.0.clone(),
+            path: path.to_owned(),
             shapes_rust: true,
             is_required: false,
         }
@@ -154,6 +156,11 @@ pub(super) fn added(what: impl Into<String>) -> [Option<String>; 2] {
 
 pub(super) fn removed(what: impl Into<String>) -> [Option<String>; 2] {
     [Some(what.into()), None]
+}
+
+/// Both sides of something that is on or off.
+pub(super) fn switched(sides: [bool; 2], on: &str, off: &str) -> [Option<String>; 2] {
+    sides.map(|is_on| Some(if is_on { on } else { off }.to_owned()))
 }
 
 /// Both sides, put into words by one function.

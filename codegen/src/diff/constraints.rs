@@ -42,10 +42,8 @@ impl Comparison<'_> {
             let is_stated = is.contains_key(keyword);
             // An object that left the field to its default is now refused.
             let must_be_given = keyword == "default" && site.is_required && !is_stated;
-            let impacts = [(
-                Stored,
-                must_be_given || is_stricter(keyword, &old, &new, is_stated),
-            )];
+            let refuses = must_be_given || is_stricter(keyword, &old, &new, is_stated);
+            let impacts = [(Stored, refuses)];
             self.note(site, Aspect::Keyword(keyword.clone()), values, &impacts);
         }
         for name in ["generateName", "name"] {

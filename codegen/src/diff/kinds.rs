@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Impact::{Merge, Source, Stored};
-use super::change::{Site, added, both, removed};
+use super::change::{Site, added, both, removed, switched};
 use super::{Aspect, Comparison, Side};
 use crate::model::{Body, Resource, Scope, TypeDef, TypeId};
 
@@ -11,26 +11,14 @@ impl Comparison<'_> {
     /// Notes the group-versions that come or go, among those that have a kind in `ids`.
     pub(super) fn group_versions(&mut self, ids: &BTreeSet<&TypeId>) {
         let all = |side: &Side| side.group_versions(side.model.types.keys());
-        let (old, new) = (all(&self.old), all(&self.new));
-        let site = |name: &String| Site {
-            path: name.clone(),
-            shapes_rust: true,
-            is_required: false,
-        };
-        for name in self
-            .old
-            .group_versions(ids.iter().copied())
-            .difference(&new)
-        {
+        let selected = |side: &Side| side.group_versions(ids.iter().copied());
+        for name in &selected(&self.old) - &all(&self.new) {
             let impacts = [(Source, true), (Stored, self.old.is_crd())];
-            self.note(&site(name), Aspect::GroupVersion, removed(name), &impacts);
+            let site = Site::of(&name);
+            self.note(&site, Aspect::GroupVersion, removed(name), &impacts);
         }
-        for name in self
-            .new
-            .group_versions(ids.iter().copied())
-            .difference(&old)
-        {
-            self.note(&site(name), Aspect::GroupVersion, added(name), &[]);
+        for name in &selected(&self.new) - &all(&self.old) {
+            self.note(&Site::of(&name), Aspect::GroupVersion, added(name), &[]);
         }
     }
 
@@ -42,12 +30,8 @@ impl Comparison<'_> {
     /// A server converts its own stored objects, and nobody does that for a CRD's.
     pub(super) fn removed(&mut self, site: &Site, definition: &TypeDef) {
         let (aspect, name) = kind_or_type(site, definition);
-        self.note(
-            site,
-            aspect,
-            removed(name),
-            &[(Source, true), (Stored, self.old.is_crd())],
-        );
+        let impacts = [(Source, true), (Stored, self.old.is_crd())];
+        self.note(site, aspect, removed(name), &impacts);
     }
 
     pub(super) fn resources(
@@ -68,30 +52,19 @@ impl Comparison<'_> {
             Scope::Cluster => "cluster",
             Scope::Subresource => "subresource",
         });
-        self.note(
-            site,
-            Aspect::Scope,
-            scopes,
-            &[(Source, true), (Stored, is_crd)],
-        );
+        let impacts = [(Source, true), (Stored, is_crd)];
+        self.note(site, Aspect::Scope, scopes, &impacts);
         let plurals =
             [old, new].map(|it| Some(it.plural.clone()).filter(|plural| !plural.is_empty()));
         self.note(site, Aspect::Plural, plurals, &[(Stored, is_crd)]);
 
         // With the subresource, a write to the object leaves its status alone.
         let impacts = |name: &String| [(Merge, name == "status")];
-        for name in old
-            .subresources
-            .iter()
-            .filter(|name| !new.subresources.contains(name))
-        {
+        let (was, is) = (&old.subresources, &new.subresources);
+        for name in was.iter().filter(|name| !is.contains(name)) {
             self.note(site, Aspect::Subresource, removed(name), &impacts(name));
         }
-        for name in new
-            .subresources
-            .iter()
-            .filter(|name| !old.subresources.contains(name))
-        {
+        for name in is.iter().filter(|name| !was.contains(name)) {
             self.note(site, Aspect::Subresource, added(name), &impacts(name));
         }
 
@@ -100,23 +73,11 @@ impl Comparison<'_> {
             ("storage", "the storage version"),
             ("deprecated", "deprecated"),
         ] {
-            if let (Some(was), Some(is)) = (
-                self.old.version_flag(site, flag),
-                self.new.version_flag(site, flag),
-            ) {
-                let states = both(was, is, |set| {
-                    if set {
-                        on.to_owned()
-                    } else {
-                        format!("not {on}")
-                    }
-                });
-                self.note(
-                    site,
-                    Aspect::Serving,
-                    states,
-                    &[(Stored, flag == "served" && was)],
-                );
+            let flags = [&self.old, &self.new].map(|side| side.version_flag(site, flag));
+            if let [Some(was), Some(is)] = flags {
+                let states = switched([was, is], on, &format!("not {on}"));
+                let impacts = [(Stored, flag == "served" && was)];
+                self.note(site, Aspect::Serving, states, &impacts);
             }
         }
     }
@@ -154,9 +115,6 @@ fn kind_or_type(site: &Site, definition: &TypeDef) -> (Aspect, String) {
 }
 
 fn kind_name(resource: &Resource) -> String {
-    format!(
-        "{} {}",
-        resource.type_meta.api_version(),
-        resource.type_meta.kind
-    )
+    let type_meta = &resource.type_meta;
+    format!("{} {}", type_meta.api_version(), type_meta.kind)
 }

@@ -30,7 +30,7 @@ pub fn compare(old: &Model, new: &Model, only: Option<&BTreeSet<TypeId>>) -> Vec
     ids.retain(|id| only.is_none_or(|only| only.contains(id)));
     comparison.group_versions(&ids);
     for id in ids {
-        let site = Site::of(id);
+        let site = Site::of(&id.0);
         match (comparison.old.definition(id), comparison.new.definition(id)) {
             (Some(old), Some(new)) => comparison.definitions(&site, old, new),
             (Some(old), None) => comparison.removed(&site, old),
@@ -38,10 +38,9 @@ pub fn compare(old: &Model, new: &Model, only: Option<&BTreeSet<TypeId>>) -> Vec
             (None, None) => {}
         }
     }
-    comparison
-        .changes
-        .sort_by_key(|change| (change.is_harmless(), change.impacts.first().copied()));
-    comparison.changes
+    let mut changes = comparison.changes;
+    changes.sort_by_key(|change| (change.is_harmless(), change.gravest()));
+    changes
 }
 
 struct Comparison<'a> {
@@ -70,18 +69,17 @@ impl<'a> Side<'a> {
 
     /// The type with this id, if it is one that users know by name.
     fn definition(&self, id: &TypeId) -> Option<&'a TypeDef> {
-        self.model
-            .types
-            .get(id)
-            .filter(|found| match self.model.origin {
-                Origin::Crd => found.name.steps.is_empty(),
-                // A list is the generic one, and comes and goes with its kind.
-                Origin::Kubernetes => {
-                    !matches!(found.representation, Representation::ListOf(_))
-                        && !matches!(found.body, Body::Alias(_))
-                }
-                Origin::OpenApi => true,
-            })
+        let found = self.model.types.get(id)?;
+        let is_known = match self.model.origin {
+            Origin::Crd => found.name.steps.is_empty(),
+            // A list is the generic one, and comes and goes with its kind.
+            Origin::Kubernetes => {
+                !matches!(found.representation, Representation::ListOf(_))
+                    && !matches!(found.body, Body::Alias(_))
+            }
+            Origin::OpenApi => true,
+        };
+        is_known.then_some(found)
     }
 
     fn has_quirk(&self, site: &Site, effect: Effect) -> bool {

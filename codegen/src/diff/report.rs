@@ -1,7 +1,5 @@
 //! Changes come in; text, JSON or Markdown goes out, with the summary first.
 
-use std::fmt::Write;
-
 use serde::Serialize;
 
 use super::{Aspect, Change, Impact};
@@ -48,18 +46,13 @@ impl Report<'_> {
         }
         for mark in MARKS {
             let tag = format!("[{}]", label(mark));
-            let _ = writeln!(out, "{:>6}  {tag:<10}  {}", self.count(mark), meaning(mark));
+            out += &format!("{:>6}  {tag:<10}  {}\n", self.count(mark), meaning(mark));
         }
         for group in self.groups() {
             out.push('\n');
             for change in group {
-                let _ = writeln!(
-                    out,
-                    "[{}] {}: {}",
-                    labels(change).join(", "),
-                    visible(&change.subject),
-                    sentence(change, visible)
-                );
+                let [subject, sentence, marks] = cells(change, visible);
+                out += &format!("[{marks}] {subject}: {sentence}\n");
             }
         }
         out
@@ -73,32 +66,14 @@ impl Report<'_> {
         }
         out += "\n| Mark | Meaning | Changes |\n|---|---|---:|\n";
         for mark in MARKS {
-            let _ = writeln!(
-                out,
-                "| {} | {} | {} |",
-                label(mark),
-                meaning(mark),
-                self.count(mark)
-            );
+            let (label, meaning) = (label(mark), meaning(mark));
+            out += &format!("| {label} | {meaning} | {} |\n", self.count(mark));
         }
         for group in self.groups() {
-            let heading = meaning(
-                group
-                    .first()
-                    .and_then(|change| change.impacts.first().copied()),
-            );
-            let _ = writeln!(
-                out,
-                "\n### {heading}\n\n| Where | Change | Marks |\n|---|---|---|"
-            );
+            let heading = meaning(group.first().and_then(Change::gravest));
+            out += &format!("\n### {heading}\n\n| Where | Change | Marks |\n|---|---|---|\n");
             for change in group {
-                let _ = writeln!(
-                    out,
-                    "| {} | {} | {} |",
-                    code(&change.subject),
-                    sentence(change, code),
-                    labels(change).join(", ")
-                );
+                out += &format!("| {} |\n", cells(change, code).join(" | "));
             }
         }
         out
@@ -121,21 +96,16 @@ impl Report<'_> {
             marks: Vec<&'static str>,
         }
         let counts = MARKS.map(|mark| (label(mark), self.count(mark)));
+        let total = [("changes", self.changes.len())];
+        let entries = self.changes.iter().map(|change| Entry {
+            change,
+            marks: labels(change),
+        });
         let document = Document {
             from: self.from,
             to: self.to,
-            summary: [("changes", self.changes.len())]
-                .into_iter()
-                .chain(counts)
-                .collect(),
-            changes: self
-                .changes
-                .iter()
-                .map(|change| Entry {
-                    change,
-                    marks: labels(change),
-                })
-                .collect(),
+            summary: total.into_iter().chain(counts).collect(),
+            changes: entries.collect(),
         };
         Ok(serde_json::to_string_pretty(&document)? + "\n")
     }
@@ -150,30 +120,33 @@ impl Report<'_> {
     }
 
     fn count(&self, mark: Option<Impact>) -> usize {
-        let has_mark = |change: &&Change| {
-            mark.map_or(change.is_harmless(), |impact| {
-                change.impacts.contains(&impact)
-            })
-        };
+        let has_mark = |change: &&Change| has_mark(change, mark);
         self.changes.iter().filter(has_mark).count()
     }
 
     /// The changes by their gravest mark.
     fn groups(&self) -> impl Iterator<Item = &[Change]> {
         self.changes
-            .chunk_by(|left, right| left.impacts.first() == right.impacts.first())
+            .chunk_by(|left, right| left.gravest() == right.gravest())
+    }
+}
+
+fn has_mark(change: &Change, mark: Option<Impact>) -> bool {
+    match mark {
+        Some(impact) => change.impacts.contains(&impact),
+        None => change.is_harmless(),
     }
 }
 
 fn labels(change: &Change) -> Vec<&'static str> {
-    if change.is_harmless() {
-        return vec![label(None)];
-    }
-    change
-        .impacts
-        .iter()
-        .map(|impact| label(Some(*impact)))
-        .collect()
+    let marks = MARKS.into_iter().filter(|mark| has_mark(change, *mark));
+    marks.map(label).collect()
+}
+
+/// Where a change is, what it is, and its marks.
+fn cells(change: &Change, quote: fn(&str) -> String) -> [String; 3] {
+    let marks = labels(change).join(", ");
+    [quote(&change.subject), sentence(change, quote), marks]
 }
 
 /// `quote` makes text from the input safe for the output.
@@ -192,10 +165,8 @@ fn sentence(change: &Change, quote: fn(&str) -> String) -> String {
     match (&change.from, &change.to) {
         (Some(from), Some(to)) => format!("{aspect} changed from {} to {}", quote(from), quote(to)),
         (Some(from), None) => format!("{aspect} removed{}", detail(from)),
-        (None, to) => format!(
-            "{aspect} added{}",
-            to.as_deref().map(detail).unwrap_or_default()
-        ),
+        (None, Some(to)) => format!("{aspect} added{}", detail(to)),
+        (None, None) => format!("{aspect} added"),
     }
 }
 

@@ -32,10 +32,8 @@ impl<'a> Resolved<'a> {
     }
 
     pub fn constraints(&self) -> Constraints {
-        let mut constraints = self
-            .part()
-            .map(|part| part.constraints.clone())
-            .unwrap_or_default();
+        let of_part = self.part().map(|part| part.constraints.clone());
+        let mut constraints = of_part.unwrap_or_default();
         constraints.extend(self.node.constraints.clone());
         constraints
     }

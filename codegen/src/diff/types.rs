@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::Impact::{Merge, Source, Stored};
-use super::change::{Site, added, both, removed};
+use super::change::{Site, added, both, removed, switched};
 use super::shapes::{self, Resolved};
 use super::{Aspect, Comparison};
-use crate::model::{
-    Body, Field, MapType, Node, Presence, Representation, Shape, Struct, TypeDef, Variant,
-};
+use crate::model::{Body, Field, MapType, Node, Presence, Representation, Shape, Struct, TypeDef};
 
 impl<'a> Comparison<'a> {
     pub(super) fn definitions(&mut self, site: &Site, old: &'a TypeDef, new: &'a TypeDef) {
@@ -16,22 +14,11 @@ impl<'a> Comparison<'a> {
             return self.elements(site, old, new);
         }
         let names = both(&old.body, &new.body, shapes::body_name);
-        self.note(
-            site,
-            Aspect::Type,
-            names,
-            &[
-                (Source, true),
-                (Stored, !shapes::body_admits(&new.body, &old.body)),
-            ],
-        );
+        let is_stricter = !shapes::body_admits(&new.body, &old.body);
+        self.retyped(site, names, is_stricter);
         self.map_types(site, [old.map_type, new.map_type], [None, None]);
-        self.constraints(
-            site,
-            &old.constraints,
-            &new.constraints,
-            [Some(&old.body), Some(&new.body)],
-        );
+        let bodies = [Some(&old.body), Some(&new.body)];
+        self.constraints(site, &old.constraints, &new.constraints, bodies);
         self.bodies(site, old, new);
     }
 
@@ -43,12 +30,7 @@ impl<'a> Comparison<'a> {
         match (&old.body, &new.body) {
             (Body::Struct(old_struct), Body::Struct(new_struct)) => {
                 if site.shapes_rust {
-                    self.note(
-                        site,
-                        Aspect::Type,
-                        both(old, new, built_in),
-                        &[(Source, true)],
-                    );
+                    self.retyped(site, both(old, new, built_in), false);
                 }
                 let is_reused = [old, new]
                     .iter()
@@ -60,18 +42,14 @@ impl<'a> Comparison<'a> {
                 self.structs(&inside, old_struct, new_struct);
             }
             (Body::Union(old), Body::Union(new)) => {
-                for (name, pair) in
-                    pair_by_name(&old.variants, &new.variants, |it: &Variant| &it.name)
-                {
+                for (name, pair) in pair_by_name(&old.variants, &new.variants, |it| &it.name) {
                     let site = site.then(&format!(".{name}"));
                     match pair {
                         [Some(old), Some(new)] => self.elements(&site, &old.node, &new.node),
-                        [Some(_), None] => self.note(
-                            &site,
-                            Aspect::Variant,
-                            removed(name),
-                            &[(Source, true), (Stored, true)],
-                        ),
+                        [Some(_), None] => {
+                            let impacts = [(Source, true), (Stored, true)];
+                            self.note(&site, Aspect::Variant, removed(name), &impacts);
+                        }
                         [None, _] => self.note(&site, Aspect::Variant, added(name), &[]),
                     }
                 }
@@ -86,17 +64,12 @@ impl<'a> Comparison<'a> {
             self.elements(&site.then(".*"), old, new);
         }
         let (kept, keeps) = (old.extra.is_some(), new.extra.is_some());
-        let states = both(kept, keeps, |keeps| if keeps { "kept" } else { "pruned" });
-        self.note(
-            site,
-            Aspect::UnknownFields,
-            states,
-            &[(Source, kept), (Stored, kept)],
-        );
+        let states = switched([kept, keeps], "kept", "pruned");
+        let impacts = [(Source, kept), (Stored, kept)];
+        self.note(site, Aspect::UnknownFields, states, &impacts);
 
-        for (name, pair) in pair_by_name(&old.fields, &new.fields, |it: &Field| &it.name) {
+        for (name, [old, new]) in pair_by_name(&old.fields, &new.fields, |it| &it.name) {
             let site = site.then(&format!(".{name}"));
-            let [old, new] = pair;
             match [
                 old.filter(|_| self.old.serves(&site)),
                 new.filter(|_| self.new.serves(&site)),
@@ -104,12 +77,8 @@ impl<'a> Comparison<'a> {
                 [Some(old), Some(new)] => self.fields(&site, old, new),
                 [Some(old), None] => {
                     let impacts = [(Source, true), (Stored, self.new.is_crd() && !keeps)];
-                    self.note(
-                        &site,
-                        Aspect::Field,
-                        removed(self.old.resolve(&old.node).name()),
-                        &impacts,
-                    );
+                    let what = self.old.resolve(&old.node).name();
+                    self.note(&site, Aspect::Field, removed(what), &impacts);
                 }
                 [None, Some(new)] => {
                     // Where unknown fields were kept, an object may hold anything under this name.
@@ -130,20 +99,12 @@ impl<'a> Comparison<'a> {
             Presence::OptionalNullable => "Option<Option<T>>",
         });
         if old.required != new.required {
-            let states = both(
-                old,
-                new,
-                |it| if it.required { "required" } else { "optional" },
-            );
+            let states = switched([old.required, new.required], "required", "optional");
             let [was, is] = holders;
-            self.note(
-                site,
-                Aspect::Required,
-                states,
-                &[(Source, was != is), (Stored, must_be_given(new))],
-            );
+            let impacts = [(Source, was != is), (Stored, must_be_given(new))];
+            self.note(site, Aspect::Required, states, &impacts);
         } else if site.shapes_rust {
-            self.note(site, Aspect::Type, holders, &[(Source, true)]);
+            self.retyped(site, holders, false);
         }
         // In a document, a field is nullable because it is optional.
         if old.required == new.required || self.old.is_crd() {
@@ -171,19 +132,9 @@ impl<'a> Comparison<'a> {
     }
 
     fn nullability(&mut self, site: &Site, old: &Node, new: &Node, shapes_rust: bool) {
-        let states = both(old, new, |it| {
-            if it.nullable {
-                "nullable"
-            } else {
-                "not nullable"
-            }
-        });
-        self.note(
-            site,
-            Aspect::Nullable,
-            states,
-            &[(Source, shapes_rust), (Stored, old.nullable)],
-        );
+        let states = switched([old.nullable, new.nullable], "nullable", "not nullable");
+        let impacts = [(Source, shapes_rust), (Stored, old.nullable)];
+        self.note(site, Aspect::Nullable, states, &impacts);
     }
 
     fn nodes(&mut self, site: &Site, old: &'a Node, new: &'a Node) {
@@ -194,15 +145,7 @@ impl<'a> Comparison<'a> {
                 self.elements(&site.then("[*]"), old_item, new_item);
             }
             (Shape::Map(old), Shape::Map(new)) => self.elements(&site.then(".*"), old, new),
-            _ => {
-                let names = both(&was, &is, Resolved::name);
-                self.note(
-                    site,
-                    Aspect::Type,
-                    names,
-                    &[(Source, true), (Stored, !is.admits(&was))],
-                );
-            }
+            _ => self.retyped(site, both(&was, &is, Resolved::name), !is.admits(&was)),
         }
         let parts = [was.part(), is.part()];
         let own = [
@@ -211,15 +154,17 @@ impl<'a> Comparison<'a> {
         ];
         let inherited = [&was, &is].map(|it| it.definition.and_then(|named| named.map_type));
         self.map_types(site, own, inherited);
-        self.constraints(
-            site,
-            &was.constraints(),
-            &is.constraints(),
-            parts.map(|part| part.map(|it| &it.body)),
-        );
+        let bodies = parts.map(|part| part.map(|it| &it.body));
+        self.constraints(site, &was.constraints(), &is.constraints(), bodies);
         if let [Some(old), Some(new)] = parts {
             self.bodies(site, old, new);
         }
+    }
+
+    /// Notes a change of the Rust type. `is_stricter` says whether it refuses a value that was fine.
+    fn retyped(&mut self, site: &Site, names: [Option<String>; 2], is_stricter: bool) {
+        let impacts = [(Source, true), (Stored, is_stricter)];
+        self.note(site, Aspect::Type, names, &impacts);
     }
 
     /// `inherited` holds where a side states none.
@@ -232,16 +177,7 @@ impl<'a> Comparison<'a> {
         let ([old, new], [old_type, new_type]) = (stated, inherited);
         let is_atomic = |map_type: Option<MapType>| map_type == Some(MapType::Atomic);
         let differs = is_atomic(old.or(old_type)) != is_atomic(new.or(new_type));
-        let names = stated.map(|it| {
-            it.map(|it| {
-                if is_atomic(Some(it)) {
-                    "atomic"
-                } else {
-                    "granular"
-                }
-                .to_owned()
-            })
-        });
+        let names = stated.map(|map_type| Some(map_type?.name().to_owned()));
         self.note(site, Aspect::MapType, names, &[(Merge, differs)]);
     }
 }
