@@ -20,14 +20,9 @@ use crate::reflect;
 impl Emitter<'_> {
     pub fn descriptors(&self, module: &Module<'_>) -> Result<TokenStream, Error> {
         let here = in_crate(&[module.path.as_slice(), &[DESCRIPTORS.to_owned()]].concat());
-        let paths = module
-            .described
-            .iter()
-            .filter_map(|(id, _)| self.layout.descriptors.get(id));
-        let mut scope = Scope::new(
-            here,
-            paths.filter_map(|path| path.last().cloned()).collect(),
-        );
+        let local_name = |id: &TypeId| self.layout.descriptors.get(id)?.last().cloned();
+        let local = module.described.iter().filter_map(|(id, _)| local_name(id));
+        let mut scope = Scope::new(here, local.collect());
         let mut getters = Vec::new();
         for (id, definition) in &module.described {
             let name = scope.name(&self.descriptor_path(id)?);
@@ -60,10 +55,7 @@ impl Emitter<'_> {
             Representation::Own => self.member_names(&definition.body),
             _ => Vec::new(),
         };
-        let rows = descriptor
-            .fields
-            .iter()
-            .map(|field| self.row(&field, scope));
+        let rows = descriptor.fields.iter().map(|it| self.row(&it, scope));
         let rows = rows.collect::<Result<Vec<_>, _>>()?;
         let unusual = self.unusual_parts(&descriptor, scope)?;
         Ok(quote! {

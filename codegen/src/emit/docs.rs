@@ -104,26 +104,8 @@ fn escape(line: &str) -> String {
     }
     loop {
         // Most text is plain, and is copied in runs.
-        let plain = rest
-            .bytes()
-            .position(|byte| {
-                matches!(
-                    byte,
-                    b'\\'
-                        | b'`'
-                        | b'*'
-                        | b'_'
-                        | b'['
-                        | b']'
-                        | b'<'
-                        | b'>'
-                        | b'|'
-                        | b'~'
-                        | b'&'
-                        | b'h'
-                )
-            })
-            .unwrap_or(rest.len());
+        let is_special = |byte: u8| byte == b'h' || is_markup(byte.into());
+        let plain = rest.bytes().position(is_special).unwrap_or(rest.len());
         escaped.push_str(&rest[..plain]);
         rest = &rest[plain..];
         let Some(letter) = rest.chars().next() else {
@@ -145,13 +127,19 @@ fn escape(line: &str) -> String {
             {
                 escaped.push(letter);
             }
-            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '~' | '&' => {
-                escaped.extend(['\\', letter])
-            }
+            _ if is_markup(letter) => escaped.extend(['\\', letter]),
             _ => escaped.push(letter),
         }
         rest = &rest[letter.len_utf8()..];
     }
+}
+
+/// Whether Markdown gives a character a meaning in the middle of a line.
+fn is_markup(letter: char) -> bool {
+    matches!(
+        letter,
+        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '~' | '&'
+    )
 }
 
 fn code_span(text: &str) -> Option<&str> {

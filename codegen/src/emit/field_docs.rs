@@ -23,13 +23,10 @@ pub(super) fn docs(node: &Node, model: &Model) -> TokenStream {
     if node.map_type.or(named.and_then(|named| named.map_type)) == Some(MapType::Atomic) {
         facts.push("Map type: atomic".to_owned());
     }
-    for constraints in named
-        .iter()
-        .map(|it| &it.constraints)
-        .chain([&node.constraints])
-    {
-        add_constraints(constraints, &mut facts);
+    if let Some(named) = named {
+        add_constraints(&named.constraints, &mut facts);
     }
+    add_constraints(&node.constraints, &mut facts);
     let mut docs = super::docs::docs(&node.description);
     if !facts.is_empty() {
         docs.extend((!docs.is_empty()).then(|| quote!(#[doc = ""])));

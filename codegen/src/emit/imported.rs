@@ -7,8 +7,8 @@ use super::layout::{Layout, ROOT_MODULES};
 use super::modules::Emitter;
 use super::releases::{self, CrateRelease};
 use super::scope::full_path;
-use super::words::{self, Case, NameRequest, ident};
-use super::{Error, add_plain_files, lint_allowances, render, toml_string};
+use super::words::{idents, unique_snake};
+use super::{Error, add_plain_files, add_rust_file, lint_allowances, toml_string};
 use crate::model::{Model, TypeId};
 use crate::tree::Tree;
 
@@ -42,7 +42,8 @@ pub fn crds_crate(model: &Model, built_in: &Model, options: &ImportOptions) -> R
     let built_in = Layout::new(built_in, Vec::new());
     let mut emitter = Emitter::new(model, Vec::new(), Some(&built_in));
     emitter.has_kube = options.kube_core.is_some();
-    let functions = snake_names(model.crds.iter().map(|crd| crd.name.as_str()), &["rebuild"]);
+    let crd_names = model.crds.iter().map(|crd| crd.name.as_str());
+    let functions = idents(&unique_snake(crd_names, &["rebuild"]));
     for (crd, function) in model.crds.iter().zip(&functions) {
         emitter
             .crd_of
@@ -52,11 +53,8 @@ pub fn crds_crate(model: &Model, built_in: &Model, options: &ImportOptions) -> R
     let mut tree = Tree::default();
     let modules = emitter.write("src", &mut tree)?;
     let definition = full_path(&emitter.built_in_path(&TypeId::from(TypeId::CRD))?);
-    let file = "src/definitions.rs";
-    tree.insert(
-        file,
-        render(file, definitions(&emitter, &functions, &definition)?)?,
-    );
+    let groups = definitions(&emitter, &functions, &definition)?;
+    add_rust_file(&mut tree, "src/definitions.rs", groups)?;
     let all = quote! {
         #[doc = " The CRD of every kind in this crate."]
         #[inline]
@@ -71,15 +69,9 @@ pub fn crds_crate(model: &Model, built_in: &Model, options: &ImportOptions) -> R
             mod definitions;
         )])
         .chain(modules);
-    tree.insert("src/lib.rs", render("src/lib.rs", groups.chain([all]))?);
-    add_plain_files(
-        &mut tree,
-        &manifest(
-            options.package.unwrap_or("crds"),
-            options.release,
-            options.kube_core.as_deref(),
-        ),
-    );
+    add_rust_file(&mut tree, "src/lib.rs", groups.chain([all]))?;
+    let manifest = manifest("crds", options, options.kube_core.as_deref());
+    add_plain_files(&mut tree, &manifest);
     Ok(tree)
 }
 
@@ -93,38 +85,21 @@ pub fn openapi_crate(
     options: &ImportOptions,
 ) -> Result<Tree, Error> {
     let built_in = Layout::new(built_in, Vec::new());
-    let names = snake_names(documents.iter().map(|(stem, _)| *stem), ROOT_MODULES);
+    let stems = documents.iter().map(|(stem, _)| *stem);
+    let names = idents(&unique_snake(stems, ROOT_MODULES));
     let mut tree = Tree::default();
     for ((_, model), name) in documents.iter().zip(&names) {
         let emitter = Emitter::new(model, vec![name.to_string()], Some(&built_in));
         let groups = emitter.write(&format!("src/{name}"), &mut tree)?;
+        let about = quote!(#![doc = " The types of one document."]);
         let file = format!("src/{name}/mod.rs");
-        let text = render(
-            &file,
-            [quote!(#![doc = " The types of one document."])]
-                .into_iter()
-                .chain(groups),
-        )?;
-        tree.insert(file, text);
+        add_rust_file(&mut tree, &file, [about].into_iter().chain(groups))?;
     }
     let start = crate_start(" The types of imported OpenAPI documents, a module for each.");
     let groups = start.into_iter().chain([quote!(#(pub mod #names;)*)]);
-    tree.insert("src/lib.rs", render("src/lib.rs", groups)?);
-    add_plain_files(
-        &mut tree,
-        &manifest(options.package.unwrap_or("openapi"), options.release, None),
-    );
+    add_rust_file(&mut tree, "src/lib.rs", groups)?;
+    add_plain_files(&mut tree, &manifest("openapi", options, None));
     Ok(tree)
-}
-
-fn snake_names<'a>(words: impl Iterator<Item = &'a str>, reserved: &[&str]) -> Vec<Ident> {
-    let requests: Vec<NameRequest> = words
-        .map(|word| NameRequest::new(word, words::snake(word)))
-        .collect();
-    words::unique(&requests, Case::Snake, reserved)
-        .iter()
-        .map(|name| ident(name))
-        .collect()
 }
 
 fn crate_start(about: &str) -> [TokenStream; 3] {
@@ -171,13 +146,12 @@ fn definitions(
     Ok(groups)
 }
 
-fn manifest(name: &str, release: &CrateRelease, kube_core: Option<&str>) -> String {
-    let series = release.series();
+fn manifest(default_name: &str, options: &ImportOptions, kube_core: Option<&str>) -> String {
+    let name = options.package.unwrap_or(default_name);
+    let series = options.release.series();
     let kube_core = kube_core.map_or_else(String::new, |version| {
-        format!(
-            "kube-core = {{ version = {}, default-features = false }}\n",
-            toml_string(version)
-        )
+        let version = toml_string(version);
+        format!("kube-core = {{ version = {version}, default-features = false }}\n")
     });
     format!(
         r#"[package]

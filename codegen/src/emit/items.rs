@@ -8,8 +8,8 @@ use super::Error;
 use super::docs::docs;
 use super::field_docs;
 use super::modules::Emitter;
-use super::scope::{Scope, full_path, known};
-use super::words::{self, Case, NameRequest, ident};
+use super::scope::{OPTION, Scope, full_path, known};
+use super::words::{self, Case, NameRequest, ident, idents};
 use crate::model::{
     Body, Field, Node, Origin, Presence, Representation, Scalar, Shape, Struct, TypeDef, TypeId,
     Union,
@@ -18,10 +18,19 @@ use crate::model::{
 /// What every kind of item starts from.
 struct Item {
     name: Ident,
-    docs: TokenStream,
     /// The path of the runtime.
     runtime: TokenStream,
     descriptor: TokenStream,
+}
+
+impl Item {
+    /// A call of the runtime's macro that implements its traits. `more` are the arguments after the
+    /// name and the descriptor, with a comma in front.
+    fn impls(&self, macro_name: &str, more: TokenStream) -> TokenStream {
+        let (name, runtime, descriptor) = (&self.name, &self.runtime, &self.descriptor);
+        let macro_name = ident(macro_name);
+        quote!(#runtime::#macro_name!(#name, #descriptor #more);)
+    }
 }
 
 impl Emitter<'_> {
@@ -47,8 +56,9 @@ impl Emitter<'_> {
     ) -> Result<TokenStream, Error> {
         let name = ident(self.type_name(id));
         let docs = docs(&definition.description);
-        let export = |path: &[String]| {
-            let target = full_path(path);
+        let export = |path: &str| {
+            let path = known(path);
+            let target = full_path(&path);
             let rename = (path.last() != Some(&name.to_string())).then(|| quote!(as #name));
             Ok(quote!(#[doc(inline)] pub use #target #rename;))
         };
@@ -57,27 +67,14 @@ impl Emitter<'_> {
                 let rust_type = scope.name(&self.built_in_path(built_in)?);
                 return Ok(quote!(#docs pub type #name = #rust_type;));
             }
-            (Representation::WatchEvent, _) => {
-                return export(&known("crate::watch_event::WatchEvent"));
-            }
-            (Representation::Patch, _) => return export(&known("crate::kubesmith::Patch")),
-            (_, Body::Wire(scalar)) => {
-                return export(&known(&format!("crate::kubesmith::{scalar:?}")));
-            }
+            (Representation::WatchEvent, _) => return export("crate::watch_event::WatchEvent"),
+            (Representation::Patch, _) => return export("crate::kubesmith::Patch"),
+            (_, Body::Wire(scalar)) => return export(&format!("crate::kubesmith::{scalar:?}")),
             (_, Body::Alias(node)) => {
                 // The generic list and watch event have no concrete type to alias.
-                let is_generic = |id: &TypeId| {
-                    let representation = self
-                        .model
-                        .types
-                        .get(id)
-                        .map(|target| &target.representation);
-                    matches!(
-                        representation,
-                        Some(Representation::ListOf(_) | Representation::WatchEvent)
-                    )
-                };
-                if node.innermost().named().is_some_and(is_generic) {
+                let target =
+                    (node.innermost().named()).and_then(|id| self.model.representation(id));
+                if let Some(Representation::ListOf(_) | Representation::WatchEvent) = target {
                     return Ok(TokenStream::new());
                 }
                 let target = self.rust_type(node, scope)?;
@@ -91,16 +88,16 @@ impl Emitter<'_> {
         let module = scope.name(&path);
         let item = Item {
             name,
-            docs,
             runtime: scope.known("crate::kubesmith"),
             descriptor: quote!(#module::#descriptor),
         };
-        match &definition.body {
-            Body::Struct(structure) => self.structure(id, item, structure, scope),
-            Body::Enum(values) => Ok(string_enum(item, values, definition, scope)),
-            Body::Union(union) => self.union(item, union, scope),
-            _ => Ok(opaque(item, scope)),
-        }
+        let code = match &definition.body {
+            Body::Struct(structure) => self.structure(id, &item, structure, scope)?,
+            Body::Enum(values) => string_enum(&item, values, definition, scope),
+            Body::Union(union) => self.union(&item, union, scope)?,
+            _ => opaque(&item, scope),
+        };
+        Ok(quote!(#docs #code))
     }
 
     pub fn type_name(&self, id: &TypeId) -> &str {
@@ -120,41 +117,23 @@ impl Emitter<'_> {
     fn field_names(&self, structure: &Struct) -> Vec<String> {
         let request = |word: &str| NameRequest::new(word, words::field(word, self.model.origin));
         let fields = structure.fields.iter().map(|field| request(&field.name));
-        let requests: Vec<NameRequest> = fields
-            .chain(
-                structure
-                    .extra
-                    .iter()
-                    .map(|_| request("unknown_fields").low_priority()),
-            )
-            .collect();
-        words::unique(&requests, Case::Snake, &[])
+        let extra = structure.extra.iter();
+        let extra = extra.map(|_| request("unknown_fields").low_priority());
+        words::unique(fields.chain(extra), Case::Snake, &[])
     }
 
     fn structure(
         &self,
         id: &TypeId,
-        item: Item,
+        item: &Item,
         structure: &Struct,
         scope: &mut Scope,
     ) -> Result<TokenStream, Error> {
-        let Item {
-            name,
-            docs: about,
-            runtime,
-            descriptor,
-        } = item;
-        let names: Vec<Ident> = self
-            .field_names(structure)
-            .iter()
-            .map(|name| ident(name))
-            .collect();
+        let names = idents(&self.field_names(structure));
         let mut fields = Vec::new();
         for (field, name) in structure.fields.iter().zip(&names) {
-            let (about, rust_type) = (
-                field_docs::docs(&field.node, self.model),
-                self.field_type(id, field, scope)?,
-            );
+            let about = field_docs::docs(&field.node, self.model);
+            let rust_type = self.field_type(id, field, scope)?;
             fields.push(quote!(#about pub #name: #rust_type,));
         }
         if let (Some(extra), Some(name)) = (&structure.extra, names.last()) {
@@ -162,7 +141,7 @@ impl Emitter<'_> {
             fields.push(quote!(#[doc = " The members that are none of the fields above."] pub #name: #rust_type,));
         }
         let kind = self.kind_impls(id, structure, &names, scope)?;
-        let merge = super::merge_rules::argument(self.model, id, structure, &runtime);
+        let merge = super::merge_rules::argument(self.model, id, structure, &item.runtime);
         let groups = in_groups(names.iter().map(|name| quote!(#name)).collect());
         let nullable: Vec<Literal> = (structure.fields.iter().enumerate())
             .filter(|(_, field)| field.presence == Presence::Nullable)
@@ -173,35 +152,22 @@ impl Emitter<'_> {
         let erased =
             (self.model.origin != Origin::Kubernetes || !is_plain).then(|| quote!(, erased = true));
         let nullable = (!nullable.is_empty()).then(|| quote!(, nullable = [#(#nullable),*]));
+        let impls = item.impls("record", quote!(, #groups #erased #nullable #merge));
+        let name = &item.name;
         Ok(quote! {
-            #about
             #[derive(Clone, Default)]
             pub struct #name { #(#fields)* }
-            #runtime::record!(#name, #descriptor, #groups #erased #nullable #merge);
+            #impls
             #kind
         })
     }
 
-    fn union(&self, item: Item, union: &Union, scope: &mut Scope) -> Result<TokenStream, Error> {
-        let Item {
-            name,
-            docs: about,
-            runtime,
-            descriptor,
-        } = item;
-        let names = union_names(union);
-        let names: Vec<Ident> = names.iter().map(|name| ident(name)).collect();
+    fn union(&self, item: &Item, union: &Union, scope: &mut Scope) -> Result<TokenStream, Error> {
+        let names = idents(&union_names(union));
         let mut variants = Vec::new();
         for (variant, name) in union.variants.iter().zip(&names) {
-            let mut rust_type = self.rust_type(&variant.node, scope)?;
-            if variant
-                .node
-                .named()
-                .is_some_and(|id| self.model.structure(id).is_some())
-            {
-                let boxed = scope.known("alloc::boxed::Box");
-                rust_type = quote!(#boxed<#rust_type>);
-            }
+            let is_struct = |id: &TypeId| self.model.structure(id).is_some();
+            let rust_type = self.boxed_if(is_struct, &variant.node, scope)?;
             let about = docs(&variant.node.description);
             variants.push(quote!(#about #name(#rust_type),));
         }
@@ -220,11 +186,12 @@ impl Emitter<'_> {
         let erased = (self.model.origin != Origin::Kubernetes).then(|| quote!(; erased = true));
         let default = names.get(union.default_variant);
         let indices = (0..names.len()).map(Literal::usize_unsuffixed);
+        let more = quote!(, #selection, #default #(, #names = #indices)* #erased);
+        let (name, impls) = (&item.name, item.impls("untagged", more));
         Ok(quote! {
-            #about
             #[derive(Clone, Debug, PartialEq)]
             pub enum #name { #(#variants)* }
-            #runtime::untagged!(#name, #descriptor, #selection, #default #(, #names = #indices)* #erased);
+            #impls
         })
     }
 
@@ -234,21 +201,29 @@ impl Emitter<'_> {
         field: &Field,
         scope: &mut Scope,
     ) -> Result<TokenStream, Error> {
-        let mut rust_type = self.rust_type(&field.node, scope)?;
-        if field
-            .node
-            .named()
-            .is_some_and(|id| self.boxed.contains(&(owner, id)))
-        {
-            let boxed = scope.known("alloc::boxed::Box");
-            rust_type = quote!(#boxed<#rust_type>);
-        }
-        let option = scope.known("core::option::Option");
+        let is_on_cycle = |id: &TypeId| self.boxed.contains(&(owner, id));
+        let rust_type = self.boxed_if(is_on_cycle, &field.node, scope)?;
+        let option = scope.known(OPTION);
         Ok(match field.presence {
             Presence::Always => rust_type,
             Presence::Optional | Presence::Nullable => quote!(#option<#rust_type>),
             Presence::OptionalNullable => quote!(#option<#option<#rust_type>>),
         })
+    }
+
+    /// The type of a node's values, in a `Box` if it is a named type that needs one.
+    fn boxed_if(
+        &self,
+        needs_box: impl Fn(&TypeId) -> bool,
+        node: &Node,
+        scope: &mut Scope,
+    ) -> Result<TokenStream, Error> {
+        let rust_type = self.rust_type(node, scope)?;
+        if !node.named().is_some_and(needs_box) {
+            return Ok(rust_type);
+        }
+        let boxed = scope.known("alloc::boxed::Box");
+        Ok(quote!(#boxed<#rust_type>))
     }
 
     /// The type of a node's values, `null` aside.
@@ -272,10 +247,8 @@ impl Emitter<'_> {
             Shape::FreeValue => scope.known("crate::serde_json::Value"),
             Shape::FreeObject => self.map_type(&Node::new(Shape::FreeValue), scope)?,
             Shape::List(item, _) => {
-                let (vec, item) = (
-                    scope.known("alloc::vec::Vec"),
-                    self.element_type(item, scope)?,
-                );
+                let vec = scope.known("alloc::vec::Vec");
+                let item = self.element_type(item, scope)?;
                 quote!(#vec<#item>)
             }
             Shape::Map(value) => self.map_type(value, scope)?,
@@ -285,10 +258,8 @@ impl Emitter<'_> {
     }
 
     fn map_type(&self, value: &Node, scope: &mut Scope) -> Result<TokenStream, Error> {
-        let (map, key) = (
-            scope.known("alloc::collections::BTreeMap"),
-            scope.known("alloc::string::String"),
-        );
+        let map = scope.known("alloc::collections::BTreeMap");
+        let key = scope.known("alloc::string::String");
         let value = self.element_type(value, scope)?;
         Ok(quote!(#map<#key, #value>))
     }
@@ -298,7 +269,7 @@ impl Emitter<'_> {
         if !element.nullable || element.shape == Shape::FreeValue {
             return Ok(rust_type);
         }
-        let option = scope.known("core::option::Option");
+        let option = scope.known(OPTION);
         Ok(quote!(#option<#rust_type>))
     }
 }
@@ -308,85 +279,54 @@ fn in_groups(members: Vec<TokenStream>) -> TokenStream {
     if members.len() <= TUPLE_SIZE {
         return quote!([#(#members),*]);
     }
-    in_groups(
-        members
-            .chunks(TUPLE_SIZE)
-            .map(|group| quote!([#(#group),*]))
-            .collect(),
-    )
+    let groups = members.chunks(TUPLE_SIZE);
+    in_groups(groups.map(|group| quote!([#(#group),*])).collect())
 }
 
 fn union_names(union: &Union) -> Vec<String> {
-    let words = union.variants.iter().map(|variant| variant.name.as_str());
-    variant_names(words, words::type_name, &[])
-}
-
-fn variant_names<'a>(
-    words: impl Iterator<Item = &'a str>,
-    wanted: fn(&str) -> String,
-    reserved: &[&str],
-) -> Vec<String> {
-    let request = |word: &str| NameRequest::new(word, wanted(word));
-    words::unique(
-        &words.map(request).collect::<Vec<_>>(),
-        Case::Camel,
-        reserved,
-    )
+    let request = |word: &str| NameRequest::new(word, words::type_name(word));
+    let requests = union.variants.iter().map(|variant| request(&variant.name));
+    words::unique(requests, Case::Camel, &[])
 }
 
 fn string_enum(
-    item: Item,
+    item: &Item,
     values: &[String],
     definition: &TypeDef,
     scope: &mut Scope,
 ) -> TokenStream {
     const OTHER: &str = "Unrecognized";
-    let Item {
-        name,
-        docs: about,
-        runtime,
-        descriptor,
-    } = item;
-    let names = variant_names(values.iter().map(String::as_str), words::camel, &[OTHER]);
-    let names: Vec<Ident> = names.iter().map(|name| ident(name)).collect();
-    let default = definition.constraints.default.as_ref();
-    let default = values
-        .iter()
-        .position(|value| default.is_some_and(|default| default == value));
-    let variants = names
-        .iter()
-        .zip(values)
-        .enumerate()
-        .map(|(index, (name, value))| {
-            let about = docs(&format!("`{value:?}`"));
-            let mark = (index == default.unwrap_or(0)).then(|| quote!(#[default]));
-            quote!(#about #mark #name,)
-        });
+    let request = |value: &String| NameRequest::new(value, words::camel(value));
+    let names = words::unique(values.iter().map(request), Case::Camel, &[OTHER]);
+    let names = idents(&names);
+    let stated = definition.constraints.default.as_ref();
+    let default = stated.and_then(|stated| values.iter().position(|value| stated == value));
+    let variants = names.iter().zip(values).enumerate();
+    let variants = variants.map(|(index, (name, value))| {
+        let about = docs(&format!("`{value:?}`"));
+        let mark = (index == default.unwrap_or(0)).then(|| quote!(#[default]));
+        quote!(#about #mark #name,)
+    });
     let (other, text) = (ident(OTHER), scope.known("alloc::string::String"));
+    let impls = item.impls("string_enum", quote!(, #other #(, #names = #values)*));
+    let name = &item.name;
     quote! {
-        #about
         #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
         pub enum #name {
             #(#variants)*
             #[doc = " A value that the schema does not list."]
             #other(#text),
         }
-        #runtime::string_enum!(#name, #descriptor, #other #(, #names = #values)*);
+        #impls
     }
 }
 
-fn opaque(item: Item, scope: &mut Scope) -> TokenStream {
-    let Item {
-        name,
-        docs,
-        runtime,
-        descriptor,
-    } = item;
+fn opaque(item: &Item, scope: &mut Scope) -> TokenStream {
+    let (name, impls) = (&item.name, item.impls("opaque", quote!()));
     let value = scope.known("crate::serde_json::Value");
     quote! {
-        #docs
         #[derive(Clone, Debug, Default, PartialEq)]
         pub struct #name(pub #value);
-        #runtime::opaque!(#name, #descriptor);
+        #impls
     }
 }

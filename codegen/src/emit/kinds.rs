@@ -4,10 +4,11 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
+use serde_json::Value;
 
 use super::Error;
 use super::modules::Emitter;
-use super::scope::Scope;
+use super::scope::{OPTION, Scope};
 use super::words::ident;
 use crate::model::{self, Field, Presence, Resource, Struct, TypeId};
 
@@ -25,9 +26,12 @@ impl Emitter<'_> {
         };
         let name = ident(self.type_name(id));
         let runtime = scope.known("crate::kubesmith");
-        let field = |wanted: &str, presence: Presence| -> Option<(&Field, &Ident)> {
+        let named = |wanted: &str| {
             let mut fields = structure.fields.iter().zip(names);
-            fields.find(|(field, _)| field.name == wanted && field.presence == presence)
+            fields.find(|(field, _)| field.name == wanted)
+        };
+        let field = |wanted: &str, presence: Presence| {
+            named(wanted).filter(|(field, _)| field.presence == presence)
         };
 
         let mut impls = resource_impls(&name, &runtime, resource);
@@ -48,7 +52,7 @@ impl Emitter<'_> {
         };
 
         let definition = scope.name(&self.built_in_path(&TypeId::from(TypeId::CRD))?);
-        let new = self.constructor(structure, names, scope)?;
+        let new = self.constructor(named("metadata"), named("spec"), scope)?;
         impls.extend(quote! {
             impl #name {
                 #new
@@ -61,14 +65,8 @@ impl Emitter<'_> {
             return Ok(impls);
         }
         let crd_name = &crd.name;
-        let short_names = crd
-            .without_schemas
-            .pointer("/spec/names/shortNames")
-            .and_then(|names| names.as_array());
-        let short_names = short_names
-            .into_iter()
-            .flatten()
-            .filter_map(|name| name.as_str());
+        let short_names = crd.without_schemas["spec"]["names"]["shortNames"].as_array();
+        let short_names = short_names.into_iter().flatten().filter_map(Value::as_str);
         impls.extend(quote! {
             impl ::kube_core::CustomResourceExt for #name {
                 #[inline]
@@ -94,10 +92,8 @@ impl Emitter<'_> {
             });
         }
         if let Some((status, field)) = field("status", Presence::Optional) {
-            let (rust_type, option) = (
-                self.rust_type(&status.node, scope)?,
-                scope.known("core::option::Option"),
-            );
+            let rust_type = self.rust_type(&status.node, scope)?;
+            let option = scope.known(OPTION);
             impls.extend(quote! {
                 impl ::kube_core::object::HasStatus for #name {
                     type Status = #rust_type;
@@ -114,16 +110,12 @@ impl Emitter<'_> {
     /// `new`, as `kube`'s derive gives it. A kind without a `spec` takes only the name.
     fn constructor(
         &self,
-        structure: &Struct,
-        names: &[Ident],
+        metadata: Option<(&Field, &Ident)>,
+        spec: Option<(&Field, &Ident)>,
         scope: &mut Scope,
     ) -> Result<TokenStream, Error> {
-        let field = |wanted: &str| {
-            let mut fields = structure.fields.iter().zip(names);
-            fields.find(|(field, _)| field.name == wanted)
-        };
         let (mut parameter, mut value) = (None, None);
-        if let Some((spec, name)) = field("spec") {
+        if let Some((spec, name)) = spec {
             let spec_type = self.rust_type(&spec.node, scope)?;
             parameter = Some(quote!(, #name: #spec_type));
             value = Some(match spec.presence {
@@ -132,7 +124,7 @@ impl Emitter<'_> {
                 Presence::OptionalNullable => quote!(#name: Some(Some(#name)),),
             });
         }
-        let metadata = field("metadata").map(|(_, name)| name);
+        let metadata = metadata.map(|(_, name)| name);
         let object_meta = scope.name(&self.built_in_path(&TypeId::from(TypeId::OBJECT_META))?);
         Ok(quote! {
             #[doc = " An object of this name, with no namespace and no status."]

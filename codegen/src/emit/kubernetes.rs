@@ -10,10 +10,12 @@ use super::releases::{self, CrateRelease, Version};
 use super::scope::{full_path, in_crate};
 use super::versions::Features;
 use super::words::ident;
-use super::{Error, add_plain_files, left_out, lint_allowances, package, render};
+use super::{
+    Error, add_plain_files, add_rust_file, add_text_file, left_out, lint_allowances, package,
+};
 use crate::model::{Body, Model, Representation, TypeId};
 use crate::quirks;
-use crate::tree::{self, Tree};
+use crate::tree::Tree;
 use crate::version::KubernetesVersion;
 
 /// The types of one Kubernetes release.
@@ -83,22 +85,19 @@ pub fn kubernetes_crate(releases: &[Release<'_>], options: &CrateOptions) -> Res
         }
     }
 
-    let all_have =
-        |test: &dyn Fn(&Model) -> bool| releases.iter().all(|release| test(release.model));
-    let has_list = all_have(&|model| {
-        [TypeId::LIST_META, TypeId::OBJECT_META]
-            .iter()
-            .all(|id| model.structure(&TypeId::from(*id)).is_some())
+    let models = || releases.iter().map(|release| release.model);
+    let has_list = models().all(|model| {
+        let needed = [TypeId::LIST_META, TypeId::OBJECT_META].map(TypeId::from);
+        needed.iter().all(|id| model.structure(id).is_some())
     });
-    let has_watch = all_have(&|model| {
+    let has_watch = models().all(|model| {
         let mut types = model.types.values();
         types.any(|found| found.representation == Representation::WatchEvent)
     });
     let mut shared = quote!(
         mod k8s_match;
     );
-    let mut copy =
-        |file: &str, text: &str| tree.insert(file, format!("{}\n{text}", tree::header(file)));
+    let mut copy = |file: &str, text: &str| add_text_file(&mut tree, file, text);
     copy("src/k8s_match.rs", include_str!("templates/k8s_match.rs"));
     if has_list {
         copy("src/list.rs", include_str!("templates/list.rs"));
@@ -117,8 +116,7 @@ pub fn kubernetes_crate(releases: &[Release<'_>], options: &CrateOptions) -> Res
         ));
     }
     if options.kept.is_some() {
-        let file = "src/left_out.rs";
-        tree.insert(file, render(file, left_out::module())?);
+        add_rust_file(&mut tree, "src/left_out.rs", left_out::module())?;
         shared.extend(quote!(
             #[doc(hidden)]
             pub mod left_out;
@@ -126,13 +124,13 @@ pub fn kubernetes_crate(releases: &[Release<'_>], options: &CrateOptions) -> Res
     }
     if let Some(version) = features.only() {
         let script = package::build_script(version, options);
-        tree.insert("build.rs", render("build.rs", script)?);
+        add_rust_file(&mut tree, "build.rs", script)?;
     }
     let groups = crate_start(options)
         .into_iter()
         .chain([shared])
         .chain(features.selection());
-    tree.insert("src/lib.rs", render("src/lib.rs", groups)?);
+    add_rust_file(&mut tree, "src/lib.rs", groups)?;
     add_plain_files(&mut tree, &package::manifest(&features, options));
     Ok(tree)
 }
@@ -152,30 +150,22 @@ fn release_files(
     let modules = emitter.write(&folder, &mut tree)?;
 
     let about = format!(" The types of Kubernetes {version}.");
-    let mut files = vec![("macros", features.macros(version))];
+    let file = |name: &str| format!("{folder}/{name}.rs");
+    add_rust_file(&mut tree, &file("macros"), features.macros(version))?;
     let mut own = quote!(
         mod macros;
     );
     if options.kept.is_none() {
-        files.push(("index", vec![index(&emitter)]));
+        add_rust_file(&mut tree, &file("index"), [index(&emitter)])?;
         own.extend(quote!(
             mod index;
         ));
         let file = format!("quirks/{}.md", version.feature());
         let report = quirks::report(&format!("Quirks of Kubernetes {version}"), &model.quirks);
-        tree.insert(&file, format!("{}\n{report}", tree::header(&file)));
+        add_text_file(&mut tree, &file, &report);
     }
-    files.push((
-        "mod",
-        [quote!(#![doc = #about]), own]
-            .into_iter()
-            .chain(modules)
-            .collect(),
-    ));
-    for (name, groups) in files {
-        let file = format!("{folder}/{name}.rs");
-        tree.insert(&file, render(&file, groups)?);
-    }
+    let groups = [quote!(#![doc = #about]), own].into_iter().chain(modules);
+    add_rust_file(&mut tree, &file("mod"), groups)?;
     Ok(tree)
 }
 

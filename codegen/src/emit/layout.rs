@@ -68,26 +68,21 @@ impl<'a> Layout<'a> {
     pub fn new(model: &'a Model, base: Path) -> Self {
         let mut root = Module::default();
         for (id, definition) in &model.types {
-            let Name {
-                namespace,
-                stem,
-                steps,
-                ..
-            } = &definition.name;
+            let name = &definition.name;
             if matches!(definition.representation, Representation::ListOf(_)) {
                 continue;
             }
-            let home = root.descend(namespace);
+            let home = root.descend(&name.namespace);
             home.has_file = true;
             let has_own = !matches!(definition.body, Body::Alias(_) | Body::Wire(_));
             if has_own && definition.representation != Representation::Patch {
                 home.described.push((id, definition));
             }
-            match steps.as_slice() {
+            match name.steps.as_slice() {
                 _ if definition.representation == Representation::Inner => {}
                 [] | [_] => home.types.push((id, definition)),
                 [above @ .., _] => {
-                    let owner = home.descend(std::slice::from_ref(stem));
+                    let owner = home.descend(std::slice::from_ref(&name.stem));
                     owner.descend(above).types.push((id, definition));
                 }
             }
@@ -107,12 +102,8 @@ impl<'a> Layout<'a> {
         let below = |name: String| [path.as_slice(), &[name]].concat();
 
         module.types.sort_by_key(|(id, _)| *id);
-        let requests: Vec<NameRequest> = module
-            .types
-            .iter()
-            .map(|(_, found)| type_request(&found.name))
-            .collect();
-        let names = words::unique(&requests, Case::Camel, &[]);
+        let requests = module.types.iter().map(|(_, it)| type_request(&it.name));
+        let names = words::unique(requests, Case::Camel, &[]);
         let mut taken: HashSet<String> = names.iter().cloned().collect();
         for ((id, definition), mut name) in module.types.iter().zip(names) {
             if let Some(singular) = element_name(&definition.name, &name, &mut taken) {
@@ -123,29 +114,16 @@ impl<'a> Layout<'a> {
         }
 
         module.described.sort_by_key(|(id, _)| *id);
-        let requests: Vec<NameRequest> = module
-            .described
-            .iter()
-            .map(|(_, found)| descriptor_request(&found.name))
-            .collect();
-        for ((id, _), name) in
-            module
-                .described
-                .iter()
-                .zip(words::unique(&requests, Case::Snake, &[]))
-        {
+        let described = module.described.iter();
+        let requests = described.map(|(_, it)| descriptor_request(&it.name));
+        let names = words::unique(requests, Case::Snake, &[]);
+        for ((id, _), name) in module.described.iter().zip(names) {
             self.descriptors
                 .insert(id, [below(DESCRIPTORS.to_owned()), vec![name]].concat());
         }
 
-        let request = |word: &&str| NameRequest::new(word, words::snake(word));
-        let requests: Vec<NameRequest> = module.children.keys().map(request).collect();
-        for (child, name) in
-            module
-                .children
-                .values_mut()
-                .zip(words::unique(&requests, Case::Snake, reserved))
-        {
+        let names = words::unique_snake(module.children.keys().copied(), reserved);
+        for (child, name) in module.children.values_mut().zip(names) {
             self.name(child, below(name), &[DESCRIPTORS]);
         }
         module.path = path;

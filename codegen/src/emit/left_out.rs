@@ -5,8 +5,10 @@
 //! message. A bare import gets the same advice as a deprecation warning. Editors complete the names
 //! as they would any other.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
+
+use super::words::ident;
 
 /// The items of the module `crate::left_out`.
 pub(super) fn module() -> [TokenStream; 2] {
@@ -25,7 +27,8 @@ pub(super) fn module() -> [TokenStream; 2] {
     ]
 }
 
-pub(super) fn placeholder(name: &Ident) -> TokenStream {
+pub(super) fn placeholder(name: &str) -> TokenStream {
+    let name = ident(name);
     quote! {
         #[deprecated = "not vendored yet: run `kubesmith vendor`"]
         pub type #name = crate::left_out::LeftOut;

@@ -18,18 +18,11 @@ pub(super) fn argument(
     structure: &Struct,
     runtime: &TokenStream,
 ) -> Option<TokenStream> {
-    let rules = structure
-        .fields
-        .iter()
-        .enumerate()
-        .filter_map(|(index, field)| {
-            let (index, rule) = (
-                Token::usize_unsuffixed(index),
-                rule(model, id, field, runtime)?,
-            );
-            Some(quote!(#index: #rule))
-        });
-    let rules: Vec<TokenStream> = rules.collect();
+    let mut rules = Vec::new();
+    for (index, field) in structure.fields.iter().enumerate() {
+        let index = Token::usize_unsuffixed(index);
+        rules.extend(rule(model, id, field, runtime).map(|rule| quote!(#index: #rule)));
+    }
     (model.origin == Origin::Kubernetes && !rules.is_empty())
         .then(|| quote!(, merge = [#(#rules),*]))
 }
@@ -48,10 +41,6 @@ fn rule(
         _ => return None,
     };
     let owner = owner.0.rsplit('.').next()?;
-    let merge_key = field
-        .patch
-        .as_ref()
-        .and_then(|patch| patch.merge_key.as_deref());
     // The original prefers the patch merge key to the list's keys. The two differ only where that
     // key would make 53/UDP overwrite 53/TCP, so here the list's keys come first.
     let keys: Vec<(&str, Option<&Literal>)> = match (list_kind, owner, field.name.as_str()) {
@@ -62,7 +51,7 @@ fn rule(
             .collect(),
         (_, "StatefulSetSpec", "volumeClaimTemplates") => return Some(quote!(ClaimTemplates)),
         (_, "ResourceClaimStatus", "devices") => DEVICE_KEYS.map(|name| (name, None)).to_vec(),
-        _ => vec![(merge_key?, None)],
+        _ => vec![(field.patch.as_ref()?.merge_key.as_deref()?, None)],
     };
     let fields = &model.structure(item.named()?)?.fields;
     let keys = keys.into_iter().filter_map(|(name, default)| {

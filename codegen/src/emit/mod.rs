@@ -1,7 +1,7 @@
 //! Models in, the files of a crate out.
 //!
 //! Start at [`kubernetes_crate`], [`crds_crate`] or [`openapi_crate`]. Small functions return
-//! tokens, and `render` parses and prints them; a document's text only ever becomes a string
+//! tokens, and `add_rust_file` parses and prints them; a document's text only ever becomes a string
 //! literal, an escaped doc comment or an identifier made by `words`.
 
 mod boxes;
@@ -33,7 +33,7 @@ pub use self::imported::{ImportOptions, crds_crate, openapi_crate};
 pub use self::kubernetes::{CrateOptions, Release, kubernetes_crate};
 pub use self::package::VERSION_VARIABLE;
 use crate::model::{Model, TypeId};
-use crate::tree;
+use crate::tree::{self, Tree};
 
 /// A fault in the model or in the emitter. No document that lowers leads to one.
 #[derive(Debug, thiserror::Error)]
@@ -53,8 +53,12 @@ pub fn paths(model: &Model) -> BTreeMap<TypeId, String> {
         .collect()
 }
 
-/// The text of a Rust file, with a blank line between the groups of items.
-fn render(file: &str, groups: impl IntoIterator<Item = TokenStream>) -> Result<String, Error> {
+/// Adds a Rust file, with a blank line between the groups of items.
+fn add_rust_file(
+    tree: &mut Tree,
+    file: &str,
+    groups: impl IntoIterator<Item = TokenStream>,
+) -> Result<(), Error> {
     let mut text = tree::header(file);
     for group in groups.into_iter().filter(|group| !group.is_empty()) {
         let parsed = syn::parse2(group).map_err(|cause| Error::Syntax {
@@ -64,7 +68,13 @@ fn render(file: &str, groups: impl IntoIterator<Item = TokenStream>) -> Result<S
         text.push('\n');
         text.push_str(&prettyplease::unparse(&parsed));
     }
-    Ok(text)
+    tree.insert(file, text);
+    Ok(())
+}
+
+/// Adds a file that has `text` below its header.
+fn add_text_file(tree: &mut Tree, file: &str, text: &str) {
+    tree.insert(file, format!("{}\n{text}", tree::header(file)));
 }
 
 /// The lints that a document's own names and shapes can set off.
@@ -82,13 +92,9 @@ fn lint_allowances() -> TokenStream {
 }
 
 /// Adds the files that every generated crate has. `manifest` is its `Cargo.toml`.
-fn add_plain_files(tree: &mut tree::Tree, manifest: &str) {
-    for (file, text) in [
-        ("Cargo.toml", manifest),
-        ("rustfmt.toml", "disable_all_formatting = true\n"),
-    ] {
-        tree.insert(file, format!("{}\n{text}", tree::header(file)));
-    }
+fn add_plain_files(tree: &mut Tree, manifest: &str) {
+    add_text_file(tree, "Cargo.toml", manifest);
+    add_text_file(tree, "rustfmt.toml", "disable_all_formatting = true\n");
 }
 
 /// Text as a TOML string.

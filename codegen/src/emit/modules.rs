@@ -8,7 +8,7 @@ use quote::quote;
 use super::layout::{DESCRIPTORS, Layout, Module, Path};
 use super::scope::{Absolute, Scope, in_crate};
 use super::words::ident;
-use super::{Error, boxes, left_out, render};
+use super::{Error, add_rust_file, boxes, left_out};
 use crate::model::{Crd, Model, Representation, TypeId};
 use crate::tree::Tree;
 
@@ -49,18 +49,13 @@ impl<'a> Emitter<'a> {
         folder: &str,
         tree: &mut Tree,
     ) -> Result<Vec<TokenStream>, Error> {
-        let types = module
-            .types
-            .iter()
-            .chain(&module.left_out)
-            .filter_map(|(id, _)| self.layout.types.get(id));
+        let types = module.types.iter().chain(&module.left_out);
+        let types = types.filter_map(|(id, _)| self.layout.types.get(id));
         let paths = types.chain(module.children.values().map(|child| &child.path));
         let mut local: BTreeSet<String> = paths.filter_map(|path| path.last().cloned()).collect();
-        let aliases = module
-            .types
-            .iter()
-            .filter_map(|(id, _)| self.layout.field_aliases.get(id));
-        local.extend(aliases.cloned());
+        for (id, _) in &module.types {
+            local.extend(self.layout.field_aliases.get(id).cloned());
+        }
         if !module.described.is_empty() {
             local.insert(DESCRIPTORS.to_owned());
         }
@@ -70,18 +65,15 @@ impl<'a> Emitter<'a> {
         for (id, definition) in &module.types {
             groups.push(self.item(id, definition, &mut scope)?);
         }
-        let left_out = module
-            .left_out
-            .iter()
-            .map(|(id, _)| ident(self.type_name(id)));
-        groups.push(left_out.map(|name| left_out::placeholder(&name)).collect());
+        let left_out = module.left_out.iter().map(|(id, _)| self.type_name(id));
+        groups.push(left_out.map(left_out::placeholder).collect());
         for (word, child) in &module.children {
             let name = child.path.last().map_or("", String::as_str);
             let inner = self.module(child, &format!("{folder}/{name}"), tree)?;
             let (file, name) = (format!("{folder}/{name}.rs"), ident(name));
             if child.has_file {
-                let text = render(&file, [self.file_docs(child)].into_iter().chain(inner))?;
-                tree.insert(file, text);
+                let about = self.file_docs(child);
+                add_rust_file(tree, &file, [about].into_iter().chain(inner))?;
                 groups.push(quote!(pub mod #name;));
             } else {
                 let is_owner = !child.types.is_empty() || module.has_file;
@@ -93,7 +85,7 @@ impl<'a> Emitter<'a> {
         if !module.described.is_empty() {
             let (file, name) = (format!("{folder}/{DESCRIPTORS}.rs"), ident(DESCRIPTORS));
             let about = quote!(#![doc = " The descriptors of the types in the parent module."]);
-            tree.insert(&file, render(&file, [about, self.descriptors(module)?])?);
+            add_rust_file(tree, &file, [about, self.descriptors(module)?])?;
             groups.push(quote!(#[allow(dead_code)] pub(crate) mod #name;));
         }
         groups.insert(0, scope.imports());
@@ -101,13 +93,10 @@ impl<'a> Emitter<'a> {
     }
 
     fn file_docs(&self, module: &Module<'a>) -> TokenStream {
-        let mut kinds = module
-            .types
-            .iter()
-            .filter_map(|(id, _)| self.model.structure(id)?.resource.as_ref());
-        let served = kinds
-            .next()
-            .map(|resource| resource.type_meta.api_version());
+        let served = module.types.iter().find_map(|(id, _)| {
+            let resource = self.model.structure(id)?.resource.as_ref()?;
+            Some(resource.type_meta.api_version())
+        });
         let about =
             match served.filter(|text| text.chars().all(|c| c.is_ascii_graphic() && c != '`')) {
                 Some(api_version) => format!(" The types of `{api_version}`."),
@@ -118,31 +107,23 @@ impl<'a> Emitter<'a> {
 
     /// Where the Rust type that holds `id` is.
     pub fn type_path(&self, id: &TypeId) -> Result<Absolute, Error> {
-        match self
-            .model
-            .types
-            .get(id)
-            .map(|definition| &definition.representation)
-        {
+        match self.model.representation(id) {
             Some(Representation::BuiltIn(built_in)) => self.built_in_path(built_in),
-            _ => self
-                .layout
-                .types
-                .get(id)
-                .map(|path| in_crate(path))
-                .ok_or_else(|| Error::Missing(id.clone())),
+            _ => Ok(in_crate(needed(self.layout.types.get(id), id)?)),
         }
     }
 
     pub fn built_in_path(&self, id: &TypeId) -> Result<Absolute, Error> {
         let path = self.built_in.and_then(|layout| layout.types.get(id));
-        let path = path.ok_or_else(|| Error::Missing(id.clone()))?;
-        Ok([&["k8s_openapi".to_owned()], path.as_slice()].concat())
+        Ok([&["k8s_openapi".to_owned()], needed(path, id)?].concat())
     }
 
     pub fn descriptor_path(&self, id: &TypeId) -> Result<Absolute, Error> {
-        let path = self.layout.descriptors.get(id);
-        path.map(|path| in_crate(path))
-            .ok_or_else(|| Error::Missing(id.clone()))
+        Ok(in_crate(needed(self.layout.descriptors.get(id), id)?))
     }
+}
+
+/// The path that was found for `id`, which the code being written cannot do without.
+fn needed<'a>(path: Option<&'a Path>, id: &TypeId) -> Result<&'a [String], Error> {
+    Ok(path.ok_or_else(|| Error::Missing(id.clone()))?)
 }

@@ -6,7 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::words::ident;
+use super::words::{ident, idents};
+
+pub(super) const OPTION: &str = "core::option::Option";
 
 /// An absolute path. It starts with `crate` or with the name of a crate.
 pub(super) type Absolute = Vec<String>;
@@ -41,7 +43,7 @@ pub(super) fn full_path(path: &[String]) -> TokenStream {
 impl Scope {
     pub fn new(here: Absolute, local: BTreeSet<String>) -> Self {
         // `Option` is the prelude's, and no import may shadow it.
-        let imports = BTreeMap::from([("Option".to_owned(), known("core::option::Option"))]);
+        let imports = BTreeMap::from([("Option".to_owned(), known(OPTION))]);
         Self {
             here,
             local,
@@ -51,11 +53,8 @@ impl Scope {
 
     /// The shortest way to write `path` here, importing it if its name is free.
     pub fn name(&mut self, path: &[String]) -> TokenStream {
-        if let Some(below) = path
-            .strip_prefix(self.here.as_slice())
-            .filter(|below| !below.is_empty())
-        {
-            let segments = below.iter().map(|segment| ident(segment));
+        if let Some(below @ [_, ..]) = path.strip_prefix(self.here.as_slice()) {
+            let segments = idents(below);
             return quote!(#(#segments)::*);
         }
         if let Some(name) = path.last().filter(|name| !self.local.contains(*name))
@@ -72,10 +71,7 @@ impl Scope {
         if let Some((module, below @ [_, ..])) = path.split_at_checked(3)
             && module.last().is_some_and(|name| name == "shared")
         {
-            let (module, below) = (
-                self.name(module),
-                below.iter().map(|segment| ident(segment)),
-            );
+            let (module, below) = (self.name(module), idents(below));
             return quote!(#module #(::#below)*);
         }
         full_path(path)
@@ -89,11 +85,8 @@ impl Scope {
     /// The `use` lines for what was named.
     pub fn imports(&self) -> TokenStream {
         let mut by_module: BTreeMap<&[String], Vec<&String>> = BTreeMap::new();
-        for path in self
-            .imports
-            .values()
-            .filter(|path| **path != known("core::option::Option"))
-        {
+        let option = known(OPTION);
+        for path in self.imports.values().filter(|path| **path != option) {
             if let Some((name, module)) = path.split_last() {
                 by_module.entry(module).or_default().push(name);
             }

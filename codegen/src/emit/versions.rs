@@ -39,14 +39,11 @@ impl Features {
 
     /// Every version that has a feature and macros, oldest first.
     pub fn named(&self) -> impl Iterator<Item = KubernetesVersion> + use<> {
-        let minors = || {
-            self.present
-                .iter()
-                .chain(&self.stand_ins)
-                .chain([&OLDEST_NAMED, releases::NEWEST.kubernetes.end()])
-                .map(|v| v.minor())
-        };
-        (minors().min().unwrap_or(0)..=minors().max().unwrap_or(0)).map(KubernetesVersion::new)
+        let (mut oldest, mut newest) = (OLDEST_NAMED, *releases::NEWEST.kubernetes.end());
+        for version in self.present.iter().chain(&self.stand_ins) {
+            (oldest, newest) = (oldest.min(*version), newest.max(*version));
+        }
+        (oldest.minor()..=newest.minor()).map(KubernetesVersion::new)
     }
 
     /// The items that select one release, and refuse a version that is not there.
@@ -57,7 +54,9 @@ impl Features {
         let (Some(oldest), Some(newest)) = (self.present.first(), self.present.last()) else {
             return Vec::new();
         };
-        let mut groups = Vec::new();
+        let mut groups = vec![quote!(
+            pub use release::*;
+        )];
         let mut others = Vec::new();
         for version in &self.present {
             let mut condition = self.wins(*version);
@@ -72,13 +71,6 @@ impl Features {
             groups.push(quote!(#gate #[path = #file] mod release;));
             others.push(condition);
         }
-        groups.insert(
-            0,
-            quote!(
-                pub use release::*;
-            ),
-        );
-
         groups.extend(self.refusals());
         groups
     }

@@ -66,6 +66,10 @@ pub(super) fn ident(name: &str) -> Ident {
     Ident::new(name, Span::call_site())
 }
 
+pub(super) fn idents(names: &[String]) -> Vec<Ident> {
+    names.iter().map(|name| ident(name)).collect()
+}
+
 /// The name of a field. For Kubernetes' own it is the one that `k8s-openapi` has.
 pub(super) fn field(word: &str, origin: Origin) -> String {
     let is_plain =
@@ -100,22 +104,20 @@ pub(super) fn type_name(word: &str) -> String {
 
 /// The name of the type in the field `step` of the type `stem`.
 pub(super) fn joined(stem: &str, step: &str) -> String {
-    let stem = type_name(stem);
-    legal(
-        format!(
-            "{}{}",
-            stem.trim_end_matches('_'),
-            plain(step).to_upper_camel_case()
-        ),
-        Case::Camel,
-    )
+    let (stem, step) = (type_name(stem), plain(step).to_upper_camel_case());
+    legal(format!("{}{step}", stem.trim_end_matches('_')), Case::Camel)
 }
 
 /// One identifier for each request, all different and none of them reserved.
 ///
 /// A request whose identifier is taken gets a suffix. That depends on its own word alone, so that
 /// adding a word renames as little as possible.
-pub(super) fn unique(requests: &[NameRequest], case: Case, reserved: &[&str]) -> Vec<String> {
+pub(super) fn unique(
+    requests: impl IntoIterator<Item = NameRequest>,
+    case: Case,
+    reserved: &[&str],
+) -> Vec<String> {
+    let requests = Vec::from_iter(requests);
     let mut order: Vec<(usize, &NameRequest)> = requests.iter().enumerate().collect();
     order
         .sort_by_key(|(_, request)| (request.rank, spelling(&request.word, case).0, &request.word));
@@ -146,6 +148,15 @@ pub(super) fn unique(requests: &[NameRequest], case: Case, reserved: &[&str]) ->
         }
     }
     names.into_values().collect()
+}
+
+/// As [`unique`], for the names of modules or functions.
+pub(super) fn unique_snake<'a>(
+    words: impl Iterator<Item = &'a str>,
+    reserved: &[&str],
+) -> Vec<String> {
+    let requests = words.map(|word| NameRequest::new(word, snake(word)));
+    unique(requests, Case::Snake, reserved)
 }
 
 /// The rank of a word's spelling, lowest for the usual one, and the suffix that names the spelling.
@@ -272,7 +283,7 @@ mod tests {
     fn the_usual_spelling_keeps_the_plain_name() {
         let request = |word: &str| NameRequest::new(word, camel(word));
         let requests = ["keep", "KEEP", "Keep", "", "=~"].map(request);
-        let names = unique(&requests, Case::Camel, &[]);
+        let names = unique(requests, Case::Camel, &[]);
         assert_eq!(
             names,
             ["KeepLower", "KeepUpper", "Keep", "Empty", "EqualTilde"]
@@ -289,7 +300,7 @@ mod tests {
                 [(Case::Snake, |word| field(word, Origin::Kubernetes)), (Case::Camel, type_name), (Case::Snake, snake)];
             for (case, namer) in namers {
                 let request = |word: &String| NameRequest::new(word, namer(word));
-                let names = unique(&words.iter().map(request).collect::<Vec<_>>(), case, &[]);
+                let names = unique(words.iter().map(request), case, &[]);
                 prop_assert_eq!(names.iter().collect::<BTreeSet<_>>().len(), words.len());
                 for name in names {
                     prop_assert!(syn::parse_str::<Ident>(&name).is_ok(), "{}", name);
