@@ -1,18 +1,12 @@
 //! A default must be a valid value of its own schema, with nothing to prune.
 
 use alloc::{format, string::String};
+use core::fmt::Arguments;
 
 use serde_json::Value;
 
 use super::{Checker, Context, check_junctors, check_value};
 use crate::schema::Schema;
-
-/// Why a default is refused.
-struct Refusal {
-    /// Where in the default, such as `.sizes[*]`.
-    path: String,
-    cause: String,
-}
 
 impl Checker<'_> {
     #[inline]
@@ -23,39 +17,41 @@ impl Checker<'_> {
         } else if let Some(default) = &schema.constraints.default
             && !context.in_map
         {
-            let mut verdict = self.validate(schema, default);
+            let path = format_args!("default");
+            let mut verdict = self.validate(schema, default, path);
             if verdict.is_ok() && !context.in_resource_meta {
-                verdict = survives_pruning(schema, default, context.is_root, false);
+                verdict = survives_pruning(schema, default, path, context.is_root, false);
             }
-            if let Err(Refusal { path, cause }) = verdict {
+            if let Err(cause) = verdict {
                 let hint = "give a default that the schema admits as it stands (the defaults of \
                             inner fields are not filled in first), or remove it";
-                self.refuse(at, "default", &format!("`default{path}` {cause}"), hint);
+                self.refuse(at, "default", &cause, hint);
             }
         }
     }
 
+    /// `path` says where in the default the value is, such as `default.sizes[*]`.
     #[inline]
-    fn validate(&self, schema: &Schema, value: &Value) -> Result<(), Refusal> {
-        check_value(schema, value, self.texts).or_else(|it| refusal(it.cause))?;
+    fn validate(&self, schema: &Schema, value: &Value, path: Arguments<'_>) -> Result<(), String> {
+        check_value(schema, value, self.texts).or_else(|it| refusal(path, &it.cause))?;
         match (value, &schema.items) {
             (Value::Null, _) => return Ok(()),
             (Value::Array(items), Some(inner)) => {
                 for item in items {
-                    below("[*]", "", self.validate(inner, item))?;
+                    self.validate(inner, item, format_args!("{path}[*]"))?;
                 }
             }
             (Value::Object(members), _) => {
                 for (name, member) in members {
                     if let Some(inner) = schema.member(name) {
-                        below(".", name, self.validate(inner, member))?;
+                        self.validate(inner, member, format_args!("{path}.{name}"))?;
                     }
                 }
             }
             _ => {}
         }
-        check_junctors(schema, &mut |branch| self.validate(branch, value).is_ok())
-            .or_else(|it| refusal(it.cause))
+        let mut admits = |branch: &Schema| self.validate(branch, value, path).is_ok();
+        check_junctors(schema, &mut admits).or_else(|it| refusal(path, &it.cause))
     }
 }
 
@@ -64,9 +60,10 @@ impl Checker<'_> {
 fn survives_pruning(
     schema: &Schema,
     value: &Value,
+    path: Arguments<'_>,
     is_root: bool,
     preserved: bool,
-) -> Result<(), Refusal> {
+) -> Result<(), String> {
     let limits = &schema.constraints;
     let preserved = preserved || limits.preserve_unknown_fields;
     let empty = Schema::default();
@@ -74,24 +71,26 @@ fn survives_pruning(
         Value::Array(items) => {
             let inner = schema.items.as_deref().unwrap_or(&empty);
             for item in items {
-                below("[*]", "", survives_pruning(inner, item, false, preserved))?;
+                survives_pruning(inner, item, format_args!("{path}[*]"), false, preserved)?;
             }
         }
         Value::Object(members) => {
             let is_resource = is_root || limits.embedded_resource;
             let lacks = |name: &str| value[name].as_str().unwrap_or("").is_empty();
             if is_resource && (lacks("apiVersion") || lacks("kind")) {
-                return refusal("is a resource without `apiVersion` and `kind`".into());
+                return refusal(path, "is a resource without `apiVersion` and `kind`");
             }
             for (name, member) in members {
-                let verdict = match (schema.member(name), limits.allows_additional) {
-                    _ if is_resource && super::RESOURCE_FIELDS.contains(&&**name) => Ok(()),
-                    (Some(inner), _) => survives_pruning(inner, member, false, false),
-                    (None, Some(true)) => survives_pruning(&empty, member, false, false),
-                    (None, None) if preserved => Ok(()),
-                    (None, _) => refusal("is not a field in the schema".into()),
+                let inner = match (schema.member(name), limits.allows_additional) {
+                    _ if is_resource && super::RESOURCE_FIELDS.contains(&&**name) => continue,
+                    (Some(inner), _) => inner,
+                    (None, Some(true)) => &empty,
+                    (None, None) if preserved => continue,
+                    (None, _) => {
+                        return Err(format!("`{path}.{name}` is not a field in the schema"));
+                    }
                 };
-                below(".", name, verdict)?;
+                survives_pruning(inner, member, format_args!("{path}.{name}"), false, false)?;
             }
         }
         _ => {}
@@ -100,16 +99,6 @@ fn survives_pruning(
 }
 
 #[inline]
-fn refusal(cause: String) -> Result<(), Refusal> {
-    let path = String::new();
-    Err(Refusal { path, cause })
-}
-
-/// Puts one step in front of a refusal's path.
-#[inline]
-fn below(mark: &str, name: &str, verdict: Result<(), Refusal>) -> Result<(), Refusal> {
-    verdict.map_err(|Refusal { path, cause }| Refusal {
-        path: format!("{mark}{name}{path}"),
-        cause,
-    })
+fn refusal(path: Arguments<'_>, cause: &str) -> Result<(), String> {
+    Err(format!("`{path}` {cause}"))
 }
