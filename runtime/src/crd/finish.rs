@@ -1,6 +1,7 @@
 //! A derived CRD in; the same CRD out, with its markers applied, repaired, checked and small enough.
 
 use alloc::{format, string::String, vec, vec::Vec};
+use core::fmt::Display;
 
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -72,9 +73,9 @@ impl FinishOptions {
 
     /// Does what [`finish`] does, with these settings.
     pub fn finish<C: Serialize + DeserializeOwned>(self, crd: C) -> Result<C, FinishError> {
-        let mut json = serde_json::to_value(crd).map_err(not_json)?;
+        let mut json = serde_json::to_value(crd).map_err(not_a_crd)?;
         self.finish_json(&mut json)?;
-        serde_json::from_value(json).map_err(not_json)
+        serde_json::from_value(json).map_err(not_a_crd)
     }
 
     #[inline]
@@ -86,8 +87,7 @@ impl FinishOptions {
         }
         let mut versions = VersionSchema::take_all(crd);
         if versions.is_empty() {
-            let faults = vec![whole("it has no `spec.versions`".into(), PASS_A_CRD)];
-            return Err(FinishError { faults });
+            return Err(not_a_crd("it has no `spec.versions`"));
         }
         let mut faults = Vec::new();
         for (version, is_imported) in versions.iter_mut().zip(&imported) {
@@ -132,11 +132,10 @@ impl FinishOptions {
     }
 }
 
-const PASS_A_CRD: &str = "pass an apiextensions.k8s.io/v1 CustomResourceDefinition";
-
 #[inline]
-fn not_json(error: serde_json::Error) -> FinishError {
-    let faults = vec![whole(format!("{error}"), PASS_A_CRD)];
+fn not_a_crd(cause: impl Display) -> FinishError {
+    let hint = "pass an apiextensions.k8s.io/v1 CustomResourceDefinition";
+    let faults = vec![whole(format!("{cause}"), hint)];
     FinishError { faults }
 }
 

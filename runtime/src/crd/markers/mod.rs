@@ -205,7 +205,7 @@ impl<'a> Applied<'a> {
         }
         self.keywords.push((keyword, value.clone(), line));
         schema.set(keyword.into(), value);
-        if *schema.constraints.verbatim(keyword) == false && keyword != "default" {
+        if *schema.constraints.verbatim(keyword) == false {
             schema.constraints.verbatim.remove(keyword);
         }
         match keyword {

@@ -5,7 +5,7 @@ use alloc::{format, string::String};
 use crate::schema::{EMBEDDED, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE, Type, VALIDATIONS};
 
 /// What follows a marker's name, and so what is done with it.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) enum Argument {
     Number,
     Count,

@@ -23,7 +23,6 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn list_type(&mut self, schema: &Schema, at: &str) {
-        let invalid = schema.constraints.verbatim(LIST_TYPE).as_str();
         let misuses = misuse::all(schema);
         for (cause, hint) in &misuses {
             self.refuse(at, LIST_TYPE, cause, hint);
@@ -41,7 +40,7 @@ impl Checker<'_> {
                         `+listMapKey`); an object takes `x-kubernetes-map-type` (`+mapType`)";
             return self.refuse(at, keyword, &cause, hint);
         }
-        if let Some(invalid) = invalid {
+        if let Some(invalid) = schema.constraints.verbatim(LIST_TYPE).as_str() {
             let cause = format!("`{invalid}` is not a list type");
             return self.refuse(at, LIST_TYPE, &cause, "use `atomic`, `set` or `map`");
         }

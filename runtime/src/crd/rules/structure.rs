@@ -170,14 +170,13 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn junctors(&mut self, schema: &Schema, at: &str, declared: Option<&Schema>) {
         for (step, branch) in schema.children() {
-            match step {
-                Step::Branch("anyOf", _) if is_int_or_string(schema) => {}
-                Step::Branch("allOf", 0) => {
-                    self.branch(branch, &step.after(at), declared, is_int_or_string(branch));
-                }
-                _ if step.is_junctor() => self.branch(branch, &step.after(at), declared, false),
-                _ => {}
-            }
+            let skip_any_of = match step {
+                Step::Property(_) | Step::Items | Step::Values => continue,
+                Step::Branch("anyOf", _) if is_int_or_string(schema) => continue,
+                Step::Branch("allOf", 0) => is_int_or_string(branch),
+                Step::Branch(..) | Step::Not => false,
+            };
+            self.branch(branch, &step.after(at), declared, skip_any_of);
         }
     }
 
