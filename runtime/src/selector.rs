@@ -16,8 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use alloc::collections::BTreeMap;
-use alloc::{format, string::String, vec, vec::Vec};
+use alloc::{collections::BTreeMap, format, string::String, vec, vec::Vec};
 use core::fmt;
 
 use crate::view::{AnyRecord, View};
@@ -29,15 +28,10 @@ pub fn matches(
     labels: &BTreeMap<String, String>,
 ) -> Result<bool, SelectorError> {
     let mut all_met = true;
-    for Requirement {
-        key,
-        operator,
-        values,
-    } in requirements(selector)?
-    {
-        let label = labels.get(key);
-        let listed = matches!(label, Some(label) if values.contains(&label.as_str()));
-        all_met &= match operator {
+    for requirement in requirements(selector)? {
+        let label = labels.get(requirement.key);
+        let listed = matches!(label, Some(label) if requirement.values.contains(&label.as_str()));
+        all_met &= match requirement.operator {
             Operator::Equals | Operator::In => listed,
             Operator::NotIn => !listed,
             Operator::Exists => label.is_some(),
@@ -51,17 +45,12 @@ pub fn matches(
 #[inline]
 pub fn query(selector: &dyn AnyRecord) -> Result<String, SelectorError> {
     let mut query = String::new();
-    for Requirement {
-        key,
-        operator,
-        values,
-    } in requirements(selector)?
-    {
+    for requirement in requirements(selector)? {
         if !query.is_empty() {
             query.push(',');
         }
-        let values = values.join(",");
-        query += &match operator {
+        let (key, values) = (requirement.key, requirement.values.join(","));
+        query += &match requirement.operator {
             Operator::Equals => format!("{key}={values}"),
             Operator::In => format!("{key} in ({values})"),
             Operator::NotIn => format!("{key} notin ({values})"),
@@ -103,10 +92,8 @@ enum Operator {
 fn requirements(selector: &dyn AnyRecord) -> Result<Vec<Requirement<'_>>, SelectorError> {
     let descriptor = selector.descriptor();
     if descriptor.field("matchLabels").is_none() && descriptor.field("matchExpressions").is_none() {
-        return Err(SelectorError(format!(
-            "{} has neither matchLabels nor matchExpressions",
-            descriptor.name
-        )));
+        let cause = "has neither matchLabels nor matchExpressions";
+        return Err(SelectorError(format!("{} {cause}", descriptor.name)));
     }
     let mut requirements = Vec::new();
     if let View::Map(labels) = selector.get("matchLabels") {
@@ -149,19 +136,15 @@ fn read_expression(expression: &dyn AnyRecord) -> Result<Requirement<'_>, Select
         }
     }
     let name = text(expression.get("operator"));
-    let refuse = |cause: &str| {
-        Err(SelectorError(format!(
-            "the operator {name:?} on {key:?} {cause}"
-        )))
-    };
+    let error = |cause: &str| SelectorError(format!("the operator {name:?} on {key:?} {cause}"));
     let operator = match (name, values.is_empty()) {
         ("In", false) => Operator::In,
         ("NotIn", false) => Operator::NotIn,
         ("Exists", true) => Operator::Exists,
         ("DoesNotExist", true) => Operator::DoesNotExist,
-        ("In" | "NotIn", true) => return refuse("needs values"),
-        ("Exists" | "DoesNotExist", false) => return refuse("takes no values"),
-        _ => return refuse("is none of In, NotIn, Exists and DoesNotExist"),
+        ("In" | "NotIn", true) => return Err(error("needs values")),
+        ("Exists" | "DoesNotExist", false) => return Err(error("takes no values")),
+        _ => return Err(error("is none of In, NotIn, Exists and DoesNotExist")),
     };
     Ok(Requirement {
         key,

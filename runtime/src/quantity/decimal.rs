@@ -1,7 +1,6 @@
 //! Exact decimal numbers. The exponent is never expanded, so `1e999999999` is one digit.
 
-use alloc::string::String;
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
 use core::cmp::Ordering;
 
 /// `digits` times ten to the `exponent`. Each value has one representation.

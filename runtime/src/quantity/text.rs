@@ -1,7 +1,6 @@
 //! The notation of quantities: [`read`] any spelling, [`write()`] the canonical one.
 
-use alloc::format;
-use alloc::string::String;
+use alloc::{format, string::String};
 
 use super::QuantityError;
 use super::decimal::Decimal;
@@ -23,10 +22,7 @@ const EXA: i64 = 18;
 
 #[inline]
 pub(super) fn read(text: &str) -> Result<(Decimal, Family), QuantityError> {
-    match read_trimmed(text.trim()) {
-        Some(read) => Ok(read),
-        None => Err(QuantityError::Malformed(text.into())),
-    }
+    read_trimmed(text.trim()).ok_or_else(|| QuantityError::Malformed(text.into()))
 }
 
 #[inline]

@@ -201,9 +201,7 @@ impl Schema {
     pub(crate) fn keywords(&self) -> Vec<&str> {
         let mut found = [Self::KEYWORDS, Constraints::KEYWORDS].concat();
         found.retain(|keyword| self.has(keyword));
-        for keyword in self.constraints.verbatim.keys() {
-            found.push(keyword);
-        }
+        found.extend(self.constraints.verbatim.keys().map(String::as_str));
         found.sort_unstable();
         found.dedup();
         found
