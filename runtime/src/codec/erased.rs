@@ -261,10 +261,12 @@ impl<S: SerializeMap> Target for Fields<S> {
 
     #[inline(always)]
     fn value<V: Serialize + ?Sized>(&mut self, index: usize, value: &V) -> Result<(), S::Error> {
-        match self.names.get(index) {
-            Some(name) => self.out.serialize_entry(*name, value),
-            None => Ok(()),
-        }
+        let Some(name) = self.names.get(index) else {
+            return Ok(());
+        };
+        // `serialize_entry` is not inlined, which slows encoding by 4%.
+        self.out.serialize_key(*name)?;
+        self.out.serialize_value(value)
     }
 }
 
