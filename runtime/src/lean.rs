@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::codec;
+use crate::private;
 use crate::record::Record;
 use crate::resource::forward_to_object;
 
@@ -41,9 +41,7 @@ impl<T> From<T> for Lean<T> {
 
 impl<'de, T: Record> Deserialize<'de> for Lean<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut object = T::default();
-        codec::decode(&mut object, deserializer, true)?;
-        Ok(Self(object))
+        private::deserialize(deserializer, true).map(Self)
     }
 }
 

@@ -65,7 +65,7 @@ macro_rules! listable {
             fn items_as_slot(
                 items: &mut $crate::private::Vec<Self>,
             ) -> ::core::option::Option<&mut dyn $crate::private::Slot> {
-                ::core::option::Option::Some(items)
+                ::core::option::Option::Some($crate::private::as_slot(items))
             }
         }
     };
@@ -339,7 +339,7 @@ macro_rules! serde_impls {
             fn deserialize<__D: $crate::private::Deserializer<'de>>(
                 deserializer: __D,
             ) -> ::core::result::Result<Self, __D::Error> {
-                $crate::private::deserialize::<Self, __D>(deserializer)
+                $crate::private::deserialize::<Self, __D>(deserializer, false)
             }
         }
     };

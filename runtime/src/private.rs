@@ -8,7 +8,7 @@ pub use serde_json::Value;
 
 #[cfg(all(feature = "tools", feature = "std"))]
 pub use crate::apply::partial::convert as partial;
-use crate::codec;
+use crate::codec::{self, NO_FIELD};
 pub use crate::codec::{LIST_MEMBERS, Sink, decode_list, encode_erased};
 use crate::descriptor::Described;
 pub use crate::merge::{MergeRule, MergeRules, Position};
@@ -19,10 +19,25 @@ pub use crate::view::{AsView, View};
 
 pub fn deserialize<'de, T: FieldValue, D: Deserializer<'de>>(
     deserializer: D,
+    skips_managed_fields: bool,
 ) -> Result<T, D::Error> {
     let mut value = T::default();
-    codec::decode(&mut value, deserializer, false)?;
+    codec::decode(as_slot(&mut value), deserializer, skips_managed_fields)?;
     Ok(value)
+}
+
+/// The way into every decoding, so that a program has one copy of each type's [`Slot`].
+#[inline(never)]
+pub fn as_slot<T: Slot>(value: &mut T) -> &mut dyn Slot {
+    value
+}
+
+/// Never called. An unoptimized crate that names this compiles the code to decode, encode and drop
+/// a `T`, and rustc then shares that code with the crates that depend on it.
+pub fn precompile<T: Record>(sink: &mut dyn Sink) {
+    let mut items = Vec::<T>::new();
+    as_slot(&mut items);
+    items.send(NO_FIELD, sink);
 }
 
 #[inline]

@@ -2,6 +2,9 @@
 //!
 //! Decoding is written once over [`ViewMut`], so a program holds one copy of it however many types
 //! it uses. Each method of these traits is still compiled for every type, so they are few.
+//!
+//! They are `#[inline]`, which puts them all in the codegen unit of [`as_slot`](crate::private::as_slot).
+//! Spread over many units, each would bring its own copy of the code that drops the types.
 
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
@@ -103,18 +106,21 @@ pub trait Union {
 pub type Chooser = fn(&mut dyn Union, &Value, &Path<'_>) -> serde_json::Result<()>;
 
 impl<T: Record> Slot for T {
+    #[inline]
     fn view_mut(&mut self, _: Intent) -> ViewMut<'_> {
         ViewMut::Record(self, T::GET_DESCRIPTOR())
     }
 }
 
 impl<T: Record> RecordMut for T {
+    #[inline]
     fn field_mut(&mut self, index: usize, intent: Intent) -> ViewMut<'_> {
         self.fields_mut().view_mut(index, intent)
     }
 }
 
 impl<T: FieldValue> Slot for Option<T> {
+    #[inline]
     fn view_mut(&mut self, intent: Intent) -> ViewMut<'_> {
         match (intent, &*self) {
             (Intent::Null, _) if const { !T::IS_OPTION } => *self = None,
@@ -129,12 +135,14 @@ impl<T: FieldValue> Slot for Option<T> {
 }
 
 impl<T: FieldValue> Slot for Vec<T> {
+    #[inline]
     fn view_mut(&mut self, _: Intent) -> ViewMut<'_> {
         ViewMut::List(self)
     }
 }
 
 impl<T: FieldValue> ListMut for Vec<T> {
+    #[inline]
     fn push_default(&mut self) -> Option<&mut dyn Slot> {
         // Most lists of big objects hold one, and `push` would make room for four.
         if const { size_of::<T>() > 256 } && self.capacity() == 0 {
@@ -147,6 +155,7 @@ impl<T: FieldValue> ListMut for Vec<T> {
         }
     }
 
+    #[inline]
     fn reset(&mut self, capacity: usize) -> Option<&mut Vec<String>> {
         *self = Vec::with_capacity(capacity);
         T::as_strings(self)
@@ -154,12 +163,14 @@ impl<T: FieldValue> ListMut for Vec<T> {
 }
 
 impl<T: FieldValue> Slot for BTreeMap<String, T> {
+    #[inline]
     fn view_mut(&mut self, _: Intent) -> ViewMut<'_> {
         ViewMut::Map(self)
     }
 }
 
 impl<T: FieldValue> MapMut for BTreeMap<String, T> {
+    #[inline]
     fn insert_with(&mut self, name: String, fill: &mut dyn FnMut(&str, &mut dyn Slot) -> bool) {
         let mut value = T::default();
         if fill(&name, &mut value) {

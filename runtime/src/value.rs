@@ -113,7 +113,7 @@ impl<T: Record> FieldValue for T {
     fn send(&self, index: usize, sink: &mut dyn Sink) {
         sink.record(
             index,
-            self,
+            &self,
             const {
                 &StructFacts {
                     descriptor: T::GET_DESCRIPTOR,
@@ -135,9 +135,9 @@ impl<T: Record> FieldValue for T {
     }
 }
 
-impl<T: Record> Contents for T {
+impl<T: Record> Contents for &T {
     fn send_contents(&self, sink: &mut dyn Sink) {
-        self.fields().send(0, sink);
+        T::fields(self).send(0, sink);
     }
 }
 
@@ -225,7 +225,7 @@ impl<T: FieldValue> FieldValue for Vec<T> {
 
     #[inline(always)]
     fn send(&self, index: usize, sink: &mut dyn Sink) {
-        sink.list(index, self, self.len());
+        sink.list(index, &self, self.len());
     }
 
     #[inline(always)]
@@ -240,9 +240,9 @@ impl<T: FieldValue> FieldValue for Vec<T> {
     }
 }
 
-impl<T: FieldValue> Contents for Vec<T> {
+impl<T: FieldValue> Contents for &Vec<T> {
     fn send_contents(&self, sink: &mut dyn Sink) {
-        for item in self {
+        for item in *self {
             item.send(NO_FIELD, sink);
         }
     }
@@ -268,7 +268,7 @@ impl<T: FieldValue> FieldValue for BTreeMap<String, T> {
 
     #[inline(always)]
     fn send(&self, index: usize, sink: &mut dyn Sink) {
-        sink.map(index, self, self.len());
+        sink.map(index, &self, self.len());
     }
 
     #[inline(always)]
@@ -283,9 +283,9 @@ impl<T: FieldValue> FieldValue for BTreeMap<String, T> {
     }
 }
 
-impl<T: FieldValue> Contents for BTreeMap<String, T> {
+impl<T: FieldValue> Contents for &BTreeMap<String, T> {
     fn send_contents(&self, sink: &mut dyn Sink) {
-        for (name, value) in self {
+        for (name, value) in *self {
             sink.key(name);
             value.send(NO_FIELD, sink);
         }

@@ -26,15 +26,13 @@ fn the_imported_crates_are_up_to_date() {
     let built_in = kubesmith::models::built_in().unwrap();
     let documents = input::crds(&cases("crd-")).unwrap();
     let values: Vec<_> = documents.iter().map(|document| &document.value).collect();
+    let model = lower::crds(&values, &built_in).unwrap();
     let options = ImportOptions {
+        precompiled: model.crds[0].versions.iter().cloned().collect(),
         kube_core: Some("5.3".to_owned()),
         ..ImportOptions::default()
     };
-    let crds = emit::crds_crate(
-        &lower::crds(&values, &built_in).unwrap(),
-        &built_in,
-        &options,
-    );
+    let crds = emit::crds_crate(&model, &built_in, &options);
 
     let files = [cases("openapi-"), cases("spec-")].concat();
     let lowered =

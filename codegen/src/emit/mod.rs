@@ -29,7 +29,7 @@ use std::collections::BTreeMap;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-pub use self::imported::{ImportOptions, crds_crate, openapi_crate};
+pub use self::imported::{ImportOptions, PRECOMPILED_FILE, crds_crate, openapi_crate};
 pub use self::kubernetes::{CrateOptions, Release, kubernetes_crate};
 pub use self::package::VERSION_VARIABLE;
 use crate::model::{Model, TypeId};

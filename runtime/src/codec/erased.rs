@@ -14,7 +14,8 @@ use crate::value::FieldValue;
 use crate::view::View;
 use crate::wire::time;
 
-/// A struct, a list or a map.
+/// A reference to a struct, a list or a map. The vtable of the value itself would hold the code that
+/// drops it, which a release build then compiles again in every codegen unit.
 pub trait Contents {
     /// Hands each part to `sink`, in order.
     fn send_contents(&self, sink: &mut dyn Sink);

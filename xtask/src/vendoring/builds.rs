@@ -12,6 +12,8 @@ use crate::scratch::{Scratch, output, write};
 const TYPES: &str = "k8s-openapi = { version = \"0.29\", features = [\"v1_34\", \"schemars\"] }\n";
 const RUN_AGAIN: &str = "run `kubesmith vendor`";
 
+const WIDGET: &str = include_str!("../../../codegen/tests/vendor/fixtures/widget.yaml");
+
 pub fn check(scratch: &Scratch) -> Result<()> {
     shared_target_folder(scratch)?;
     passed("two projects that share a target folder each get their own types");
@@ -26,6 +28,10 @@ pub fn check(scratch: &Scratch) -> Result<()> {
     passed("naming a tool says the same, and builds after that");
     other_versions(scratch, &project)?;
     passed("so does asking for another Kubernetes version, by `latest` or by the variable");
+    precompiled_kinds(scratch)?;
+    passed(
+        "an imported kind's codec moves into `crds` once it is named, and `--check` passes before",
+    );
     Ok(())
 }
 
@@ -38,10 +44,9 @@ fn shared_target_folder(scratch: &Scratch) -> Result<()> {
              pub fn both() -> Both {{ Default::default() }}"
         );
         let project = scratch.package(name, TYPES, ("lib.rs", &program))?;
-        let crd = include_str!("../../../codegen/tests/vendor/fixtures/widget.yaml");
         write(
             &project.join("crd.yaml"),
-            crd.replace("Widget", kind).as_bytes(),
+            WIDGET.replace("Widget", kind).as_bytes(),
         )?;
         output(scratch.vendor(&project, "--crd crd.yaml"))?;
         projects.push(project);
@@ -49,6 +54,35 @@ fn shared_target_folder(scratch: &Scratch) -> Result<()> {
     for project in projects {
         output(scratch.cargo(&project, "check --locked"))?;
     }
+    Ok(())
+}
+
+/// This rests on rustc sharing generic code between unoptimized crates, so it reads what is compiled.
+fn precompiled_kinds(scratch: &Scratch) -> Result<()> {
+    let project = scratch.package("precompiled", TYPES, ("lib.rs", ""))?;
+    write(&project.join("crd.yaml"), WIDGET.as_bytes())?;
+    output(scratch.vendor(&project, "--crd crd.yaml"))?;
+    let program = "use {crds::example_com::v1::Widget, k8s_openapi::serde_json as json};\n\
+        pub fn copy(text: &str) -> json::Result<String> { json::to_string(&json::from_str::<Widget>(text)?) }";
+    write(&project.join("src/lib.rs"), program.as_bytes())?;
+    let compiled_here = || -> Result<[bool; 2]> {
+        let build = "rustc --locked -- -Csymbol-mangling-version=v0 --emit=llvm-ir=own.ll";
+        output(scratch.cargo(&project, build))?;
+        let code = fs::read_to_string(project.join("own.ll"))?;
+        let own =
+            || (code.lines()).filter(|it| it.starts_with("define") && it.contains("WidgetSpec"));
+        Ok(["field_mut", "send_contents"].map(|name| own().any(|it| it.contains(name))))
+    };
+    output(scratch.vendor(&project, "--check"))?;
+    ensure!(
+        compiled_here()? == [true; 2],
+        "a kind that no source named was precompiled"
+    );
+    output(scratch.vendor(&project, ""))?;
+    ensure!(
+        compiled_here()? == [false; 2],
+        "a named kind was not precompiled"
+    );
     Ok(())
 }
 
