@@ -35,6 +35,7 @@ pub fn as_slot<T: Slot>(value: &mut T) -> &mut dyn Slot {
 /// Never called. An unoptimized crate that names this compiles the code to decode, encode and drop
 /// a `T`, and rustc then shares that code with the crates that depend on it.
 pub fn precompile<T: Record>(sink: &mut dyn Sink) {
+    as_slot(&mut T::default());
     let mut items = Vec::<T>::new();
     as_slot(&mut items);
     items.send(NO_FIELD, sink);

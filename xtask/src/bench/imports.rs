@@ -74,15 +74,23 @@ pub fn measure(bench: &Bench, corpus: &Path) -> Result<Vec<Row>> {
 
     for (name, profile) in [("debug build", "dev"), ("release build", "release")] {
         eprintln!("imported CRDs: {name}");
-        let mut samples = [Vec::new(), Vec::new()];
+        let (mut cold, mut edited) = ([Vec::new(), Vec::new()], [Vec::new(), Vec::new()]);
         // kopium's release build takes minutes, so it is made once.
         for _ in 0..if profile == "dev" { bench.repeats } else { 1 } {
-            for (project, samples) in projects.iter().zip(&mut samples) {
-                samples.push(build(bench, project, profile)?);
+            for (side, project) in projects.iter().enumerate() {
+                clean(bench, project, profile)?;
+                cold[side].push(build(bench, project, profile)?);
+                if profile == "dev" {
+                    edit(project)?;
+                    edited[side].push(build(bench, project, profile)?);
+                }
             }
         }
-        let result = Measured::best_of(&samples[0], &samples[1]);
-        add(name, "s", vec![result], target(10.0, 20.0));
+        let best = |[peer, ours]: [Vec<f64>; 2]| vec![Measured::best_of(&peer, &ours)];
+        add(name, "s", best(cold), target(10.0, 20.0));
+        if profile == "dev" {
+            add("debug build after an edit", "s", best(edited), None);
+        }
     }
 
     let timed = best_of_runs(bench.repeats, || {
@@ -231,17 +239,25 @@ fn project(
     Ok(project)
 }
 
+fn clean(bench: &Bench, project: &Path, profile: &str) -> Result<()> {
+    let crds = match project.join("kubesmith").exists() {
+        true => "--package crds",
+        false => "",
+    };
+    let arguments = format!("clean --profile {profile} --package program {crds}");
+    output(bench.cargo(project, &arguments)).map(drop)
+}
+
+/// Adds a statement to `main`.
+fn edit(project: &Path) -> Result<()> {
+    let file = project.join("src/main.rs");
+    let source = std::fs::read_to_string(&file)?;
+    let edited = source.replace("results.print();", "eprint!(\"\"); results.print();");
+    write(&file, edited.as_bytes())
+}
+
 /// The CPU seconds of the imported types and the program. The built-in types have their own rows.
 fn build(bench: &Bench, project: &Path, profile: &str) -> Result<f64> {
-    let crds = if project.join("kubesmith").exists() {
-        "--package crds"
-    } else {
-        ""
-    };
-    output(bench.cargo(
-        project,
-        &format!("clean --profile {profile} --package program {crds}"),
-    ))?;
     let cargo = bench.cargo(project, &format!("build --profile {profile}"));
     let units = wrapper::units(cargo, &project.join("units.log"))?;
     Ok(wrapper::seconds(&units, |package| {

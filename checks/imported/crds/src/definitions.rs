@@ -2,6 +2,9 @@
 
 //! Each CRD, put together from the descriptors of its versions.
 
+#[cfg(debug_assertions)]
+mod precompiled;
+
 use ::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use crate::kubesmith::{Descriptor, schema};
 
