@@ -168,8 +168,8 @@ fn precompiled(emitter: &Emitter<'_>, kinds: &BTreeSet<TypeId>) -> Result<[Token
     let paths = paths.collect::<Result<Vec<_>, Error>>()?;
     Ok([
         quote! {
-            #![doc = " The kinds that the project names. A debug build compiles their codec here, once, so that"]
-            #![doc = " your crates do not after every edit."]
+            #![doc = " The kinds that the project names. A debug build compiles their codec here, where that"]
+            #![doc = " costs less than in each crate that uses them."]
         },
         quote! {
             use crate::kubesmith::private;
