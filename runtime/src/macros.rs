@@ -336,6 +336,7 @@ macro_rules! serde_impls {
         }
 
         impl<'de> $crate::private::Deserialize<'de> for $name {
+            #[inline]
             fn deserialize<__D: $crate::private::Deserializer<'de>>(
                 deserializer: __D,
             ) -> ::core::result::Result<Self, __D::Error> {

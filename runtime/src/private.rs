@@ -8,7 +8,7 @@ pub use serde_json::Value;
 
 #[cfg(all(feature = "tools", feature = "std"))]
 pub use crate::apply::partial::convert as partial;
-use crate::codec::{self, NO_FIELD};
+use crate::codec;
 pub use crate::codec::{LIST_MEMBERS, Sink, decode_list, encode_erased};
 use crate::descriptor::Described;
 pub use crate::merge::{MergeRule, MergeRules, Position};
@@ -17,6 +17,7 @@ pub use crate::slot::{Chooser, Enum, Intent, Slot, Union, ViewMut};
 pub use crate::value::FieldValue;
 pub use crate::view::{AsView, View};
 
+#[inline(always)]
 pub fn deserialize<'de, T: FieldValue, D: Deserializer<'de>>(
     deserializer: D,
     skips_managed_fields: bool,
@@ -26,22 +27,25 @@ pub fn deserialize<'de, T: FieldValue, D: Deserializer<'de>>(
     Ok(value)
 }
 
-/// The way into every decoding, so that a program has one copy of each type's [`Slot`].
+/// The way into every decoding, so that a program has one copy of each type's [`Slot`]. Rustc shares
+/// a generic function between crates only if it is `#[inline(never)]`, or in a debug build.
 #[inline(never)]
 pub fn as_slot<T: Slot>(value: &mut T) -> &mut dyn Slot {
     value
 }
 
-/// Never called. An unoptimized crate that names this compiles the code to decode, encode and drop
-/// a `T`, and rustc then shares that code with the crates that depend on it.
+/// Never called. A crate that names this compiles the code to decode and encode a `T`, and the crates
+/// that depend on it then reuse that code.
 pub fn precompile<T: Record>(sink: &mut dyn Sink) {
-    as_slot(&mut T::default());
     let mut items = Vec::<T>::new();
     as_slot(&mut items);
-    items.send(NO_FIELD, sink);
+    if let [item] = items.as_mut_slice() {
+        as_slot(item);
+        codec::send_root(item, sink);
+    }
 }
 
-#[inline]
+#[inline(always)]
 pub fn serialize<T: FieldValue + Described, S: Serializer>(
     value: &T,
     serializer: S,

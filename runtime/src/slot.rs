@@ -3,8 +3,8 @@
 //! Decoding is written once over [`ViewMut`], so a program holds one copy of it however many types
 //! it uses. Each method of these traits is still compiled for every type, so they are few.
 //!
-//! They are `#[inline]`, which puts them all in the codegen unit of [`as_slot`](crate::private::as_slot).
-//! Spread over many units, each would bring its own copy of the code that drops the types.
+//! The methods are `#[inline]`, which puts them all in the codegen unit of `private::as_slot`. If they
+//! were spread over many units, each unit would compile its own copy of the code that drops the types.
 
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 

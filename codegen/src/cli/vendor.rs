@@ -15,7 +15,7 @@ Examples:
   kubesmith vendor --from-cluster        Exactly what the current kubectl context serves
   kubesmith vendor --crd crds/           Also types for these CRDs, in the crate `crds`
   kubesmith vendor --cluster-crd certificates.cert-manager.io
-  kubesmith vendor --check               In CI: exit 1 if a run would change anything
+  kubesmith vendor --check               In CI: exit 1 if anything is out of date
 
 Choices are recorded in kubesmith.toml. To drop one, edit that file and run this again.";
 

@@ -10,12 +10,9 @@ use super::modules::Emitter;
 use super::releases::{self, CrateRelease};
 use super::scope::full_path;
 use super::words::{idents, unique_snake};
-use super::{Error, add_plain_files, add_rust_file, lint_allowances, toml_string};
+use super::{Error, add_plain_files, add_rust_file, lint_allowances, precompiled, toml_string};
 use crate::model::{Model, TypeId};
 use crate::tree::Tree;
-
-/// The file of `crds` that lists the kinds to precompile. It changes build times and nothing else.
-pub const PRECOMPILED_FILE: &str = "src/definitions/precompiled.rs";
 
 /// How to write a crate of imported types.
 #[derive(Clone, Debug)]
@@ -27,7 +24,7 @@ pub struct ImportOptions {
     pub kube_core: Option<String>,
     /// The name of the package, if not `crds` or `openapi`.
     pub package: Option<&'static str>,
-    /// The kinds whose codec a debug build compiles in `crds`, and not in each crate that uses them.
+    /// The kinds whose codec is compiled in `crds`, and not in each crate that uses them.
     pub precompiled: BTreeSet<TypeId>,
 }
 
@@ -63,8 +60,7 @@ pub fn crds_crate(model: &Model, built_in: &Model, options: &ImportOptions) -> R
     let definition = full_path(&emitter.built_in_path(&TypeId::from(TypeId::CRD))?);
     let groups = definitions(&emitter, &functions, &definition)?;
     add_rust_file(&mut tree, "src/definitions.rs", groups)?;
-    let groups = precompiled(&emitter, &options.precompiled)?;
-    add_rust_file(&mut tree, PRECOMPILED_FILE, groups)?;
+    precompiled::write(&emitter, &options.precompiled, &mut tree)?;
     let all = quote! {
         #[doc = " The CRD of every kind in this crate."]
         #[inline]
@@ -134,7 +130,6 @@ fn definitions(
     let mut groups = vec![
         quote!(#![doc = " Each CRD, put together from the descriptors of its versions."]),
         quote!(
-            #[cfg(debug_assertions)]
             mod precompiled;
         ),
         quote!(use #definition; use crate::kubesmith::{Descriptor, schema};),
@@ -158,24 +153,6 @@ fn definitions(
         });
     }
     Ok(groups)
-}
-
-/// Rustc compiles what a `static` names, although nothing reads it.
-fn precompiled(emitter: &Emitter<'_>, kinds: &BTreeSet<TypeId>) -> Result<[TokenStream; 2], Error> {
-    let paths = kinds
-        .iter()
-        .map(|id| Ok(full_path(&emitter.type_path(id)?)));
-    let paths = paths.collect::<Result<Vec<_>, Error>>()?;
-    Ok([
-        quote! {
-            #![doc = " The kinds that the project names. A debug build compiles their codec here, where that"]
-            #![doc = " costs less than in each crate that uses them."]
-        },
-        quote! {
-            use crate::kubesmith::private;
-            static _KINDS: &[fn(&mut dyn private::Sink)] = &[#(private::precompile::<#paths>),*];
-        },
-    ])
 }
 
 fn manifest(default_name: &str, options: &ImportOptions, kube_core: Option<&str>) -> String {

@@ -18,6 +18,7 @@ mod left_out;
 mod merge_rules;
 mod modules;
 mod package;
+pub(crate) mod precompiled;
 pub mod releases;
 mod rows;
 mod scope;
@@ -29,7 +30,7 @@ use std::collections::BTreeMap;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-pub use self::imported::{ImportOptions, PRECOMPILED_FILE, crds_crate, openapi_crate};
+pub use self::imported::{ImportOptions, crds_crate, openapi_crate};
 pub use self::kubernetes::{CrateOptions, Release, kubernetes_crate};
 pub use self::package::VERSION_VARIABLE;
 use crate::model::{Model, TypeId};

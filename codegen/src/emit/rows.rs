@@ -32,6 +32,11 @@ impl Emitter<'_> {
             _ if !field.patch_strategy.is_empty() => self.whole_row(field, scope)?,
             ("Required", Shape::String) => quote!(Row::RequiredText(#name, #about)),
             ("Optional", Shape::String) => quote!(Row::Text(#name, #about)),
+            ("Omissible", Shape::String) => quote!(Row::OmissibleText(#name, #about)),
+            ("Omissible", Shape::Named(named)) => {
+                let getter = self.getter(named.get(), scope)?;
+                quote!(Row::OmissibleNamed(#name, #getter, #about))
+            }
             (_, shape) => {
                 let (row, shape) = (ident(row), self.shape(shape, scope)?);
                 quote!(Row::#row(#name, #shape, #about))

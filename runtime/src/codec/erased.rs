@@ -48,9 +48,15 @@ pub trait Sink {
 pub(crate) const NO_FIELD: usize = usize::MAX;
 
 /// Writes a value through [`FieldValue::send`].
-#[inline]
+#[inline(always)]
 pub fn encode_erased<T: FieldValue, S: Serializer>(value: &T, out: S) -> Result<S::Ok, S::Error> {
-    write_root(&|sink| value.send(NO_FIELD, sink), out)
+    write_root(&|sink| send_root(value, sink), out)
+}
+
+/// Out of line, so that it can be [precompiled](crate::private::precompile).
+#[inline(never)]
+pub(crate) fn send_root<T: FieldValue>(value: &T, sink: &mut dyn Sink) {
+    value.send(NO_FIELD, sink);
 }
 
 fn write_root<S: Serializer>(send: &dyn Fn(&mut dyn Sink), out: S) -> Result<S::Ok, S::Error> {

@@ -17,7 +17,7 @@ mod union;
 pub(crate) use self::debug::debug;
 pub(crate) use self::decode::decode;
 pub(crate) use self::encode::{Encoded, encode_record};
-pub(crate) use self::erased::{Contents, NO_FIELD, StructFacts};
+pub(crate) use self::erased::{Contents, NO_FIELD, StructFacts, send_root};
 pub use self::erased::{Sink, encode_erased};
 pub(crate) use self::json::{Json, json_equals};
 pub use self::list::{LIST_MEMBERS, decode_list};

@@ -31,6 +31,10 @@ pub enum Row {
     Text(Text, Text),
     /// An optional value of a named type.
     Named(Text, Getter, Text),
+    /// An [omissible](Self::Omissible) string.
+    OmissibleText(Text, Text),
+    /// An omissible value of a named type.
+    OmissibleNamed(Text, Getter, Text),
     /// An optional atomic list of a named type.
     AtomicList(Text, Getter, Text),
     /// An optional map list that has the [usual keys](super::Descriptor::usual_keys) of its items. A patch
@@ -82,12 +86,13 @@ impl<'a> Fields<'a> {
 impl Row {
     #[inline]
     fn field(&self) -> Field<'static> {
+        let omissible = |name, shape, about| {
+            Field::new(name, Node::new(shape, about), false, Storage::Optional)
+        };
         match *self {
             Self::Required(name, shape, about) => Field::required(name, shape, about),
             Self::Optional(name, shape, about) => Field::optional(name, shape, about),
-            Self::Omissible(name, shape, about) => {
-                Field::new(name, Node::new(shape, about), false, Storage::Optional)
-            }
+            Self::Omissible(name, shape, about) => omissible(name, shape, about),
             Self::Defaulted(name, shape, about) => Field::new(
                 name,
                 Node::new(shape, about).or_null(),
@@ -98,6 +103,10 @@ impl Row {
             Self::Text(name, about) => Field::optional(name, Shape::String, about),
             Self::Named(name, held, about) => {
                 Field::optional(name, Shape::Named(DescriptorRef::Getter(held)), about)
+            }
+            Self::OmissibleText(name, about) => omissible(name, Shape::String, about),
+            Self::OmissibleNamed(name, held, about) => {
+                omissible(name, Shape::Named(DescriptorRef::Getter(held)), about)
             }
             Self::AtomicList(name, item, about) => Field::optional(
                 name,
