@@ -122,10 +122,10 @@ impl<T: Record> RecordMut for T {
 impl<T: FieldValue> Slot for Option<T> {
     #[inline]
     fn view_mut(&mut self, intent: Intent) -> ViewMut<'_> {
-        match (intent, &*self) {
-            (Intent::Null, _) if const { !T::IS_OPTION } => *self = None,
-            (_, None) => *self = Some(T::default()),
-            (_, Some(_)) => {}
+        let clears = const { !T::IS_OPTION } && matches!(intent, Intent::Null);
+        // One assignment, as each brings its own copy of the code that drops the old value.
+        if let (true, _) | (_, None) = (clears, &*self) {
+            *self = if clears { None } else { Some(T::default()) };
         }
         match self {
             Some(value) => value.view_mut(intent),

@@ -57,7 +57,7 @@ fn shared_target_folder(scratch: &Scratch) -> Result<()> {
     Ok(())
 }
 
-/// This rests on rustc sharing generic code between unoptimized crates, so it reads what is compiled.
+/// This rests on rustc sharing generic code between crates, so it reads what is compiled.
 fn precompiled_kinds(scratch: &Scratch) -> Result<()> {
     let project = scratch.package("precompiled", TYPES, ("lib.rs", ""))?;
     write(&project.join("crd.yaml"), WIDGET.as_bytes())?;
@@ -65,24 +65,25 @@ fn precompiled_kinds(scratch: &Scratch) -> Result<()> {
     let program = "use {crds::example_com::v1::Widget, k8s_openapi::serde_json as json};\n\
         pub fn copy(text: &str) -> json::Result<String> { json::to_string(&json::from_str::<Widget>(text)?) }";
     write(&project.join("src/lib.rs"), program.as_bytes())?;
-    let compiled_here = || -> Result<[bool; 2]> {
-        let build = "rustc --locked -- -Csymbol-mangling-version=v0 --emit=llvm-ir=own.ll";
-        output(scratch.cargo(&project, build))?;
+    let compiled_here = |profile: &str| -> Result<[bool; 2]> {
+        let flags = "-Csymbol-mangling-version=v0 -Cno-prepopulate-passes --emit=llvm-ir=own.ll";
+        let build = format!("rustc --locked --profile {profile} -- {flags}");
+        output(scratch.cargo(&project, &build))?;
         let code = fs::read_to_string(project.join("own.ll"))?;
         let own =
             || (code.lines()).filter(|it| it.starts_with("define") && it.contains("WidgetSpec"));
         Ok(["field_mut", "send_contents"].map(|name| own().any(|it| it.contains(name))))
     };
     output(scratch.vendor(&project, "--check"))?;
-    ensure!(
-        compiled_here()? == [true; 2],
-        "a kind that no source named was precompiled"
-    );
-    output(scratch.vendor(&project, ""))?;
-    ensure!(
-        compiled_here()? == [false; 2],
-        "a named kind was not precompiled"
-    );
+    for is_precompiled in [false, true] {
+        for profile in ["dev", "release"] {
+            ensure!(
+                compiled_here(profile)? == [!is_precompiled; 2],
+                "in {profile}, expected the kind to be precompiled: {is_precompiled}"
+            );
+        }
+        output(scratch.vendor(&project, ""))?;
+    }
     Ok(())
 }
 

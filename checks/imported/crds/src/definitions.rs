@@ -2,7 +2,6 @@
 
 //! Each CRD, put together from the descriptors of its versions.
 
-#[cfg(debug_assertions)]
 mod precompiled;
 
 use ::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;

@@ -35,11 +35,7 @@ pub fn pool() -> &'static Descriptor<'static> {
                     Shape::Named(DescriptorRef::Getter(pool_spec)),
                     "",
                 ),
-                Row::Omissible(
-                    "status",
-                    Shape::Named(DescriptorRef::Getter(pool_status)),
-                    "",
-                ),
+                Row::OmissibleNamed("status", pool_status, ""),
             ],
         ),
         origin: Origin::Crd,
@@ -92,11 +88,7 @@ pub fn pool_spec() -> &'static Descriptor<'static> {
                 ),
                 Row::Required("enabled", Shape::Bool, ""),
                 Row::Named("extras", pool_spec_extras, ""),
-                Row::Omissible(
-                    "fixed",
-                    Shape::Named(DescriptorRef::Getter(pool_spec_fixed)),
-                    "",
-                ),
+                Row::OmissibleNamed("fixed", pool_spec_fixed, ""),
                 Row::Omissible(
                     "groups",
                     Shape::List(
@@ -168,7 +160,7 @@ pub fn pool_spec_extras() -> &'static Descriptor<'static> {
         rust_name: "Extras",
         rust_fields: &["text"],
         wire_names: &["text"],
-        fields: Fields::Rows(&[Row::Omissible("text", Shape::String, "")]),
+        fields: Fields::Rows(&[Row::OmissibleText("text", "")]),
         origin: Origin::Crd,
         ..Descriptor::BLANK
     }
@@ -394,7 +386,7 @@ pub fn pool_status_states() -> &'static Descriptor<'static> {
         wire_names: &["lastTransitionTime", "status", "type"],
         fields: Fields::Rows(
             &[
-                Row::Omissible("lastTransitionTime", Shape::String, ""),
+                Row::OmissibleText("lastTransitionTime", ""),
                 Row::Required(
                     "status",
                     Shape::Named(DescriptorRef::Getter(pool_status_states_status)),

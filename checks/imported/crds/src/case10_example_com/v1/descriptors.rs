@@ -30,11 +30,7 @@ pub fn cactus() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Omissible(
-                    "spec",
-                    Shape::Named(DescriptorRef::Getter(cactus_spec)),
-                    "",
-                ),
+                Row::OmissibleNamed("spec", cactus_spec, ""),
             ],
         ),
         origin: Origin::Crd,

@@ -30,11 +30,7 @@ pub fn cactus() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Omissible(
-                    "spec",
-                    Shape::Named(DescriptorRef::Getter(cactus_spec)),
-                    "",
-                ),
+                Row::OmissibleNamed("spec", cactus_spec, ""),
             ],
         ),
         origin: Origin::Crd,
@@ -53,7 +49,7 @@ pub fn cactus_spec() -> &'static Descriptor<'static> {
         rust_name: "CactusSpec",
         rust_fields: &["size"],
         wire_names: &["size"],
-        fields: Fields::Rows(&[Row::Omissible("size", Shape::String, "")]),
+        fields: Fields::Rows(&[Row::OmissibleText("size", "")]),
         origin: Origin::Crd,
         ..Descriptor::BLANK
     }

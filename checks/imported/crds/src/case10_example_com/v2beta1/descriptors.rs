@@ -30,11 +30,7 @@ pub fn cactus() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Omissible(
-                    "spec",
-                    Shape::Named(DescriptorRef::Getter(cactus_spec)),
-                    "",
-                ),
+                Row::OmissibleNamed("spec", cactus_spec, ""),
             ],
         ),
         origin: Origin::Crd,
@@ -54,10 +50,7 @@ pub fn cactus_spec() -> &'static Descriptor<'static> {
         rust_fields: &["shape", "size"],
         wire_names: &["shape", "size"],
         fields: Fields::Rows(
-            &[
-                Row::Omissible("shape", Shape::String, ""),
-                Row::Omissible("size", Shape::Int64, ""),
-            ],
+            &[Row::OmissibleText("shape", ""), Row::Omissible("size", Shape::Int64, "")],
         ),
         origin: Origin::Crd,
         ..Descriptor::BLANK

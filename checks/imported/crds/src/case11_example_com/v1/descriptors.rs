@@ -30,9 +30,9 @@ pub fn widget() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Omissible(
+                Row::OmissibleNamed(
                     "spec",
-                    Shape::Named(DescriptorRef::Getter(widget_spec)),
+                    widget_spec,
                     "Text that is not the author's.\n+kubebuilder:object:root=true",
                 ),
             ],
@@ -74,40 +74,31 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
         fields: Fields::Rows(
             &[
                 Row::Constrained(
-                    &Row::Omissible("blank", Shape::String, ""),
+                    &Row::OmissibleText("blank", ""),
                     &[Constraint::Verbatim("description", Literal::Str(""))],
                 ),
-                Row::Omissible(
+                Row::OmissibleText(
                     "controls",
-                    Shape::String,
                     "one\rtwo\r\nthree \u{202e}turned\u{202c} \u{2028} größe 🙂",
                 ),
-                Row::Omissible(
+                Row::OmissibleText(
                     "fenced",
-                    Shape::String,
                     "Written like this:\n```\nfenced: not rust\n```\nand with a fence left open:\n```rust\nalso not rust\n",
                 ),
-                Row::Omissible(
+                Row::OmissibleText(
                     "indented",
-                    Shape::String,
                     "A sample:\n\n    four spaces make a code block\n\n\tso does a tab",
                 ),
-                Row::Omissible(
+                Row::OmissibleText(
                     "marked",
-                    Shape::String,
                     "+required\n+kubebuilder:validation:MaxLength=1\n+k8s:unknown",
                 ),
-                Row::Omissible(
+                Row::OmissibleText(
                     "marks",
-                    Shape::String,
                     "Globs /* and */, a <name> tag, [brackets], https://example.com/a_b, {braces}, \"# and a last \\",
                 ),
-                Row::Omissible("slash", Shape::String, "/ begins with a slash"),
-                Row::Omissible(
-                    "unrepaired",
-                    Shape::Named(DescriptorRef::Getter(widget_spec_unrepaired)),
-                    "",
-                ),
+                Row::OmissibleText("slash", "/ begins with a slash"),
+                Row::OmissibleNamed("unrepaired", widget_spec_unrepaired, ""),
             ],
         ),
         origin: Origin::Crd,

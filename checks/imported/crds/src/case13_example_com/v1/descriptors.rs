@@ -30,11 +30,7 @@ pub fn widget() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Omissible(
-                    "spec",
-                    Shape::Named(DescriptorRef::Getter(widget_spec)),
-                    "",
-                ),
+                Row::OmissibleNamed("spec", widget_spec, ""),
             ],
         ),
         origin: Origin::Crd,
@@ -79,17 +75,13 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
         ],
         fields: Fields::Rows(
             &[
-                Row::Omissible(
-                    "answer",
-                    Shape::Named(DescriptorRef::Getter(widget_spec_answer)),
-                    "",
-                ),
+                Row::OmissibleNamed("answer", widget_spec_answer, ""),
                 Row::Constrained(
-                    &Row::Omissible("clock", Shape::String, ""),
+                    &Row::OmissibleText("clock", ""),
                     &[Constraint::Default(Literal::Str("12:30"))],
                 ),
                 Row::Constrained(
-                    &Row::Omissible("day", Shape::String, ""),
+                    &Row::OmissibleText("day", ""),
                     &[Constraint::Default(Literal::Str("2025-03-04"))],
                 ),
                 Row::Constrained(
@@ -112,11 +104,7 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                     &[Constraint::Maximum(Number::Int(1000))],
                 ),
                 Row::Omissible("n", Shape::Int64, ""),
-                Row::Omissible(
-                    "sign",
-                    Shape::Named(DescriptorRef::Getter(widget_spec_sign)),
-                    "",
-                ),
+                Row::OmissibleNamed("sign", widget_spec_sign, ""),
                 Row::Omissible("true", Shape::Int64, ""),
                 Row::Omissible("x", Shape::Int64, ""),
             ],

@@ -30,11 +30,7 @@ pub fn widget() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Omissible(
-                    "spec",
-                    Shape::Named(DescriptorRef::Getter(widget_spec)),
-                    "",
-                ),
+                Row::OmissibleNamed("spec", widget_spec, ""),
             ],
         ),
         origin: Origin::Crd,
@@ -105,11 +101,7 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                     &Row::Omissible("ratio", Shape::Number, ""),
                     &[Constraint::Enum(&[Literal::Float(0.5), Literal::Float(1.5)])],
                 ),
-                Row::Omissible(
-                    "repeated",
-                    Shape::Named(DescriptorRef::Getter(widget_spec_repeated)),
-                    "",
-                ),
+                Row::OmissibleNamed("repeated", widget_spec_repeated, ""),
                 Row::Constrained(
                     &Row::Omissible("size", Shape::IntOrString, ""),
                     &[

@@ -30,11 +30,7 @@ pub fn widget() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Omissible(
-                    "spec",
-                    Shape::Named(DescriptorRef::Getter(widget_spec)),
-                    "",
-                ),
+                Row::OmissibleNamed("spec", widget_spec, ""),
             ],
         ),
         origin: Origin::Crd,

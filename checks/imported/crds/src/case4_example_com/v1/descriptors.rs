@@ -30,11 +30,7 @@ pub fn widget() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Omissible(
-                    "spec",
-                    Shape::Named(DescriptorRef::Getter(widget_spec)),
-                    "",
-                ),
+                Row::OmissibleNamed("spec", widget_spec, ""),
                 Row::Constrained(
                     &Row::Omissible("status", Shape::Object, ""),
                     &[Constraint::PreserveUnknownFields],
@@ -71,9 +67,9 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
                     &Row::Omissible("anything", Shape::Any, ""),
                     &[Constraint::PreserveUnknownFields],
                 ),
-                Row::Omissible("extra", Shape::String, ""),
+                Row::OmissibleText("extra", ""),
                 Row::Omissible("marker", Shape::Object, ""),
-                Row::Omissible("name", Shape::String, ""),
+                Row::OmissibleText("name", ""),
                 Row::Constrained(
                     &Row::Omissible("template", Shape::Object, ""),
                     &[Constraint::PreserveUnknownFields, Constraint::EmbeddedResource],

@@ -39,7 +39,7 @@ pub fn widget() -> &'static Descriptor<'static> {
                 ),
                 Row::RequiredText("driver", ""),
                 Row::Omissible("parameters", Shape::STRING_MAP, ""),
-                Row::Omissible("status", Shape::String, ""),
+                Row::OmissibleText("status", ""),
             ],
         ),
         origin: Origin::Crd,

@@ -30,11 +30,7 @@ pub fn widget() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Omissible(
-                    "spec",
-                    Shape::Named(DescriptorRef::Getter(widget_spec)),
-                    "",
-                ),
+                Row::OmissibleNamed("spec", widget_spec, ""),
             ],
         ),
         origin: Origin::Crd,
@@ -55,16 +51,8 @@ pub fn widget_spec() -> &'static Descriptor<'static> {
         wire_names: &["pace", "source"],
         fields: Fields::Rows(
             &[
-                Row::Omissible(
-                    "pace",
-                    Shape::Named(DescriptorRef::Getter(widget_spec_pace)),
-                    "",
-                ),
-                Row::Omissible(
-                    "source",
-                    Shape::Named(DescriptorRef::Getter(widget_spec_source)),
-                    "",
-                ),
+                Row::OmissibleNamed("pace", widget_spec_pace, ""),
+                Row::OmissibleNamed("source", widget_spec_source, ""),
             ],
         ),
         origin: Origin::Crd,
@@ -138,8 +126,8 @@ pub fn widget_spec_source() -> &'static Descriptor<'static> {
         wire_names: &["host", "inline", "name", "port"],
         fields: Fields::Rows(
             &[
-                Row::Omissible("host", Shape::String, ""),
-                Row::Omissible("inline", Shape::String, ""),
+                Row::OmissibleText("host", ""),
+                Row::OmissibleText("inline", ""),
                 Row::RequiredText("name", ""),
                 Row::Omissible("port", Shape::Int64, ""),
             ],

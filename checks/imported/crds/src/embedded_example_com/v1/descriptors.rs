@@ -36,11 +36,7 @@ pub fn gadget() -> &'static Descriptor<'static> {
                     Shape::Named(DescriptorRef::Getter(gadget_spec)),
                     "",
                 ),
-                Row::Omissible(
-                    "status",
-                    Shape::Named(DescriptorRef::Getter(gadget_status)),
-                    "",
-                ),
+                Row::OmissibleNamed("status", gadget_status, ""),
             ],
         ),
         origin: Origin::Crd,
@@ -87,42 +83,26 @@ pub fn gadget_spec() -> &'static Descriptor<'static> {
         ],
         fields: Fields::Rows(
             &[
-                Row::Omissible(
-                    "envFrom",
-                    Shape::Named(DescriptorRef::Getter(gadget_spec_env_from)),
-                    "",
-                ),
-                Row::Omissible(
-                    "manifest",
-                    Shape::Named(DescriptorRef::Getter(gadget_spec_manifest)),
-                    "",
-                ),
+                Row::OmissibleNamed("envFrom", gadget_spec_env_from, ""),
+                Row::OmissibleNamed("manifest", gadget_spec_manifest, ""),
                 Row::Constrained(
                     &Row::Omissible("mask", Shape::Int32, ""),
                     &[Constraint::Format("int32")],
                 ),
                 Row::Constrained(
-                    &Row::Omissible("note", Shape::String, ""),
+                    &Row::OmissibleText("note", ""),
                     &[Constraint::MaxLength(20)],
                 ),
-                Row::Omissible(
-                    "primary",
-                    Shape::Named(DescriptorRef::Getter(gadget_spec_primary)),
-                    "",
-                ),
+                Row::OmissibleNamed("primary", gadget_spec_primary, ""),
                 Row::Omissible("ratio", Shape::Number, ""),
-                Row::Omissible(
-                    "resources",
-                    Shape::Named(DescriptorRef::Getter(gadget_spec_resources)),
-                    "",
-                ),
+                Row::OmissibleNamed("resources", gadget_spec_resources, ""),
                 Row::Constrained(
                     &Row::Omissible("seenAt", Shape::Time, ""),
                     &[Constraint::Format("date-time")],
                 ),
-                Row::Omissible(
+                Row::OmissibleNamed(
                     "selector",
-                    Shape::Named(DescriptorRef::Getter(gadget_spec_selector)),
+                    gadget_spec_selector,
                     "Which gadgets are peers.",
                 ),
                 Row::Constrained(
@@ -140,11 +120,7 @@ pub fn gadget_spec() -> &'static Descriptor<'static> {
                         ),
                     ],
                 ),
-                Row::Omissible(
-                    "standby",
-                    Shape::Named(DescriptorRef::Getter(gadget_spec_standby)),
-                    "",
-                ),
+                Row::OmissibleNamed("standby", gadget_spec_standby, ""),
                 Row::Constrained(
                     &Row::Omissible("weight", Shape::Int32, ""),
                     &[
@@ -181,21 +157,13 @@ pub fn gadget_spec_env_from() -> &'static Descriptor<'static> {
         wire_names: &["configMapRef", "prefix", "secretRef"],
         fields: Fields::Rows(
             &[
-                Row::Omissible(
+                Row::OmissibleNamed(
                     "configMapRef",
-                    Shape::Named(
-                        DescriptorRef::Getter(gadget_spec_env_from_config_map_ref),
-                    ),
+                    gadget_spec_env_from_config_map_ref,
                     "",
                 ),
-                Row::Omissible("prefix", Shape::String, ""),
-                Row::Omissible(
-                    "secretRef",
-                    Shape::Named(
-                        DescriptorRef::Getter(gadget_spec_env_from_config_map_ref),
-                    ),
-                    "",
-                ),
+                Row::OmissibleText("prefix", ""),
+                Row::OmissibleNamed("secretRef", gadget_spec_env_from_config_map_ref, ""),
             ],
         ),
         origin: Origin::Crd,
@@ -213,7 +181,7 @@ pub fn gadget_spec_env_from_config_map_ref() -> &'static Descriptor<'static> {
         fields: Fields::Rows(
             &[
                 Row::Constrained(
-                    &Row::Omissible("name", Shape::String, ""),
+                    &Row::OmissibleText("name", ""),
                     &[Constraint::Default(Literal::Str(""))],
                 ),
                 Row::Omissible("optional", Shape::Bool, ""),
@@ -233,11 +201,7 @@ pub fn gadget_spec_manifest() -> &'static Descriptor<'static> {
         wire_names: &["metadata", "size"],
         fields: Fields::Rows(
             &[
-                Row::Omissible(
-                    "metadata",
-                    Shape::Named(DescriptorRef::Getter(gadget_spec_manifest_metadata)),
-                    "",
-                ),
+                Row::OmissibleNamed("metadata", gadget_spec_manifest_metadata, ""),
                 Row::Omissible("size", Shape::Int64, ""),
             ],
         ),
@@ -260,7 +224,7 @@ pub fn gadget_spec_manifest_metadata() -> &'static Descriptor<'static> {
         rust_name: "Metadata",
         rust_fields: &["name", "unknown_fields"],
         wire_names: &["name"],
-        fields: Fields::Rows(&[Row::Omissible("name", Shape::String, "")]),
+        fields: Fields::Rows(&[Row::OmissibleText("name", "")]),
         origin: Origin::Crd,
         extra: Some(
             &Node {
@@ -281,7 +245,7 @@ pub fn gadget_spec_primary() -> &'static Descriptor<'static> {
         wire_names: &["host", "port"],
         fields: Fields::Rows(
             &[
-                Row::Omissible("host", Shape::String, ""),
+                Row::OmissibleText("host", ""),
                 Row::Omissible("port", Shape::IntOrString, ""),
             ],
         ),
@@ -486,7 +450,7 @@ pub fn gadget_spec_standby() -> &'static Descriptor<'static> {
         wire_names: &["host", "port"],
         fields: Fields::Rows(
             &[
-                Row::Omissible("host", Shape::String, ""),
+                Row::OmissibleText("host", ""),
                 Row::Omissible("port", Shape::IntOrString, ""),
             ],
         ),
@@ -658,14 +622,14 @@ pub fn gadget_status_lax_conditions() -> &'static Descriptor<'static> {
                     &[Constraint::Format("date-time")],
                 ),
                 Row::Constrained(
-                    &Row::Omissible("message", Shape::String, ""),
+                    &Row::OmissibleText("message", ""),
                     &[Constraint::MaxLength(32768)],
                 ),
                 Row::Constrained(
                     &Row::Omissible("observedGeneration", Shape::Int64, ""),
                     &[Constraint::Format("int64")],
                 ),
-                Row::Omissible("reason", Shape::String, ""),
+                Row::OmissibleText("reason", ""),
                 Row::Required(
                     "status",
                     Shape::Named(DescriptorRef::Getter(gadget_status_status)),
@@ -717,7 +681,7 @@ pub fn gadget_status_rich_conditions() -> &'static Descriptor<'static> {
                     &[Constraint::Format("int64")],
                 ),
                 Row::RequiredText("reason", ""),
-                Row::Omissible("severity", Shape::String, ""),
+                Row::OmissibleText("severity", ""),
                 Row::Required(
                     "status",
                     Shape::Named(DescriptorRef::Getter(gadget_status_status)),

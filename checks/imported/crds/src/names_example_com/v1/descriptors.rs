@@ -81,11 +81,7 @@ pub fn descriptors() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Omissible(
-                    "spec",
-                    Shape::Named(DescriptorRef::Getter(descriptors_spec)),
-                    "",
-                ),
+                Row::OmissibleNamed("spec", descriptors_spec, ""),
                 Row::Omissible(
                     "status",
                     Shape::List(
@@ -119,36 +115,12 @@ pub fn descriptors_spec() -> &'static Descriptor<'static> {
         wire_names: &["../x", "bool", "box", "kubesmith", "option", "string"],
         fields: Fields::Rows(
             &[
-                Row::Omissible(
-                    "../x",
-                    Shape::Named(DescriptorRef::Getter(descriptors_spec_x)),
-                    "",
-                ),
-                Row::Omissible(
-                    "bool",
-                    Shape::Named(DescriptorRef::Getter(descriptors_spec_bool)),
-                    "",
-                ),
-                Row::Omissible(
-                    "box",
-                    Shape::Named(DescriptorRef::Getter(descriptors_spec_box)),
-                    "",
-                ),
-                Row::Omissible(
-                    "kubesmith",
-                    Shape::Named(DescriptorRef::Getter(descriptors_spec_kubesmith)),
-                    "",
-                ),
-                Row::Omissible(
-                    "option",
-                    Shape::Named(DescriptorRef::Getter(descriptors_spec_option)),
-                    "",
-                ),
-                Row::Omissible(
-                    "string",
-                    Shape::Named(DescriptorRef::Getter(descriptors_spec_string)),
-                    "",
-                ),
+                Row::OmissibleNamed("../x", descriptors_spec_x, ""),
+                Row::OmissibleNamed("bool", descriptors_spec_bool, ""),
+                Row::OmissibleNamed("box", descriptors_spec_box, ""),
+                Row::OmissibleNamed("kubesmith", descriptors_spec_kubesmith, ""),
+                Row::OmissibleNamed("option", descriptors_spec_option, ""),
+                Row::OmissibleNamed("string", descriptors_spec_string, ""),
             ],
         ),
         origin: Origin::Crd,
@@ -166,11 +138,7 @@ pub fn descriptors_spec_bool() -> &'static Descriptor<'static> {
         fields: Fields::Rows(
             &[
                 Row::Omissible("flag", Shape::Bool, ""),
-                Row::Omissible(
-                    "str",
-                    Shape::Named(DescriptorRef::Getter(descriptors_spec_bool_str)),
-                    "",
-                ),
+                Row::OmissibleNamed("str", descriptors_spec_bool_str, ""),
             ],
         ),
         origin: Origin::Crd,
@@ -185,15 +153,7 @@ pub fn descriptors_spec_bool_str() -> &'static Descriptor<'static> {
         rust_name: "Str",
         rust_fields: &["some"],
         wire_names: &["some"],
-        fields: Fields::Rows(
-            &[
-                Row::Omissible(
-                    "some",
-                    Shape::Named(DescriptorRef::Getter(descriptors_spec_some)),
-                    "",
-                ),
-            ],
-        ),
+        fields: Fields::Rows(&[Row::OmissibleNamed("some", descriptors_spec_some, "")]),
         origin: Origin::Crd,
         ..Descriptor::BLANK
     }
@@ -206,15 +166,7 @@ pub fn descriptors_spec_box() -> &'static Descriptor<'static> {
         rust_name: "Box",
         rust_fields: &["some"],
         wire_names: &["some"],
-        fields: Fields::Rows(
-            &[
-                Row::Omissible(
-                    "some",
-                    Shape::Named(DescriptorRef::Getter(descriptors_spec_some)),
-                    "",
-                ),
-            ],
-        ),
+        fields: Fields::Rows(&[Row::OmissibleNamed("some", descriptors_spec_some, "")]),
         origin: Origin::Crd,
         ..Descriptor::BLANK
     }
@@ -229,11 +181,9 @@ pub fn descriptors_spec_kubesmith() -> &'static Descriptor<'static> {
         wire_names: &["descriptors"],
         fields: Fields::Rows(
             &[
-                Row::Omissible(
+                Row::OmissibleNamed(
                     "descriptors",
-                    Shape::Named(
-                        DescriptorRef::Getter(descriptors_spec_kubesmith_descriptors),
-                    ),
+                    descriptors_spec_kubesmith_descriptors,
                     "",
                 ),
             ],
@@ -252,13 +202,9 @@ pub fn descriptors_spec_kubesmith_descriptors() -> &'static Descriptor<'static> 
         wire_names: &["core"],
         fields: Fields::Rows(
             &[
-                Row::Omissible(
+                Row::OmissibleNamed(
                     "core",
-                    Shape::Named(
-                        DescriptorRef::Getter(
-                            descriptors_spec_kubesmith_descriptors_core,
-                        ),
-                    ),
+                    descriptors_spec_kubesmith_descriptors_core,
                     "",
                 ),
             ],
@@ -275,15 +221,7 @@ pub fn descriptors_spec_kubesmith_descriptors_core() -> &'static Descriptor<'sta
         rust_name: "Core",
         rust_fields: &["some"],
         wire_names: &["some"],
-        fields: Fields::Rows(
-            &[
-                Row::Omissible(
-                    "some",
-                    Shape::Named(DescriptorRef::Getter(descriptors_spec_some)),
-                    "",
-                ),
-            ],
-        ),
+        fields: Fields::Rows(&[Row::OmissibleNamed("some", descriptors_spec_some, "")]),
         origin: Origin::Crd,
         ..Descriptor::BLANK
     }
@@ -296,15 +234,7 @@ pub fn descriptors_spec_option() -> &'static Descriptor<'static> {
         rust_name: "Option",
         rust_fields: &["some"],
         wire_names: &["some"],
-        fields: Fields::Rows(
-            &[
-                Row::Omissible(
-                    "some",
-                    Shape::Named(DescriptorRef::Getter(descriptors_spec_some)),
-                    "",
-                ),
-            ],
-        ),
+        fields: Fields::Rows(&[Row::OmissibleNamed("some", descriptors_spec_some, "")]),
         origin: Origin::Crd,
         ..Descriptor::BLANK
     }
@@ -346,15 +276,7 @@ pub fn descriptors_spec_x() -> &'static Descriptor<'static> {
         rust_name: "X",
         rust_fields: &["y"],
         wire_names: &["../y"],
-        fields: Fields::Rows(
-            &[
-                Row::Omissible(
-                    "../y",
-                    Shape::Named(DescriptorRef::Getter(descriptors_spec_x_y)),
-                    "",
-                ),
-            ],
-        ),
+        fields: Fields::Rows(&[Row::OmissibleNamed("../y", descriptors_spec_x_y, "")]),
         origin: Origin::Crd,
         ..Descriptor::BLANK
     }
@@ -367,15 +289,7 @@ pub fn descriptors_spec_x_y() -> &'static Descriptor<'static> {
         rust_name: "Y",
         rust_fields: &["some"],
         wire_names: &["some"],
-        fields: Fields::Rows(
-            &[
-                Row::Omissible(
-                    "some",
-                    Shape::Named(DescriptorRef::Getter(descriptors_spec_some)),
-                    "",
-                ),
-            ],
-        ),
+        fields: Fields::Rows(&[Row::OmissibleNamed("some", descriptors_spec_some, "")]),
         origin: Origin::Crd,
         ..Descriptor::BLANK
     }

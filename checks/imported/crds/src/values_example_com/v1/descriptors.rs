@@ -30,11 +30,7 @@ pub fn database() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Omissible(
-                    "spec",
-                    Shape::Named(DescriptorRef::Getter(database_spec)),
-                    "",
-                ),
+                Row::OmissibleNamed("spec", database_spec, ""),
             ],
         ),
         origin: Origin::Crd,
@@ -92,16 +88,8 @@ pub fn database_spec() -> &'static Descriptor<'static> {
                     ),
                     "",
                 ),
-                Row::Omissible(
-                    "condition",
-                    Shape::Named(DescriptorRef::Getter(database_spec_condition)),
-                    "",
-                ),
-                Row::Omissible(
-                    "defaulted",
-                    Shape::Named(DescriptorRef::Getter(database_spec_defaulted)),
-                    "",
-                ),
+                Row::OmissibleNamed("condition", database_spec_condition, ""),
+                Row::OmissibleNamed("defaulted", database_spec_defaulted, ""),
                 Row::Constrained(
                     &Row::Omissible("expires", Shape::Time, ""),
                     &[Constraint::Format("date-time")],
@@ -134,11 +122,7 @@ pub fn database_spec() -> &'static Descriptor<'static> {
                         ..Field::BLANK
                     },
                 ),
-                Row::Omissible(
-                    "undefaulted",
-                    Shape::Named(DescriptorRef::Getter(database_spec_undefaulted)),
-                    "",
-                ),
+                Row::OmissibleNamed("undefaulted", database_spec_undefaulted, ""),
                 Row::Omissible(
                     "users",
                     Shape::List(
@@ -219,19 +203,15 @@ pub fn database_spec_defaulted() -> &'static Descriptor<'static> {
         wire_names: &["configMapRef", "prefix", "secretRef"],
         fields: Fields::Rows(
             &[
-                Row::Omissible(
+                Row::OmissibleNamed(
                     "configMapRef",
-                    Shape::Named(
-                        DescriptorRef::Getter(database_spec_defaulted_config_map_ref),
-                    ),
+                    database_spec_defaulted_config_map_ref,
                     "",
                 ),
-                Row::Omissible("prefix", Shape::String, ""),
-                Row::Omissible(
+                Row::OmissibleText("prefix", ""),
+                Row::OmissibleNamed(
                     "secretRef",
-                    Shape::Named(
-                        DescriptorRef::Getter(database_spec_defaulted_config_map_ref),
-                    ),
+                    database_spec_defaulted_config_map_ref,
                     "",
                 ),
             ],
@@ -251,7 +231,7 @@ pub fn database_spec_defaulted_config_map_ref() -> &'static Descriptor<'static> 
         fields: Fields::Rows(
             &[
                 Row::Constrained(
-                    &Row::Omissible("name", Shape::String, ""),
+                    &Row::OmissibleText("name", ""),
                     &[Constraint::Default(Literal::Str(""))],
                 ),
                 Row::Omissible("optional", Shape::Bool, ""),
@@ -271,19 +251,15 @@ pub fn database_spec_undefaulted() -> &'static Descriptor<'static> {
         wire_names: &["configMapRef", "prefix", "secretRef"],
         fields: Fields::Rows(
             &[
-                Row::Omissible(
+                Row::OmissibleNamed(
                     "configMapRef",
-                    Shape::Named(
-                        DescriptorRef::Getter(database_spec_undefaulted_config_map_ref),
-                    ),
+                    database_spec_undefaulted_config_map_ref,
                     "",
                 ),
-                Row::Omissible("prefix", Shape::String, ""),
-                Row::Omissible(
+                Row::OmissibleText("prefix", ""),
+                Row::OmissibleNamed(
                     "secretRef",
-                    Shape::Named(
-                        DescriptorRef::Getter(database_spec_undefaulted_secret_ref),
-                    ),
+                    database_spec_undefaulted_secret_ref,
                     "",
                 ),
             ],
@@ -302,7 +278,7 @@ pub fn database_spec_undefaulted_config_map_ref() -> &'static Descriptor<'static
         wire_names: &["name", "optional"],
         fields: Fields::Rows(
             &[
-                Row::Omissible("name", Shape::String, ""),
+                Row::OmissibleText("name", ""),
                 Row::Omissible("optional", Shape::Bool, ""),
             ],
         ),
@@ -320,7 +296,7 @@ pub fn database_spec_undefaulted_secret_ref() -> &'static Descriptor<'static> {
         wire_names: &["name", "optional"],
         fields: Fields::Rows(
             &[
-                Row::Omissible("name", Shape::String, ""),
+                Row::OmissibleText("name", ""),
                 Row::Omissible("optional", Shape::Bool, ""),
             ],
         ),
@@ -354,7 +330,7 @@ pub fn database_spec_users() -> &'static Descriptor<'static> {
                     &[Constraint::Format("password")],
                 ),
                 Row::Constrained(
-                    &Row::Omissible("realm", Shape::String, ""),
+                    &Row::OmissibleText("realm", ""),
                     &[Constraint::Default(Literal::Str("local"))],
                 ),
                 Row::Whole(
