@@ -28,7 +28,11 @@ fn the_imported_crates_are_up_to_date() {
     let values: Vec<_> = documents.iter().map(|document| &document.value).collect();
     let model = lower::crds(&values, &built_in).unwrap();
     let options = ImportOptions {
-        precompiled: model.crds[0].versions.iter().cloned().collect(),
+        precompiled: model
+            .crds
+            .iter()
+            .flat_map(|crd| crd.versions.clone())
+            .collect(),
         kube_core: Some("5.3".to_owned()),
         ..ImportOptions::default()
     };
